@@ -1,0 +1,28 @@
+const shared = {
+  transform: {
+    "\\.[jt]s$": ["@swc/jest", { jsc: { target: "es2022", parser: { syntax: "typescript" } } }],
+  },
+  // Babylon ships ES modules only.
+  transformIgnorePatterns: ["/node_modules/(?!@babylonjs)"],
+  moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+  modulePathIgnorePatterns: ["<rootDir>/.cache"],
+};
+
+export default {
+  testTimeout: 120_000,
+  projects: [
+    {
+      ...shared,
+      displayName: "unit",
+      testMatch: ["<rootDir>/{src,assets,playground,test/unit}/**/*.test.ts"],
+    },
+    {
+      ...shared,
+      displayName: "browser",
+      testMatch: ["<rootDir>/test/browser/**/*.test.ts"],
+      testEnvironment: "<rootDir>/test/harness/environment.ts",
+      globalSetup: "<rootDir>/test/harness/globalSetup.ts",
+      globalTeardown: "<rootDir>/test/harness/globalTeardown.ts",
+    },
+  ],
+};

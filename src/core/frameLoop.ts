@@ -1,0 +1,69 @@
+import { Scene } from "@babylonjs/core/scene.js";
+import { Cleanup } from "./cleanup.js";
+import { perScene } from "./perScene.js";
+
+/** The steps of a frame. Every member of a scene finishes one step before any starts the next. */
+export interface IFrameMember {
+  /** The clock moves, before the scene's animations and the user's code, which may still set `time`. */
+  tick?(seconds: number): void;
+  /** Publishes what others read. The user's `onBeforeRenderObservable` code has run; nothing is drawn yet. */
+  advance?(): void;
+  /** Reads what others published and prepares to draw. */
+  update?(): void;
+}
+
+/** The length of the scene's current frame in seconds, as its animations see it. */
+export function frameSeconds(scene: Scene): number {
+  if (scene.useConstantAnimationDeltaTime) return 0.016;
+  return Math.max(Scene.MinDeltaTime, Math.min(scene.getEngine().getDeltaTime(), Scene.MaxDeltaTime)) / 1000;
+}
+
+class FrameLoop {
+  // Replaced rather than edited, so that members can join and leave in the middle of a frame.
+  private members: readonly IFrameMember[] = [];
+  private readonly current = new Set<IFrameMember>();
+  private readonly hooks = new Cleanup();
+  private preparedFrame = -1;
+
+  public constructor(private readonly scene: Scene) {}
+
+  public join(member: IFrameMember): () => void {
+    if (this.current.size === 0) {
+      this.hooks.observe(this.scene.onBeforeAnimationsObservable, () => this.tick());
+      this.hooks.observe(this.scene.onBeforeRenderTargetsRenderObservable, () => this.prepare());
+    }
+    this.members = [...this.current.add(member)];
+    return () => {
+      this.current.delete(member);
+      this.members = [...this.current];
+      if (this.current.size === 0) this.hooks.run();
+    };
+  }
+
+  private tick(): void {
+    const seconds = frameSeconds(this.scene);
+    const members = this.members;
+    for (let index = 0; index < members.length; index++) members[index].tick?.(seconds);
+  }
+
+  private prepare(): void {
+    // The observable fires once for the frame and again for each camera.
+    if (this.preparedFrame === this.scene.getFrameId()) return;
+    this.preparedFrame = this.scene.getFrameId();
+    let members = this.members;
+    for (let index = 0; index < members.length; index++) {
+      if (this.current.has(members[index])) members[index].advance?.();
+    }
+    members = this.members;
+    for (let index = 0; index < members.length; index++) {
+      if (this.current.has(members[index])) members[index].update?.();
+    }
+  }
+}
+
+const frameLoopOf = /* @__PURE__ */ perScene((scene) => new FrameLoop(scene));
+
+/** Calls `member` every frame of `scene`, until the returned function is called. */
+export function joinFrameLoop(scene: Scene, member: IFrameMember): () => void {
+  return frameLoopOf(scene).join(member);
+}

@@ -1,0 +1,36 @@
+import { InspectableType, type IInspectable } from "@babylonjs/core/Misc/iInspectable.js";
+
+/** A node or a material. */
+export interface IInspectorHost {
+  inspectableCustomProperties: IInspectable[];
+}
+
+export type SliderRanges<T> = { readonly [Name in keyof T]?: readonly [min: number, max: number] };
+
+/** Shows options as sliders on the host's page in Babylon's Inspector, until the returned function is called. */
+export function showSliders<T extends { name: string }>(
+  host: IInspectorHost,
+  behavior: T,
+  ranges: SliderRanges<T>,
+): () => void {
+  const options = behavior as unknown as Record<string, number>;
+  const sliders = Object.entries(ranges as Record<string, [number, number]>).map(([option, [min, max]]) => {
+    // The Inspector reads and writes a property of the host, so each slider needs one of its own there.
+    let propertyName = `${behavior.name}_${option}`;
+    while (propertyName in host) propertyName += "_";
+    Object.defineProperty(host, propertyName, {
+      configurable: true,
+      get: () => options[option],
+      set: (value: number) => (options[option] = value),
+    });
+    const label = `${behavior.name} ${option}`;
+    return { label, propertyName, type: InspectableType.Slider, min, max, step: (max - min) / 200 };
+  });
+  const hadList = host.inspectableCustomProperties !== undefined;
+  host.inspectableCustomProperties = [...(host.inspectableCustomProperties ?? []), ...sliders];
+  return () => {
+    for (const slider of sliders) Reflect.deleteProperty(host, slider.propertyName);
+    const others = (host.inspectableCustomProperties ?? []).filter((item) => !(sliders as unknown[]).includes(item));
+    (host as Partial<IInspectorHost>).inspectableCustomProperties = hadList || others.length > 0 ? others : undefined;
+  };
+}

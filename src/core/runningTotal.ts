@@ -1,0 +1,21 @@
+/**
+ * The integral over time of a rate that may change, such as the distance that the wind has carried the rain. It never
+ * jumps and does not depend on the frame rate; while the rate has been constant it is exactly `rate * time`.
+ */
+export class RunningTotal {
+  private rate = NaN;
+  private offset = 0;
+
+  /** The total at `time`, from which on it grows by `rate` a second. */
+  public at(time: number, rate: number): number {
+    if (!Number.isNaN(this.rate)) this.offset += (this.rate - rate) * time;
+    this.rate = rate;
+    return this.offset + rate * time;
+  }
+
+  /** Forgets earlier changes of the rate. */
+  public reset(): void {
+    this.rate = NaN;
+    this.offset = 0;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Node } from "@babylonjs/core/node.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { CloudburstBehavior } from "./behavior.js";
+import { numberOption } from "./optionRules.js";
+import type { OptionRules } from "./optionStore.js";
+import type { TargetClasses } from "./targets.js";
+
+/** A behavior in which something moves. */
+export abstract class TimedBehavior<Target extends Scene | Node> extends CloudburstBehavior<Target> {
+  /** How fast `time` runs against the scene's clock, from 0 (paused) to 1,000. Default 1. */
+  declare public timeScale: number;
+
+  /** The seconds of `time` that the current frame adds: 0 while paused, and in a frame in which `time` is set. */
+  protected timeStep = 0;
+
+  protected constructor(className: string, targets: TargetClasses, rules: OptionRules, options: object | undefined) {
+    const clockRules = { time: numberOption(0, -1e12, 1e12), timeScale: numberOption(1, 0, 1000) };
+    super(className, targets, { ...rules, ...clockRules }, options);
+  }
+
+  /**
+   * The effect's clock in seconds, within ±10¹². Default 0. It advances once a frame. Setting it forgets earlier
+   * changes of other options, so that equal options, `seed` and `time` give an equal picture.
+   */
+  public get time(): number {
+    return this.options.get("time");
+  }
+
+  public set time(seconds: number) {
+    this.options.set("time", seconds);
+    this.timeStep = 0;
+    this.onTimeSet?.();
+  }
+
+  /** The user set `time`, attached or not, be it to the value that it had. */
+  protected onTimeSet?(): void;
+
+  protected override onTick(seconds: number): void {
+    this.timeStep = seconds * this.timeScale;
+    this.options.store("time", this.time + this.timeStep);
+  }
+}

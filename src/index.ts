@@ -1,0 +1,10 @@
+export type { MeshFilter } from "./core/meshFilter.js";
+export type { Quality } from "./core/quality.js";
+export { setUnitsPerMeter } from "./core/units.js";
+export * from "./inflate/index.js";
+export * from "./lightning/index.js";
+export * from "./puddle/index.js";
+export * from "./rain/index.js";
+export * from "./shatter/index.js";
+export * from "./storm/index.js";
+export * from "./wet/index.js";

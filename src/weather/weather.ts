@@ -1,0 +1,63 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { MeshFilter } from "../core/meshFilter.js";
+import { perScene } from "../core/perScene.js";
+import type { Quality } from "../core/quality.js";
+
+/** What a rain tells the other effects of its scene. */
+export interface IRainSource {
+  readonly enabled: boolean;
+  /** mm/h. */
+  readonly rate: number;
+  /** m/s. */
+  readonly wind: Vector3;
+  /** Seconds. */
+  readonly time: number;
+  readonly seed: number;
+  readonly quality: Quality;
+  readonly shelter: boolean;
+  readonly shelterExclude: MeshFilter | null;
+}
+
+/** The light of lightning in this frame. */
+export interface IFlash {
+  /** Linear, in the units of a directional light's colour times its intensity. Black between flashes. */
+  readonly color: Color3;
+  /** A unit vector towards the flash. */
+  readonly direction: Vector3;
+}
+
+/** What the effects of one scene share. */
+export class Weather {
+  /** Written in a frame's advance step, to be read from its update step on. */
+  public readonly flash: IFlash = { color: new Color3(0, 0, 0), direction: new Vector3(0, 1, 0) };
+
+  private readonly rains: IRainSource[] = [];
+  private readonly calm = new Vector3(0, 0, 0);
+
+  /** The first enabled rain, which sets the weather. */
+  public get rain(): IRainSource | null {
+    for (let index = 0; index < this.rains.length; index++) {
+      if (this.rains[index].enabled) return this.rains[index];
+    }
+    return null;
+  }
+
+  /** mm/h. */
+  public get rate(): number {
+    return this.rain?.rate ?? 0;
+  }
+
+  /** m/s. */
+  public get wind(): Vector3 {
+    return this.rain?.wind ?? this.calm;
+  }
+
+  /** Counts `rain` in, until the returned function is called. */
+  public addRain(rain: IRainSource): () => void {
+    this.rains.push(rain);
+    return () => this.rains.splice(this.rains.indexOf(rain), 1);
+  }
+}
+
+export const weatherOf = /* @__PURE__ */ perScene(() => new Weather());

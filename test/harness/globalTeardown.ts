@@ -1,0 +1,3 @@
+export default async function globalTeardown(): Promise<void> {
+  for (const running of globalThis.cloudburstRunning) await running.close();
+}
