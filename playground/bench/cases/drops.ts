@@ -1,0 +1,27 @@
+import { addParticleRain } from "../particleRain.js";
+import type { IRow } from "../report.js";
+import { describeTiming, type Rig } from "../rig.js";
+import { addLitStreaks } from "./rain.js";
+
+export default async function drops(rig: Rig): Promise<IRow[]> {
+  const { particles, few, many, most } = await rig.race({
+    particles: addParticleRain(rig.scene(), false, { length: 0.2, width: 0.01 }),
+    few: addLitStreaks(rig.scene(), 1000),
+    many: addLitStreaks(rig.scene(), 100_000),
+    most: addLitStreaks(rig.scene(), 1_000_000),
+  });
+  return [
+    { what: "ParticleSystem, 100,000", figures: describeTiming(particles) },
+    { what: "RainSystem, 1,000", figures: describeTiming(few) },
+    {
+      what: "RainSystem, 100,000: main thread, less than ParticleSystem",
+      figures: describeTiming(many),
+      ratio: { value: particles.main / many.main, target: 25 },
+    },
+    {
+      what: "RainSystem, 1,000,000: main thread against 1,000",
+      figures: describeTiming(most),
+      ratio: { value: most.main / few.main },
+    },
+  ];
+}

@@ -1,0 +1,27 @@
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import type { IRow } from "../../playground/bench/report.js";
+
+const BUDGETS_KB = { "*": 70, "{ RainSystem }": 25 };
+
+/** Our code alone, minified and gzipped. */
+export async function gzippedKilobytes(exported: string): Promise<number> {
+  const { outputFiles } = await build({
+    stdin: { contents: `export ${exported} from "./src/index.ts";`, resolveDir: process.cwd() },
+    bundle: true,
+    minify: true,
+    write: false,
+    format: "esm",
+    external: ["@babylonjs/*"],
+  });
+  return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
+}
+
+export function measureSizes(): Promise<IRow[]> {
+  const rows = Object.entries(BUDGETS_KB).map(async ([exported, budget]) => {
+    const size = await gzippedKilobytes(exported);
+    const figures = `${size.toFixed(1)} KB (${size <= budget ? "meets" : "MISSES"} ≤ ${budget} KB)`;
+    return { what: `import ${exported}, minified and gzipped`, figures };
+  });
+  return Promise.all(rows);
+}
