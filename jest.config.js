@@ -1,10 +1,18 @@
+import path from "node:path";
+
+// The folder of another @babylonjs/core to test against.
+const otherBabylon = process.env.CLOUDBURST_BABYLON;
+
 const shared = {
   transform: {
     "\\.[jt]s$": ["@swc/jest", { jsc: { target: "es2022", parser: { syntax: "typescript" } } }],
   },
   // Babylon ships ES modules only.
   transformIgnorePatterns: ["/node_modules/(?!@babylonjs)"],
-  moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+  moduleNameMapper: {
+    "^(\\.{1,2}/.*)\\.js$": "$1",
+    ...(otherBabylon && { "^@babylonjs/core/(.*)$": path.resolve(otherBabylon, "$1") }),
+  },
   modulePathIgnorePatterns: ["<rootDir>/.cache"],
 };
 
@@ -24,5 +32,6 @@ export default {
       globalSetup: "<rootDir>/test/harness/globalSetup.ts",
       globalTeardown: "<rootDir>/test/harness/globalTeardown.ts",
     },
+    { ...shared, displayName: "package", testMatch: ["<rootDir>/test/package/**/*.test.ts"] },
   ],
 };
