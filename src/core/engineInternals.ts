@@ -1,7 +1,11 @@
 // Every use of Babylon's private or internal members is in this file.
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { _InstancesBatch, Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 
 const NOTHING_TO_DRAW = { mustReturn: true } as _InstancesBatch;
 
@@ -39,4 +43,34 @@ export function declareOutput(state: NodeMaterialBuildState, output: NodeMateria
 export function emitSampler(state: NodeMaterialBuildState, name: string, kind: "2d" | "cube"): void {
   if (kind === "cube") state._emitCubeSampler(name);
   else state._emit2DSampler(name);
+}
+
+/** Makes a node that the scene neither lists nor announces. */
+export function createUnlisted<T>(scene: Scene, create: () => T): T {
+  const blocked = scene._blockEntityCollection;
+  scene._blockEntityCollection = true;
+  const node = create();
+  scene._blockEntityCollection = blocked;
+  return node;
+}
+
+/** Draws a render target now, as the scene draws its own: instances are then batched apart from the cameras'. */
+export function renderSidePass(scene: Scene, target: RenderTargetTexture): void {
+  const state = scene as unknown as { _intermediateRendering: boolean };
+  const intermediate = state._intermediateRendering;
+  state._intermediateRendering = true;
+  scene.incrementRenderId();
+  target.render();
+  scene.incrementRenderId();
+  state._intermediateRendering = intermediate;
+}
+
+/** Unlike the property, this does not make the material check its shaders again. */
+export function setBackFaceCullingQuietly(material: Material, culling: boolean): void {
+  (material as unknown as { _backFaceCulling: boolean })._backFaceCulling = culling;
+}
+
+/** The live buffer. `thinInstanceGetWorldMatrices` gives a copy that goes stale. */
+export function thinInstanceMatricesOf(mesh: AbstractMesh): Float32Array | null {
+  return mesh.hasThinInstances ? (mesh as Mesh)._thinInstanceDataStorage.matrixData : null;
 }
