@@ -3,6 +3,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { drawOnlyWithOwnMaterial } from "./engineInternals.js";
 import { perScene } from "./perScene.js";
+import { keepOutOfDepthPeeling } from "./renderModes.js";
 
 const effectMeshesOf = /* @__PURE__ */ perScene(() => new WeakSet<AbstractMesh>());
 
@@ -12,6 +13,7 @@ export function createEffectMesh(name: string, scene: Scene): Mesh {
   mesh.isPickable = false;
   mesh.doNotSerialize = true;
   drawOnlyWithOwnMaterial(mesh);
+  keepOutOfDepthPeeling(mesh);
   effectMeshesOf(scene).add(mesh);
   return mesh;
 }

@@ -12,6 +12,7 @@ import type { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/ma
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { PortType } from "./functionBlock.js";
 import { perScene } from "./perScene.js";
+import { followRenderModes } from "./renderModes.js";
 import { shaderLanguageOf } from "./shaderChunk.js";
 
 /** An output, or a block standing for its first output. */
@@ -56,9 +57,22 @@ export interface IGraphOutputs {
   readonly clipPosition: Source;
   /** The inputs of the fragment output: `rgba`, or `rgb` and `a`. */
   readonly fragment: Readonly<Record<string, Source>>;
+  /** Blocks that lead to no output, such as the clip planes'. */
+  readonly others?: readonly NodeMaterialBlock[];
 }
 
 const shaderIdsOf = /* @__PURE__ */ perScene(() => new Map<string, number>());
+
+function buildWithSharedShader(material: NodeMaterial): void {
+  material.onBuildObservable.addOnce(() => {
+    // The engine caches effects by this id, which is otherwise new for each material.
+    const ids = shaderIdsOf(material.getScene());
+    const source = material.compiledShaders;
+    material.buildId = ids.get(source) ?? material.buildId;
+    ids.set(source, material.buildId);
+  });
+  material.build();
+}
 
 /**
  * Makes an effect's material from its graph and starts to build it. Equal graphs in one scene compile one shader
@@ -76,13 +90,8 @@ export function createGraphMaterial(
   material.addOutputNode(wire(new FragmentOutputBlock("fragmentOutput"), outputs.fragment));
   material.onError = (_effect, errors): void => onError(`the shader of ${name} does not compile: ${errors}`);
   material.onBuildErrorObservable.add(onError);
-  material.onBuildObservable.addOnce(() => {
-    // The engine caches effects by this id, which is otherwise new for each material.
-    const ids = shaderIdsOf(scene);
-    const source = material.compiledShaders;
-    material.buildId = ids.get(source) ?? material.buildId;
-    ids.set(source, material.buildId);
-  });
-  material.build();
+  for (const block of outputs.others ?? []) material.addOutputNode(block);
+  followRenderModes(material, () => buildWithSharedShader(material));
+  buildWithSharedShader(material);
   return material;
 }

@@ -1,0 +1,59 @@
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { PrePassRenderer } from "@babylonjs/core/Rendering/prePassRenderer.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { joinFrameLoop } from "./frameLoop.js";
+import { perScene } from "./perScene.js";
+
+/** Members that a scene has only once the user has imported their modules. */
+interface ISceneRenderers {
+  useOrderIndependentTransparency?: boolean;
+  depthPeelingRenderer?: { addExcludedMesh(mesh: Mesh): void; removeExcludedMesh(mesh: Mesh): void } | null;
+  prePassRenderer?: PrePassRenderer | null;
+}
+
+const ownMaterialsOf = /* @__PURE__ */ perScene(() => new WeakSet<object>());
+
+function usesLogarithmicDepth(scene: Scene): boolean {
+  for (let index = 0; index < scene.materials.length; index++) {
+    const material = scene.materials[index];
+    if (material.useLogarithmicDepth && !ownMaterialsOf(scene).has(material)) return true;
+  }
+  return false;
+}
+
+/** A node material cannot be depth-peeled, so with order-independent transparency the mesh is blended afterwards. */
+export function keepOutOfDepthPeeling(mesh: Mesh): void {
+  const scene: ISceneRenderers = mesh.getScene();
+  const leave = joinFrameLoop(mesh.getScene(), {
+    update: () => {
+      if (scene.useOrderIndependentTransparency) scene.depthPeelingRenderer?.addExcludedMesh(mesh);
+    },
+  });
+  mesh.onDisposeObservable.addOnce(() => {
+    leave();
+    if (scene.useOrderIndependentTransparency) scene.depthPeelingRenderer?.removeExcludedMesh(mesh);
+  });
+}
+
+/**
+ * Keeps an effect's material out of the prepass's depth and normals, and its depth logarithmic whenever the scene's
+ * is. `rebuild` is called when the latter changes.
+ */
+export function followRenderModes(material: NodeMaterial, rebuild: () => void): void {
+  const scene = material.getScene();
+  const excluded = (): unknown[] | undefined => (scene as ISceneRenderers).prePassRenderer?.excludedMaterials;
+  ownMaterialsOf(scene).add(material);
+  material.useLogarithmicDepth = usesLogarithmicDepth(scene);
+  const follow = (): void => {
+    if (excluded()?.includes(material) === false) excluded()!.push(material);
+    if (material.buildIsInProgress || material.useLogarithmicDepth === usesLogarithmicDepth(scene)) return;
+    material.useLogarithmicDepth = !material.useLogarithmicDepth;
+    rebuild();
+  };
+  const leave = joinFrameLoop(scene, { update: follow });
+  material.onDisposeObservable.addOnce(() => {
+    leave();
+    if (excluded()?.includes(material)) excluded()!.splice(excluded()!.indexOf(material), 1);
+  });
+}
