@@ -74,3 +74,15 @@ export function setBackFaceCullingQuietly(material: Material, culling: boolean):
 export function thinInstanceMatricesOf(mesh: AbstractMesh): Float32Array | null {
   return mesh.hasThinInstances ? (mesh as Mesh)._thinInstanceDataStorage.matrixData : null;
 }
+
+/** Has frozen materials take the scene's values again at their next draw. `markDirty` would also rebuild their defines. */
+export function rebindFrozenMaterials(scene: Scene): void {
+  for (let index = 0; index < scene.meshes.length; index++) {
+    const { subMeshes } = scene.meshes[index];
+    for (let part = 0; part < subMeshes?.length; part++) {
+      if (!subMeshes[part].getMaterial()?.isFrozen) continue;
+      const passes = subMeshes[part]._drawWrappers;
+      for (let pass = 0; pass < passes.length; pass++) if (passes[pass]) passes[pass]._forceRebindOnNextCall = true;
+    }
+  }
+}
