@@ -1,4 +1,7 @@
 // Every use of Babylon's private or internal members is in this file.
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
+import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
@@ -85,4 +88,55 @@ export function rebindFrozenMaterials(scene: Scene): void {
       for (let pass = 0; pass < passes.length; pass++) if (passes[pass]) passes[pass]._forceRebindOnNextCall = true;
     }
   }
+}
+
+/** Whether shaders can read bones from more than the first row of a texture, which early versions of 9 cannot. */
+export function hasBoneTextureRows(skeleton: Skeleton): boolean {
+  return "_textureWidth" in skeleton;
+}
+
+export function setBoneTextureWidth(skeleton: Skeleton, width: number): void {
+  if (hasBoneTextureRows(skeleton)) skeleton._textureWidth = width;
+}
+
+/** Spares a geometry from copying and searching its positions for bounds that nobody reads. */
+export function presetGeometryBounds(geometry: Geometry, bounds: BoundingInfo): void {
+  geometry._boundingInfo = bounds;
+  geometry.useBoundingInfoFromGeometry = true;
+}
+
+/** Tells `listener` which submesh is next. Every pass asks for the mesh's batch before it binds anything. */
+export function beforeEachSubMesh(mesh: Mesh, listener: (subMeshIndex: number) => void): void {
+  const getBatch = mesh._getInstancesRenderList;
+  mesh._getInstancesRenderList = (subMeshId, isReplacement): _InstancesBatch => {
+    listener(subMeshId);
+    return getBatch.call(mesh, subMeshId, isReplacement);
+  };
+}
+
+/** Babylon works out which way a mesh's faces are wound only if its material culls or lights two sides. */
+export function setEffectiveSideOrientation(mesh: Mesh, orientation: number): void {
+  (
+    mesh as unknown as { _internalMeshDataInfo: { _effectiveSideOrientation: number } }
+  )._internalMeshDataInfo._effectiveSideOrientation = orientation;
+}
+
+export function markLightsChanged(mesh: AbstractMesh): void {
+  mesh._markSubMeshesAsLightDirty();
+}
+
+/** Makes a frozen mesh look at its material and instances again. */
+export function thawMesh(mesh: Mesh): void {
+  mesh._unFreeze();
+}
+
+export function hasFrozenActiveMeshes(scene: Scene): boolean {
+  return scene._activeMeshesFrozen;
+}
+
+/** Keeps an instance out of its source's batch, so that what its `getLOD` gives is drawn. Returns how to undo that. */
+export function leaveInstanceBatch(instance: AbstractMesh): () => void {
+  instance._internalAbstractMeshDataInfo._actAsRegularMesh = false;
+  instance._activate = (): boolean => true;
+  return () => Reflect.deleteProperty(instance, "_activate");
 }
