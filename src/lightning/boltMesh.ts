@@ -1,0 +1,142 @@
+import { Buffer } from "@babylonjs/core/Buffers/buffer.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Cleanup } from "../core/cleanup.js";
+import { attribute, systemValue, uniform, wire } from "../core/nodeGraph.js";
+import { unitsPerMeter } from "../core/units.js";
+import { weatherOf } from "../weather/weather.js";
+import { BoltCardBlock, BoltGlowBlock } from "./boltBlocks.js";
+import { MAX_SEGMENTS, traceBolt } from "./boltPath.js";
+import type { IDischarge } from "./discharge.js";
+import { isBackdrop } from "./skyBoxes.js";
+import { farDepthOf, isOverlay, SkyMesh } from "./skyMesh.js";
+
+const SKY_ROWS = 10;
+const SKY_COLUMNS = 20;
+const SKY_CARDS = SKY_ROWS * SKY_COLUMNS;
+const CARDS = SKY_CARDS + MAX_SEGMENTS;
+/** Each attribute's name, offset and size in a vertex. */
+const LAYOUT = [
+  ["position", 0, 3],
+  ["normal", 3, 3],
+  ["uv", 6, 2],
+  ["boltStyle", 8, 4],
+] as const;
+const STRIDE = 12;
+/** In radians. */
+const HALF_WIDTHS = { channel: 0.016, branch: 0.009, halo: 0.11 };
+
+/**
+ * Draws a bolt and the glow of the sky around it. Between flashes it is still drawn, with every card collapsed, so that
+ * no driver has anything left to compile when lightning strikes.
+ */
+export class BoltMesh {
+  public readonly sky: SkyMesh;
+
+  private readonly vertices = new Float32Array(CARDS * 4 * STRIDE);
+  private readonly buffer: Buffer;
+  private readonly world = Matrix.Identity();
+  private readonly levels = new Vector4(0, 0, 0, 0);
+  private readonly cameraLevels = new Vector4(0, 0, 0, 0);
+  private readonly depth = new Vector2(1, 1);
+  private readonly encoding = new Vector2(1, 1);
+  private traced: IDischarge | null = null;
+
+  public constructor(
+    private readonly scene: Scene,
+    cleanup: Cleanup,
+    onError: (message: string) => void,
+  ) {
+    const card = wire(new BoltCardBlock(), {
+      start: attribute("position", "Vector3"),
+      end: attribute("normal", "Vector3"),
+      corner: attribute("uv", "Vector2"),
+      style: attribute("boltStyle", "Vector4"),
+      levels: uniform("levels", this.cameraLevels),
+      toFlash: uniform("toFlash", weatherOf(scene).flash.direction),
+      depth: uniform("depth", this.depth),
+      world: systemValue("World"),
+      view: systemValue("View"),
+      projection: systemValue("Projection"),
+    });
+    const encoding = uniform("encoding", this.encoding);
+    const rgb = wire(new BoltGlowBlock(), { card: card.out("card"), light: card.out("light"), encoding });
+    this.sky = new SkyMesh("lightning", scene, { clipPosition: card.out("clip"), fragment: { rgb } }, cleanup, onError);
+    const { mesh, material } = this.sky;
+    material.forceAlphaBlending = true;
+    material.alphaMode = Constants.ALPHA_ADD;
+    mesh.alphaIndex = -1;
+    mesh.freezeWorldMatrix(this.world);
+    mesh.onBeforeBindObservable.add(() => this.aim());
+
+    this.writeSky();
+    this.buffer = cleanup.own(new Buffer(scene.getEngine(), this.vertices, true, STRIDE));
+    for (const [kind, offset, size] of LAYOUT)
+      mesh.setVerticesBuffer(this.buffer.createVertexBuffer(kind, offset, size));
+    mesh.setIndices(
+      Uint16Array.from({ length: CARDS * 6 }, (_, at) => Math.floor(at / 6) * 4 + [0, 1, 2, 2, 1, 3][at % 6]),
+    );
+  }
+
+  /** `level` is the share of the discharge's peak. `skyShare` is how much of the sky no cloud deck lights. */
+  public show(discharge: IDischarge | null, level: number, branchLevel: number, skyShare: number): void {
+    this.levels.setAll(0);
+    if (!discharge || level === 0) return;
+    this.levels.w = level * discharge.power * skyShare;
+    if (!discharge.hasBolt) return;
+    if (discharge !== this.traced) this.writeBolt(discharge);
+    // The channel goes on glowing when it no longer lights the land.
+    this.levels.set(Math.min(2, level ** 0.8), Math.min(2, branchLevel), level, this.levels.w);
+  }
+
+  private aim(): void {
+    const { scene } = this;
+    const camera = scene.activeCamera;
+    const dark = !camera || isOverlay(camera) || this.levels.x + this.levels.w === 0;
+    this.levels.scaleToRef(dark ? 0 : 1, this.cameraLevels);
+    if (dark) return;
+    let reach = camera.maxZ || 1e5 * unitsPerMeter(scene);
+    for (let index = 0; index < scene.meshes.length; index++) {
+      const mesh = scene.meshes[index];
+      if (!isBackdrop(mesh, camera.globalPosition)) continue;
+      const { centerWorld, extendSizeWorld: half } = mesh.getBoundingInfo().boundingBox;
+      const offCenter = mesh.infiniteDistance
+        ? mesh.position.length()
+        : Vector3.Distance(centerWorld, camera.globalPosition);
+      const room = Math.min(half.x, half.y, half.z) - offCenter;
+      if (room > camera.minZ) reach = Math.min(reach, room);
+    }
+    this.depth.set(0.9 * reach, farDepthOf(scene));
+    // Light is added to the picture as it is stored: linear where a post-process converts it.
+    const { applyByPostProcess, exposure } = scene.imageProcessingConfiguration;
+    this.encoding.set(applyByPostProcess ? 1.4 : 1, applyByPostProcess ? 1 / Math.min(1, exposure || 1) : 1);
+  }
+
+  private writeSky(): void {
+    for (let vertex = 0; vertex < SKY_CARDS * 4; vertex++) {
+      const card = vertex >> 2;
+      const tilt = ((Math.floor(card / SKY_COLUMNS) + (vertex & 1)) / SKY_ROWS) * 0.6 * Math.PI;
+      const turn = (((card + ((vertex >> 1) & 1)) % SKY_COLUMNS) / SKY_COLUMNS) * 2 * Math.PI;
+      const ring = Math.sin(tilt);
+      this.vertices.set([ring * Math.cos(turn), Math.cos(tilt), ring * Math.sin(turn)], vertex * STRIDE);
+    }
+  }
+
+  private writeBolt(discharge: IDischarge): void {
+    this.traced = discharge;
+    const scale = unitsPerMeter(this.scene);
+    let at = SKY_CARDS * 4 * STRIDE;
+    this.vertices.fill(0, at);
+    for (const { from, to, strength, kind } of traceBolt(discharge.seed, discharge.top)) {
+      for (let corner = 0; corner < 4; corner++, at += STRIDE) {
+        from.scale(scale).toArray(this.vertices, at);
+        to.scale(scale).toArray(this.vertices, at + 3);
+        this.vertices.set([corner & 1, (corner & 2) - 1, HALF_WIDTHS[kind]], at + 6);
+        this.vertices[at + (kind === "channel" ? 9 : kind === "branch" ? 10 : 11)] = strength;
+      }
+    }
+    this.buffer.update(this.vertices);
+    this.world.setTranslation(discharge.position);
+  }
+}

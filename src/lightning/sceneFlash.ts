@@ -1,0 +1,108 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Cleanup } from "../core/cleanup.js";
+import { joinFrameLoop, type IFrameMember } from "../core/frameLoop.js";
+import { perScene } from "../core/perScene.js";
+import { weatherOf } from "../weather/weather.js";
+import { BoltMesh } from "./boltMesh.js";
+import type { IDischarge } from "./discharge.js";
+import { FlashLight } from "./flashLight.js";
+import { FlashLimiter } from "./flashLimiter.js";
+import { loansOf } from "./frameLoans.js";
+
+/** What one `Lightning` would like to show in this frame. */
+export interface IFlashRequest {
+  enabled: boolean;
+  gentle: boolean;
+  discharge: IDischarge | null;
+  /** A share of the discharge's peak. */
+  level: number;
+  /** The share of `level` that the bolt's branches have. */
+  branches: number;
+  onError(message: string): void;
+}
+
+/** Shows the brightest of a scene's requests, through one limiter, one bolt and one light. */
+export class SceneFlash implements IFrameMember {
+  /** The share of the sky that a cloud deck hides, and lights by itself. */
+  public cloudCover = 0;
+  public bolt: BoltMesh | null = null;
+
+  private readonly requests: IFlashRequest[] = [];
+  private readonly limiter = new FlashLimiter();
+  private readonly light: FlashLight;
+  private readonly cleanup = new Cleanup();
+  private readonly color = new Color3(0.8, 0.86, 1);
+  private leaveLoop?: () => void;
+  private sceneTime = 0;
+  private branches = 0;
+
+  public constructor(private readonly scene: Scene) {
+    this.light = new FlashLight(scene);
+  }
+
+  /** Takes `request` into account every frame, until the returned function is called. */
+  public add(request: IFlashRequest): () => void {
+    const { scene, requests, cleanup } = this;
+    requests.push(request);
+    if (requests.length === 1) {
+      cleanup.add(() => {
+        this.leaveLoop?.();
+        this.light.release();
+        this.bolt = null;
+        this.limiter.level = 0;
+        weatherOf(scene).flash.color.setAll(0);
+      });
+      loansOf(scene).keepUntil(cleanup);
+      this.bolt = new BoltMesh(scene, cleanup, (message) => requests.forEach((each) => each.onError(message)));
+    }
+    // Joining anew puts this after everything that makes a request.
+    this.leaveLoop?.();
+    this.leaveLoop = joinFrameLoop(scene, this);
+    return () => {
+      requests.splice(requests.indexOf(request), 1);
+      if (requests.length === 0) cleanup.run();
+    };
+  }
+
+  public isReady(): boolean {
+    this.light.prepare();
+    return this.bolt!.sky.isReady();
+  }
+
+  public tick(seconds: number): void {
+    this.sceneTime += seconds;
+  }
+
+  public advance(): void {
+    const { limiter } = this;
+    let best: IFlashRequest | null = null;
+    let gentle = false;
+    for (let index = 0; index < this.requests.length; index++) {
+      const request = this.requests[index];
+      if (!request.enabled) continue;
+      gentle ||= request.gentle;
+      if (!best || request.level > best.level) best = request;
+    }
+    if (best) this.light.prepare();
+    else this.light.release();
+    limiter.step(best?.discharge ?? null, best?.level ?? 0, gentle, this.sceneTime, performance.now() / 1000);
+
+    const { level } = limiter;
+    const discharge = limiter.source as IDischarge | null;
+    const { flash } = weatherOf(this.scene);
+    this.color.scaleToRef(level * (discharge?.power ?? 0), flash.color);
+    if (discharge) flash.direction.copyFrom(discharge.direction);
+    // Branches may brighten only with the flash, or they would flicker past the limiter.
+    const branches = best?.discharge === discharge ? best.branches * level : 0;
+    this.branches = limiter.rising ? branches : Math.min(this.branches, branches);
+    this.bolt!.show(discharge, level, this.branches, 1 - this.cloudCover);
+    this.bolt!.sky.mesh.isVisible = best !== null;
+  }
+
+  public update(): void {
+    if (this.limiter.level > 0) this.light.shine(weatherOf(this.scene).flash);
+  }
+}
+
+export const sceneFlashOf = /* @__PURE__ */ perScene((scene) => new SceneFlash(scene));

@@ -1,0 +1,98 @@
+import { Light } from "@babylonjs/core/Lights/light.js";
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { rebindFrozenMaterials } from "../core/engineInternals.js";
+import { loansOf } from "../lightning/frameLoans.js";
+
+/** Below about this much light it is night, and there is little left to dim. */
+const NIGHT_LEVEL = 0.2;
+const DEEPEST_DIMMING = 0.8;
+
+/** Measures a scene's daylight, which is its directional and hemispheric lights and its environment, and dims it. */
+export class Daylight {
+  /** The colour of all of it on level ground, as the user set it. Its luminance is about 1.5 on a sunny day. */
+  public readonly total = new Color3();
+  /** The strongest directional light. */
+  public readonly sunColor = new Color3();
+  public readonly toSun = new Vector3(0, 1, 0);
+
+  private readonly direct = new Color3();
+  private readonly direction = new Vector3();
+  private environmentShare = 1;
+
+  public constructor(private readonly scene: Scene) {}
+
+  public measure(): void {
+    const { scene, total, direct, sunColor, direction } = this;
+    total.setAll(0);
+    direct.setAll(0);
+    sunColor.setAll(0);
+    for (let index = 0; index < scene.lights.length; index++) {
+      const light = scene.lights[index] as DirectionalLight;
+      if (!isDaylight(light)) continue;
+      const intensity = Math.max(0, light.getScaledIntensity());
+      if (light.getTypeID() === Light.LIGHTTYPEID_HEMISPHERICLIGHT) {
+        light.diffuse.scaleAndAddToRef(intensity, total);
+        continue;
+      }
+      (light.computeTransformedInformation() ? light.transformedDirection : light.direction).normalizeToRef(direction);
+      // A low sun still lights walls, and one that has set lights nothing.
+      const share = Math.max(0, Math.min(0.3 - 2 * direction.y, 0.35 - 0.45 * direction.y));
+      light.diffuse.scaleAndAddToRef(intensity * share, direct);
+      if (intensity * share * light.diffuse.toLuminance() <= sunColor.toLuminance()) continue;
+      light.diffuse.scaleToRef(intensity * share, sunColor);
+      direction.negateToRef(this.toSun);
+    }
+    const environment = scene.environmentTexture;
+    const harmonics = environment?.isReady() ? environment.sphericalPolynomial : null;
+    if (environment && harmonics?.yy) {
+      const { yy, y } = harmonics;
+      const level = environment.level * scene.environmentIntensity * scene.iblIntensity;
+      total.addInPlaceFromFloats((yy.x + y.x) * level, (yy.y + y.y) * level, (yy.z + y.z) * level);
+    }
+    total.addInPlace(direct);
+    // A scene with no daylight at all is baked or lit by lamps: its background says what the hour is.
+    const { r, g, b } = scene.clearColor;
+    if (!(total.toLuminance() > 0)) total.set(2 * r * r, 2 * g * g, 2 * b * b);
+  }
+
+  /** Dims the measured light for this frame, by `amount` from 0 to 1. The sun goes first, and its shadows with it. */
+  public dim(amount: number): void {
+    const { scene } = this;
+    const level = this.total.toLuminance();
+    const kept = 1 - (DEEPEST_DIMMING * amount * level) / (level + NIGHT_LEVEL);
+    const sunny = Math.min(1, this.direct.toLuminance() / (level || 1));
+    // The sky makes up for a little of the sun. A sun that is the only light has to stay.
+    const ambientShare = kept + 0.2 * sunny * (1 - kept);
+    const directShare = kept ** Math.min(2.2, 1 + 6 * (1 - sunny));
+    this.setEnvironmentShare(amount > 0 ? ambientShare : 1);
+    if (amount === 0) return;
+    const loans = loansOf(scene);
+    for (let index = 0; index < scene.lights.length; index++) {
+      const light = scene.lights[index];
+      if (!isDaylight(light)) continue;
+      const share = light.getTypeID() === Light.LIGHTTYPEID_DIRECTIONALLIGHT ? directShare : ambientShare;
+      loans.set(light, "intensity", light.intensity * share);
+    }
+    loans.set(scene, "environmentIntensity", scene.environmentIntensity * ambientShare);
+  }
+
+  /** For when no more frames will be dimmed. */
+  public release(): void {
+    this.setEnvironmentShare(1);
+  }
+
+  private setEnvironmentShare(share: number): void {
+    if (share !== this.environmentShare) rebindFrozenMaterials(this.scene);
+    this.environmentShare = share;
+  }
+}
+
+function isDaylight(light: Light): boolean {
+  const type = light.getTypeID();
+  return (
+    (type === Light.LIGHTTYPEID_DIRECTIONALLIGHT || type === Light.LIGHTTYPEID_HEMISPHERICLIGHT) && light.isEnabled()
+  );
+}

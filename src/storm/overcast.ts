@@ -1,0 +1,52 @@
+import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { loansOf } from "../lightning/frameLoans.js";
+import { weatherOf } from "../weather/weather.js";
+import { HORIZON_SHADE } from "./cloudBlocks.js";
+import type { ISkyColors } from "./cloudDeck.js";
+import type { Daylight } from "./daylight.js";
+
+/** How much of the daylight's own hue the clouds take. */
+const HUE_SHARE = 0.3;
+
+/** Finds the colours of an overcast sky from the scene's daylight, and carries them into its fog and background. */
+export class Overcast implements ISkyColors {
+  public readonly sky = new Color3();
+  public readonly sunGlow = new Color3();
+
+  private readonly horizon = new Color3();
+  private readonly fogColor = new Color3();
+  private readonly clearColor = new Color4();
+
+  public constructor(private readonly scene: Scene) {}
+
+  public follow({ total, sunColor }: Daylight, gloom: number, tint: Color3): void {
+    const level = total.toLuminance() || 1e-9;
+    // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
+    const radiance = ((0.42 - 0.24 * gloom) * level * (level + 0.1)) / (level + 0.45);
+    const brightness = radiance ** (1 / 2.2);
+    const grey = brightness * (1 - HUE_SHARE);
+    total.scaleToRef((brightness * HUE_SHARE) / level, this.sky).addInPlaceFromFloats(grey, grey, grey);
+    this.sky.multiplyInPlace(tint);
+    sunColor.scaleToRef((0.45 * brightness) / level, this.sunGlow).multiplyInPlace(tint);
+    this.horizon.set(HORIZON_SHADE[0], HORIZON_SHADE[1], HORIZON_SHADE[2]).multiplyInPlace(this.sky);
+  }
+
+  /** For this frame, takes the fog and the clear colour these shares of the way to the horizon's colour. */
+  public blend(fogShare: number, backgroundShare: number): void {
+    const { scene, horizon, clearColor } = this;
+    const loans = loansOf(scene);
+    Color3.LerpToRef(scene.fogColor, horizon, fogShare, this.fogColor);
+    if (fogShare > 0) loans.set(scene, "fogColor", this.fogColor);
+    if (backgroundShare === 0) return;
+    clearColor.set(horizon.r, horizon.g, horizon.b, scene.clearColor.a ?? 1);
+    Color4.LerpToRef(scene.clearColor, clearColor, backgroundShare, clearColor);
+    clearColor.a = scene.clearColor.a ?? 1;
+    loans.set(scene, "clearColor", clearColor);
+  }
+
+  /** Lights the fog with this frame's flash. */
+  public addFlash(): void {
+    weatherOf(this.scene).flash.color.scaleAndAddToRef(0.3, this.fogColor);
+  }
+}

@@ -1,0 +1,6 @@
+import { CloudDomeBlock, CloudsBlock } from "./cloudBlocks.js";
+
+export function registerStormClasses(): void {
+  CloudDomeBlock.register();
+  CloudsBlock.register();
+}

@@ -1,0 +1,80 @@
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Cleanup } from "../core/cleanup.js";
+import type { Quality } from "../core/quality.js";
+import { randomAt } from "../core/random.js";
+import { RunningTotal } from "../core/runningTotal.js";
+import { loansOf } from "../lightning/frameLoans.js";
+import { CloudDeck } from "./cloudDeck.js";
+import { Daylight } from "./daylight.js";
+import { Overcast } from "./overcast.js";
+
+/** What the sky reads of its storm. */
+export interface ISkySettings {
+  readonly quality: Quality;
+  readonly clouds: boolean;
+  readonly cloudColor: Color3;
+  readonly dimming: number;
+  readonly seed: number;
+  readonly time: number;
+}
+
+/** Cloud heights a second, for each m/s of wind on the ground. Faster than life, to be seen to move. */
+const DRIFT_PER_WIND = 0.012;
+const CALM_DRIFT = 0.012;
+const CHURN_RATE = 0.002;
+
+/** The gloom of an attached storm: its clouds, and what they do to the daylight. */
+export class StormSky {
+  public readonly deck: CloudDeck;
+
+  private readonly daylight: Daylight;
+  private readonly overcast: Overcast;
+  private readonly driftX = new RunningTotal();
+  private readonly driftZ = new RunningTotal();
+
+  public constructor(
+    scene: Scene,
+    private readonly settings: ISkySettings,
+    cleanup: Cleanup,
+    onError: (message: string) => void,
+  ) {
+    this.daylight = new Daylight(scene);
+    this.overcast = new Overcast(scene);
+    loansOf(scene).keepUntil(cleanup);
+    this.deck = new CloudDeck(scene, settings.quality, this.overcast, this.daylight, cleanup, onError);
+    cleanup.add(() => this.rest());
+  }
+
+  /** Changes the scene's light for this frame, before other effects read it. */
+  public advance(cloudCover: number, gloom: number): void {
+    const { clouds, dimming, cloudColor } = this.settings;
+    const cover = clouds ? cloudCover : 0;
+    this.daylight.measure();
+    this.overcast.follow(this.daylight, gloom, cloudColor);
+    this.daylight.dim(gloom * dimming);
+    // The background matters behind whole cloud too, since water and mist take their colour from it.
+    this.overcast.blend(cloudCover * dimming, clouds ? cover ** 4 : cloudCover * dimming);
+    this.deck.setWeather(cover, gloom);
+  }
+
+  public update(wind: Vector3): void {
+    const { time, seed } = this.settings;
+    const x = this.driftX.at(time, CALM_DRIFT + wind.x * DRIFT_PER_WIND) + 8 * randomAt(seed, 0);
+    const z = this.driftZ.at(time, wind.z * DRIFT_PER_WIND) + 8 * randomAt(seed, 1);
+    this.overcast.addFlash();
+    this.deck.update(x, z, time * CHURN_RATE);
+  }
+
+  public forgetWind(): void {
+    this.driftX.reset();
+    this.driftZ.reset();
+  }
+
+  /** Shows nothing until the next `advance`. */
+  public rest(): void {
+    this.deck.setWeather(0, 0);
+    this.daylight.release();
+  }
+}
