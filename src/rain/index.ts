@@ -1,1 +1,1 @@
-export {};
+export { RainSystem, type IRainSystemOptions } from "./rainSystem.js";

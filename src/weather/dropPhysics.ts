@@ -18,8 +18,24 @@ export function medianDiameter(rate: number): number {
   return Math.max(MIN_DIAMETER, 3.67 / sizeSlope(rate));
 }
 
+/** Λ·D at which 25, 42, 58 and 75% of the rain's water is in smaller drops: quantiles of D³·exp(−Λ·D). */
+const SIZE_QUANTILES = [2.535, 3.3, 4.07, 5.11];
+
+/** How many sizes of drop are drawn at one rate. */
+export const SIZE_CLASSES = 4;
+
+/** The diameter in mm of the drops of class `size`, from 0 (smallest) to `SIZE_CLASSES - 1`. */
+export function drawnDiameter(rate: number, size: number): number {
+  return Math.max(MIN_DIAMETER, SIZE_QUANTILES[size] / sizeSlope(rate));
+}
+
+/** How fast a drop sinks, in m/s, in air that rises at `updraft`. No updraft stops it. */
+export function descentSpeed(diameter: number, updraft: number): number {
+  const speed = fallSpeed(diameter);
+  return Math.max(speed - updraft, 0.25 * speed);
+}
+
 /** The unit vector along which the median drop travels. It always points down, whatever the wind. */
 export function fallDirectionToRef(rate: number, wind: Vector3, result: Vector3): Vector3 {
-  const speed = fallSpeed(medianDiameter(rate));
-  return result.set(wind.x, Math.min(wind.y - speed, -0.25 * speed), wind.z).normalize();
+  return result.set(wind.x, -descentSpeed(medianDiameter(rate), wind.y), wind.z).normalize();
 }

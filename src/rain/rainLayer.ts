@@ -1,0 +1,89 @@
+import { ClipPlanesBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/clipPlanesBlock.js";
+import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
+import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { createUnboundedEffectMesh } from "../core/effectMesh.js";
+import { createGraphMaterial, systemValue, transform, uniform, wire, type Source } from "../core/nodeGraph.js";
+import { RainSkyLightBlock } from "./lightBlocks.js";
+import type { IRainContext } from "./rainContext.js";
+
+/** One draw call of a rain: a static mesh, and a material that places it for each view. */
+export abstract class RainLayer {
+  public readonly mesh: Mesh;
+  public material!: NodeMaterial;
+
+  /** Whether there is anything to draw. The mesh stays listed all the same, in case the scene's list is frozen. */
+  public shown = false;
+
+  /** `lookThrough` fills the context for the view that is being drawn, or says that the rain is not for it. */
+  protected constructor(
+    name: string,
+    protected readonly context: IRainContext,
+    lookThrough: (mesh: Mesh) => boolean,
+  ) {
+    const mesh = (this.mesh = createUnboundedEffectMesh(name, context.scene));
+    const { render } = mesh;
+    mesh.render = (subMesh, enableAlphaMode, replacement): Mesh => {
+      if (!this.shown || mesh.material !== this.material || !lookThrough(mesh)) return mesh;
+      const { verticesCount } = subMesh;
+      if (this.aim(subMesh)) {
+        // The inputs differ for each view, even if this material was the last to draw.
+        context.scene.resetCachedMaterial();
+        render.call(mesh, subMesh, enableAlphaMode, replacement);
+      }
+      subMesh.verticesCount = verticesCount;
+      return mesh;
+    };
+  }
+
+  /** Starts the compile. Once a user has disposed of the mesh or the material, there is nothing to wait for. */
+  public isReady(): boolean {
+    const { mesh, material } = this;
+    return mesh.isDisposed() || mesh.material !== material || material.isReadyForSubMesh(mesh, mesh.subMeshes[0]);
+  }
+
+  public dispose(): void {
+    this.mesh.dispose();
+    this.material.dispose();
+  }
+
+  /** Sets the inputs for the context's view, and says whether to draw. */
+  protected abstract aim(subMesh: SubMesh): boolean;
+
+  /** The light of the sky, the suns and lightning on a drop that is seen along `toEye`. */
+  protected skyLight(toEye: Source): Source {
+    const { ambient, sunDirections, sunColors } = this.context.lights;
+    return wire(new RainSkyLightBlock(), {
+      toEye,
+      ambient: uniform("ambient", ambient),
+      directions: uniform("sunDirections", sunDirections),
+      colors: uniform("sunColors", sunColors),
+    });
+  }
+
+  /**
+   * Ends the graph with Babylon's own steps. `point` is in metres from the eye, and `drawnAt` is where it is drawn.
+   * `paint` is given the share of light that the scene's fog lets through, and returns a gamma-space colour.
+   */
+  protected finishGraph(point: Source, drawnAt: Source, paint: (clearness: Source) => Source): void {
+    const { scene, view, onError } = this.context;
+    const worldPosition = transform(point, uniform("eyeToScene", view.eyeToScene));
+    const clearness = wire(new FogBlock("fog"), {
+      worldPosition,
+      view: systemValue("View"),
+      input: uniform("clear", new Color3(1, 1, 1)),
+      fogColor: uniform("hidden", new Color3(0, 0, 0)),
+    });
+    const outputs = {
+      clipPosition: transform(drawnAt, uniform("eyeToClip", view.eyeToClip)),
+      fragment: { rgba: wire(new ImageProcessingBlock("imageProcessing"), { color: paint(clearness) }) },
+      others: [wire(new ClipPlanesBlock("clipPlanes"), { worldPosition })],
+    };
+    this.material = this.mesh.material = createGraphMaterial(this.mesh.name, scene, outputs, onError);
+    this.material.backFaceCulling = false;
+    this.material.disableDepthWrite = true;
+  }
+}

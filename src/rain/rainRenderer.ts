@@ -1,0 +1,94 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Cleanup } from "../core/cleanup.js";
+import { frameSeconds } from "../core/frameLoop.js";
+import { ShelterReader } from "../weather/shelter.js";
+import { DropLayer } from "./dropLayer.js";
+import { MistLayer } from "./mistLayer.js";
+import { RAIN_QUALITY, type IRainContext } from "./rainContext.js";
+import type { RainLayer } from "./rainLayer.js";
+import { RainLights } from "./rainLights.js";
+import { RainMotion } from "./rainMotion.js";
+import type { RainSystem } from "./rainSystem.js";
+import { RainView } from "./rainView.js";
+
+const ALL_LAYERS = 0xffffffff;
+
+/** Draws one attached rain. */
+export class RainRenderer {
+  private readonly context: IRainContext;
+  private readonly drops: DropLayer;
+  private readonly mist: MistLayer;
+  private timeWasSet = false;
+
+  public constructor(
+    rain: RainSystem,
+    scene: Scene,
+    private readonly camera: Camera | null,
+    cleanup: Cleanup,
+    onError: (message: string) => void,
+  ) {
+    const shelter = cleanup.own(new ShelterReader(scene, rain.quality, rain, camera));
+    const lights = new RainLights(scene, RAIN_QUALITY[rain.quality].lamps);
+    this.context = { scene, rain, shelter, lights, onError, motion: new RainMotion(), view: new RainView() };
+    const lookThrough = (mesh: Mesh): boolean => this.lookThrough(mesh);
+    // Of two meshes at one distance the scene blends the older first, so the drops lie over the mist.
+    this.mist = cleanup.own(new MistLayer(this.context, lookThrough));
+    this.drops = cleanup.own(new DropLayer(this.context, lookThrough));
+    this.showWhatFalls();
+  }
+
+  public get material(): NodeMaterial {
+    return this.drops.material;
+  }
+
+  /** Switches the meshes and the shelter on and off to suit the options. */
+  public showWhatFalls(): void {
+    const { rain, shelter } = this.context;
+    const falling = rain.enabled && rain.rate > 0 && rain.opacity > 0;
+    shelter.active = falling;
+    this.show(this.drops, falling);
+    this.show(this.mist, falling && rain.mist > 0);
+  }
+
+  public forgetPast(): void {
+    this.context.motion.reset();
+    this.timeWasSet = true;
+  }
+
+  /** Both shaders are compiled even for a clear sky, so that the first drop costs no stall. */
+  public isReady(): boolean {
+    const { rain, shelter, lights } = this.context;
+    const { texture } = rain;
+    const pictureReady = !texture || texture.isReady() || texture.loadingError || !texture.getInternalTexture();
+    const parts = [this.drops.isReady(), this.mist.isReady(), shelter.isReady(), lights.isReady(), pictureReady];
+    return parts.every(Boolean);
+  }
+
+  /** Once a frame. `running` is false while the rain's clock stands still. */
+  public update(running: boolean): void {
+    const { scene, rain, motion } = this.context;
+    motion.update(rain.time, rain.rate, rain.wind, rain.gusts);
+    this.drops.frameSeconds = running && !this.timeWasSet ? frameSeconds(scene) : 0;
+    this.timeWasSet = false;
+  }
+
+  private show(layer: RainLayer, shown: boolean): void {
+    const { rain } = this.context;
+    layer.shown = shown;
+    layer.mesh.layerMask = this.camera ? ALL_LAYERS : rain.layerMask;
+    layer.mesh.renderingGroupId = rain.renderingGroupId;
+  }
+
+  private lookThrough(mesh: Mesh): boolean {
+    const { scene, rain, view, shelter, lights } = this.context;
+    const camera = scene.activeCamera;
+    if (!camera || !(camera.layerMask & mesh.layerMask) || !shelter.serves(camera.rigParent ?? camera)) return false;
+    view.read(scene, camera);
+    shelter.aim(camera, view.origin);
+    lights.gather(view, rain.radius, mesh);
+    return true;
+  }
+}

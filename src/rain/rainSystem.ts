@@ -1,0 +1,191 @@
+import { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import type { OptionsOf } from "../core/behavior.js";
+import type { Cleanup } from "../core/cleanup.js";
+import { showSliders } from "../core/inspector.js";
+import type { MeshFilter } from "../core/meshFilter.js";
+import * as rule from "../core/optionRules.js";
+import type { OptionRules } from "../core/optionStore.js";
+import type { Quality } from "../core/quality.js";
+import { TimedBehavior } from "../core/timedBehavior.js";
+import { exposureAt } from "../weather/exposure.js";
+import { weatherOf } from "../weather/weather.js";
+import { RAIN_QUALITY, shareOfDrops } from "./rainContext.js";
+import { RainRenderer } from "./rainRenderer.js";
+
+/** The options of a `RainSystem`. Each is also a property of it. */
+export type IRainSystemOptions = OptionsOf<
+  RainSystem,
+  | "rate"
+  | "wind"
+  | "gusts"
+  | "maxDrops"
+  | "radius"
+  | "color"
+  | "opacity"
+  | "seed"
+  | "streakLength"
+  | "streakWidth"
+  | "texture"
+  | "shelter"
+  | "shelterExclude"
+  | "splashes"
+  | "mist"
+  | "layerMask"
+  | "renderingGroupId"
+  | "quality"
+  | "enabled"
+  | "time"
+  | "timeScale"
+>;
+
+function rules(): OptionRules {
+  return {
+    rate: rule.numberOption(10, 0, 500),
+    wind: rule.vector3Option(new Vector3(0, 0, 0), -200, 200),
+    gusts: rule.numberOption(0.3, 0, 1),
+    maxDrops: {
+      ...rule.fixed(rule.integerOption(1, 1, 1_000_000)),
+      defaultFor: (quality) => RAIN_QUALITY[quality].maxDrops,
+    },
+    radius: rule.numberOption(15, 0.5, 1000),
+    color: rule.colorOption(new Color3(0.8, 0.8, 0.8)),
+    opacity: rule.numberOption(1, 0, 1),
+    seed: rule.numberOption(1),
+    streakLength: rule.numberOption(1, 0, 100),
+    streakWidth: rule.numberOption(1, 0, 100),
+    texture: rule.textureOption(),
+    shelter: rule.booleanOption(true),
+    shelterExclude: rule.meshFilterOption(),
+    splashes: rule.booleanOption(true),
+    mist: rule.numberOption(0.5, 0, 1),
+    layerMask: rule.integerOption(0x0fffffff, 0, 0xffffffff),
+    renderingGroupId: rule.integerOption(0, 0, 3),
+    quality: rule.qualityOption(),
+  };
+}
+
+/**
+ * Rain that falls through the world, stops at roofs, splashes, and takes the scene's light. On a scene it falls for every
+ * active camera; on a camera, for that one alone.
+ * @example
+ * new RainSystem({ rate: 25, wind: new Vector3(2, 0, 0) }).attach(scene);
+ */
+export class RainSystem extends TimedBehavior<Scene | Camera> {
+  /** mm/h, from 0 to 500: 1 is drizzle and 50 a downpour. Sets the drops' number, sizes and speeds. Default 10. */
+  declare public rate: number;
+  /** m/s, each part within ±200. Default zero. */
+  declare public wind: Vector3;
+  /** How strongly waves of denser rain sweep through, and the wind surges, from 0 to 1. Default 0.3. */
+  declare public gusts: number;
+  /** The budget of streaks, reached at 50 mm/h, from 1 to 1,000,000. Default by quality: 8,000, 30,000 or 100,000. */
+  declare public readonly maxDrops: number;
+  /** How far single streaks are drawn, in metres, from 0.5 to 1,000. Default 15. */
+  declare public radius: number;
+  /** The colour of the rain under a white light of intensity 1. Default 0.8 grey. */
+  declare public color: Color3;
+  /** From 0 to 1, where 1 is the tuned, translucent look. Default 1. */
+  declare public opacity: number;
+  /** Picks the pattern: any finite number. Default 1. */
+  declare public seed: number;
+  /** Multiplies the streaks' length, from 0 to 100. Default 1. */
+  declare public streakLength: number;
+  /** Multiplies the streaks' width, from 0 to 100. Default 1. */
+  declare public streakWidth: number;
+  /** A picture of one streak, head down, on black or on transparent. Default null: the built-in soft one. */
+  declare public texture: BaseTexture | null;
+  /** Whether every visible mesh, glass too, keeps the rain off what is under it. Splashes need it. Default true. */
+  declare public shelter: boolean;
+  /** Meshes that the rain falls through, besides sky boxes. Default null: none. */
+  declare public shelterExclude: MeshFilter | null;
+  /** Whether drops splash where they land. Default true. */
+  declare public splashes: boolean;
+  /** Sheets of rain and haze beyond `radius`, from 0 to 1. Default 0.5. */
+  declare public mist: number;
+  /** Rain on a scene falls for the cameras that share a bit with this 32-bit mask. Default 0x0FFFFFFF, as a mesh's. */
+  declare public layerMask: number;
+  /** The rendering group that the rain is drawn in, from 0 to 3: that of the meshes that should hide it. Default 0. */
+  declare public renderingGroupId: number;
+  /** Sets the default of `maxDrops`, the shelter's detail, and the number of lamps and mist layers. Default "medium". */
+  declare public readonly quality: Quality;
+
+  private volumes: readonly AbstractMesh[] = [];
+  private renderer: RainRenderer | null = null;
+
+  /** Needs no scene. Throws a `RangeError` or `TypeError` for a bad option. */
+  public constructor(options?: IRainSystemOptions) {
+    super("RainSystem", { Scene, Camera }, rules(), options);
+  }
+
+  /** The streaks now spent on each view, from 0 to `maxDrops`. It is 0 while detached or disabled. */
+  public get activeDrops(): number {
+    return this.renderer && this.enabled ? Math.ceil(this.maxDrops * shareOfDrops(this.rate)) : 0;
+  }
+
+  /** The material of the streaks and splashes, or null while detached. */
+  public get material(): NodeMaterial | null {
+    return this.renderer?.material ?? null;
+  }
+
+  /** The meshes given to `addDryVolume`. Default none. */
+  public get dryVolumes(): readonly AbstractMesh[] {
+    return this.volumes;
+  }
+
+  /**
+   * How open a world point is to this rain, from 0 (covered) to 1 (open sky). It casts a ray on the CPU, so it is right
+   * anywhere and from the first call. It is 1 while detached.
+   */
+  public exposureAt(point: Vector3): number {
+    const pointRule = rule.vector3Option(Vector3.ZeroReadOnly);
+    rule.parseOption("RainSystem", "the point of exposureAt", pointRule, point ?? null, false);
+    const scene = this.getScene();
+    return scene ? exposureAt(scene, point, this) : 1;
+  }
+
+  /** Keeps the rain out of the mesh's oriented bounding box, as for a car's cabin. The mesh may move, and be invisible. */
+  public addDryVolume(mesh: AbstractMesh): void {
+    if (!(mesh instanceof AbstractMesh)) {
+      throw new TypeError(`RainSystem: a dry volume must be a mesh, not ${rule.describeValue(mesh)}.`);
+    }
+    this.volumes = [...this.volumes.filter((other) => other !== mesh && !other.isDisposed()), mesh];
+  }
+
+  /** Lets the rain into a dry volume again. Safe for a mesh that is not one. */
+  public removeDryVolume(mesh: AbstractMesh): void {
+    this.volumes = this.volumes.filter((other) => other !== mesh);
+  }
+
+  protected onAttach(target: Scene | Camera, scene: Scene, cleanup: Cleanup): void {
+    cleanup.add(weatherOf(scene).addRain(this));
+    const camera = target instanceof Camera ? target : null;
+    const renderer = new RainRenderer(this, scene, camera, cleanup, (message) => this.setFailure(message));
+    this.renderer = renderer;
+    cleanup.add(() => (this.renderer = null));
+    const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
+    cleanup.add(showSliders<RainSystem>(renderer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }));
+  }
+
+  protected override onOptionChanged(): void {
+    this.renderer?.showWhatFalls();
+  }
+
+  protected override onTimeSet(): void {
+    this.renderer?.forgetPast();
+  }
+
+  protected override isReady(): boolean {
+    if (this.texture?.loadingError) this.warn(`the texture "${this.texture.name}" did not load. The built-in streak is drawn.`);
+    return this.renderer!.isReady();
+  }
+
+  protected override onUpdate(): void {
+    if (this.texture?.loadingError) this.isReady();
+    this.renderer!.update(this.timeStep > 0);
+  }
+}
