@@ -22,9 +22,9 @@ import { RainStreakBlock } from "./streakBlock.js";
 /** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/40 s. */
 const SHUTTER_SECONDS = 1 / 22;
 /** Half a streak's width in metres for each mm of drop. */
-const WIDTH_PER_MM = 0.0009;
-const STREAK_ALPHA = 0.6;
-const SPLASH_ALPHA = 0.9;
+const WIDTH_PER_MM = 0.00055;
+const STREAK_ALPHA = 0.65;
+const SPLASH_ALPHA = 0.6;
 /** Blended before gamma, as under an HDR pipeline, the same alpha would show far more on a dark ground. */
 const LINEAR_BLEND_ALPHA = 0.6;
 const SPLASH_SECONDS = { far: 0.2, near: 0.1 };
@@ -106,8 +106,10 @@ export class DropLayer extends RainLayer {
       this.lampsUsed[group].value = Number(lights.lampCount > 4 * group);
     }
     this.textured.value = Number(textured);
-    this.paint.textures.picture = texture;
-    this.streak.textures.shelter = this.landing.textures.shelter = shelter.map;
+    (this.paint.textures as Record<string, unknown>).picture = texture;
+    (this.streak.textures as Record<string, unknown>).shelter = (
+      this.landing.textures as Record<string, unknown>
+    ).shelter = shelter.map;
     return true;
   }
 

@@ -19,18 +19,18 @@ float cbRainSplash(vec4 sprite, vec2 grain) {
   float age = sprite.z;
   float upright = sqrt(max(0.0, 1.0 - sprite.w * sprite.w));
   float spread = 0.2 + 0.8 * age * (2.0 - age);
-  float blur = max(0.05, grain.y * 1.1);
+  float blur = max(0.04, grain.y * 1.1);
   vec4 luck = fract(grain.x * vec4(3.1, 5.3, 7.7, 11.9) + step(0.0, sprite.x) * vec4(0.37, 0.61, 0.23, 0.79));
   vec4 x = spread * (vec4(0.02, 0.22, 0.45, 0.62) + 0.3 * luck.wzyx);
-  vec4 y = spread * vec4(0.8, -0.8, 0.6, -0.4) * sprite.w + (0.4 + 0.6 * luck) * age * (3.0 - 2.3 * age) * upright;
-  vec4 along = clamp((abs(sprite.x) * x + sprite.y * y) / (x * x + y * y), 0.15 + 0.8 * age, 1.0);
+  vec4 y = spread * vec4(0.8, -0.8, 0.6, -0.4) * sprite.w + (0.25 + 0.8 * luck) * age * (3.0 - 2.3 * age) * upright;
+  vec4 along = clamp((abs(sprite.x) * x + sprite.y * y) / (x * x + y * y), min(1.0, 0.3 + 1.1 * age), 1.0);
   x = abs(sprite.x) - x * along;
   y = sprite.y - y * along;
-  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), 0.0) * along;
+  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), 0.0) * along * (0.4 + luck.yzwx);
   float squash = max(sprite.w, blur);
   float rim = length(vec2(sprite.x, sprite.y / squash)) - 0.75 * spread;
   float ring = max(0.0, 1.0 - abs(rim) / (blur * (2.2 - sprite.w))) * (1.0 - age) * 0.35;
-  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * sqrt(0.05 / blur);
+  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.03 / blur + 0.25);
 }
 vec4 cbRainDropPaint(vec4 color, vec4 sprite, vec2 grain, vec3 clearness, float textured, sampler2D picture) {
   float cover = max(0.0, min(1.0, 1.5 * sprite.y) - abs(sprite.x)) * clamp(4.0 - 4.0 * sprite.y, 0.0, 1.0);
@@ -49,18 +49,18 @@ fn cbRainSplash(sprite: vec4f, grain: vec2f) -> f32 {
   let age = sprite.z;
   let upright = sqrt(max(0.0, 1.0 - sprite.w * sprite.w));
   let spread = 0.2 + 0.8 * age * (2.0 - age);
-  let blur = max(0.05, grain.y * 1.1);
+  let blur = max(0.04, grain.y * 1.1);
   let luck = fract(grain.x * vec4f(3.1, 5.3, 7.7, 11.9) + step(0.0, sprite.x) * vec4f(0.37, 0.61, 0.23, 0.79));
   var x = spread * (vec4f(0.02, 0.22, 0.45, 0.62) + 0.3 * luck.wzyx);
-  var y = spread * vec4f(0.8, -0.8, 0.6, -0.4) * sprite.w + (0.4 + 0.6 * luck) * age * (3.0 - 2.3 * age) * upright;
-  let along = clamp((abs(sprite.x) * x + sprite.y * y) / (x * x + y * y), vec4f(0.15 + 0.8 * age), vec4f(1.0));
+  var y = spread * vec4f(0.8, -0.8, 0.6, -0.4) * sprite.w + (0.25 + 0.8 * luck) * age * (3.0 - 2.3 * age) * upright;
+  let along = clamp((abs(sprite.x) * x + sprite.y * y) / (x * x + y * y), vec4f(min(1.0, 0.3 + 1.1 * age)), vec4f(1.0));
   x = abs(sprite.x) - x * along;
   y = sprite.y - y * along;
-  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along;
+  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (0.4 + luck.yzwx);
   let squash = max(sprite.w, blur);
   let rim = length(vec2f(sprite.x, sprite.y / squash)) - 0.75 * spread;
   let ring = max(0.0, 1.0 - abs(rim) / (blur * (2.2 - sprite.w))) * (1.0 - age) * 0.35;
-  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * sqrt(0.05 / blur);
+  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.03 / blur + 0.25);
 }
 fn cbRainDropPaint(color: vec4f, sprite: vec4f, grain: vec2f, clearness: vec3f, textured: f32, picture: texture_2d<f32>, pictureSampler: sampler) -> vec4f {
   var rgb = color.rgb;

@@ -43,10 +43,10 @@ cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 
   float density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - smoothstep(0.1, 0.85, ray.y));
 
   vec3 probe = place * vec3(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
-  vec3 aside = vec3(-ray.z, 0.0, ray.x) * 0.6;
+  vec3 aside = vec3(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
   float height = max(cbShelterDistance((probe + aside) * extent.z, frame, map), cbShelterDistance((probe - aside) * extent.z, frame, map)) / extent.z;
-  float soft = 0.5 + 0.02 * range;
-  float grain = upright * upright * clamp(2.0 - 700.0 * pixel * 0.5, 0.0, 1.0) * step(shell.x, 2.1);
+  float soft = 0.5 + 0.02 * range + 0.4 * max(0.0, -place.y);
+  float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
   vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, clamp(height / soft, -4.0, 4.0), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,
@@ -63,10 +63,10 @@ fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4
   let density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - smoothstep(0.1, 0.85, ray.y));
 
   let probe = place * vec3f(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
-  let aside = vec3f(-ray.z, 0.0, ray.x) * 0.6;
+  let aside = vec3f(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
   let height = max(cbShelterDistance((probe + aside) * extent.z, frame, map), cbShelterDistance((probe - aside) * extent.z, frame, map)) / extent.z;
-  let soft = 0.5 + 0.02 * range;
-  let grain = upright * upright * clamp(2.0 - 700.0 * pixel * 0.5, 0.0, 1.0) * step(shell.x, 2.1);
+  let soft = 0.5 + 0.02 * range + 0.4 * max(0.0, -place.y);
+  let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
   let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, clamp(height / soft, -4.0, 4.0), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,

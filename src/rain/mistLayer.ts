@@ -19,7 +19,7 @@ const FARTHEST = 5;
 /** Sheets are 2, 4, 8 or 16 m wide, so that all repeat within this many metres. */
 const SHEET_PERIOD = 16 * 4 * 256;
 /** The optical depth of all shells at `mist` 1 and 50 mm/h. */
-const HAZE = 1.1;
+const HAZE = 1.5;
 /** Sheets drift even in still air. */
 const CALM_DRIFT = 1.2;
 
@@ -84,7 +84,12 @@ export class MistLayer extends RainLayer {
     const start = randomAt(rain.seed, 1) * SHEET_PERIOD;
     // A far plane of 0 is at infinity.
     const farthest = (0.98 * (view.camera.maxZ || 1e12)) / view.unitsPerMeter;
-    this.extent.set(rain.radius, farthest, view.unitsPerMeter, HAZE * rain.mist * rain.opacity * Math.sqrt(rate / FULL_RATE));
+    this.extent.set(
+      rain.radius,
+      farthest,
+      view.unitsPerMeter,
+      HAZE * rain.mist * rain.opacity * Math.sqrt(rate / FULL_RATE),
+    );
     this.drift.set(
       wrap(view.eye.x - motion.drift.x - CALM_DRIFT * time + start, SHEET_PERIOD),
       wrap(view.eye.z - motion.drift.z, SHEET_PERIOD),
@@ -93,7 +98,7 @@ export class MistLayer extends RainLayer {
     );
     this.pixel.value = view.pixel;
     fallDirectionToRef(rate, rain.wind, this.fall);
-    this.mist.textures.shelter = shelter.map;
+    (this.mist.textures as Record<string, unknown>).shelter = shelter.map;
     // Parallel rays have no distance to fade into.
     return !view.orthographic;
   }

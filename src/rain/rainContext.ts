@@ -16,9 +16,9 @@ export const RAIN_QUALITY = {
 /** The rate in mm/h at which all of `maxDrops` are drawn. */
 export const FULL_RATE = 50;
 
-/** The share of `maxDrops` that falls at `rate` mm/h. */
+/** The share of `maxDrops` that falls at `rate` mm/h. Light rain keeps many, since its drops are small. */
 export function shareOfDrops(rate: number): number {
-  return Math.min(1, Math.sqrt(rate / FULL_RATE));
+  return Math.min(1, (rate / FULL_RATE) ** 0.35 * Math.min(1, Math.sqrt(rate)));
 }
 
 /** What the drops and the mist of one attached rain share. The last three hold the view that is being drawn. */
