@@ -1,1 +1,1 @@
-export {};
+export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatterBehavior.js";

@@ -1,0 +1,14 @@
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+
+/** Changes a user's node graph and builds it again. Babylon drops a build during another, so the edit may have to wait. */
+export function editGraph(material: NodeMaterial, edit: () => void): void {
+  if (material.buildIsInProgress) {
+    // Babylon still has work to do after it has told its observers.
+    material.onBuildObservable.addOnce(() => queueMicrotask(() => editGraph(material, edit)));
+    return;
+  }
+  // A disposed material has no blocks left.
+  if (material.attachedBlocks.length === 0) return;
+  edit();
+  if (!material.getScene().isDisposed) material.build();
+}

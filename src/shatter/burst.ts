@@ -1,0 +1,126 @@
+import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Cleanup } from "../core/cleanup.js";
+import { isReplaced } from "../core/standIn.js";
+import { listModelMeshes } from "../deform/modelMeshes.js";
+import { BonePass } from "./bonePass.js";
+import { Flight } from "./flight.js";
+import { Piece } from "./piece.js";
+import { holdShards } from "./prepare.js";
+import { warmUpPasses } from "./warmUp.js";
+
+/** The shards of a whole model, and whether they are drawn in its place. */
+export class Burst {
+  public readonly flight = new Flight();
+  /** Whether `flight` has changed since the bones were drawn. */
+  public stale = true;
+  public broken = false;
+  /** Half the model's diagonal, in scene units. */
+  public radius = 0;
+
+  private pieces: Piece[] = [];
+  private readonly cleanup = new Cleanup();
+  private readonly pass: BonePass;
+
+  public constructor(
+    private readonly owner: string,
+    private readonly root: TransformNode,
+    private readonly warn: (message: string) => void,
+  ) {
+    const engine = root.getEngine();
+    const { textureFloat, textureFloatRender } = engine.getCaps();
+    // NullEngine has neither, and draws nothing.
+    if (textureFloat && !textureFloatRender) throw new Error(`${owner}: this GPU cannot draw into float textures.`);
+    this.pass = this.cleanup.own(new BonePass(root.getScene()));
+    this.cleanup.observe(engine.onContextRestoredObservable, () => (this.stale = true));
+    this.cleanup.add(() => this.keepOnly([]));
+  }
+
+  /** Cuts the model as it is now into shards of this size in scene units. Shards that still fit are kept. */
+  public prepare(size: number): void {
+    const meshes = listModelMeshes(this.root, this.owner, this.warn).filter((mesh) => !mesh.isBlocked);
+    const sets = holdShards(this.owner, meshes, size);
+    const known = new Map(
+      this.pieces.filter((piece) => !piece.standIn.isDisposed()).map((piece) => [piece.mesh, piece]),
+    );
+    const min = new Vector3(Infinity, Infinity, Infinity);
+    const max = min.negate();
+    const pieces = meshes.map((mesh, index) => {
+      const piece = known.get(mesh) ?? new Piece(mesh, this.warn);
+      piece.place(sets[index], index);
+      min.minimizeInPlace(piece.min);
+      max.maximizeInPlace(piece.max);
+      return piece;
+    });
+    this.keepOnly(pieces);
+    this.radius = pieces.reduce((most, piece) => Math.max(most, piece.radius, Vector3.Distance(min, max) / 2), 1e-9);
+  }
+
+  public shatter(size: number): void {
+    this.broken = this.stale = true;
+    try {
+      this.prepare(size);
+    } catch (error) {
+      this.keepOnly([]);
+      throw error;
+    }
+  }
+
+  /** Draws the model whole. */
+  public hide(): void {
+    for (let index = 0; index < this.pieces.length; index++) this.pieces[index].show(false);
+  }
+
+  public isReady(): boolean {
+    this.dropDisposed();
+    const { pieces } = this;
+    const waiting = pieces.filter((piece) => !piece.isReady() || !piece.standIn.isReady(true));
+    const standIns = pieces.map((piece) => piece.standIn);
+    for (const standIn of standIns) standIn.borrowId(true);
+    const warm = warmUpPasses(this.root.getScene(), standIns);
+    for (const piece of pieces) piece.standIn.borrowId(piece.shown);
+    return warm && waiting.length === 0 && this.pass.isReady();
+  }
+
+  /** The least and the greatest distance from a point to a shard. */
+  public measureDistances(point: Vector3, range: Vector2): void {
+    range.set(Infinity, 0);
+    for (let index = 0; index < this.pieces.length; index++) this.pieces[index].measureDistances(point, range);
+  }
+
+  /** Draws the bones if they are out of date. A mesh stays whole until its shards can be drawn. */
+  public update(): void {
+    this.dropDisposed();
+    const { pieces, pass, flight } = this;
+    if (!pass.isReady()) return;
+    // A snapshot replays passes by their order, so each frame has to have the same ones.
+    const stale = this.stale || this.root.getEngine().snapshotRendering;
+    for (let index = 0; index < pieces.length; index++) {
+      const piece = pieces[index];
+      piece.isReady();
+      // Another behavior, on a node above or below, may have broken the mesh first.
+      const changed = piece.show(piece.shown || !isReplaced(piece.mesh));
+      if (!piece.shown) continue;
+      piece.enclose(flight);
+      if (stale || changed) piece.move(flight, pass);
+    }
+    this.stale = false;
+  }
+
+  public dispose(): void {
+    this.cleanup.run();
+  }
+
+  private dropDisposed(): void {
+    for (let index = this.pieces.length - 1; index >= 0; index--) {
+      const { mesh, standIn } = this.pieces[index];
+      if (mesh.isDisposed() || standIn.isDisposed()) this.pieces.splice(index, 1)[0].dispose();
+    }
+  }
+
+  private keepOnly(pieces: Piece[]): void {
+    const kept = new Set(pieces);
+    for (const piece of this.pieces) if (!kept.has(piece)) piece.dispose();
+    this.pieces = pieces;
+  }
+}

@@ -1,0 +1,154 @@
+import { Voronoi } from "./voronoi.js";
+
+export type Triple = readonly [number, number, number];
+
+/** Triangles to cut. */
+export interface ISurface {
+  readonly positions: Float32Array;
+  /** The corners of the triangles of each submesh. */
+  readonly parts: readonly ArrayLike<number>[];
+  /** Where the vertices are several copies of a mesh, no shard spans two of them. */
+  readonly verticesPerCopy: number;
+  /** How long a unit along each axis is in the world, in any one unit. */
+  readonly scale: Triple;
+}
+
+export interface ICutPart {
+  /** Three vertices each, wound as the surface is. */
+  readonly triangles: ArrayLike<number>;
+  /** The broken edges: two vertices each, in the order that their triangle has them. */
+  readonly cracks: ArrayLike<number>;
+}
+
+/** How a surface comes apart, whatever pose it is in then. */
+export interface ICut {
+  readonly shardCount: number;
+  /** For each vertex, its shard. */
+  readonly shardOf: ArrayLike<number>;
+  /** For each vertex, the surface's vertex that it copies, or `~offset` of its entry in `blends`. */
+  readonly sourceOf: ArrayLike<number>;
+  /** Vertices a, b, c and shares u, v: the vertex at a + u·(b − a) + v·(c − a). */
+  readonly blends: ArrayLike<number>;
+  readonly parts: readonly ICutPart[];
+}
+
+/** A plane meets 1.46 cells in each unit of area, so cubes of this many shard sizes give shards of the right area. */
+const CUBE_IN_SHARDS = 1.2;
+/** Turns the pattern away from the axes, along which walls and crates lie and would show its rows. */
+const TURN = [2 / 7, 3 / 7, 6 / 7, 3 / 7, -6 / 7, 2 / 7, 6 / 7, 2 / 7, -3 / 7];
+
+/** The area of the triangle that starts at `corners[at]`, or 0 if a corner is missing or not finite. */
+function areaOf({ positions, scale }: ISurface, corners: ArrayLike<number>, at: number): number {
+  const a = corners[at] * 3;
+  const b = corners[at + 1] * 3;
+  const c = corners[at + 2] * 3;
+  const abX = (positions[b] - positions[a]) * scale[0];
+  const abY = (positions[b + 1] - positions[a + 1]) * scale[1];
+  const abZ = (positions[b + 2] - positions[a + 2]) * scale[2];
+  const acX = (positions[c] - positions[a]) * scale[0];
+  const acY = (positions[c + 1] - positions[a + 1]) * scale[1];
+  const acZ = (positions[c + 2] - positions[a + 2]) * scale[2];
+  const area =
+    Math.sqrt((abY * acZ - abZ * acY) ** 2 + (abZ * acX - abX * acZ) ** 2 + (abX * acY - abY * acX) ** 2) / 2;
+  return area < Infinity ? area : 0;
+}
+
+/** About how many triangles `cutIntoCells` makes, erring low, found without cutting. */
+export function estimateTriangles(surface: ISurface): number {
+  let triangles = 0;
+  for (const corners of surface.parts) {
+    for (let at = 0; at + 2 < corners.length; at += 3) {
+      // A shard is a hexagon on average, and so four triangles. Each crack that crosses an edge adds two more.
+      const area = areaOf(surface, corners, at);
+      if (area > 0) triangles += 1 + 4 * area + 6 * Math.sqrt(area);
+    }
+  }
+  return triangles;
+}
+
+/** Makes a shard of each triangle that has an area. */
+export function cutIntoTriangles(surface: ISurface): ICut {
+  const capacity = surface.parts.reduce((sum, corners) => sum + corners.length, 0);
+  const [sourceOf, shardOf, vertices] = [0, 0, 0].map(() => new Int32Array(capacity));
+  let count = 0;
+  const parts = surface.parts.map((corners) => {
+    const start = count;
+    for (let at = 0; at + 2 < corners.length; at += 3) {
+      if (areaOf(surface, corners, at) === 0) continue;
+      for (let corner = 0; corner < 3; corner++) {
+        sourceOf[count + corner] = corners[at + corner];
+        shardOf[count + corner] = count / 3;
+        vertices[count + corner] = count + corner;
+      }
+      count += 3;
+    }
+    return { triangles: vertices.subarray(start, count), cracks: [] };
+  });
+  return { shardCount: count / 3, shardOf: shardOf.subarray(0, count), sourceOf, blends: [], parts };
+}
+
+/**
+ * Cuts a surface along one Voronoi pattern in space, whose pieces have an area of about 1 after `surface.scale`. The
+ * pieces are therefore the same however finely the surface is divided. `spend` is told of every triangle made.
+ */
+export function cutIntoCells(surface: ISurface, spend: (triangles: number) => void): ICut {
+  const points = toPatternSpace(surface);
+  const voronoi = new Voronoi();
+  const shardsByCopy: Map<number, number>[] = [];
+  const [sourceOf, shardOf, blends]: number[][] = [[], [], []];
+  const siteIdOf = new Float64Array(points.length / 3);
+  for (let at = 0; at < points.length; at += 3) {
+    const finite = Number.isFinite(points[at] + points[at + 1] + points[at + 2]);
+    if (finite) siteIdOf[at / 3] = voronoi.nearest(points[at], points[at + 1], points[at + 2]).id;
+  }
+  let shardCount = 0;
+  const addVertex = (source: number, siteId: number, near: number): number => {
+    const shards = (shardsByCopy[Math.floor(near / surface.verticesPerCopy)] ??= new Map());
+    if (!shards.has(siteId)) shards.set(siteId, shardCount++);
+    shardOf.push(shards.get(siteId)!);
+    return sourceOf.push(source) - 1;
+  };
+  const copyOf = new Int32Array(siteIdOf.length).fill(-1);
+  const keep = (vertex: number): number =>
+    copyOf[vertex] < 0 ? (copyOf[vertex] = addVertex(vertex, siteIdOf[vertex], vertex)) : copyOf[vertex];
+
+  const parts = surface.parts.map((corners) => {
+    const [triangles, cracks]: number[][] = [[], []];
+    for (let at = 0; at + 2 < corners.length; at += 3) {
+      if (areaOf(surface, corners, at) === 0) continue;
+      const a = corners[at];
+      const b = corners[at + 1];
+      const c = corners[at + 2];
+      if (siteIdOf[a] === siteIdOf[b] && siteIdOf[a] === siteIdOf[c]) {
+        spend(1);
+        triangles.push(keep(a), keep(b), keep(c));
+        continue;
+      }
+      voronoi.cut(points, a * 3, b * 3, c * 3, (site, piece) => {
+        spend(piece.length - 2);
+        const ring = piece.map(({ u, v }) => {
+          const corner = u === 1 ? b : v === 1 ? c : u + v === 0 ? a : -1;
+          if (siteIdOf[corner] === site.id) return keep(corner);
+          return addVertex(~(blends.push(a, b, c, u, v) - 5), site.id, a);
+        });
+        for (let index = 0; index < ring.length; index++) {
+          if (index > 1) triangles.push(ring[0], ring[index - 1], ring[index]);
+          if (piece[index].beyond) cracks.push(ring[index], ring[(index + 1) % ring.length]);
+        }
+      });
+    }
+    return { triangles, cracks };
+  });
+  return { shardCount, shardOf, sourceOf, blends, parts };
+}
+
+function toPatternSpace({ positions, scale }: ISurface): Float64Array {
+  const points = new Float64Array(positions.length);
+  for (let at = 0; at < points.length; at += 3) {
+    for (let term = 0; term < 9; term++) {
+      const axis = term % 3;
+      points[at + ((term / 3) | 0)] += (TURN[term] * positions[at + axis] * scale[axis]) / CUBE_IN_SHARDS;
+    }
+  }
+  return points;
+}

@@ -1,0 +1,68 @@
+import type { ICut, Triple } from "./cut.js";
+
+/**
+ * A shard is described by this many floats: its centre of area, its radius, its mean normal (shorter the more the
+ * shard curves), and how far it reaches from its centre along that normal.
+ */
+export const SHARD_FLOATS = 8;
+
+/**
+ * Describes each shard in `shards`, in the space of the vertices, but for radii, which are measured after `scale`.
+ * `facing` is 1 where (b − a) × (c − a) points out of the surface, and −1 where it points in.
+ */
+export function measureShards(
+  cut: ICut,
+  vertices: Float32Array,
+  stride: number,
+  scale: Triple,
+  facing: number,
+  shards: Float32Array,
+): void {
+  const { shardOf, shardCount } = cut;
+  const sums = new Float64Array(shardCount * 7);
+  for (const { triangles } of cut.parts) {
+    for (let at = 0; at < triangles.length; at += 3) {
+      const a = triangles[at] * stride;
+      const b = triangles[at + 1] * stride;
+      const c = triangles[at + 2] * stride;
+      const abX = vertices[b] - vertices[a];
+      const abY = vertices[b + 1] - vertices[a + 1];
+      const abZ = vertices[b + 2] - vertices[a + 2];
+      const acX = vertices[c] - vertices[a];
+      const acY = vertices[c + 1] - vertices[a + 1];
+      const acZ = vertices[c + 2] - vertices[a + 2];
+      const x = abY * acZ - abZ * acY;
+      const y = abZ * acX - abX * acZ;
+      const z = abX * acY - abY * acX;
+      // A pose may flatten a whole shard, which still needs a centre.
+      const weight = Math.sqrt(x * x + y * y + z * z) + 1e-30;
+      if (!(weight < Infinity)) continue;
+      const sum = shardOf[triangles[at]] * 7;
+      sums[sum] += (vertices[a] + (abX + acX) / 3) * weight;
+      sums[sum + 1] += (vertices[a + 1] + (abY + acY) / 3) * weight;
+      sums[sum + 2] += (vertices[a + 2] + (abZ + acZ) / 3) * weight;
+      sums[sum + 3] += weight;
+      sums[sum + 4] += x * facing;
+      sums[sum + 5] += y * facing;
+      sums[sum + 6] += z * facing;
+    }
+  }
+  for (let shard = 0; shard < shardCount; shard++) {
+    const weight = sums[shard * 7 + 3] || 1;
+    for (let axis = 0; axis < 3; axis++) {
+      shards[shard * SHARD_FLOATS + axis] = sums[shard * 7 + axis] / weight;
+      shards[shard * SHARD_FLOATS + 4 + axis] = sums[shard * 7 + 4 + axis] / weight;
+    }
+  }
+  for (let vertex = 0; vertex < shardOf.length; vertex++) {
+    const at = shardOf[vertex] * SHARD_FLOATS;
+    const x = vertices[vertex * stride] - shards[at];
+    const y = vertices[vertex * stride + 1] - shards[at + 1];
+    const z = vertices[vertex * stride + 2] - shards[at + 2];
+    const radius = Math.sqrt((x * scale[0]) ** 2 + (y * scale[1]) ** 2 + (z * scale[2]) ** 2);
+    if (!(radius < Infinity)) continue;
+    const depth = Math.abs(x * shards[at + 4] + y * shards[at + 5] + z * shards[at + 6]);
+    if (radius > shards[at + 3]) shards[at + 3] = radius;
+    if (depth > shards[at + 7]) shards[at + 7] = depth;
+  }
+}

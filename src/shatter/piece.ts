@@ -1,0 +1,160 @@
+import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Cleanup } from "../core/cleanup.js";
+import { markShapeChanged } from "../core/meshShape.js";
+import { addBonesToGraph } from "./bonesInGraph.js";
+import type { BonePass, IBreak } from "./bonePass.js";
+import type { Flight } from "./flight.js";
+import { SHARD_FLOATS } from "./measure.js";
+import { axisLengthsOf } from "./prepare.js";
+import type { ShardSet } from "./shardSet.js";
+import { StandIn } from "./standIn.js";
+import { swapIn } from "./swap.js";
+
+/** One mesh of a model, and its shards. */
+export class Piece implements IBreak {
+  public readonly standIn: StandIn;
+  public readonly world = new Matrix();
+  public readonly position: Vector3;
+  public readonly scaling: Vector3;
+  public radiusScale = 1;
+  public salt = 0;
+  /** The world box around the shards' centres before they move, and the largest shard's radius. */
+  public readonly min = new Vector3();
+  public readonly max = new Vector3();
+  public radius = 0;
+  public shown = false;
+
+  private readonly bounds = new BoundingInfo(this.min, this.max);
+  private readonly scratch = { min: new Vector3(), max: new Vector3(), matrix: new Matrix() };
+  private readonly swap = new Cleanup();
+  private readonly graphEdits = new Cleanup();
+  private materials: (Material | null)[] = [];
+  /** Whether the materials move vertices by bones. Null until they have compiled. */
+  private servable: boolean | null = null;
+
+  public constructor(
+    public readonly mesh: AbstractMesh,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.standIn = new StandIn(mesh);
+    this.position = this.standIn.position;
+    this.scaling = this.standIn.scaling;
+    this.bounds.isLocked = true;
+  }
+
+  /** Starts the shards, which the caller holds, from where the mesh is now. */
+  public place(shards: ShardSet, salt: number): void {
+    const { world, standIn } = this;
+    world.copyFrom(this.mesh.getWorldMatrix());
+    world.getTranslationToRef(this.position);
+    // The stand-in is mirrored with the mesh, for its winding. It is always unevenly scaled, so that one shader, which
+    // corrects normals, serves whatever the mesh's scale comes to be.
+    const scale = Math.cbrt(world.determinant()) || 1;
+    this.scaling.set(scale, Math.abs(scale) * 1.01, Math.abs(scale));
+    standIn.computeWorldMatrix(true);
+    if (shards === standIn.shards) shards.release();
+    else standIn.setShards(shards);
+    this.salt = salt;
+    this.radiusScale = Math.max(...axisLengthsOf(world).map((length, axis) => length / shards.scale[axis] || 0));
+    this.radius = shards.radius * this.radiusScale;
+    if (shards.shardCount > 0) transformBox(shards.min, shards.max, world, this.min, this.max);
+    else this.max.copyFrom(this.min.copyFrom(this.position));
+  }
+
+  /** Follows the mesh's settings, starts what has to compile, and says whether that is done. */
+  public isReady(): boolean {
+    const { standIn } = this;
+    if (standIn.isDisposed()) return true;
+    standIn.follow();
+    const { subMeshes } = standIn;
+    let same = subMeshes.length === this.materials.length;
+    for (let index = 0; same && index < subMeshes.length; index++) {
+      same = subMeshes[index].getMaterial() === this.materials[index];
+    }
+    if (!same) this.adoptMaterials();
+    if (this.servable === null && standIn.isReady(true)) this.checkMaterials();
+    return this.servable !== null;
+  }
+
+  /** Shows the shards or the whole mesh, and says whether that is a change. */
+  public show(broken: boolean): boolean {
+    const { standIn } = this;
+    const shown = broken && !standIn.isDisposed() && (this.servable ?? this.shown);
+    if (shown === this.shown) return false;
+    this.shown = shown;
+    standIn.borrowId(shown);
+    if (shown) swapIn(standIn, this.bounds, this.swap);
+    else this.swap.run();
+    return true;
+  }
+
+  public move(flight: Flight, pass: BonePass): void {
+    pass.draw(flight, this, this.standIn.shards!, this.standIn.bones);
+    markShapeChanged(this.mesh);
+  }
+
+  /** The bounds are tight in the world. Their local corners hold the same box as the mesh sees it now. */
+  public enclose(flight: Flight): void {
+    const { min, max, matrix } = this.scratch;
+    flight.enclose(min.copyFrom(this.min), max.copyFrom(this.max), this.radius);
+    this.bounds.reConstruct(min, max);
+    transformBox(min, max, this.mesh.getWorldMatrix().invertToRef(matrix), this.bounds.minimum, this.bounds.maximum);
+  }
+
+  /** Widens `range` (x to y) to hold the distances from `point` to the shards' centres. */
+  public measureDistances(point: Vector3, range: { x: number; y: number }): void {
+    const { shards, shardCount } = this.standIn.shards!;
+    const centre = this.scratch.min;
+    for (let at = 0; at < shardCount * SHARD_FLOATS; at += SHARD_FLOATS) {
+      const distance = Vector3.Distance(
+        Vector3.TransformCoordinatesToRef(centre.fromArray(shards, at), this.world, centre),
+        point,
+      );
+      if (distance < range.x) range.x = distance;
+      if (distance > range.y) range.y = distance;
+    }
+  }
+
+  public dispose(): void {
+    this.show(false);
+    this.standIn.dispose();
+    this.graphEdits.run();
+  }
+
+  private adoptMaterials(): void {
+    this.materials = this.standIn.subMeshes.map((subMesh) => subMesh.getMaterial());
+    const edits = this.materials.map((material) => addBonesToGraph(material));
+    this.graphEdits.run();
+    for (const undo of edits) this.graphEdits.add(undo);
+    this.servable = null;
+  }
+
+  private checkMaterials(): void {
+    const rigid = this.standIn.subMeshes.find(
+      (part) => part.effect?.vertexSourceCode.includes("matricesWeights") === false,
+    );
+    this.servable = !rigid;
+    if (!rigid) return;
+    const material = rigid.getMaterial()!;
+    this.warn(
+      `"${this.mesh.name}" stays whole, because its ${material.getClassName()} "${material.name}" does not move vertices by bones. ` +
+        "Use a Standard, PBR or node material, or include bonesDeclaration and bonesVertex in the shader.",
+    );
+  }
+}
+
+function transformBox(min: Vector3, max: Vector3, matrix: Matrix, toMin: Vector3, toMax: Vector3): void {
+  const { m } = matrix;
+  const x = (max.x - min.x) / 2;
+  const y = (max.y - min.y) / 2;
+  const z = (max.z - min.z) / 2;
+  const halfX = Math.abs(m[0] * x) + Math.abs(m[4] * y) + Math.abs(m[8] * z);
+  const halfY = Math.abs(m[1] * x) + Math.abs(m[5] * y) + Math.abs(m[9] * z);
+  const halfZ = Math.abs(m[2] * x) + Math.abs(m[6] * y) + Math.abs(m[10] * z);
+  Vector3.TransformCoordinatesFromFloatsToRef(min.x + x, min.y + y, min.z + z, matrix, toMax);
+  toMax.subtractFromFloatsToRef(halfX, halfY, halfZ, toMin);
+  toMax.addInPlaceFromFloats(halfX, halfY, halfZ);
+}

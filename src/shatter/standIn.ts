@@ -1,0 +1,146 @@
+import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { beforeEachSubMesh, markLightsChanged, setEffectiveSideOrientation } from "../core/engineInternals.js";
+import { standInsOf } from "../core/standIn.js";
+import { fillModeOf, isStripOrFan, sourceOf } from "../deform/modelMeshes.js";
+import type { ShardSet } from "./shardSet.js";
+import { ShardSkeleton } from "./shardSkeleton.js";
+
+// The material is first, because setting it on a mesh with an unusual side orientation changes the material.
+const FOLLOWED = (
+  "material sideOrientation receiveShadows visibility renderingGroupId alphaIndex hasVertexAlpha useVertexColors " +
+  "applyFog renderOutline outlineColor outlineWidth renderOverlay overlayColor overlayAlpha"
+).split(" ");
+
+/**
+ * Draws a mesh's shards, with its material, lights and settings. Like a level of detail, it is blocked: no pass draws
+ * it unless the original's `getLOD` hands it over, so it appears wherever the original is listed, and nowhere else.
+ */
+export class StandIn extends Mesh {
+  public readonly bones: ShardSkeleton;
+  public shards: ShardSet | null = null;
+  /** Lets passes see the mesh while they are asked to compile for it. */
+  public exposed = false;
+
+  private readonly ownId = this.uniqueId;
+  private readonly model: Mesh;
+
+  public constructor(public readonly original: AbstractMesh) {
+    super(`${original.name} shards`, original.getScene());
+    const model = (this.model = sourceOf(original));
+    standInsOf(this.getScene()).originals.set(this, original);
+    this.subMeshes = [];
+    this.isPickable = false;
+    this.doNotSerialize = true;
+    this.alwaysSelectAsActiveMesh = true;
+    this.doNotSyncBoundingInfo = true;
+    this.numBoneInfluencers = 1;
+    this.skeleton = this.bones = new ShardSkeleton(this.getScene());
+    beforeEachSubMesh(this, (index) => this.beforeDrawing(index));
+    this.onBeforeBindObservable.add(() => {
+      // A shard has an inner face with normals of its own, which a double-sided outer face would fight with.
+      this.getEngine().depthCullingState.cull = true;
+      // A highlight layer sets its stencil from these two.
+      model.onBeforeBindObservable.notifyObservers(model);
+    });
+    this.onAfterRenderObservable.add(() => model.onAfterRenderObservable.notifyObservers(model));
+  }
+
+  public override get isBlocked(): boolean {
+    return !this.exposed;
+  }
+
+  public override getBoundingInfo(): BoundingInfo {
+    return this.original?.getBoundingInfo() ?? super.getBoundingInfo();
+  }
+
+  public override refreshBoundingInfo(): Mesh {
+    return this;
+  }
+
+  public override getMaterialForRenderPass(renderPassId: number): Material | undefined {
+    return this.model.getMaterialForRenderPass(renderPassId);
+  }
+
+  /** Glow and highlight layers know a mesh by its id. */
+  public borrowId(borrow: boolean): void {
+    this.uniqueId = borrow ? this.model.uniqueId : this.ownId;
+  }
+
+  /** Takes over a set that the caller holds. The submeshes are kept, and with them their compiled shaders. */
+  public setShards(shards: ShardSet): void {
+    const kept = this.subMeshes.splice(0);
+    const kinds = String(this.getVerticesDataKinds());
+    this.dropShards();
+    this.shards = shards;
+    this.bones.resize(shards.shardCount * shards.bonesPerShard, shards.bonesPerPage);
+    // An empty submesh fits any geometry, and keeps Babylon from making one and measuring it.
+    const placeholder = new SubMesh(0, 0, 0, 0, 0, this, this, false);
+    shards.geometry.applyToMesh(this);
+    this.subMeshes = shards.batches.map(({ part, start, count }, index) => {
+      const subMesh = kept[index] ?? this.addSubMesh(index);
+      subMesh.materialIndex = shards.materialIndices[part];
+      subMesh.verticesCount = this.getTotalVertices();
+      subMesh.indexStart = start;
+      subMesh.indexCount = count;
+      return subMesh;
+    });
+    for (const spare of [placeholder, ...kept.slice(this.subMeshes.length)]) {
+      this.subMeshes.push(spare);
+      spare.dispose();
+    }
+    const inStrips = this.model.subMeshes.some((part) => isStripOrFan(fillModeOf(part)));
+    this.overrideRenderingFillMode = inStrips
+      ? Constants.MATERIAL_TriangleFillMode
+      : this.model.overrideRenderingFillMode;
+    if (kinds !== String(this.getVerticesDataKinds())) this.resetDrawCache();
+  }
+
+  /** Copies what the user has changed on the original. */
+  public follow(): void {
+    const from = this.model as unknown as Record<string, unknown>;
+    const to = this as unknown as Record<string, unknown>;
+    for (let index = 0; index < FOLLOWED.length; index++) {
+      const name = FOLLOWED[index];
+      if (to[name] !== from[name]) to[name] = from[name];
+    }
+    this.layerMask = this.original.layerMask;
+    const lights = this.model.lightSources;
+    let same = lights.length === this.lightSources.length;
+    for (let index = 0; same && index < lights.length; index++) same = lights[index] === this.lightSources[index];
+    if (same) return;
+    this.lightSources.splice(0, Infinity, ...lights);
+    markLightsChanged(this);
+  }
+
+  public override dispose(): void {
+    if (this.isDisposed()) return;
+    this.borrowId(false);
+    this.dropShards();
+    this.bones.dispose();
+    super.dispose();
+  }
+
+  private dropShards(): void {
+    this.geometry?.releaseForMesh(this);
+    this.shards?.release();
+    this.shards = null;
+  }
+
+  private addSubMesh(index: number): SubMesh {
+    this.subMeshes.length = index;
+    const subMesh = new SubMesh(0, 0, 0, 0, 0, this, this, false);
+    subMesh.getBoundingInfo = (): BoundingInfo => this.getBoundingInfo();
+    return subMesh;
+  }
+
+  private beforeDrawing(subMeshIndex: number): void {
+    this.bones.page = this.shards!.batches[subMeshIndex].page;
+    const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.sideOrientation;
+    setEffectiveSideOrientation(this, this.scaling.x < 0 ? 1 - orientation : orientation);
+  }
+}
