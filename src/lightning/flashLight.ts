@@ -21,6 +21,7 @@ const DEVICE_LIGHT_LIMIT = 8;
 export class FlashLight {
   private carrier: HemisphericLight | null = null;
   private own: HemisphericLight | null = null;
+  private spare: HemisphericLight | null = null;
   /** The user's limits of the materials that were given room for one more light. */
   private readonly limits = new Map<LitMaterial, number>();
   private readonly diffuse = new Color3();
@@ -35,7 +36,7 @@ export class FlashLight {
     this.carrier = this.findSkyLight();
     if (this.carrier || this.own?.isDisposed()) this.release();
     if (this.carrier) return;
-    this.carrier = this.own ??= this.createLight();
+    this.carrier = this.own ??= this.addLight();
     const { meshes } = this.scene;
     for (let index = 0; index < meshes.length; index++) this.makeRoom(meshes[index], this.carrier);
   }
@@ -70,7 +71,9 @@ export class FlashLight {
   /** Takes our light out of the scene, and gives materials their limits back. */
   public release(): void {
     if (!this.own) return;
-    this.own.dispose();
+    // Disposing it would make every mesh vanish until its new shader has compiled. So it is kept for the next time.
+    this.scene.removeLight(this.own);
+    this.spare = this.own.isDisposed() ? null : this.own;
     this.own = null;
     for (const [material, limit] of this.limits) {
       if (material.maxSimultaneousLights === limit + 1) material.maxSimultaneousLights = limit;
@@ -91,14 +94,14 @@ export class FlashLight {
     return null;
   }
 
-  private createLight(): HemisphericLight {
-    const light = new HemisphericLight("lightning", Vector3.Up(), this.scene);
+  private addLight(): HemisphericLight {
+    const light = this.spare ?? new HemisphericLight("lightning", Vector3.Up(), this.scene, true);
     light.intensity = 0;
     light.doNotSerialize = true;
     light.shadowEnabled = false;
     // Effects take the flash from the weather.
     light.canAffectMesh = (mesh): boolean => !mesh || !isEffectMesh(mesh);
-    light.setEnabled(true);
+    this.scene.addLight(light);
     this.refreshFrozenMaterials();
     return light;
   }
