@@ -2,12 +2,17 @@
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import type { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import type { DataBuffer } from "@babylonjs/core/Buffers/dataBuffer.js";
+import type { Effect, IEffectCreationOptions } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { _InstancesBatch, Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
 const NOTHING_TO_DRAW = { mustReturn: true } as _InstancesBatch;
@@ -139,4 +144,103 @@ export function leaveInstanceBatch(instance: AbstractMesh): () => void {
   instance._internalAbstractMeshDataInfo._actAsRegularMesh = false;
   instance._activate = (): boolean => true;
   return () => Reflect.deleteProperty(instance, "_activate");
+}
+
+/**
+ * Calls `before` ahead of each of the mesh's draw calls in every pass, with the effect that is bound. When it returns
+ * true it has made the call itself. The returned function ends this.
+ */
+export function interceptDraws(
+  mesh: Mesh,
+  before: (effect: Effect, subMesh: SubMesh, fillMode: number, instanceCount?: number) => boolean | void,
+): () => void {
+  const draw = mesh._draw;
+  const engine = mesh.getEngine() as unknown as { _currentEffect: Effect | null };
+  mesh._draw = (subMesh, fillMode, instanceCount): Mesh =>
+    engine._currentEffect && before(engine._currentEffect, subMesh, fillMode, instanceCount)
+      ? mesh
+      : draw.call(mesh, subMesh, fillMode, instanceCount);
+  return () => Reflect.deleteProperty(mesh, "_draw");
+}
+
+/** Lets `replace` exchange each effect that a material or a pass gives the submesh, until the returned function is called. */
+export function interceptEffects(subMesh: SubMesh, replace: (effect: Effect, subMesh: SubMesh) => Effect): () => void {
+  const getWrapper = subMesh._getDrawWrapper;
+  subMesh._getDrawWrapper = (passId, create): ReturnType<SubMesh["_getDrawWrapper"]> => {
+    const wrapper = getWrapper.call(subMesh, passId, create);
+    if (wrapper && !Object.hasOwn(wrapper, "setEffect")) interceptSetEffect(wrapper, subMesh, replace);
+    return wrapper;
+  };
+  return () => Reflect.deleteProperty(subMesh, "_getDrawWrapper");
+}
+
+function interceptSetEffect(
+  wrapper: SubMesh["_drawWrapper"],
+  subMesh: SubMesh,
+  replace: (effect: Effect, subMesh: SubMesh) => Effect,
+): void {
+  const { setEffect } = wrapper;
+  wrapper.setEffect = (effect, defines, reset): void =>
+    setEffect.call(wrapper, effect && replace(effect, subMesh), defines, reset);
+}
+
+/** The options that an effect was made with and that it has no getters for. */
+export function hiddenOptionsOf(effect: Effect): Partial<IEffectCreationOptions> {
+  const hidden = effect as unknown as {
+    _processCodeAfterIncludes: IEffectCreationOptions["processCodeAfterIncludes"];
+    _processFinalCode: IEffectCreationOptions["processFinalCode"];
+  };
+  return {
+    processCodeAfterIncludes: hidden._processCodeAfterIncludes,
+    processFinalCode: hidden._processFinalCode,
+    multiTarget: effect._multiTarget,
+  };
+}
+
+/** Makes every pass choose the mesh's shaders afresh, frozen or not. The engine keeps the old ones compiled. */
+export function chooseShadersAfresh(mesh: AbstractMesh): void {
+  for (const subMesh of mesh.subMeshes ?? []) {
+    for (const wrapper of subMesh._drawWrappers ?? []) {
+      if (wrapper) wrapper.effect = null;
+    }
+    subMesh.resetDrawCache();
+  }
+  const drawn = mesh as Mesh;
+  if (!drawn._instanceDataStorage?.isFrozen || Object.hasOwn(drawn, "render")) return;
+  // A frozen mesh asks its material for a shader only while it has not yet drawn with that material.
+  const { render } = drawn;
+  const data = (drawn as unknown as { _internalMeshDataInfo: { _effectiveMaterial: unknown } })._internalMeshDataInfo;
+  drawn.render = (subMesh, enableAlphaMode, replacement): Mesh => {
+    if (!subMesh._drawWrapper._wasPreviouslyReady) data._effectiveMaterial = null;
+    return render.call(drawn, subMesh, enableAlphaMode, replacement);
+  };
+}
+
+/** Binds other vertices and indices than the mesh's own, beside its per-instance data. */
+export function bindInPlaceOfGeometry(
+  mesh: Mesh,
+  effect: Effect,
+  buffers: Record<string, VertexBuffer>,
+  indices: DataBuffer,
+): void {
+  const perInstance = mesh.hasThinInstances ? undefined : mesh._userInstancedBuffersStorage?.vertexBuffers;
+  mesh.getEngine().bindBuffers(buffers, indices, effect, perInstance);
+}
+
+/** The opposite of `mesh.registerInstancedBuffer`, which Babylon lacks. */
+export function unregisterInstancedBuffer(mesh: Mesh, kind: string): void {
+  const storage = mesh._userInstancedBuffersStorage;
+  if (!storage) return;
+  for (const buffers of [storage.vertexBuffers, ...Object.values(storage.renderPasses ?? {})]) {
+    buffers[kind]?.dispose();
+    delete buffers[kind];
+  }
+  for (const { instancedBuffers } of [mesh, ...mesh.instances]) delete instancedBuffers?.[kind];
+  // The rest of the storage stays, since the buffers of the instances' matrices have moved into it.
+  mesh._invalidateInstanceVertexArrayObject();
+}
+
+/** Makes a material read normals even where it is unlit. */
+export function requireNormals(defines: MaterialDefines): void {
+  defines._needNormals = true;
 }

@@ -1,0 +1,145 @@
+import type { Effect, IEffectCreationOptions } from "@babylonjs/core/Materials/effect.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { chooseShadersAfresh, hiddenOptionsOf, interceptDraws, interceptEffects } from "../core/engineInternals.js";
+
+export interface IVertexPatchCode {
+  readonly declarations: string;
+  /** Statements that edit `finalWorld`, after instances and bones have made it. A function is given the shader. */
+  readonly main: string | ((shader: string) => string);
+}
+
+/** A deformation, for the shaders of Babylon's passes, which have no hook in which to move a vertex. */
+export interface IVertexPatch {
+  /** Unique, and usable in an identifier. */
+  readonly name: string;
+  readonly attributes: readonly string[];
+  /** An effect that lists the first of these has the deformation already, from a plugin or a block. */
+  readonly uniforms: readonly string[];
+  readonly samplers: readonly string[];
+  readonly glsl: IVertexPatchCode;
+  readonly wgsl: IVertexPatchCode;
+}
+
+/** Null if the shader does not place its vertices by `finalWorld`, as all of Babylon's do. */
+export function patchVertexShader(shader: string, code: IVertexPatchCode): string | null {
+  const made = [...shader.matchAll(/\bfinalWorld\s*=/g)].at(-1)?.index ?? -1;
+  const used = shader.slice(made).search(/\bfinalWorld\s*\*\s*vec4/);
+  const mainAt = shader.search(/void\s+main\s*\(|@vertex/);
+  if (made < 0 || used < 0 || mainAt < 0) return null;
+  const at = Math.max(shader.lastIndexOf("\n", made + used), shader.lastIndexOf(";", made + used)) + 1;
+  const main = typeof code.main === "string" ? code.main : code.main(shader);
+  return [shader.slice(0, mainAt), code.declarations, shader.slice(mainAt, at), main, shader.slice(at)].join("\n");
+}
+
+function createVariant(base: Effect, patch: IVertexPatch, onRefused: () => void): Effect {
+  const engine = base.getEngine();
+  const hidden = hiddenOptionsOf(base);
+  const code = base.shaderLanguage === ShaderLanguage.WGSL ? patch.wgsl : patch.glsl;
+  const options: IEffectCreationOptions = {
+    ...hidden,
+    attributes: [...base.getAttributesNames(), ...patch.attributes],
+    uniformsNames: [...base.getUniformNames(), ...patch.uniforms],
+    uniformBuffersNames: base.getUniformBuffersNames(),
+    samplers: [...base.getSamplers(), ...patch.samplers],
+    defines: `${base.defines}\n#define CLOUDBURST_PATCH_${patch.name}\n`,
+    indexParameters: base.getIndexParameters(),
+    shaderLanguage: base.shaderLanguage,
+    fallbacks: null,
+    onCompiled: null,
+    onError: null,
+    // A material that has just found its own effect ready draws at once, without asking this one.
+    disableParallelShaderCompilation: base.isReady(),
+    // The pass may still be loading its shader's source.
+    extraInitializationsAsync: base.isReady()
+      ? undefined
+      : () => new Promise((resolve) => base.onCompileObservable.addOnce(() => resolve())),
+    processCodeAfterIncludes: (stage, source, defines) => {
+      const shader = hidden.processCodeAfterIncludes?.(stage, source, defines) ?? source;
+      return (stage === "vertex" && patchVertexShader(shader, code)) || shader;
+    },
+  };
+  const variant = engine.createEffect(base.name, options, engine);
+  const check = (): void => {
+    const shader = variant.vertexSourceCodeBeforeMigration;
+    if (shader && !shader.includes(code.declarations)) onRefused();
+  };
+  if (variant.isReady()) check();
+  else variant.onCompileObservable.addOnce(check);
+  return variant;
+}
+
+/**
+ * Makes every shader that draws a mesh or its instances apply a patch: those of shadows, depth, glow, outlines, picking
+ * and the rest, whenever their passes are made. Each is exchanged for a variant as the pass hands it to the submesh.
+ */
+export class PassFollower {
+  private readonly releases = new Map<SubMesh, () => void>();
+  private readonly releaseDraws: () => void;
+  private readonly variants = new Set<Effect>();
+
+  /**
+   * @param bind Sets the uniforms before each draw, also of a material that has the deformation by itself. If it
+   * returns true it has drawn the submesh too.
+   * @param onRefused Hears of a shader that the patch does not fit, by the material that the submesh had then.
+   */
+  public constructor(
+    private readonly mesh: Mesh,
+    private readonly patch: IVertexPatch,
+    bind: Parameters<typeof interceptDraws>[1],
+    private readonly onRefused?: (material: ReturnType<SubMesh["getMaterial"]>) => void,
+  ) {
+    this.releaseDraws = interceptDraws(mesh, bind);
+    this.update();
+  }
+
+  /** Takes in submeshes and instances that were made since. It allocates nothing otherwise. */
+  public update(): void {
+    let count = this.follow(this.mesh);
+    for (let index = 0; index < this.mesh.instances.length; index++) count += this.follow(this.mesh.instances[index]);
+    if (count < this.releases.size) this.forgetRemoved();
+  }
+
+  /** Whether the variants that passes have asked for so far are compiled, or have failed. */
+  public isReady(): boolean {
+    for (const variant of this.variants) {
+      if (variant.isReady() || variant.isDisposed || variant.getCompilationError()) this.variants.delete(variant);
+    }
+    return this.variants.size === 0;
+  }
+
+  public dispose(): void {
+    this.releaseDraws();
+    for (const release of this.releases.values()) release();
+    this.releases.clear();
+    for (const mesh of [this.mesh, ...this.mesh.instances]) chooseShadersAfresh(mesh);
+  }
+
+  private follow(mesh: AbstractMesh): number {
+    const count = mesh.subMeshes?.length ?? 0;
+    for (let index = 0; index < count; index++) {
+      const subMesh = mesh.subMeshes[index];
+      if (this.releases.has(subMesh)) continue;
+      if (index === 0) chooseShadersAfresh(mesh);
+      this.releases.set(subMesh, interceptEffects(subMesh, this.replace));
+    }
+    return count;
+  }
+
+  private forgetRemoved(): void {
+    for (const subMesh of this.releases.keys()) {
+      if (!subMesh.getMesh().subMeshes?.includes(subMesh)) this.releases.delete(subMesh);
+    }
+  }
+
+  private readonly replace = (effect: Effect, subMesh: SubMesh): Effect => {
+    const isGraph = (effect.name as { vertex?: string }).vertex?.startsWith("nodeMaterial");
+    if (isGraph || effect.getUniformIndex(this.patch.uniforms[0]) >= 0) return effect;
+    const material = subMesh.getMaterial();
+    const variant = createVariant(effect, this.patch, () => this.onRefused?.(material));
+    this.variants.add(variant);
+    return variant;
+  };
+}
