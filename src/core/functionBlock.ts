@@ -38,7 +38,7 @@ interface ISamplerSlot {
 
 export class FunctionBlock<Spec extends IFunctionBlockSpec = IFunctionBlockSpec> extends NodeMaterialBlock {
   /** What each sampler reads. It may change before any draw at no cost, and is not saved with the graph. */
-  public readonly textures: { [Name in keyof Spec["samplers"]]?: BaseTexture | null } = {};
+  public readonly textures: { -readonly [Name in keyof Spec["samplers"]]?: BaseTexture | null } = {};
 
   private readonly samplerSlots: ISamplerSlot[];
 
