@@ -244,3 +244,13 @@ export function unregisterInstancedBuffer(mesh: Mesh, kind: string): void {
 export function requireNormals(defines: MaterialDefines): void {
   defines._needNormals = true;
 }
+
+/** The mesh that this one is a level of detail of, or else itself. */
+export function detailMasterOf(mesh: AbstractMesh): AbstractMesh {
+  return mesh._masterMesh ?? mesh;
+}
+
+/** Under `freezeActiveMeshes`, a mesh no longer asks its material to prepare its shader. */
+export function skipsReadyCheck(mesh: AbstractMesh): boolean {
+  return (mesh as Partial<Mesh>)._instanceDataStorage?.isFrozen === true;
+}

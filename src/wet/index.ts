@@ -1,1 +1,2 @@
-export {};
+export { WetSurfaceBlock } from "./wetSurfaceBlock.js";
+export { WetSurfaces, type IWetSurfacesOptions } from "./wetSurfaces.js";

@@ -1,0 +1,5 @@
+import { WetSurfaceBlock } from "./wetSurfaceBlock.js";
+
+export function registerWetClasses(): void {
+  WetSurfaceBlock.register();
+}

@@ -1,0 +1,98 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Quality } from "../core/quality.js";
+import { unitsPerMeter } from "../core/units.js";
+import { RING_PERIOD, ringsUniformToRef, wrap } from "../weather/rings.js";
+import { ShelterReader } from "../weather/shelter.js";
+import { weatherOf } from "../weather/weather.js";
+import { FLOW_PERIOD } from "./wetChunk.js";
+
+const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
+
+export interface IWetSettings {
+  readonly wetness: number;
+  readonly porosity: number | null;
+  readonly pooling: number;
+  readonly time: number;
+  readonly quality: Quality;
+}
+
+/** Sets the uniforms of `wetChunk` for the meshes of one `WetSurfaces`. */
+export class WetInputs {
+  public readonly shelter: ShelterReader;
+
+  private readonly state = new Matrix();
+  private readonly rings = new Vector4();
+  private readonly sky = new Color3();
+  private readonly eye = new Vector3();
+  private preparedRender = -1;
+  private preparedCamera: Camera | null = null;
+
+  public constructor(
+    private readonly scene: Scene,
+    private readonly settings: IWetSettings,
+  ) {
+    this.shelter = new ShelterReader(scene, settings.quality);
+  }
+
+  public dispose(): void {
+    this.shelter.dispose();
+  }
+
+  public bind(effect: Effect, mesh: AbstractMesh, camera: Camera, blank: ThinTexture): void {
+    const { scene, shelter, eye, sky } = this;
+    if (this.preparedRender !== scene.getRenderId() || this.preparedCamera !== camera) this.prepare(camera);
+    effect.setMatrix("cbWetState", this.state);
+    effect.setMatrix("cbWetFrame", shelter.frame);
+    if (shelter.dryVolumeCount > 0) {
+      effect.setMatrix("cbWetDryX", shelter.dryX);
+      effect.setMatrix("cbWetDryY", shelter.dryY);
+      effect.setMatrix("cbWetDryZ", shelter.dryZ);
+    }
+    effect.setFloat4("cbWetSky", sky.r, sky.g, sky.b, 0);
+    effect.setTexture("cbWetShelter", shelter.map ?? blank);
+
+    const { m } = mesh.getWorldMatrix();
+    const length = Math.sqrt(m[0] * m[0] + m[2] * m[2]);
+    const cos = length > 0 ? m[0] / length : 1;
+    const sin = length > 0 ? -m[2] / length : 0;
+    const x = (eye.x - m[12]) / unitsPerMeter(scene);
+    const z = (eye.z - m[14]) / unitsPerMeter(scene);
+    effect.setFloat4(
+      "cbWetAnchor",
+      wrap(cos * x - sin * z, RING_PERIOD),
+      wrap(sin * x + cos * z, RING_PERIOD),
+      cos,
+      sin,
+    );
+  }
+
+  private prepare(camera: Camera): void {
+    const { scene, eye, rings, shelter } = this;
+    const { wetness, porosity, pooling, time, quality } = this.settings;
+    this.preparedRender = scene.getRenderId();
+    this.preparedCamera = camera;
+    const { x, y, z } = scene.bindEyePosition(null);
+    shelter.aim(camera, eye.set(x, y, z));
+    const weather = weatherOf(scene);
+    ringsUniformToRef(weather, rings);
+    const meter = unitsPerMeter(scene);
+    const origin = scene.floatingOriginOffset;
+    // prettier-ignore
+    Matrix.FromValuesToRef(
+      x - origin.x, y - origin.y, z - origin.z, 1 / meter,
+      wrap(x / meter, RING_PERIOD), wrap(y / meter, RING_PERIOD), wrap(z / meter, RING_PERIOD), wrap(time, FLOW_PERIOD),
+      wetness, porosity ?? -1, pooling * wetness * wetness, shelter.dryVolumeCount,
+      rings.x, Math.min(rings.y, RING_LAYERS[quality]), rings.z, rings.w,
+      this.state,
+    );
+    const { r, g, b } = scene.clearColor;
+    this.sky.set(r, g, b).toLinearSpaceToRef(this.sky);
+    weather.flash.color.scaleAndAddToRef(0.2, this.sky);
+  }
+}

@@ -1,0 +1,94 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { chunkSource } from "../core/shaderChunk.js";
+import { WET_SAMPLERS, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
+import { wetHooks, type HostKind } from "./wetHooks.js";
+
+export interface IWetMeshes {
+  isWet(mesh: AbstractMesh, material: Material): boolean;
+  bind(effect: Effect, mesh: AbstractMesh): void;
+}
+
+// By their members, since importing the classes would put all three into every bundle.
+function kindOf(material: Material): HostKind | null {
+  if ("baseMetalness" in material) return "openPbr";
+  if ("clearCoat" in material && "subSurface" in material) return "pbr";
+  return "detailMap" in material && "specularPower" in material ? "standard" : null;
+}
+
+export function canHostWetPlugin(material: Material): boolean {
+  return kindOf(material) !== null;
+}
+
+/**
+ * Puts `wetChunk` into a material's shader, for those of its meshes that are wet. It has no state, so it is neither
+ * saved nor cloned: a copy of the material gets its own when a wet mesh uses it.
+ */
+export class WetMaterialPlugin extends MaterialPluginBase {
+  public constructor(
+    material: Material,
+    private readonly meshes: IWetMeshes,
+  ) {
+    super(material, "CloudburstWet", 400, { CLOUDBURST_WET: false });
+    this.doNotSerialize = true;
+    this.registerForExtraEvents = true;
+    this._enable(true);
+  }
+
+  public override getClassName(): string {
+    return "WetMaterialPlugin";
+  }
+
+  public override isCompatible(): boolean {
+    return true;
+  }
+
+  public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+    const wet = this.meshes.isWet(mesh, this._material);
+    if (defines.CLOUDBURST_WET !== wet) defines.markAsUnprocessed();
+    defines.CLOUDBURST_WET = wet;
+  }
+
+  public override getUniforms(): { externalUniforms: string[] } {
+    return { externalUniforms: WET_UNIFORMS };
+  }
+
+  public override getSamplers(samplers: string[]): void {
+    samplers.push(...WET_SAMPLERS);
+  }
+
+  public override hardBindForSubMesh(
+    _buffer: UniformBuffer,
+    _scene: Scene,
+    _engine: AbstractEngine,
+    subMesh: SubMesh,
+  ): void {
+    const { effect, materialDefines: defines } = subMesh;
+    // Dirty defines mean that the previous shader, which may be a wet one, is still drawing.
+    if (effect && (defines?.CLOUDBURST_WET || (defines?.isDirty && effect.defines.includes("CLOUDBURST_WET")))) {
+      this.meshes.bind(effect, subMesh.getRenderingMesh());
+    }
+  }
+
+  public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
+    if (stage !== "fragment") return null;
+    const hooks = {
+      CUSTOM_FRAGMENT_DEFINITIONS: chunkSource(wetChunk, language),
+      ...wetHooks(kindOf(this._material)!, language),
+    };
+    // A hook that starts with "!" replaces what it matches, which "$0" puts back.
+    const guarded = Object.entries(hooks).map(([hook, code]) => [
+      hook,
+      `\n#ifdef CLOUDBURST_WET\n${code}\n#endif\n${hook[0] === "!" ? "$0" : ""}`,
+    ]);
+    return Object.fromEntries(guarded) as Record<string, string>;
+  }
+}

@@ -1,0 +1,134 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { isEffectMesh } from "../core/effectMesh.js";
+import { detailMasterOf } from "../core/engineInternals.js";
+import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
+import { perScene } from "../core/perScene.js";
+import { originalOf } from "../core/standIn.js";
+import { isSkyBox, isUnlit } from "../weather/shelterCasters.js";
+import { sourceOf } from "../weather/shelterChanges.js";
+import { ShaderRenewal } from "./shaderRenewal.js";
+import type { WetInputs } from "./wetInputs.js";
+import { createWetNoise } from "./wetNoise.js";
+import { canHostWetPlugin, WetMaterialPlugin, type IWetMeshes } from "./wetMaterialPlugin.js";
+
+/** One attached `WetSurfaces`. */
+export interface IWetCover {
+  readonly settings: { readonly enabled: boolean; readonly exclude: MeshFilter | null };
+  /** Null for the whole scene. */
+  readonly root: Node | null;
+  readonly inputs: WetInputs;
+  warn(message: string): void;
+}
+
+/** Decides for each mesh of a scene which `WetSurfaces` wets it, and gives its materials the plugin. */
+class WetMeshes implements IWetMeshes {
+  private readonly covers: IWetCover[] = [];
+  private readonly coverOf = new WeakMap<AbstractMesh, IWetCover | null>();
+  private readonly plugins = new WeakMap<Material, WetMaterialPlugin | null>();
+  private readonly renewal: ShaderRenewal;
+  private readonly dry = new Matrix();
+  private noise: BaseTexture | null = null;
+  private blank: ThinTexture | undefined;
+  private surveyedFrame = -1;
+
+  public constructor(private readonly scene: Scene) {
+    this.renewal = new ShaderRenewal(scene);
+  }
+
+  /** Counts `cover` in, until the returned function is called. */
+  public add(cover: IWetCover): () => void {
+    this.covers.push(cover);
+    this.noise ??= createWetNoise(this.scene);
+    return () => {
+      this.covers.splice(this.covers.indexOf(cover), 1);
+      if (!this.scene.isDisposed) this.survey();
+      if (this.covers.length > 0) return;
+      this.noise?.dispose();
+      this.noise = null;
+    };
+  }
+
+  public surveyOnceAFrame(): void {
+    if (this.surveyedFrame !== this.scene.getFrameId()) this.survey();
+    this.surveyedFrame = this.scene.getFrameId();
+  }
+
+  /** Catches up with new meshes, new materials and changed filters. */
+  public survey(): void {
+    const { meshes } = this.scene;
+    for (let index = 0; index < meshes.length; index++) {
+      const mesh = meshes[index];
+      if (!mesh.subMeshes?.length || isEffectMesh(mesh)) continue;
+      const cover = this.choose(mesh);
+      const before = this.coverOf.get(mesh);
+      if (cover !== before) this.coverOf.set(mesh, cover);
+      if (mesh.isAnInstance) {
+        if (cover !== before && cover !== this.choose(sourceOf(mesh))) this.warnOfInstance(mesh, cover);
+        continue;
+      }
+      const switched = !cover !== !before;
+      for (let part = 0; (cover || switched) && part < mesh.subMeshes.length; part++) {
+        const material = mesh.subMeshes[part].getMaterial();
+        if (!material) continue;
+        const isNew = cover && !this.plugins.has(material);
+        if (isNew)
+          this.plugins.set(material, canHostWetPlugin(material) ? new WetMaterialPlugin(material, this) : null);
+        if ((isNew || switched) && this.plugins.get(material)) this.renewal.add(material);
+      }
+    }
+    this.renewal.start();
+  }
+
+  public isReady(): boolean {
+    this.survey();
+    return this.renewal.isDone();
+  }
+
+  public isWet(mesh: AbstractMesh, material: Material): boolean {
+    const source = sourceOf(mesh);
+    if (!this.coverOf.has(source) && !isEffectMesh(source) && this.choose(source)) return !isUnlit(material);
+    return Boolean(this.coverOf.get(source)) && !isUnlit(material);
+  }
+
+  public bind(effect: Effect, mesh: AbstractMesh): void {
+    const { scene } = this;
+    const cover = this.coverOf.get(sourceOf(mesh));
+    // WebGPU refuses an empty slot, and a wet shader may outlast its cover while the dry one compiles.
+    this.blank ??= new ThinTexture(scene.getEngine().emptyTexture);
+    effect.setTexture("cbWetNoise", this.noise ?? this.blank);
+    if (cover && scene.activeCamera) return cover.inputs.bind(effect, mesh, scene.activeCamera, this.blank);
+    effect.setTexture("cbWetShelter", this.blank);
+    effect.setMatrix("cbWetState", this.dry);
+  }
+
+  /** The cover on the nearest ancestor wins, and the scene's comes last. */
+  private choose(drawn: AbstractMesh): IWetCover | null {
+    const { covers, scene } = this;
+    const mesh = detailMasterOf(originalOf(drawn));
+    for (let node: Node | null = mesh; covers.length > 0; node = node.parent) {
+      for (let index = 0; index < covers.length; index++) {
+        const { root, settings } = covers[index];
+        if (root !== node || !settings.enabled || matchesFilter(settings.exclude, mesh)) continue;
+        const viewpoint = (scene.activeCamera ?? scene.cameras[0])?.globalPosition ?? Vector3.ZeroReadOnly;
+        return isSkyBox(mesh, viewpoint) ? null : covers[index];
+      }
+      if (!node) break;
+    }
+    return null;
+  }
+
+  private warnOfInstance(instance: AbstractMesh, cover: IWetCover | null): void {
+    const { name } = sourceOf(instance);
+    const message = `instances of "${name}" are drawn with it, and are as wet as it is. Use a clone for one that should differ.`;
+    (cover ?? this.choose(sourceOf(instance)))?.warn(message);
+  }
+}
+
+export const wetMeshesOf = /* @__PURE__ */ perScene((scene) => new WetMeshes(scene));

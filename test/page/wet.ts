@@ -1,0 +1,54 @@
+import type { Scene } from "@babylonjs/core/scene.js";
+
+/** Looks straight down on `width` metres of ground, lit evenly from above. */
+export function lookDown(scene: Scene, width = 16) {
+  const camera = scene.activeCamera;
+  camera.position.set(0, 2, 0);
+  camera.rotation.x = Math.PI / 2;
+  camera.mode = BABYLON.Camera.ORTHOGRAPHIC_CAMERA;
+  const [x, y] = [width / 2, width * 0.375];
+  Object.assign(camera, { orthoLeft: -x, orthoRight: x, orthoTop: y, orthoBottom: -y });
+  const light = scene.lights[0] ?? new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
+  // OpenPBR does not compile where no light has a specular colour.
+  light.specular.set(1e-6, 1e-6, 1e-6);
+}
+
+/** The linear brightness of a region. */
+export function linear(picture, region): number {
+  return picture.mean(region, (rgb) => (rgb[1] / 255) ** 2.2);
+}
+
+/** Level tiles side by side across the view of `lookDown`, and the region of each in the picture. */
+export function tiles(materials) {
+  const share = 1 / materials.length;
+  return materials.map((material, index) => {
+    const mesh = BABYLON.CreateGround(`tile${index}`, { width: 16 * share, height: 12 });
+    mesh.position.x = 16 * share * (index + 0.5) - 8;
+    mesh.material = material;
+    return { mesh, region: [share * (index + 0.2), 0.2, share * (index + 0.8), 0.8] };
+  });
+}
+
+export function standard() {
+  return Object.assign(new BABYLON.StandardMaterial("standard"), { diffuseColor: BABYLON.Color3.Gray() });
+}
+
+export function pbr(settings) {
+  return Object.assign(new BABYLON.PBRMaterial("pbr"), { albedoColor: BABYLON.Color3.Gray() }, settings);
+}
+
+/** An unlit node material that shows what a `WetSurfaceBlock` makes of it: red is colour, green roughness, blue water. */
+export async function blockProbe(scene: Scene) {
+  const { attribute, createGraphMaterial, systemValue, transform, uniform, wire } = helpers.graphs;
+  const world = systemValue("World");
+  const worldPosition = transform(attribute("position", "Vector3"), world);
+  const worldNormal = transform(attribute("normal", "Vector3"), world, 0);
+  const color = uniform("color", BABYLON.Color3.White());
+  const wet = wire(new CLOUDBURST.WetSurfaceBlock(), { worldPosition, worldNormal, color });
+  const red = wire(new BABYLON.ColorSplitterBlock("red"), { "rgb ": wet.wetColor }).r;
+  const rgb = wire(new BABYLON.ColorMergerBlock("rgb"), { r: red, g: wet.wetRoughness, b: wet.water }).rgb;
+  const clipPosition = transform(worldPosition, systemValue("ViewProjection"));
+  const material = createGraphMaterial("probe", scene, { clipPosition, fragment: { rgb } }, console.error);
+  await new Promise((resolve) => material.onBuildObservable.addOnce(resolve));
+  return material;
+}
