@@ -1,17 +1,16 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { attribute, uniform, wire, type Source } from "../core/nodeGraph.js";
 import { randomAt } from "../core/random.js";
 import { fallDirectionToRef } from "../weather/dropPhysics.js";
 import { RainDropPaintBlock } from "./dropPaintBlock.js";
+import * as variants from "./dropVariants.js";
 import { EyeVelocity } from "./eyeVelocity.js";
 import { gustWavesToRef } from "./gustWaves.js";
 import { RainLandingBlock } from "./landingBlock.js";
-import { RainLatticeBlock } from "./latticeBlock.js";
 import { LatticeTier } from "./latticeTier.js";
 import { LatticeTurn } from "./latticeWindow.js";
 import { RainLampLightBlock, RainToneBlock } from "./lightBlocks.js";
@@ -24,9 +23,7 @@ const SHUTTER_SECONDS = 1 / 22;
 /** Half a streak's width in metres for each mm of drop. */
 const WIDTH_PER_MM = 0.00055;
 const STREAK_ALPHA = 0.65;
-const SPLASH_ALPHA = 0.6;
-/** Blended before gamma, as under an HDR pipeline, the same alpha would show far more on a dark ground. */
-const LINEAR_BLEND_ALPHA = 0.6;
+const SPLASH_ALPHA = 1.1;
 const SPLASH_SECONDS = { far: 0.2, near: 0.1 };
 const NEAR_TIER = { share: 0.3, ofRadius: 0.4, maxDepth: 6 };
 
@@ -41,13 +38,13 @@ export class DropLayer extends RainLayer {
   private readonly near: LatticeTier;
   private readonly turn = new LatticeTurn();
   private readonly velocities = new WeakMap<Camera, EyeVelocity>();
+  private firstNeeds: number | null = null;
 
   private readonly streak = new RainStreakBlock();
   private readonly landing = new RainLandingBlock();
   private readonly paint = new RainDropPaintBlock();
   private readonly ranks = uniform("ranks", 0);
   private readonly textured = uniform("textured", 0);
-  private readonly lampsUsed: InputBlock[] = [];
   private readonly diameters = new Vector4();
   private readonly speeds = new Vector4();
   private readonly air = new Vector3();
@@ -74,12 +71,15 @@ export class DropLayer extends RainLayer {
     this.mesh.isUnIndexed = true;
     this.mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
     this.mesh.setVerticesBuffer(new VertexBuffer(context.scene.getEngine(), slots, "slot", { size: 1, stride: 1 }));
+    new SubMesh(0, 0, 3, 0, 0, this.mesh);
     this.buildGraph();
   }
 
   protected aim(subMesh: SubMesh): boolean {
     const { scene, rain, motion, view, lights, shelter } = this.context;
     const { radius, rate, splashes, texture } = rain;
+    const lacking = this.needs(lights.lampCount) & ~this.leanNeeds();
+    if (subMesh !== this.mesh.subMeshes[lacking ? 1 : 0]) return false;
     const salt = 16 * Math.floor(randomAt(rain.seed, 0) * 2 ** 19);
     this.turn.face(view.right, view.up, view.forward);
     this.far.aim(view, motion, radius, radius, splashes, salt);
@@ -89,7 +89,7 @@ export class DropLayer extends RainLayer {
     subMesh.verticesCount = 3 * Math.ceil(ranks) * (this.far.count + this.near.count);
 
     const textured = texture?.isReady() ?? false;
-    const opacity = rain.opacity * (scene.imageProcessingConfiguration.applyByPostProcess ? LINEAR_BLEND_ALPHA : 1);
+    const opacity = rain.opacity * this.blendScale;
     // Past the budget, heavier rain can only show as stronger streaks.
     const alpha = opacity * STREAK_ALPHA * Math.max(1, rate / FULL_RATE) ** 0.15;
     this.look.set(SHUTTER_SECONDS * rain.streakLength, WIDTH_PER_MM * rain.streakWidth, alpha, textured ? 2 : 1);
@@ -102,15 +102,27 @@ export class DropLayer extends RainLayer {
     gustWavesToRef(view.eye, motion.drift, rain.time, this.waves);
     fallDirectionToRef(rate, rain.wind, this.fall);
     this.eyeVelocity.copyFrom(this.velocityOf(view.camera).update(view.eye, scene.getFrameId(), this.frameSeconds));
-    for (let group = 0; group < this.lampsUsed.length; group++) {
-      this.lampsUsed[group].value = Number(lights.lampCount > 4 * group);
-    }
     this.textured.value = Number(textured);
     (this.paint.textures as Record<string, unknown>).picture = texture;
     (this.streak.textures as Record<string, unknown>).shelter = (
       this.landing.textures as Record<string, unknown>
     ).shelter = shelter.map;
     return true;
+  }
+
+  private needs(lamps: number): number {
+    const { splashes, shelter, texture, dryVolumes } = this.context.rain;
+    return (
+      (splashes && shelter ? variants.NEEDS_SPLASHES : 0) |
+      (texture ? variants.NEEDS_PICTURE : 0) |
+      (dryVolumes.length > 0 ? variants.NEEDS_DRY_VOLUMES : 0) |
+      (lamps > 0 ? variants.NEEDS_LAMPS : 0) |
+      (lamps > 4 ? variants.NEEDS_MANY_LAMPS : 0)
+    );
+  }
+
+  private leanNeeds(): number {
+    return (this.firstNeeds ??= this.needs(this.context.lights.countLamps()));
   }
 
   private velocityOf(camera: Camera): EyeVelocity {
@@ -121,15 +133,18 @@ export class DropLayer extends RainLayer {
   private buildGraph(): void {
     const { streak, landing, far, near } = this;
     const { rain, shelter } = this.context;
-    const lattice = wire(new RainLatticeBlock(), {
-      slot: attribute("slot", "Float"),
-      ranks: this.ranks,
-      turn: uniform("turn", this.turn.matrix),
-      farWindow: uniform("farWindow", far.window),
-      farFallen: uniform("farFallen", far.fallen),
-      nearWindow: uniform("nearWindow", near.window),
-      nearFallen: uniform("nearFallen", near.fallen),
-    });
+    const lattice = wire(
+      variants.createLatticeBlock(() => this.leanNeeds()),
+      {
+        slot: attribute("slot", "Float"),
+        ranks: this.ranks,
+        turn: uniform("turn", this.turn.matrix),
+        farWindow: uniform("farWindow", far.window),
+        farFallen: uniform("farFallen", far.fallen),
+        nearWindow: uniform("nearWindow", near.window),
+        nearFallen: uniform("nearFallen", near.fallen),
+      },
+    );
     const shared = {
       place: lattice.out("place"),
       traits: lattice.out("traits"),
@@ -163,7 +178,7 @@ export class DropLayer extends RainLayer {
     });
     const corner = landing.out("corner");
     const color = wire(new RainToneBlock(), {
-      light: this.light(corner, streak.out("toEye"), landing.out("alpha")),
+      light: this.light(corner, streak.out("toEye")),
       tint: uniform("color", rain.color),
       tone: landing.out("tone"),
       alpha: landing.out("alpha"),
@@ -172,17 +187,16 @@ export class DropLayer extends RainLayer {
     this.finishGraph(corner, corner, (clearness) => wire(this.paint, { ...sprite, color, clearness }));
   }
 
-  private light(place: Source, toEye: Source, alpha: Source): Source {
+  private light(place: Source, toEye: Source): Source {
     let light = this.skyLight(toEye);
-    for (const { places, cones, colors } of this.context.lights.groups) {
-      const used = uniform("lampsUsed", 0);
-      this.lampsUsed.push(used);
+    for (const [index, { places, cones, colors }] of this.context.lights.groups.entries()) {
+      const group = uniform("lampGroup", index);
+      group.isConstant = true;
       light = wire(new RainLampLightBlock(), {
         light,
         place,
         toEye,
-        alpha,
-        used,
+        group,
         places: uniform("lampPlaces", places),
         cones: uniform("lampCones", cones),
         colors: uniform("lampColors", colors),

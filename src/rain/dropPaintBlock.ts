@@ -34,6 +34,7 @@ float cbRainSplash(vec4 sprite, vec2 grain) {
 }
 vec4 cbRainDropPaint(vec4 color, vec4 sprite, vec2 grain, vec3 clearness, float textured, sampler2D picture) {
   float cover = max(0.0, min(1.0, 1.5 * sprite.y) - abs(sprite.x)) * clamp(4.0 - 4.0 * sprite.y, 0.0, 1.0);
+#ifndef RAIN_NO_PICTURE
   if (textured > 0.0) {
     vec2 uv = vec2(sprite.x / 1.5 + 0.5, 2.0 - 2.0 * sprite.y);
     vec4 texel = texture2D(picture, uv);
@@ -41,7 +42,10 @@ vec4 cbRainDropPaint(vec4 color, vec4 sprite, vec2 grain, vec3 clearness, float 
     cover = texel.a * peak * step(abs(sprite.x), 0.75) * step(0.5, sprite.y);
     if (sprite.z < 0.0) color.rgb *= texel.rgb / peak;
   }
+#endif
+#ifndef RAIN_NO_SPLASHES
   if (sprite.z >= 0.0) cover = cbRainSplash(sprite, grain);
+#endif
   return vec4(color.rgb, min(1.0, color.a * cover) * clearness.r);
 }`,
     wgsl: /* wgsl */ `
@@ -65,6 +69,7 @@ fn cbRainSplash(sprite: vec4f, grain: vec2f) -> f32 {
 fn cbRainDropPaint(color: vec4f, sprite: vec4f, grain: vec2f, clearness: vec3f, textured: f32, picture: texture_2d<f32>, pictureSampler: sampler) -> vec4f {
   var rgb = color.rgb;
   var cover = max(0.0, min(1.0, 1.5 * sprite.y) - abs(sprite.x)) * clamp(4.0 - 4.0 * sprite.y, 0.0, 1.0);
+#ifndef RAIN_NO_PICTURE
   if (textured > 0.0) {
     let uv = vec2f(sprite.x / 1.5 + 0.5, 2.0 - 2.0 * sprite.y);
     let texel = textureSample(picture, pictureSampler, uv);
@@ -72,7 +77,10 @@ fn cbRainDropPaint(color: vec4f, sprite: vec4f, grain: vec2f, clearness: vec3f, 
     cover = texel.a * peak * step(abs(sprite.x), 0.75) * step(0.5, sprite.y);
     if (sprite.z < 0.0) { rgb *= texel.rgb / peak; }
   }
+#endif
+#ifndef RAIN_NO_SPLASHES
   if (sprite.z >= 0.0) { cover = cbRainSplash(sprite, grain); }
+#endif
   return vec4f(rgb, min(1.0, color.a * cover) * clearness.r);
 }`,
   },

@@ -41,6 +41,7 @@ struct cbRainLandingResult { vec3 corner; float alpha; float tone; vec4 sprite; 
 cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tail, float alpha, vec4 flight, vec3 drop, vec3 fall, vec3 splash, vec4 lens, vec4 scale, mat4 dryX, mat4 dryY, mat4 dryZ, mat4 frame, highp sampler2D map) {
   vec2 spot = traits.z < 0.5 ? vec2(0.0) : vec2(traits.z * 3.0 - 4.5, 1.0);
   cbRainLandingResult result = cbRainLandingResult(corner, alpha, traits.x < 0.25 ? 0.1 + traits.x : 0.5 + 1.5 * traits.x * traits.x, vec4(spot, -1.0, 0.0), vec2(traits.y, 0.0));
+#ifndef RAIN_NO_SPLASHES
   float life = mix(splash.x, splash.y, traits.w);
   float since = -flight.w * fall.y / flight.y;
   if (flight.w < 0.03 && since < 1.3 * life && life * drop.y > 0.0) {
@@ -64,10 +65,13 @@ cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tai
     result.sprite = vec4(spot, age, abs(facing));
     result.grain.y = pixel / drawn;
   }
+#endif
+#ifndef RAIN_NO_DRY_VOLUMES
   if (scale.w > 0.0) {
     result.alpha *= cbOutsideDryVolumes(place * scale.z, dryX, dryY, dryZ) * cbOutsideDryVolumes(tail * scale.z, dryX, dryY, dryZ);
   }
-  if (result.alpha < 0.002) result.corner = -1000.0 * lens.xyz;
+#endif
+  if (result.alpha < 0.008) result.corner = -1000.0 * lens.xyz;
   return result;
 }`,
     wgsl: /* wgsl */ `
@@ -77,6 +81,7 @@ fn cbRainLanding(dropPlace: vec3f, traits: vec4f, corner: vec3f, dropTail: vec3f
   var tail = dropTail;
   var spot = select(vec2f(traits.z * 3.0 - 4.5, 1.0), vec2f(0.0), traits.z < 0.5);
   var result = cbRainLandingResult(corner, alpha, select(0.5 + 1.5 * traits.x * traits.x, 0.1 + traits.x, traits.x < 0.25), vec4f(spot, -1.0, 0.0), vec2f(traits.y, 0.0));
+#ifndef RAIN_NO_SPLASHES
   let life = mix(splash.x, splash.y, traits.w);
   let since = -flight.w * fall.y / flight.y;
   if (flight.w < 0.03 && since < 1.3 * life && life * drop.y > 0.0) {
@@ -100,10 +105,13 @@ fn cbRainLanding(dropPlace: vec3f, traits: vec4f, corner: vec3f, dropTail: vec3f
     result.sprite = vec4f(spot, age, abs(facing));
     result.grain.y = pixel / drawn;
   }
+#endif
+#ifndef RAIN_NO_DRY_VOLUMES
   if (scale.w > 0.0) {
     result.alpha *= cbOutsideDryVolumes(place * scale.z, dryX, dryY, dryZ) * cbOutsideDryVolumes(tail * scale.z, dryX, dryY, dryZ);
   }
-  if (result.alpha < 0.002) { result.corner = -1000.0 * lens.xyz; }
+#endif
+  if (result.alpha < 0.008) { result.corner = -1000.0 * lens.xyz; }
   return result;
 }`,
   },

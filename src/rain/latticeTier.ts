@@ -18,6 +18,8 @@ export class LatticeTier {
   /** The cells that the current view needs: at most `budget`. */
   public count = 0;
 
+  private depth = 0;
+  private cell = 0;
   private readonly pyramid = new CellPyramid();
   private readonly trail = new Vector3();
   private readonly inCell = new Vector3();
@@ -32,7 +34,8 @@ export class LatticeTier {
   /** Chooses the cells for a view. The lattice itself depends on `depth` and the budget alone. */
   public aim(view: RainView, motion: RainMotion, depth: number, radius: number, splashes: boolean, salt: number): void {
     const { pyramid, trail, inCell, row, window, budget } = this;
-    let cell = this.cellSize(depth);
+    if (depth !== this.depth) this.fitCell(depth);
+    let { cell } = this;
     inCell.set(motion.breeze.x, -motion.speeds[2], motion.breeze.z).scaleInPlace(this.splashSeconds);
     trail.set(inCell.dot(view.right), inCell.dot(view.up), 0);
     while (
@@ -64,12 +67,13 @@ export class LatticeTier {
     );
   }
 
-  /** The size of cell with which the budget fills the usual view to `depth`. */
-  private cellSize(depth: number): number {
+  /** Finds the size of cell with which the budget fills the usual view to `depth`. */
+  private fitCell(depth: number): void {
     const { pyramid, budget } = this;
     const trail = this.trail.set(0, USUAL_SPEED * this.splashSeconds, 0);
     const guess = depth / pyramid.fit(USUAL_VIEW, depth / 16, trail, budget).depthOf(budget);
-    return depth / pyramid.fit(USUAL_VIEW, guess, trail, budget).depthOf(budget);
+    this.cell = depth / pyramid.fit(USUAL_VIEW, guess, trail, budget).depthOf(budget);
+    this.depth = depth;
   }
 }
 

@@ -5,7 +5,7 @@ import type { IShaderChunk } from "../core/shaderChunk.js";
 // Each matrix holds one number of four lights in a row, so that four are lit at once.
 
 /** How much of a light a drop sends on, by the cosine of the angle that it turns it through. */
-const scatterChunk: IShaderChunk = {
+export const scatterChunk: IShaderChunk = {
   name: "rainScatter",
   glsl: /* glsl */ `
 vec4 cbRainScatter(vec4 onward) { return 0.12 + 0.42 / (1.13 - onward); }`,
@@ -47,8 +47,7 @@ export const RainLampLightBlock = /* @__PURE__ */ defineBlock({
     light: "Vector3",
     place: "Vector3",
     toEye: "Vector3",
-    alpha: "Float",
-    used: "Float",
+    group: "Float",
     places: "Matrix",
     cones: "Matrix",
     colors: "Matrix",
@@ -58,23 +57,32 @@ export const RainLampLightBlock = /* @__PURE__ */ defineBlock({
     name: "rainLampLight",
     needs: [scatterChunk],
     glsl: /* glsl */ `
-vec3 cbRainLampLight(vec3 light, vec3 place, vec3 toEye, float alpha, float used, mat4 places, mat4 cones, mat4 colors) {
-  if (used * alpha > 0.0) {
-    vec4 x = place.x - places[0];
-    vec4 y = place.y - places[1];
-    vec4 z = place.z - places[2];
-    vec4 squared = x * x + y * y + z * z + 0.01;
-    vec4 nearness = inversesqrt(squared);
-    vec4 cone = clamp((x * cones[0] + y * cones[1] + z * cones[2]) * nearness + cones[3], 0.0, 1.0);
-    vec4 left = max(1.0 - squared * nearness * places[3], 0.0);
-    vec4 falloff = mix(left, min(3.0 * left, 1.0) * nearness * nearness, colors[3]);
-    light += ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
-  }
+vec3 cbRainLampLight(vec3 light, vec3 place, vec3 toEye, float group, mat4 places, mat4 cones, mat4 colors) {
+#ifdef RAIN_FEW_LAMPS
+  if (group > 0.0) return light;
+#endif
+#ifdef RAIN_NO_LAMPS
   return light;
+#else
+  vec4 x = place.x - places[0];
+  vec4 y = place.y - places[1];
+  vec4 z = place.z - places[2];
+  vec4 squared = x * x + y * y + z * z + 0.01;
+  vec4 nearness = inversesqrt(squared);
+  vec4 cone = clamp((x * cones[0] + y * cones[1] + z * cones[2]) * nearness + cones[3], 0.0, 1.0);
+  vec4 left = max(1.0 - squared * nearness * places[3], 0.0);
+  vec4 falloff = mix(left, min(3.0 * left, 1.0) * nearness * nearness, colors[3]);
+  return light + ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
+#endif
 }`,
     wgsl: /* wgsl */ `
-fn cbRainLampLight(light: vec3f, place: vec3f, toEye: vec3f, alpha: f32, used: f32, places: mat4x4f, cones: mat4x4f, colors: mat4x4f) -> vec3f {
-  if (used * alpha <= 0.0) { return light; }
+fn cbRainLampLight(light: vec3f, place: vec3f, toEye: vec3f, group: f32, places: mat4x4f, cones: mat4x4f, colors: mat4x4f) -> vec3f {
+#ifdef RAIN_FEW_LAMPS
+  if (group > 0.0) { return light; }
+#endif
+#ifdef RAIN_NO_LAMPS
+  return light;
+#else
   let x = place.x - places[0];
   let y = place.y - places[1];
   let z = place.z - places[2];
@@ -84,6 +92,7 @@ fn cbRainLampLight(light: vec3f, place: vec3f, toEye: vec3f, alpha: f32, used: f
   let left = max(1.0 - squared * nearness * places[3], vec4f(0.0));
   let falloff = mix(left, min(3.0 * left, vec4f(1.0)) * nearness * nearness, colors[3]);
   return light + ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
+#endif
 }`,
   },
 });

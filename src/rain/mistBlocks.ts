@@ -1,6 +1,21 @@
 import { defineBlock } from "../core/functionBlock.js";
 import { hashChunk } from "../core/hashChunk.js";
+import type { IShaderChunk } from "../core/shaderChunk.js";
 import { shelterChunk } from "../weather/shelterChunk.js";
+
+/** How far a place is above the first surface, in units of `soft`. Of two looks `aside`, one misses any pole. */
+export const headroomChunk: IShaderChunk = {
+  name: "rainHeadroom",
+  needs: [shelterChunk],
+  glsl: /* glsl */ `
+float cbRainHeadroom(vec3 place, vec3 aside, float soft, float scale, mat4 frame, highp sampler2D map) {
+  return clamp(max(cbShelterDistance((place + aside) * scale, frame, map), cbShelterDistance((place - aside) * scale, frame, map)) / (scale * soft), -4.0, 4.0);
+}`,
+  wgsl: /* wgsl */ `
+fn cbRainHeadroom(place: vec3f, aside: vec3f, soft: f32, scale: f32, frame: mat4x4f, map: texture_2d<f32>) -> f32 {
+  return clamp(max(cbShelterDistance((place + aside) * scale, frame, map), cbShelterDistance((place - aside) * scale, frame, map)) / (scale * soft), -4.0, 4.0);
+}`,
+};
 
 // The mist is a few shells around the eye, each standing for the rain between it and the next. The depth test gives it
 // depth, with no depth texture. A shell fades out towards the first surface that the rain meets, which hides where it
@@ -29,7 +44,7 @@ export const RainMistBlock = /* @__PURE__ */ defineBlock({
   outputs: { place: "Vector3", drawnAt: "Vector3", toEye: "Vector3", alpha: "Float", veil: "Vector4" },
   chunk: {
     name: "rainMist",
-    needs: [hashChunk, shelterChunk],
+    needs: [hashChunk, headroomChunk],
     glsl: /* glsl */ `
 struct cbRainMistResult { vec3 place; vec3 drawnAt; vec3 toEye; float alpha; vec4 veil; };
 cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 drift, float pixel, mat4 frame, highp sampler2D map) {
@@ -44,10 +59,9 @@ cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 
 
   vec3 probe = place * vec3(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
   vec3 aside = vec3(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
-  float height = max(cbShelterDistance((probe + aside) * extent.z, frame, map), cbShelterDistance((probe - aside) * extent.z, frame, map)) / extent.z;
   float soft = 0.5 + 0.02 * range + 0.4 * max(0.0, -place.y);
   float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
-  vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, clamp(height / soft, -4.0, 4.0), grain);
+  vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,
     wgsl: /* wgsl */ `
@@ -64,10 +78,9 @@ fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4
 
   let probe = place * vec3f(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
   let aside = vec3f(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
-  let height = max(cbShelterDistance((probe + aside) * extent.z, frame, map), cbShelterDistance((probe - aside) * extent.z, frame, map)) / extent.z;
   let soft = 0.5 + 0.02 * range + 0.4 * max(0.0, -place.y);
   let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
-  let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, clamp(height / soft, -4.0, 4.0), grain);
+  let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,
   },

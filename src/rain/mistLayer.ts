@@ -1,4 +1,3 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
@@ -7,10 +6,10 @@ import { fallDirectionToRef } from "../weather/dropPhysics.js";
 import { wrap } from "./latticeWindow.js";
 import { RainToneBlock } from "./lightBlocks.js";
 import { RainMistBlock, RainMistPaintBlock } from "./mistBlocks.js";
-import { FULL_RATE, RAIN_QUALITY, type IRainContext } from "./rainContext.js";
+import { hazeOf, RAIN_QUALITY, type IRainContext } from "./rainContext.js";
 import { RainLayer } from "./rainLayer.js";
+import { applyRings } from "./ringMesh.js";
 
-const SEGMENTS = 72;
 /** The sines of the rings' latitudes, closest where the eye looks most. */
 const RINGS = [-1, -0.85, -0.6, -0.35, -0.18, -0.06, 0.06, 0.18, 0.35, 0.55, 0.72, 0.88, 1];
 /** The first and the last shell, in radii. */
@@ -25,26 +24,15 @@ const CALM_DRIFT = 1.2;
 
 /** Shells from the farthest to the nearest, in which order they blend. */
 function buildShells(mesh: Mesh, count: number): void {
-  const positions: number[] = [];
   const shells: number[] = [];
-  const indices: number[] = [];
-  for (let shell = count - 1; shell >= 0; shell--) {
-    const range = NEAREST * (FARTHEST / NEAREST) ** (shell / (count - 1));
-    const share = (1 + shell) / ((count * (count + 1)) / 2);
-    for (const [ring, y] of RINGS.entries()) {
-      for (let segment = 0; segment <= SEGMENTS; segment++) {
-        const here = positions.length / 3;
-        const below = here - SEGMENTS - 1;
-        if (ring > 0 && segment > 0) indices.push(below - 1, below, here, below - 1, here, here - 1);
-        const angle = (2 * Math.PI * (segment % SEGMENTS)) / SEGMENTS;
-        positions.push(Math.sqrt(1 - y * y) * Math.cos(angle), y, Math.sqrt(1 - y * y) * Math.sin(angle));
-        shells.push(range, share, segment / SEGMENTS + shell * 1.37, 2 ** Math.round(Math.log2(2.4 * range)));
-      }
-    }
-  }
-  mesh.setVerticesData(VertexBuffer.PositionKind, positions);
+  applyRings(mesh, count, RINGS.length, (part, ring, x, z, round) => {
+    const range = FARTHEST * (NEAREST / FARTHEST) ** (part / (count - 1));
+    const share = (count - part) / ((count * (count + 1)) / 2);
+    shells.push(range, share, round + part * 1.37, 2 ** Math.round(Math.log2(2.4 * range)));
+    const girth = Math.sqrt(1 - RINGS[ring] ** 2);
+    return [girth * x, RINGS[ring], girth * z];
+  });
   mesh.setVerticesData("shell", shells, false, 4);
-  mesh.setIndices(indices);
 }
 
 /** The rain beyond the streaks. */
@@ -84,12 +72,7 @@ export class MistLayer extends RainLayer {
     const start = randomAt(rain.seed, 1) * SHEET_PERIOD;
     // A far plane of 0 is at infinity.
     const farthest = (0.98 * (view.camera.maxZ || 1e12)) / view.unitsPerMeter;
-    this.extent.set(
-      rain.radius,
-      farthest,
-      view.unitsPerMeter,
-      HAZE * rain.mist * rain.opacity * Math.sqrt(rate / FULL_RATE),
-    );
+    this.extent.set(rain.radius, farthest, view.unitsPerMeter, HAZE * hazeOf(rain));
     this.drift.set(
       wrap(view.eye.x - motion.drift.x - CALM_DRIFT * time + start, SHEET_PERIOD),
       wrap(view.eye.z - motion.drift.z, SHEET_PERIOD),

@@ -42,12 +42,18 @@ export abstract class RainLayer {
   /** Starts the compile. Once a user has disposed of the mesh or the material, there is nothing to wait for. */
   public isReady(): boolean {
     const { mesh, material } = this;
-    return mesh.isDisposed() || mesh.material !== material || material.isReadyForSubMesh(mesh, mesh.subMeshes[0]);
+    if (mesh.isDisposed() || mesh.material !== material) return true;
+    return mesh.subMeshes.map((subMesh) => material.isReadyForSubMesh(mesh, subMesh)).every(Boolean);
   }
 
   public dispose(): void {
     this.mesh.dispose();
     this.material.dispose();
+  }
+
+  /** Blended before gamma, as under an HDR pipeline, the same alpha would show far more on a dark ground. */
+  protected get blendScale(): number {
+    return this.context.scene.imageProcessingConfiguration.applyByPostProcess ? 0.6 : 1;
   }
 
   /** Sets the inputs for the context's view, and says whether to draw. */

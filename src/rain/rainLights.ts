@@ -22,6 +22,10 @@ export class LampGroup {
   public readonly colors = new Matrix();
 }
 
+function isLamp(light: Light): boolean {
+  return light.getTypeID() === Light.LIGHTTYPEID_POINTLIGHT || light.getTypeID() === Light.LIGHTTYPEID_SPOTLIGHT;
+}
+
 function setColumn(matrix: Matrix, column: number, value: Vector3, w: number): void {
   const numbers = matrix.asArray() as number[];
   numbers[column] = value.x;
@@ -59,6 +63,11 @@ export class RainLights {
     return !environment?.isCube || !environment.isReady() || environment.sphericalPolynomial !== null;
   }
 
+  /** The scene's point and spot lights, lit or not. */
+  public countLamps(): number {
+    return this.scene.lights.filter(isLamp).length;
+  }
+
   /** Takes the lights that would shine on `mesh`, so that their lists and layer masks hold for the rain too. */
   public gather(view: RainView, radius: number, mesh: AbstractMesh): void {
     const { scene, vector, weights } = this;
@@ -69,7 +78,7 @@ export class RainLights {
       const light = scene.lights[index];
       if (!light.isEnabled() || !(light.intensity > 0) || !light.canAffectMesh(mesh)) continue;
       const type = light.getTypeID();
-      if (type === Light.LIGHTTYPEID_POINTLIGHT || type === Light.LIGHTTYPEID_SPOTLIGHT) {
+      if (isLamp(light)) {
         this.weigh(light as ShadowLight, view, radius);
       } else if (type === Light.LIGHTTYPEID_HEMISPHERICLIGHT) {
         this.addHemisphere(light as HemisphericLight);
@@ -91,16 +100,26 @@ export class RainLights {
     this.lamps.fill(null);
   }
 
+  /** Dims a lamp as the best one outside the first `kept` catches up with it, so that they change places unseen. */
+  public lead(slot: number, kept: number): number {
+    return Math.min(1, 4 * (1 - this.weights[kept] / this.weights[slot])) || 0;
+  }
+
   private gatherEnvironment(): void {
     const { ambient, scene } = this;
     const environment = scene.environmentTexture;
     const light = environment?.isReady() ? environment.sphericalPolynomial : null;
     if (!light) return void ambient.setAll(0);
     // Half the irradiance from above, and half the mean from all round.
-    ambient.copyFrom(light.xx).addInPlace(light.zz).scaleInPlace(1 / 6);
+    ambient
+      .copyFrom(light.xx)
+      .addInPlace(light.zz)
+      .scaleInPlace(1 / 6);
     light.yy.scaleAndAddToRef(2 / 3, ambient);
     light.y.scaleAndAddToRef(0.5, ambient);
-    ambient.maximizeInPlaceFromFloats(0, 0, 0).scaleInPlace(Math.max(0, scene.environmentIntensity * environment!.level));
+    ambient
+      .maximizeInPlaceFromFloats(0, 0, 0)
+      .scaleInPlace(Math.max(0, scene.environmentIntensity * environment!.level));
   }
 
   private addHemisphere(light: HemisphericLight): void {
@@ -134,8 +153,7 @@ export class RainLights {
     if (!light) return setColumn(colors, column, Vector3.ZeroReadOnly, 0);
     this.lampCount++;
     setColumn(places, column, this.placeOf(light, view), view.unitsPerMeter / Math.max(light.range, 1e-6));
-    // A lamp dims as the best one left out catches up with it, so that they change places unseen.
-    const lead = Math.min(1, 4 * (1 - this.weights[this.maxLamps] / this.weights[slot]));
+    const lead = this.lead(slot, this.maxLamps);
     const physical = light.falloffType !== Light.FALLOFF_STANDARD;
     setColumn(colors, column, this.colorOf(light, physical ? lead / view.unitsPerMeter ** 2 : lead), Number(physical));
     if (light.getTypeID() !== Light.LIGHTTYPEID_SPOTLIGHT) return setColumn(cones, column, Vector3.ZeroReadOnly, 1);

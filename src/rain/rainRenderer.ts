@@ -6,6 +6,7 @@ import type { Cleanup } from "../core/cleanup.js";
 import { frameSeconds } from "../core/frameLoop.js";
 import { ShelterReader } from "../weather/shelter.js";
 import { DropLayer } from "./dropLayer.js";
+import { GlowLayer } from "./glowLayer.js";
 import { MistLayer } from "./mistLayer.js";
 import { RAIN_QUALITY, type IRainContext } from "./rainContext.js";
 import type { RainLayer } from "./rainLayer.js";
@@ -20,7 +21,9 @@ const ALL_LAYERS = 0xffffffff;
 export class RainRenderer {
   private readonly context: IRainContext;
   private readonly drops: DropLayer;
-  private readonly mist: MistLayer;
+  private readonly haze: RainLayer[];
+  /** The draw for which the context was last filled. */
+  private lookedAt = -1;
   private timeWasSet = false;
 
   public constructor(
@@ -35,7 +38,8 @@ export class RainRenderer {
     this.context = { scene, rain, shelter, lights, onError, motion: new RainMotion(), view: new RainView() };
     const lookThrough = (mesh: Mesh): boolean => this.lookThrough(mesh);
     // Of two meshes at one distance the scene blends the older first, so the drops lie over the mist.
-    this.mist = cleanup.own(new MistLayer(this.context, lookThrough));
+    this.haze = [cleanup.own(new MistLayer(this.context, lookThrough))];
+    if (RAIN_QUALITY[rain.quality].glow) this.haze.push(cleanup.own(new GlowLayer(this.context, lookThrough)));
     this.drops = cleanup.own(new DropLayer(this.context, lookThrough));
     this.showWhatFalls();
   }
@@ -50,7 +54,7 @@ export class RainRenderer {
     const falling = rain.enabled && rain.rate > 0 && rain.opacity > 0;
     shelter.active = falling;
     this.show(this.drops, falling);
-    this.show(this.mist, falling && rain.mist > 0);
+    for (let index = 0; index < this.haze.length; index++) this.show(this.haze[index], falling && rain.mist > 0);
   }
 
   public forgetPast(): void {
@@ -58,13 +62,13 @@ export class RainRenderer {
     this.timeWasSet = true;
   }
 
-  /** Both shaders are compiled even for a clear sky, so that the first drop costs no stall. */
+  /** The shaders are compiled even for a clear sky, so that the first drop costs no stall. */
   public isReady(): boolean {
     const { rain, shelter, lights } = this.context;
     const { texture } = rain;
     const pictureReady = !texture || texture.isReady() || texture.loadingError || !texture.getInternalTexture();
-    const parts = [this.drops.isReady(), this.mist.isReady(), shelter.isReady(), lights.isReady(), pictureReady];
-    return parts.every(Boolean);
+    const parts = [this.drops, ...this.haze, shelter, lights];
+    return parts.map((part) => part.isReady()).every(Boolean) && pictureReady;
   }
 
   /** Once a frame. `running` is false while the rain's clock stands still. */
@@ -73,6 +77,7 @@ export class RainRenderer {
     motion.update(rain.time, rain.rate, rain.wind, rain.gusts);
     this.drops.frameSeconds = running && !this.timeWasSet ? frameSeconds(scene) : 0;
     this.timeWasSet = false;
+    this.lookedAt = -1;
   }
 
   private show(layer: RainLayer, shown: boolean): void {
@@ -86,6 +91,10 @@ export class RainRenderer {
     const { scene, rain, view, shelter, lights } = this.context;
     const camera = scene.activeCamera;
     if (!camera || !(camera.layerMask & mesh.layerMask) || !shelter.serves(camera.rigParent ?? camera)) return false;
+    // The layers of one view share the work. The flag is new whenever the view's matrices are set.
+    const draw = scene.getTransformMatrix().updateFlag;
+    if (draw === this.lookedAt && camera === view.camera) return true;
+    this.lookedAt = draw;
     view.read(scene, camera);
     shelter.aim(camera, view.origin);
     lights.gather(view, rain.radius, mesh);

@@ -1,4 +1,5 @@
 import { RainDropPaintBlock } from "./dropPaintBlock.js";
+import { RainGlowBlock } from "./glowBlock.js";
 import { RainLandingBlock } from "./landingBlock.js";
 import { RainLatticeBlock } from "./latticeBlock.js";
 import { RainLampLightBlock, RainSkyLightBlock, RainToneBlock } from "./lightBlocks.js";
@@ -9,5 +10,5 @@ import { RainStreakBlock } from "./streakBlock.js";
 export function registerRainClasses(): void {
   const drops = [RainLatticeBlock, RainStreakBlock, RainLandingBlock, RainDropPaintBlock];
   const lights = [RainSkyLightBlock, RainLampLightBlock, RainToneBlock];
-  for (const block of [...drops, ...lights, RainMistBlock, RainMistPaintBlock]) block.register();
+  for (const block of [...drops, ...lights, RainMistBlock, RainMistPaintBlock, RainGlowBlock]) block.register();
 }
