@@ -1,4 +1,4 @@
-import { Voronoi } from "./voronoi.js";
+import { Voronoi, type IPieceCorner, type ISite } from "./voronoi.js";
 
 export type Triple = readonly [number, number, number];
 
@@ -15,7 +15,7 @@ export interface ISurface {
 
 export interface ICutPart {
   /** Three vertices each, wound as the surface is. */
-  readonly triangles: ArrayLike<number>;
+  readonly triangles: Int32Array;
   /** The broken edges: two vertices each, in the order that their triangle has them. */
   readonly cracks: ArrayLike<number>;
 }
@@ -24,9 +24,9 @@ export interface ICutPart {
 export interface ICut {
   readonly shardCount: number;
   /** For each vertex, its shard. */
-  readonly shardOf: ArrayLike<number>;
+  readonly shardOf: Int32Array;
   /** For each vertex, the surface's vertex that it copies, or `~offset` of its entry in `blends`. */
-  readonly sourceOf: ArrayLike<number>;
+  readonly sourceOf: Int32Array;
   /** Vertices a, b, c and shares u, v: the vertex at a + u·(b − a) + v·(c − a). */
   readonly blends: ArrayLike<number>;
   readonly parts: readonly ICutPart[];
@@ -58,9 +58,9 @@ export function estimateTriangles(surface: ISurface): number {
   let triangles = 0;
   for (const corners of surface.parts) {
     for (let at = 0; at + 2 < corners.length; at += 3) {
-      // A shard is a hexagon on average, and so four triangles. Each crack that crosses an edge adds two more.
+      // A shard is a hexagon on average, and so four triangles. Each crack that ends on an edge adds one more.
       const area = areaOf(surface, corners, at);
-      if (area > 0) triangles += 1 + 4 * area + 6 * Math.sqrt(area);
+      if (area > 0) triangles += 1 + 3.8 * area + 5 * Math.sqrt(area);
     }
   }
   return triangles;
@@ -89,28 +89,36 @@ export function cutIntoTriangles(surface: ISurface): ICut {
 
 /**
  * Cuts a surface along one Voronoi pattern in space, whose pieces have an area of about 1 after `surface.scale`. The
- * pieces are therefore the same however finely the surface is divided. `spend` is told of every triangle made.
+ * pieces are therefore the same however finely the surface is divided. `check` is told, as it grows, how many
+ * triangles there are.
  */
-export function cutIntoCells(surface: ISurface, spend: (triangles: number) => void): ICut {
+export function cutIntoCells(surface: ISurface, check: (triangles: number) => void): ICut {
   const points = toPatternSpace(surface);
   const voronoi = new Voronoi();
   const shardsByCopy: Map<number, number>[] = [];
   const [sourceOf, shardOf, blends]: number[][] = [[], [], []];
-  const siteIdOf = new Float64Array(points.length / 3);
-  for (let at = 0; at < points.length; at += 3) {
-    const finite = Number.isFinite(points[at] + points[at + 1] + points[at + 2]);
-    if (finite) siteIdOf[at / 3] = voronoi.nearest(points[at], points[at + 1], points[at + 2]).id;
-  }
+  const sites = Array.from({ length: points.length / 3 }, (_, vertex) =>
+    voronoi.nearest(points[vertex * 3], points[vertex * 3 + 1], points[vertex * 3 + 2]),
+  );
   let shardCount = 0;
-  const addVertex = (source: number, siteId: number, near: number): number => {
-    const shards = (shardsByCopy[Math.floor(near / surface.verticesPerCopy)] ??= new Map());
-    if (!shards.has(siteId)) shards.set(siteId, shardCount++);
-    shardOf.push(shards.get(siteId)!);
+  let triangleCount = 0;
+  const shardAt = ({ id }: ISite, vertex: number): number => {
+    const shards = (shardsByCopy[Math.floor(vertex / surface.verticesPerCopy)] ??= new Map<number, number>());
+    let shard = shards.get(id);
+    if (shard === undefined) shards.set(id, (shard = shardCount++));
+    return shard;
+  };
+  const addVertex = (source: number, shard: number): number => {
+    shardOf.push(shard);
     return sourceOf.push(source) - 1;
   };
-  const copyOf = new Int32Array(siteIdOf.length).fill(-1);
+  const copyOf = new Int32Array(sites.length).fill(-1);
   const keep = (vertex: number): number =>
-    copyOf[vertex] < 0 ? (copyOf[vertex] = addVertex(vertex, siteIdOf[vertex], vertex)) : copyOf[vertex];
+    copyOf[vertex] < 0 ? (copyOf[vertex] = addVertex(vertex, shardAt(sites[vertex], vertex))) : copyOf[vertex];
+  const cornerAt = (vertex: number, u: number, v: number): IPieceCorner => {
+    const at = vertex * 3;
+    return { u, v, x: points[at], y: points[at + 1], z: points[at + 2], site: sites[vertex], beyond: null };
+  };
 
   const parts = surface.parts.map((corners) => {
     const [triangles, cracks]: number[][] = [[], []];
@@ -119,17 +127,19 @@ export function cutIntoCells(surface: ISurface, spend: (triangles: number) => vo
       const a = corners[at];
       const b = corners[at + 1];
       const c = corners[at + 2];
-      if (siteIdOf[a] === siteIdOf[b] && siteIdOf[a] === siteIdOf[c]) {
-        spend(1);
+      if (sites[a].id === sites[b].id && sites[a].id === sites[c].id) {
+        triangleCount++;
         triangles.push(keep(a), keep(b), keep(c));
         continue;
       }
-      voronoi.cut(points, a * 3, b * 3, c * 3, (site, piece) => {
-        spend(piece.length - 2);
-        const ring = piece.map(({ u, v }) => {
-          const corner = u === 1 ? b : v === 1 ? c : u + v === 0 ? a : -1;
-          if (siteIdOf[corner] === site.id) return keep(corner);
-          return addVertex(~(blends.push(a, b, c, u, v) - 5), site.id, a);
+      const whole = [cornerAt(a, 0, 0), cornerAt(b, 1, 0), cornerAt(c, 0, 1)];
+      voronoi.cut(whole, (site, piece) => {
+        check((triangleCount += piece.length - 2));
+        const shard = shardAt(site, a);
+        const ring = piece.map((corner) => {
+          const own = whole.indexOf(corner);
+          if (own >= 0 && corner.site!.id === site.id) return keep(corners[at + own]);
+          return addVertex(~(blends.push(a, b, c, corner.u, corner.v) - 5), shard);
         });
         for (let index = 0; index < ring.length; index++) {
           if (index > 1) triangles.push(ring[0], ring[index - 1], ring[index]);
@@ -137,9 +147,9 @@ export function cutIntoCells(surface: ISurface, spend: (triangles: number) => vo
         }
       });
     }
-    return { triangles, cracks };
+    return { triangles: new Int32Array(triangles), cracks };
   });
-  return { shardCount, shardOf, sourceOf, blends, parts };
+  return { shardCount, shardOf: new Int32Array(shardOf), sourceOf: new Int32Array(sourceOf), blends, parts };
 }
 
 function toPatternSpace({ positions, scale }: ISurface): Float64Array {

@@ -7,7 +7,7 @@ import type { ICut, Triple } from "./cut.js";
 export const SHARD_FLOATS = 8;
 
 /**
- * Describes each shard in `shards`, in the space of the vertices, but for radii, which are measured after `scale`.
+ * Describes each shard in `shards`, which starts as zeros, in the space of the vertices, but for radii, which are measured after `scale`.
  * `facing` is 1 where (b − a) × (c − a) points out of the surface, and −1 where it points in.
  */
 export function measureShards(
@@ -19,7 +19,7 @@ export function measureShards(
   shards: Float32Array,
 ): void {
   const { shardOf, shardCount } = cut;
-  const sums = new Float64Array(shardCount * 7);
+  // At first the entries hold sums, with the sum of weights in the radius's place.
   for (const { triangles } of cut.parts) {
     for (let at = 0; at < triangles.length; at += 3) {
       const a = triangles[at] * stride;
@@ -35,24 +35,22 @@ export function measureShards(
       const y = abZ * acX - abX * acZ;
       const z = abX * acY - abY * acX;
       // A pose may flatten a whole shard, which still needs a centre.
-      const weight = Math.sqrt(x * x + y * y + z * z) + 1e-30;
+      const weight = Math.sqrt(x * x + y * y + z * z) + 1e-25;
       if (!(weight < Infinity)) continue;
-      const sum = shardOf[triangles[at]] * 7;
-      sums[sum] += (vertices[a] + (abX + acX) / 3) * weight;
-      sums[sum + 1] += (vertices[a + 1] + (abY + acY) / 3) * weight;
-      sums[sum + 2] += (vertices[a + 2] + (abZ + acZ) / 3) * weight;
-      sums[sum + 3] += weight;
-      sums[sum + 4] += x * facing;
-      sums[sum + 5] += y * facing;
-      sums[sum + 6] += z * facing;
+      const sum = shardOf[triangles[at]] * SHARD_FLOATS;
+      shards[sum] += (vertices[a] + (abX + acX) / 3) * weight;
+      shards[sum + 1] += (vertices[a + 1] + (abY + acY) / 3) * weight;
+      shards[sum + 2] += (vertices[a + 2] + (abZ + acZ) / 3) * weight;
+      shards[sum + 3] += weight;
+      shards[sum + 4] += x * facing;
+      shards[sum + 5] += y * facing;
+      shards[sum + 6] += z * facing;
     }
   }
-  for (let shard = 0; shard < shardCount; shard++) {
-    const weight = sums[shard * 7 + 3] || 1;
-    for (let axis = 0; axis < 3; axis++) {
-      shards[shard * SHARD_FLOATS + axis] = sums[shard * 7 + axis] / weight;
-      shards[shard * SHARD_FLOATS + 4 + axis] = sums[shard * 7 + 4 + axis] / weight;
-    }
+  for (let at = 0; at < shardCount * SHARD_FLOATS; at += SHARD_FLOATS) {
+    const share = 1 / (shards[at + 3] || 1);
+    shards[at + 3] = 0;
+    for (let index = 0; index < 7; index++) shards[at + index] *= share;
   }
   for (let vertex = 0; vertex < shardOf.length; vertex++) {
     const at = shardOf[vertex] * SHARD_FLOATS;

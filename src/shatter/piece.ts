@@ -50,10 +50,10 @@ export class Piece implements IBreak {
     const { world, standIn } = this;
     world.copyFrom(this.mesh.getWorldMatrix());
     world.getTranslationToRef(this.position);
-    // The stand-in is mirrored with the mesh, for its winding. It is always unevenly scaled, so that one shader, which
-    // corrects normals, serves whatever the mesh's scale comes to be.
+    // Bones do the rest of the transform. The stand-in is mirrored if the mesh is, for its winding, and unevenly
+    // scaled if the mesh is, for the shader that corrects normals.
     const scale = Math.cbrt(world.determinant()) || 1;
-    this.scaling.set(scale, Math.abs(scale) * 1.01, Math.abs(scale));
+    this.scaling.set(scale, Math.abs(scale) * (this.mesh.nonUniformScaling ? 2 : 1), Math.abs(scale));
     standIn.computeWorldMatrix(true);
     if (shards === standIn.shards) shards.release();
     else standIn.setShards(shards);

@@ -52,10 +52,9 @@ export function holdShards(owner: string, meshes: readonly AbstractMesh[], size:
       let set = shardSetsOf(scene).get(key);
       if (!set) {
         const { shape } = shapes.get(key)!;
-        let made = triangles;
         const cut =
           size > 0
-            ? cutIntoCells(shape, (more) => checkTriangleCount(blamed, (made += more)))
+            ? cutIntoCells(shape, (made) => checkTriangleCount(blamed, triangles + made))
             : cutIntoTriangles(shape);
         set = new ShardSet(scene, key, shape, cut, size > 0 ? 2 : 1);
       }

@@ -35,7 +35,7 @@ export function closeIntoSolids(cut: ICut, bonesPerShard: 1 | 2, bonesPerPage: n
   const indexCount = cut.parts.reduce((sum, part) => sum + part.triangles.length * 2 + part.cracks.length * 3, 0);
   const indices = new Uint32Array(indexCount);
   const batches: IBatch[] = [];
-  const pageOf = (vertex: number): number => Math.floor((shardOf[vertex] * bonesPerShard) / bonesPerPage);
+  const pageOf = (vertex: number): number => (pages > 1 ? ((shardOf[vertex] * bonesPerShard) / bonesPerPage) | 0 : 0);
   let wall = inner * 2;
   let end = 0;
   cut.parts.forEach(({ triangles, cracks }, part) => {
@@ -76,23 +76,23 @@ export function strideOf(channels: readonly IChannel[]): number {
 /** The solids' interleaved vertices. The first channel is the position, and the normal, if any, the second. */
 export function fillVertices(solids: ISolids, channels: readonly IChannel[], facing: number): Float32Array {
   const { cut, bonesPerShard, bonesPerPage } = solids;
-  const { shardOf } = cut;
+  const { shardOf, sourceOf, blends } = cut;
   const stride = strideOf(channels);
+  const bone = stride - 2;
+  const source = interleave(channels, bone);
   const vertices = new Float32Array(solids.vertexCount * stride);
   const inner = shardOf.length * stride;
   const hasNormals = channels[1]?.kind === "normal";
-  let offset = 0;
-  for (const channel of channels) {
-    fillChannel(cut, channel, vertices.subarray(offset), stride);
-    offset += channel.size;
-  }
-  for (let vertex = 0, at = offset; at < inner; vertex++, at += stride) {
-    vertices[at] = (shardOf[vertex] * bonesPerShard) % bonesPerPage;
-    vertices[at + 1] = 1;
+  for (let vertex = 0, at = 0; at < inner; vertex++, at += stride) {
+    const from = sourceOf[vertex];
+    if (from >= 0) for (let index = 0; index < bone; index++) vertices[at + index] = source[from * bone + index];
+    else blend(vertices, at, source, bone, blends, ~from);
+    vertices[at + bone] = (shardOf[vertex] * bonesPerShard) % bonesPerPage;
+    vertices[at + bone + 1] = 1;
   }
   vertices.copyWithin(inner, 0, inner);
   for (let at = inner; at < inner * 2; at += stride) {
-    vertices[at + offset] += bonesPerShard - 1;
+    vertices[at + bone] += bonesPerShard - 1;
     if (hasNormals) for (let axis = 3; axis < 6; axis++) vertices[at + axis] *= -1;
   }
   let wall = inner * 2;
@@ -110,21 +110,31 @@ export function fillVertices(solids: ISolids, channels: readonly IChannel[], fac
   return vertices;
 }
 
-function fillChannel(cut: ICut, { size, data }: IChannel, vertices: Float32Array, stride: number): void {
-  const { sourceOf, blends } = cut;
-  for (let vertex = 0, at = 0; vertex < cut.shardOf.length; vertex++, at += stride) {
-    const source = sourceOf[vertex];
-    if (source >= 0) {
-      for (let index = 0; index < size; index++) vertices[at + index] = data[source * size + index];
-      continue;
+function interleave(channels: readonly IChannel[], stride: number): Float32Array {
+  const vertices = new Float32Array((channels[0].data.length / 3) * stride);
+  let offset = 0;
+  for (const { size, data } of channels) {
+    for (let from = 0, at = offset; at < vertices.length; at += stride) {
+      for (let index = 0; index < size; index++) vertices[at + index] = data[from++];
     }
-    const blend = ~source;
-    for (let index = 0; index < size; index++) {
-      const a = data[blends[blend] * size + index];
-      const b = data[blends[blend + 1] * size + index];
-      const c = data[blends[blend + 2] * size + index];
-      vertices[at + index] = a + (b - a) * blends[blend + 3] + (c - a) * blends[blend + 4];
-    }
+    offset += size;
+  }
+  return vertices;
+}
+
+function blend(
+  to: Float32Array,
+  at: number,
+  from: Float32Array,
+  size: number,
+  blends: ArrayLike<number>,
+  entry: number,
+): void {
+  for (let index = 0; index < size; index++) {
+    const a = from[blends[entry] * size + index];
+    const b = from[blends[entry + 1] * size + index];
+    const c = from[blends[entry + 2] * size + index];
+    to[at + index] = a + (b - a) * blends[entry + 3] + (c - a) * blends[entry + 4];
   }
 }
 

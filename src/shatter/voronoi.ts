@@ -6,10 +6,15 @@ export interface ISite {
   readonly z: number;
 }
 
-/** A corner of a piece of the triangle ABC, at A + u·AB + v·AC. */
+/** A corner of a piece of the triangle ABC, at A + u·AB + v·AC, which is x, y, z. */
 export interface IPieceCorner {
   readonly u: number;
   readonly v: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** The nearest site, once it is known. */
+  site: ISite | null;
   /** The cell beyond the edge that starts here, or null where that edge is the triangle's own. */
   readonly beyond: ISite | null;
 }
@@ -19,41 +24,34 @@ const MARGIN = 0.1;
 const TOLERANCE = 1e-9;
 /** A cell has about 15 faces. Coordinates too large to tell cells apart must not clip for ever. */
 const MAX_CLIPS = 200;
-const WHOLE: readonly IPieceCorner[] = [
-  { u: 0, v: 0, beyond: null },
-  { u: 1, v: 0, beyond: null },
-  { u: 0, v: 1, beyond: null },
-];
-
-const cubeId = (x: number, y: number, z: number): number =>
-  ((x & 0x1ffff) * 0x20000 + (y & 0x1ffff)) * 0x20000 + (z & 0x1ffff);
 
 /** Finds cells, and the pieces into which they cut triangles. */
 export class Voronoi {
-  private readonly around: ISite[] = [];
-  private aroundId = -1;
+  /** The 27 sites around each of the last cubes that were asked about, in a block of 16³ that wraps. */
+  private readonly neighbourhoods = new Array<ISite[] | undefined>(4096);
 
   public nearest(x: number, y: number, z: number): ISite {
-    const { around } = this;
     const cubeX = Math.floor(x);
     const cubeY = Math.floor(y);
     const cubeZ = Math.floor(z);
-    const id = cubeId(cubeX, cubeY, cubeZ);
-    if (id !== this.aroundId) {
-      this.aroundId = id;
-      for (let index = 0; index < 27; index++) {
-        around[index] = siteOf(
-          cubeX + (index % 3) - 1,
-          cubeY + (((index / 3) | 0) % 3) - 1,
-          cubeZ + ((index / 9) | 0) - 1,
-        );
+    const slot = ((cubeX & 15) << 8) | ((cubeY & 15) << 4) | (cubeZ & 15);
+    let around = this.neighbourhoods[slot];
+    if (
+      !around ||
+      Math.floor(around[13].x) !== cubeX ||
+      Math.floor(around[13].y) !== cubeY ||
+      Math.floor(around[13].z) !== cubeZ
+    ) {
+      around = this.neighbourhoods[slot] = [];
+      for (let at = 0; at < 27; at++) {
+        around.push(siteOf(cubeX + (at % 3) - 1, cubeY + (((at / 3) | 0) % 3) - 1, cubeZ + ((at / 9) | 0) - 1));
       }
     }
     let best = around[13];
     let least = Infinity;
-    for (let index = 0; index < 27; index++) {
-      const site = around[index];
-      const distance = (site.x - x) ** 2 + (site.y - y) ** 2 + (site.z - z) ** 2;
+    for (let at = 0; at < 27; at++) {
+      const site = around[at];
+      const distance = (site.x - x) * (site.x - x) + (site.y - y) * (site.y - y) + (site.z - z) * (site.z - z);
       if (distance < least) {
         least = distance;
         best = site;
@@ -62,37 +60,24 @@ export class Voronoi {
     return best;
   }
 
-  /** Calls `visit` with each convex piece of the triangle whose corners are at these offsets in `points`. */
-  public cut(
-    points: Float64Array,
-    a: number,
-    b: number,
-    c: number,
-    visit: (site: ISite, corners: readonly IPieceCorner[]) => void,
-  ): void {
-    const at = (u: number, v: number, axis: number): number =>
-      points[a + axis] * (1 - u - v) + points[b + axis] * u + points[c + axis] * v;
-    const nearestTo = (u: number, v: number): ISite => this.nearest(at(u, v, 0), at(u, v, 1), at(u, v, 2));
-    const first = nearestTo(1 / 3, 1 / 3);
-    const queue = new Map([[first.id, first]]);
+  /** Calls `visit` with each convex piece of a triangle. */
+  public cut(triangle: readonly IPieceCorner[], visit: (site: ISite, piece: readonly IPieceCorner[]) => void): void {
+    const queue = new Map<number, ISite>();
+    for (const { site } of triangle) queue.set(site!.id, site!);
     for (const site of queue.values()) {
       // Cells are convex, so the piece is done once each of its corners is in the cell.
-      let corners = WHOLE;
-      for (let index = 0, clips = 0; index < corners.length && clips < MAX_CLIPS; index++) {
-        const rival = nearestTo(corners[index].u, corners[index].v);
-        if (rival.id === site.id) continue;
-        const excess = ({ u, v }: IPieceCorner): number =>
-          (rival.x - site.x) * (2 * at(u, v, 0) - site.x - rival.x) +
-          (rival.y - site.y) * (2 * at(u, v, 1) - site.y - rival.y) +
-          (rival.z - site.z) * (2 * at(u, v, 2) - site.z - rival.z);
-        if (excess(corners[index]) <= TOLERANCE) continue;
-        corners = clip(corners, excess, rival);
+      let piece = triangle;
+      for (let index = 0, clips = 0; index < piece.length && clips < MAX_CLIPS; index++) {
+        const corner = piece[index];
+        const rival = (corner.site ??= this.nearest(corner.x, corner.y, corner.z));
+        if (excess(corner, site, rival) <= TOLERANCE) continue;
+        piece = clip(piece, site, rival);
         clips++;
         // The corners before this one are inside, and the clip has kept them in their places.
         index--;
       }
-      if (corners.length > 2) visit(site, corners);
-      for (const { beyond } of corners) if (beyond) queue.set(beyond.id, beyond);
+      if (piece.length > 2) visit(site, piece);
+      for (const { beyond } of piece) if (beyond) queue.set(beyond.id, beyond);
     }
   }
 }
@@ -104,31 +89,41 @@ function siteOf(x: number, y: number, z: number): ISite {
   bits ^= bits >>> 16;
   const step = (1 - 2 * MARGIN) / 1023;
   return {
-    id: cubeId(x, y, z),
+    id: ((x & 0x1ffff) * 0x20000 + (y & 0x1ffff)) * 0x20000 + (z & 0x1ffff),
     x: x + MARGIN + (bits & 1023) * step,
     y: y + MARGIN + ((bits >>> 10) & 1023) * step,
     z: z + MARGIN + ((bits >>> 20) & 1023) * step,
   };
 }
 
-/** The part of a convex polygon on which the linear function `excess` is not positive. */
-function clip(
-  corners: readonly IPieceCorner[],
-  excess: (corner: IPieceCorner) => number,
-  rival: ISite,
-): IPieceCorner[] {
+/** The squared distance to `site` less that to `rival`, which is linear in the point. */
+function excess({ x, y, z }: IPieceCorner, site: ISite, rival: ISite): number {
+  return (
+    (rival.x - site.x) * (2 * x - site.x - rival.x) +
+    (rival.y - site.y) * (2 * y - site.y - rival.y) +
+    (rival.z - site.z) * (2 * z - site.z - rival.z)
+  );
+}
+
+/** The part of a convex polygon that is no nearer to `rival` than to `site`. */
+function clip(piece: readonly IPieceCorner[], site: ISite, rival: ISite): IPieceCorner[] {
   const kept: IPieceCorner[] = [];
-  const excesses = corners.map(excess);
-  for (let index = 0; index < corners.length; index++) {
-    const next = (index + 1) % corners.length;
-    const from = corners[index];
-    const inside = excesses[index] <= TOLERANCE;
+  for (let index = 0; index < piece.length; index++) {
+    const from = piece[index];
+    const to = piece[(index + 1) % piece.length];
+    const before = excess(from, site, rival);
+    const after = excess(to, site, rival);
+    const inside = before <= TOLERANCE;
     if (inside) kept.push(from);
-    if (inside === excesses[next] <= TOLERANCE) continue;
-    const share = Math.max(0, Math.min(1, excesses[index] / (excesses[index] - excesses[next])));
+    if (inside === after <= TOLERANCE) continue;
+    const share = Math.max(0, Math.min(1, before / (before - after)));
     kept.push({
-      u: from.u + (corners[next].u - from.u) * share,
-      v: from.v + (corners[next].v - from.v) * share,
+      u: from.u + (to.u - from.u) * share,
+      v: from.v + (to.v - from.v) * share,
+      x: from.x + (to.x - from.x) * share,
+      y: from.y + (to.y - from.y) * share,
+      z: from.z + (to.z - from.z) * share,
+      site: null,
       beyond: inside ? rival : from.beyond,
     });
   }
