@@ -254,3 +254,16 @@ export function detailMasterOf(mesh: AbstractMesh): AbstractMesh {
 export function skipsReadyCheck(mesh: AbstractMesh): boolean {
   return (mesh as Partial<Mesh>)._instanceDataStorage?.isFrozen === true;
 }
+
+/** Tells materials that they are drawn in a mirror and from where, so that they flip their faces. Null ends it. */
+export function setMirroredEye(scene: Scene, eye: Scene["_mirroredCameraPosition"]): void {
+  scene._mirroredCameraPosition = scene._forcedViewPosition = eye;
+}
+
+/** Switches order-independent transparency for one pass, without dirtying every material. Returns what it was. */
+export function swapDepthPeeling(scene: Scene, peeling: boolean): boolean {
+  const flags = scene as { _useOrderIndependentTransparency?: boolean };
+  const before = flags._useOrderIndependentTransparency ?? false;
+  if (before !== peeling) flags._useOrderIndependentTransparency = peeling;
+  return before;
+}

@@ -1,0 +1,77 @@
+import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { BED_SPAN, bedHull, sampleBed, type IBed } from "./bed.js";
+import { cutDecal, levelSheet } from "./decalGeometry.js";
+import { Surface } from "./surface.js";
+
+/** Where a puddle lies: its decal, and the space of that decal, which follows the host. */
+export class Basin {
+  public readonly toWorld = Matrix.Identity();
+  public readonly fromWorld = Matrix.Identity();
+  /** The water's surface at the puddle's centre, in the world: now, and when it was laid. */
+  public readonly origin = new Vector3();
+  public readonly restOrigin = new Vector3();
+  /** The width and length of the bed in scene units. */
+  public readonly span = new Vector2(1, 1);
+  /** Null while there is no decal. */
+  public bed: IBed | null = null;
+  /** The world height of the surface at the point that `bedAt` was last asked about. */
+  public surfaceHeight = NaN;
+
+  private surface = new Surface([]);
+  private readonly toHost = Matrix.Identity();
+  private readonly local = new Vector3();
+  private hostFlag = NaN;
+
+  public constructor(
+    private readonly mesh: Mesh,
+    private readonly host: AbstractMesh | null,
+  ) {}
+
+  /** Cuts the decal. False if it misses the host, or if the host's surface is more than `maxGap` above or below. */
+  public lay(bed: IBed, position: Vector3, size: Vector2, angle: number, maxGap: number): boolean {
+    const { host, mesh, span } = this;
+    span.copyFrom(size).scaleInPlace(BED_SPAN);
+    const hull = bedHull(bed, span.x, span.y);
+    const reach = Math.max(span.x, span.y) / 2;
+    const frame = Matrix.RotationY(angle).setTranslation(position);
+    const { surface, height } = host
+      ? cutDecal(host, Matrix.Invert(frame), hull, reach)
+      : { surface: levelSheet(hull, reach), height: 0 };
+    const hit = Math.abs(height) <= maxGap && surface.positions.length > 0;
+    this.bed = hit ? bed : null;
+    if (!hit) return false;
+    this.surface = surface;
+    this.restOrigin.set(position.x, position.y + height, position.z);
+    frame.setTranslation(this.restOrigin);
+    this.toHost.copyFrom(host ? frame.multiply(Matrix.Invert(host.computeWorldMatrix(true))) : frame);
+    mesh.setVerticesData("position", new Float32Array(surface.positions));
+    mesh.setIndices(Array.from({ length: surface.positions.length / 3 }, (_, index) => index));
+    this.hostFlag = NaN;
+    this.follow();
+    return true;
+  }
+
+  /** Moves with the host. */
+  public follow(): void {
+    const hostWorld = this.host?.getWorldMatrix() ?? Matrix.IdentityReadOnly;
+    if (hostWorld.updateFlag === this.hostFlag) return;
+    this.hostFlag = hostWorld.updateFlag;
+    this.toHost.multiplyToRef(hostWorld, this.toWorld);
+    this.toWorld.invertToRef(this.fromWorld);
+    this.toWorld.getTranslationToRef(this.origin);
+    this.mesh.freezeWorldMatrix(this.toWorld);
+  }
+
+  /** The bed over or under a world point: -1 off the decal. */
+  public bedAt(point: Vector3): number {
+    if (!this.bed) return -1;
+    const local = Vector3.TransformCoordinatesToRef(point, this.fromWorld, this.local);
+    const depth = sampleBed(this.bed, local.x / this.span.x + 0.5, local.z / this.span.y + 0.5);
+    if (depth <= 0) return depth;
+    local.y = this.surface.heightAt(local.x, local.z, local.y);
+    this.surfaceHeight = Vector3.TransformCoordinatesToRef(local, this.toWorld, local).y;
+    return Number.isNaN(this.surfaceHeight) ? -1 : depth;
+  }
+}

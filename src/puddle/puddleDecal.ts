@@ -1,0 +1,275 @@
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Node } from "@babylonjs/core/node.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import type { OptionsOf } from "../core/behavior.js";
+import type { Cleanup } from "../core/cleanup.js";
+import { showSliders } from "../core/inspector.js";
+import type { MeshFilter } from "../core/meshFilter.js";
+import { numberOption, parseOption, vector3Option } from "../core/optionRules.js";
+import type { Quality } from "../core/quality.js";
+import { TimedBehavior } from "../core/timedBehavior.js";
+import { unitsPerMeter } from "../core/units.js";
+import { exposureAt } from "../weather/exposure.js";
+import { weatherOf } from "../weather/weather.js";
+import { BedSource } from "./bedSource.js";
+import { groundMeshes } from "./groundTriangles.js";
+import { Puddle } from "./puddle.js";
+import { puddleRules } from "./puddleRules.js";
+import { nextDampLevel, nextLevel } from "./waterLevel.js";
+
+/** The options of a `PuddleDecal`. Each is described at the property of the same name. */
+export type IPuddleDecalOptions = OptionsOf<
+  PuddleDecal,
+  | "position"
+  | "angle"
+  | "mask"
+  | "seed"
+  | "softness"
+  | "level"
+  | "followRain"
+  | "fillTime"
+  | "dryTime"
+  | "dampTime"
+  | "color"
+  | "opacity"
+  | "texture"
+  | "swirl"
+  | "reflection"
+  | "reflectionExclude"
+  | "reflectance"
+  | "quality"
+  | "enabled"
+  | "time"
+  | "timeScale"
+> & { size?: number | Vector2 | undefined };
+
+/** How often a puddle that follows the rain looks for a roof, in seconds of its clock. */
+const EXPOSURE_INTERVAL = 0.5;
+
+const checkPoint = (point: unknown): Vector3 =>
+  parseOption("PuddleDecal", "point", vector3Option(Vector3.ZeroReadOnly), point ?? null, false);
+
+/**
+ * A puddle that mirrors the scene, rings in the rain and carries waves. On a mesh it is laid on that mesh and moves with
+ * it; on a scene it is a level sheet.
+ * @example
+ * ground.addBehavior(new PuddleDecal({ position: new Vector3(2, 0, 1), size: 3 }));
+ */
+export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
+  /** The turn about Y in radians, any finite number. Default 0. */
+  declare public angle: number;
+  /** A painted shape that spans `size`: white or opaque is deep water. Default null, a natural outline from `seed`. */
+  declare public mask: BaseTexture | null;
+  /** Picks the natural outline: any finite number. Default 1. */
+  declare public seed: number;
+  /** The width of the shore, from 0 (crisp) to 1. Default 0.3. */
+  declare public softness: number;
+  /** Whether `level` rises in the scene's rain, unless under a roof, and sinks after it. Default false. */
+  declare public followRain: boolean;
+  /** With `followRain`, the seconds from dry to full at 10 mm/h; half as many at 40. From 0.01 to 10⁶. Default 30. */
+  declare public fillTime: number;
+  /** With `followRain`, the seconds from full to no water once the rain stops, from 0.01 to 10⁶. Default 60. */
+  declare public dryTime: number;
+  /** With `followRain`, the seconds that the damp patch outlasts a full puddle's water, from 0 to 10⁶. Default 30. */
+  declare public dampTime: number;
+  /** Tints the ground seen through the water, more with depth; white is clear. Default (0.8, 0.77, 0.73). */
+  declare public color: Color3;
+  /** From 0 (clear water) to 1 (mud or milk: the deep part shows only `color` times `texture`). Default 0.15. */
+  declare public opacity: number;
+  /** A colour pattern on the water that spans `size`. Default null, a faint built-in one. */
+  declare public texture: BaseTexture | null;
+  /** How far the pattern drifts, in UV units from 0 to 1. Default 0.02. */
+  declare public swirl: number;
+  /** `"mirror"` shows the scene, `"environment"` only its sky and lights. Default `"mirror"`, but not on low quality. */
+  declare public reflection: "mirror" | "environment";
+  /** Meshes to keep out of the mirror, which puddles at one height share. Default null. */
+  declare public reflectionExclude: MeshFilter | null;
+  /** The share of light mirrored from straight above, from 0 to 1. Default 0.02, that of water. */
+  declare public reflectance: number;
+  /** Fixed: the default `reflection`, the mirrors' number and size, and the detail of waves. Default `"medium"`. */
+  declare public readonly quality: Quality;
+
+  private puddle: Puddle | null = null;
+  private source: BedSource | null = null;
+  private host: AbstractMesh | null = null;
+  private hasPosition: boolean;
+  /** `position` in the host's space. */
+  private readonly anchor = new Vector3();
+  private readonly point = new Vector3();
+  private needsLaying = true;
+  private damp: number;
+  private exposure = 1;
+  private sinceExposure = Infinity;
+
+  public constructor(options?: IPuddleDecalOptions) {
+    super("PuddleDecal", { Scene, AbstractMesh }, puddleRules(), options);
+    this.hasPosition = options?.position !== undefined;
+    this.damp = this.level;
+  }
+
+  /** A world point in scene units, such as a pick's. Reading it gives where the puddle is now. Default: the host's origin. */
+  public get position(): Vector3 {
+    this.options.acceptEdits();
+    if (this.host && !this.host.isDisposed()) {
+      const world = this.host.computeWorldMatrix();
+      this.options.store("position", Vector3.TransformCoordinatesToRef(this.anchor, world, this.point));
+    }
+    return this.options.get("position");
+  }
+
+  public set position(point: Vector3) {
+    this.options.set("position", point);
+    this.hasPosition = point !== undefined;
+    this.pin();
+  }
+
+  /** The width (X) and length (Z) in scene units, from 0.001 to 10⁶. One number sets both. Default 2. */
+  public get size(): Vector2 {
+    return this.options.get("size");
+  }
+
+  public set size(size: number | Vector2) {
+    this.options.set("size", size);
+  }
+
+  /** From 0 (dry, nothing drawn) to 1: it moves the shore. Setting it leaves no damp patch. Default 1. */
+  public get level(): number {
+    return this.options.get("level");
+  }
+
+  public set level(level: number) {
+    this.options.set("level", level);
+    this.damp = this.level;
+  }
+
+  /** Starts the puddle on a mesh or a scene. Throws if it is attached already, or on any other target. */
+  public override attach(target: Scene | Node): void {
+    super.attach(target as Scene | AbstractMesh);
+  }
+
+  /** What the puddle is attached to, or null. */
+  public override get attachedNode(): AbstractMesh | null {
+    return super.attachedNode as AbstractMesh | null;
+  }
+
+  /** The puddle's node material, or null while it is not attached. */
+  public get material(): NodeMaterial | null {
+    return this.puddle?.graph.material ?? null;
+  }
+
+  /** The water's depth over or under a world point, as it is drawn: from 0 (dry) to 1 (the middle of a full puddle). */
+  public depthAt(point: Vector3): number {
+    // The check copies the vector, and games call this every frame.
+    if (!(point instanceof Vector3 && Number.isFinite(point.x + point.y + point.z))) checkPoint(point);
+    this.options.acceptEdits();
+    this.host?.computeWorldMatrix(true);
+    return this.puddle?.depthAt(point) ?? 0;
+  }
+
+  /**
+   * Starts a wave in the water over or under a world point; on dry ground it does nothing. `strength` is from 0 to 10,
+   * where 1 is a firm step. From 0.6 up it throws droplets too.
+   */
+  public splash(point: Vector3, strength = 1): void {
+    const force = parseOption("PuddleDecal", "strength", numberOption(1, 0, 10), strength, true);
+    const spot = checkPoint(point);
+    if (this.depthAt(spot) === 0 || force === 0) return;
+    spot.y = this.puddle!.basin.surfaceHeight;
+    this.puddle!.splash(spot, 0, force);
+  }
+
+  /** Reads `mask` again after it was painted on, and lays the puddle again after its host changed shape. */
+  public refresh(): void {
+    this.source?.invalidate();
+    this.needsLaying = true;
+  }
+
+  protected override onAttach(target: Scene | AbstractMesh, scene: Scene, cleanup: Cleanup): void {
+    const host = (this.host = target instanceof Scene ? null : target);
+    cleanup.add(() => (this.puddle = this.source = this.host = null));
+    const fail = (cause: string | null): void => this.setFailure(cause);
+    this.source = cleanup.own(new BedSource(this, scene, fail));
+    const owner = { sync: () => this.sync(), dampLevel: () => this.damp, timeStep: () => this.timeStep, fail };
+    this.puddle = new Puddle(this, owner, scene, host, cleanup);
+    const share = [0, 1] as const;
+    const sliders = { level: share, softness: share, opacity: share, reflectance: share, swirl: [0, 0.2] as const };
+    cleanup.add(showSliders<PuddleDecal>(this.puddle.graph.material, this, sliders));
+    this.sinceExposure = Infinity;
+    this.pin();
+    this.puddle.place();
+  }
+
+  protected override onOptionChanged(name: string): void {
+    if (name === "position") {
+      this.hasPosition = true;
+      this.pin();
+    }
+    if (name === "size" || name === "angle") this.needsLaying = true;
+    if (name === "mask" || (name === "seed" && !this.mask)) this.source?.invalidate();
+  }
+
+  protected override onTimeSet(): void {
+    this.puddle?.forgetWind();
+  }
+
+  protected override isReady(): boolean {
+    const puddle = this.puddle!;
+    puddle.place();
+    return !this.source!.loading && (!puddle.basin.bed || puddle.isReady());
+  }
+
+  protected override onAdvance(): void {
+    const { timeStep, puddle } = this;
+    if (this.followRain) {
+      const scene = this.getScene()!;
+      const { rate } = weatherOf(scene);
+      this.sinceExposure += timeStep;
+      if (rate > 0 && this.sinceExposure >= EXPOSURE_INTERVAL) {
+        this.sinceExposure = 0;
+        this.point.copyFrom(puddle!.basin.origin).y += 0.05 * unitsPerMeter(scene);
+        this.exposure = exposureAt(scene, this.point, null);
+      }
+      this.options.store("level", nextLevel(this.level, rate * this.exposure, timeStep, this));
+    }
+    this.damp = nextDampLevel(this.damp, this.level, timeStep, this);
+  }
+
+  /** Ties `position` to the host where it stands now. */
+  private pin(): void {
+    this.needsLaying = true;
+    const world = this.host?.computeWorldMatrix(true);
+    if (!world) return;
+    if (!this.hasPosition) this.anchor.setAll(0);
+    else Vector3.TransformCoordinatesToRef(this.options.get("position"), world.clone().invert(), this.anchor);
+  }
+
+  private sync(): void {
+    const { host, size } = this;
+    const source = this.source!;
+    const { basin, graph } = this.puddle!;
+    source.update();
+    if (graph.shore.textures.bed !== source.texture) this.needsLaying = true;
+    graph.shore.textures.bed = source.texture;
+    if (!source.bed) basin.bed = null;
+    else if (this.needsLaying) {
+      const { position } = this;
+      this.needsLaying = false;
+      const bounds = host?.getHierarchyBoundingVectors();
+      const gap = bounds && this.hasPosition ? Math.max(size.x, size.y, bounds.max.y - bounds.min.y) : Infinity;
+      if (!basin.lay(source.bed, position, size, this.angle, gap) && host) {
+        this.warn(
+          groundMeshes(host).length > 0
+            ? `it misses "${host.name}". Give it a position on a level part of that mesh, or attach it to the scene.`
+            : `"${host.name}" has no geometry to lie on. Add it to a mesh that has, or attach it to the scene.`,
+        );
+      }
+    }
+    if (!basin.bed) return;
+    host?.computeWorldMatrix();
+    basin.follow();
+  }
+}

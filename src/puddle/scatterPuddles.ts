@@ -1,0 +1,121 @@
+import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { checkOptionNames, integerOption, numberOption, parseOption } from "../core/optionRules.js";
+import { seededRandom } from "../core/random.js";
+import { sceneOfTarget } from "../core/targets.js";
+import { unitsPerMeter } from "../core/units.js";
+import { visitGroundTriangles } from "./groundTriangles.js";
+import { PuddleDecal, type IPuddleDecalOptions } from "./puddleDecal.js";
+import { puddleRules } from "./puddleRules.js";
+import { Surface } from "./surface.js";
+
+/** The options of `scatterPuddles`. Those of `PuddleDecal` are given to every puddle. */
+export interface IScatterPuddlesOptions extends Omit<IPuddleDecalOptions, "position" | "size" | "angle" | "seed"> {
+  /** Picks the places and shapes: any finite number. Default 1. */
+  seed?: number | undefined;
+  /** The length of the smallest puddles in scene units, from 0.001 to 10⁶. Default 1 m, or `maxSize` if that is less. */
+  minSize?: number | undefined;
+  /** The length of the largest, from `minSize` to 10⁶. Default 3 m, or `minSize` if that is more. */
+  maxSize?: number | undefined;
+}
+
+const OWNER = "scatterPuddles";
+/** The steepest slope from a puddle's centre to its rim. */
+const MAX_SLOPE = 0.1;
+const CANDIDATES = 12;
+const MAX_TRIES = 400;
+
+interface ISpot {
+  readonly position: Vector3;
+  readonly length: number;
+}
+
+/** The upward faces of a mesh, and a way to pick a point of them evenly by area. */
+function surveyGround(mesh: AbstractMesh, random: () => number): { surface: Surface; pick(): Vector3 } {
+  const positions: number[] = [];
+  const areas: number[] = [];
+  let total = 0;
+  visitGroundTriangles(mesh, Matrix.Identity(), Infinity, ([a, b, c]) => {
+    positions.push(a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z);
+    areas.push((total += Math.abs((b.x - a.x) * (c.z - a.z) - (c.x - a.x) * (b.z - a.z))));
+  });
+  const pick = (): Vector3 => {
+    const target = random() * total;
+    let [low, high] = [0, areas.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (areas[middle] < target) low = middle + 1;
+      else high = middle;
+    }
+    const [a, b, c] = [0, 3, 6].map((corner) => Vector3.FromArray(positions, low * 9 + corner));
+    return Vector3.Lerp(a, Vector3.Lerp(b, c, random()), Math.sqrt(random()));
+  };
+  return { surface: new Surface(positions), pick };
+}
+
+function isLevel(surface: Surface, { position: { x, y, z }, length }: ISpot): boolean {
+  for (let step = 0; step < 8; step++) {
+    const [cos, sin] = [Math.cos((step * Math.PI) / 4), Math.sin((step * Math.PI) / 4)];
+    const rim = surface.heightAt(x + (cos * length) / 2, z + (sin * length) / 2, y);
+    if (!(Math.abs(rim - y) <= (MAX_SLOPE * length) / 2)) return false;
+  }
+  return true;
+}
+
+/**
+ * Adds `count` varied puddles (0 to 1,000) to the level, low-lying parts of a mesh, clear of each other and of its
+ * edges, and returns them. Where there is no room for all, it warns and returns fewer.
+ * @example
+ * const puddles = scatterPuddles(ground, 12, { seed: 7, followRain: true });
+ */
+export function scatterPuddles(mesh: AbstractMesh, count: number, options?: IScatterPuddlesOptions): PuddleDecal[] {
+  const units = unitsPerMeter(sceneOfTarget(OWNER, mesh, { AbstractMesh }));
+  const shared = Object.keys(puddleRules()).filter((name) => !["position", "size", "angle"].includes(name));
+  checkOptionNames(OWNER, options, [...shared, "minSize", "maxSize", "enabled", "time", "timeScale"]);
+  const { seed, minSize, maxSize, ...common } = options ?? {};
+  parseOption(OWNER, "count", integerOption(0, 0, 1000), count ?? null, false);
+  const least = parseOption(
+    OWNER,
+    "minSize",
+    numberOption(Math.min(units, maxSize || units), 0.001, 1e6),
+    minSize,
+    false,
+  );
+  const most = parseOption(
+    OWNER,
+    "maxSize",
+    numberOption(Math.max(3 * units, least), Math.max(least, 0.001), 1e6),
+    maxSize,
+    false,
+  );
+  const random = seededRandom(parseOption(OWNER, "seed", numberOption(1), seed, false));
+
+  const { surface, pick } = surveyGround(mesh, random);
+  const spots: ISpot[] = [];
+  const isClear = ({ position, length }: ISpot): boolean =>
+    spots.every((other) => Vector3.Distance(other.position, position) > 0.5 * (other.length + length));
+  while (spots.length < count && surface.positions.length > 0) {
+    const wanted = least + (most - least) * random() ** 1.5;
+    let lowest: ISpot | null = null;
+    for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
+      // Where a large puddle finds no room, a smaller one may.
+      const spot = { position: pick(), length: Math.max(least, wanted * Math.min(1, 2 - (3 * tries) / MAX_TRIES)) };
+      if (!isClear(spot) || !isLevel(surface, spot)) continue;
+      found++;
+      if (!lowest || spot.position.y < lowest.position.y - 1e-3 * units) lowest = spot;
+    }
+    if (!lowest) break;
+    spots.push(lowest);
+  }
+  if (spots.length < count) {
+    Logger.Warn(`${OWNER}: "${mesh.name}" has level room for ${spots.length} of ${count} puddles. Lower minSize.`);
+  }
+  return spots.map(({ position, length }) => {
+    const size = new Vector2(length, Math.max(0.001, length * (0.55 + 0.4 * random())));
+    const shape = { position, size, angle: 2 * Math.PI * random(), seed: Math.floor(random() * 1e6) };
+    const puddle = new PuddleDecal({ ...common, ...shape });
+    mesh.addBehavior(puddle);
+    return puddle;
+  });
+}
