@@ -5,7 +5,7 @@ import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
-import { booleanOption, numberOption, parseOption, vector3Option } from "../core/optionRules.js";
+import { booleanOption, integerOption, numberOption, parseOption, vector3Option } from "../core/optionRules.js";
 import type { OptionRules } from "../core/optionStore.js";
 import { randomAt } from "../core/random.js";
 import { TimedBehavior } from "../core/timedBehavior.js";
@@ -27,7 +27,7 @@ import { StrikeSchedule } from "./strikeSchedule.js";
 /** The options of `Lightning`. Each is also a live property. */
 export type ILightningOptions = OptionsOf<
   Lightning,
-  "strikesPerMinute" | "seed" | "intensity" | "reducedFlashes" | "enabled" | "time" | "timeScale"
+  "strikesPerMinute" | "seed" | "intensity" | "reducedFlashes" | "layerMask" | "enabled" | "time" | "timeScale"
 >;
 
 const MOST_STRIKES_A_FRAME = 16;
@@ -37,6 +37,7 @@ function rules(): OptionRules {
     strikesPerMinute: numberOption(4, 0, 600),
     seed: numberOption(1),
     intensity: numberOption(1, 0, 1e6),
+    layerMask: integerOption(0x0fffffff, 0, 0xffffffff),
     reducedFlashes: booleanOption(globalThis.matchMedia?.("(prefers-reduced-motion: reduce)").matches ?? false),
   };
 }
@@ -58,6 +59,8 @@ export class Lightning extends TimedBehavior<Scene> {
   declare public intensity: number;
   /** Makes each flash one slow, dim swell. Default: true where the browser asks for reduced motion. */
   declare public reducedFlashes: boolean;
+  /** Which cameras see the bolts and the glow of the sky, as for a mesh. 32 bits. Default 0x0fffffff. */
+  declare public layerMask: number;
 
   /** Notified of each strike as it begins, even one whose flash is held back for safety. */
   public readonly onStrikeObservable = new Observable<IStrike>();
@@ -68,6 +71,7 @@ export class Lightning extends TimedBehavior<Scene> {
   private readonly request: IFlashRequest = {
     enabled: this.enabled,
     gentle: false,
+    layerMask: this.layerMask,
     discharge: null,
     level: 0,
     branches: 0,
@@ -145,6 +149,7 @@ export class Lightning extends TimedBehavior<Scene> {
     }
     const age = time - this.start;
     request.gentle = reducedFlashes;
+    request.layerMask = this.layerMask;
     request.level = request.discharge ? brightnessAt(request.discharge, age, reducedFlashes) * this.intensity : 0;
     request.branches = reducedFlashes ? 1 : Math.exp(-5 * Math.max(0, age));
   }

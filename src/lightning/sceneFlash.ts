@@ -3,6 +3,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../core/cleanup.js";
 import { joinFrameLoop, type IFrameMember } from "../core/frameLoop.js";
 import { perScene } from "../core/perScene.js";
+import { cloudCoverOf } from "../weather/cloudCover.js";
 import { weatherOf } from "../weather/weather.js";
 import { BoltMesh } from "./boltMesh.js";
 import type { IDischarge } from "./discharge.js";
@@ -14,6 +15,7 @@ import { loansOf } from "./frameLoans.js";
 export interface IFlashRequest {
   enabled: boolean;
   gentle: boolean;
+  layerMask: number;
   discharge: IDischarge | null;
   /** A share of the discharge's peak. */
   level: number;
@@ -24,8 +26,6 @@ export interface IFlashRequest {
 
 /** Shows the brightest of a scene's requests, through one limiter, one bolt and one light. */
 export class SceneFlash implements IFrameMember {
-  /** The share of the sky that a cloud deck hides, and lights by itself. */
-  public cloudCover = 0;
   public bolt: BoltMesh | null = null;
 
   private readonly requests: IFlashRequest[] = [];
@@ -78,10 +78,12 @@ export class SceneFlash implements IFrameMember {
     const { limiter } = this;
     let best: IFlashRequest | null = null;
     let gentle = false;
+    let layerMask = 0;
     for (let index = 0; index < this.requests.length; index++) {
       const request = this.requests[index];
       if (!request.enabled) continue;
       gentle ||= request.gentle;
+      layerMask |= request.layerMask;
       if (!best || request.level > best.level) best = request;
     }
     if (best) this.light.prepare();
@@ -96,8 +98,9 @@ export class SceneFlash implements IFrameMember {
     // Branches may brighten only with the flash, or they would flicker past the limiter.
     const branches = best?.discharge === discharge ? best.branches * level : 0;
     this.branches = limiter.rising ? branches : Math.min(this.branches, branches);
-    this.bolt!.show(discharge, level, this.branches, 1 - this.cloudCover);
+    this.bolt!.show(discharge, level, this.branches, 1 - cloudCoverOf(this.scene).share);
     this.bolt!.sky.mesh.isVisible = best !== null;
+    if (best) this.bolt!.sky.mesh.layerMask = layerMask;
   }
 
   public update(): void {

@@ -56,7 +56,7 @@ export const HORIZON_SHADE = [0.59, 0.62, 0.66] as const;
  * The clouds along a ray, in gamma space: pale high cloud, a shelf of billows under it and dark scud under that, from
  * three scales of one noise texture on a curved ceiling.
  *
- * `drift` and `fineDrift` move the three scales. `weather`: x, cover; y, contrast; z, 1 to read the finest scale.
+ * `drift` and `fineDrift` move the three scales. `weather`: x, cover; y, contrast. `fineness`: 1 to read the finest.
  * `fog`: a colour for the horizon, and how much of it.
  */
 export const CloudsBlock = /* @__PURE__ */ defineBlock({
@@ -69,7 +69,8 @@ export const CloudsBlock = /* @__PURE__ */ defineBlock({
     flash: "Vector3",
     drift: "Vector4",
     fineDrift: "Vector2",
-    weather: "Vector3",
+    weather: "Vector2",
+    fineness: "Float",
     fog: "Color4",
   },
   samplers: { noise: "2d" },
@@ -77,13 +78,14 @@ export const CloudsBlock = /* @__PURE__ */ defineBlock({
   chunk: {
     name: "clouds",
     glsl: /* glsl */ `
-vec4 cbClouds(vec3 ray, vec3 daylight, vec3 flash, vec4 drift, vec2 fineDrift, vec3 weather, vec4 fog, sampler2D map) {
+vec4 cbClouds(vec3 ray, vec3 daylight, vec3 flash, vec4 drift, vec2 fineDrift, vec2 weather, float fineness, vec4 fog,
+    sampler2D map) {
   float up = max(ray.y, 0.0);
   vec2 ceiling = ray.xz / (up + 0.3);
   vec4 big = textureLod(map, ceiling * 0.125 + drift.xy, 0.0) - 0.5;
   vec4 mid = textureLod(map, ceiling * 0.33 + ray.xz * big.x * 0.04 + drift.zw, 0.0) - 0.5;
   vec4 fine = vec4(0.0);
-  if (weather.z > 0.0) fine = textureLod(map, ceiling * 0.93 + mid.yz * 0.03 + fineDrift, 0.0) - 0.5;
+  if (fineness > 0.0) fine = textureLod(map, ceiling * 0.93 + mid.yz * 0.03 + fineDrift, 0.0) - 0.5;
   vec2 toLight = vec2(0.3, 0.2) * up - ray.xz;
   float detail = mid.x * 0.5 + fine.x * 0.17 + fine.w * 0.08;
   float relief = dot(mid.yz * 0.36 + fine.yz * 0.12, toLight);
@@ -104,14 +106,14 @@ vec4 cbClouds(vec3 ray, vec3 daylight, vec3 flash, vec4 drift, vec2 fineDrift, v
   return vec4(max(rgb + grain / 255.0, 0.0), alpha);
 }`,
     wgsl: /* wgsl */ `
-fn cbClouds(ray: vec3f, daylight: vec3f, flash: vec3f, drift: vec4f, fineDrift: vec2f, weather: vec3f, fog: vec4f,
-    map: texture_2d<f32>, mapSampler: sampler) -> vec4f {
+fn cbClouds(ray: vec3f, daylight: vec3f, flash: vec3f, drift: vec4f, fineDrift: vec2f, weather: vec2f, fineness: f32,
+    fog: vec4f, map: texture_2d<f32>, mapSampler: sampler) -> vec4f {
   let up = max(ray.y, 0.0);
   let ceiling = ray.xz / (up + 0.3);
   let big = textureSampleLevel(map, mapSampler, ceiling * 0.125 + drift.xy, 0.0) - 0.5;
   let mid = textureSampleLevel(map, mapSampler, ceiling * 0.33 + ray.xz * big.x * 0.04 + drift.zw, 0.0) - 0.5;
   var fine = vec4f(0.0);
-  if (weather.z > 0.0) { fine = textureSampleLevel(map, mapSampler, ceiling * 0.93 + mid.yz * 0.03 + fineDrift, 0.0) - 0.5; }
+  if (fineness > 0.0) { fine = textureSampleLevel(map, mapSampler, ceiling * 0.93 + mid.yz * 0.03 + fineDrift, 0.0) - 0.5; }
   let toLight = vec2f(0.3, 0.2) * up - ray.xz;
   let detail = mid.x * 0.5 + fine.x * 0.17 + fine.w * 0.08;
   let relief = dot(mid.yz * 0.36 + fine.yz * 0.12, toLight);

@@ -2,14 +2,14 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector2, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateSphereVertexData } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { attribute, systemValue, uniform, wire } from "../core/nodeGraph.js";
 import type { Quality } from "../core/quality.js";
-import { sceneFlashOf } from "../lightning/sceneFlash.js";
 import { farDepthOf, isOverlay, SkyMesh } from "../lightning/skyMesh.js";
+import { cloudCoverOf } from "../weather/cloudCover.js";
 import { weatherOf } from "../weather/weather.js";
 import { CloudDomeBlock, CloudsBlock } from "./cloudBlocks.js";
 import { cloudNoise, NOISE_SIZE } from "./cloudNoise.js";
@@ -28,7 +28,7 @@ export class CloudDeck {
 
   private readonly drift = new Vector4();
   private readonly fineDrift = new Vector2();
-  private readonly weather: Vector3;
+  private readonly weather = new Vector2();
   private readonly fog = new Color4();
   private readonly flashColor = new Color3();
   private readonly depth = new Vector2(1, 1);
@@ -42,7 +42,6 @@ export class CloudDeck {
     cleanup: Cleanup,
     onError: (message: string) => void,
   ) {
-    this.weather = new Vector3(0, 0, quality === "low" ? 0 : 1);
     const dome = wire(new CloudDomeBlock(), {
       direction: attribute("position", "Vector3"),
       skyColor: uniform("skyColor", colors.sky),
@@ -61,6 +60,8 @@ export class CloudDeck {
       drift: uniform("drift", this.drift),
       fineDrift: uniform("fineDrift", this.fineDrift),
       weather: uniform("weather", this.weather),
+      // A constant, so that the compiler leaves out what is not used.
+      fineness: Object.assign(uniform("fineness", quality === "low" ? 0 : 1), { isConstant: true }),
       fog: uniform("fog", this.fog),
     });
     const sampling = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
@@ -85,12 +86,11 @@ export class CloudDeck {
     });
     mesh.onAfterRenderObservable.add(() => engine.setAlphaMode(Constants.ALPHA_DISABLE, true));
     this.skyBoxes = new SkyBoxCover(scene, mesh, cleanup);
-    cleanup.add(() => (sceneFlashOf(scene).cloudCover = 0));
   }
 
   /** Both from 0 to 1. */
   public setWeather(cover: number, gloom: number): void {
-    this.weather.x = sceneFlashOf(this.scene).cloudCover = cover;
+    this.weather.x = cloudCoverOf(this.scene).share = cover;
     this.weather.y = 0.35 + 0.65 * gloom;
     this.sky.mesh.isVisible = cover > 0;
     this.skyBoxes.cover = cover;

@@ -17,6 +17,7 @@ export interface ISkySettings {
   readonly cloudColor: Color3;
   readonly dimming: number;
   readonly seed: number;
+  readonly layerMask: number;
   readonly time: number;
 }
 
@@ -49,7 +50,7 @@ export class StormSky {
 
   /** Changes the scene's light for this frame, before other effects read it. */
   public advance(cloudCover: number, gloom: number): void {
-    const { clouds, dimming, cloudColor } = this.settings;
+    const { clouds, dimming, cloudColor, layerMask } = this.settings;
     const cover = clouds ? cloudCover : 0;
     this.daylight.measure();
     this.overcast.follow(this.daylight, gloom, cloudColor);
@@ -57,6 +58,7 @@ export class StormSky {
     // The background matters behind whole cloud too, since water and mist take their colour from it.
     this.overcast.blend(cloudCover * dimming, clouds ? cover ** 4 : cloudCover * dimming);
     this.deck.setWeather(cover, gloom);
+    this.deck.sky.mesh.layerMask = layerMask;
   }
 
   public update(wind: Vector3): void {
