@@ -4,6 +4,7 @@ import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { DataBuffer } from "@babylonjs/core/Buffers/dataBuffer.js";
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Effect, IEffectCreationOptions } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
@@ -266,4 +267,8 @@ export function swapDepthPeeling(scene: Scene, peeling: boolean): boolean {
   const before = flags._useOrderIndependentTransparency ?? false;
   if (before !== peeling) flags._useOrderIndependentTransparency = peeling;
   return before;
+}
+
+export function releaseBuffer(engine: AbstractEngine, buffer: DataBuffer): void {
+  engine._releaseBuffer(buffer);
 }

@@ -1,6 +1,7 @@
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { perScene } from "../core/perScene.js";
 
 /** One box at rest, and as it was last written, by which a box that the user has refreshed since is told. */
 class SavedBox {
@@ -21,24 +22,25 @@ class SavedBox {
   }
 }
 
-/** Keeps the bounds of a mesh and of its submeshes around a shape that a shader gives it. */
-export class GrownBounds {
-  private readonly boxes: SavedBox[] = [];
+// Kept by the box, which a mesh shares with its levels of detail, so that none takes another's growth for the rest.
+const savedBoxesOf = /* @__PURE__ */ perScene(() => new WeakMap<BoundingInfo, SavedBox>());
 
-  public constructor(private readonly mesh: AbstractMesh) {}
+function growBox(mesh: AbstractMesh, info: BoundingInfo, minDelta: Vector3, maxDelta: Vector3): void {
+  const boxes = savedBoxesOf(mesh.getScene());
+  if (!boxes.has(info)) boxes.set(info, new SavedBox());
+  boxes.get(info)!.grow(mesh, info, minDelta, maxDelta);
+}
 
-  /** Moves the lowest and highest corners this far from their rest, in local space. Cheap enough for every frame. */
-  public grow(minDelta: Vector3, maxDelta: Vector3): void {
-    const { mesh, boxes } = this;
-    const whole = mesh.getBoundingInfo();
-    (boxes[0] ??= new SavedBox()).grow(mesh, whole, minDelta, maxDelta);
-    for (let index = 0; mesh.subMeshes && index < mesh.subMeshes.length; index++) {
-      const part = mesh.subMeshes[index].getBoundingInfo();
-      if (part && part !== whole) (boxes[index + 1] ??= new SavedBox()).grow(mesh, part, minDelta, maxDelta);
-    }
-  }
-
-  public restore(): void {
-    if (this.boxes.length > 0 && !this.mesh.isDisposed()) this.grow(Vector3.Zero(), Vector3.Zero());
+/**
+ * Keeps the bounds of a mesh and of its submeshes around a shape that a shader gives it, by moving their lowest and
+ * highest corners this far from their rest, in local space. Zero restores them. Cheap enough for every frame.
+ */
+export function growBounds(mesh: AbstractMesh, minDelta: Vector3, maxDelta: Vector3): void {
+  // A shattered mesh answers with the bounds of its shards.
+  growBox(mesh, AbstractMesh.prototype.getBoundingInfo.call(mesh), minDelta, maxDelta);
+  for (let index = 0; mesh.subMeshes && index < mesh.subMeshes.length; index++) {
+    const subMesh = mesh.subMeshes[index];
+    const info = subMesh.IsGlobal || mesh.hasThinInstances ? null : subMesh.getBoundingInfo();
+    if (info) growBox(mesh, info, minDelta, maxDelta);
   }
 }

@@ -1,1 +1,3 @@
-export {};
+export { InflateBehavior, type IInflateBehaviorOptions } from "./inflateBehavior.js";
+export { InflateBlock } from "./inflateBlock.js";
+export { InflateMaterialPlugin, type IInflateMaterialPluginOptions } from "./inflateMaterialPlugin.js";

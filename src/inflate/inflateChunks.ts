@@ -1,0 +1,160 @@
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import { chunkSource, type IShaderChunk } from "../core/shaderChunk.js";
+import type { IVertexPatch } from "../deform/vertexPatch.js";
+
+// pointOffset.ts does the same sums on the CPU.
+
+/** A direction longer than this belongs to a sharp edge, where several faces have to stay flat. */
+export const SHARP_LENGTH = 1.1;
+/** The width of the field's texture, unless the mesh has fewer vertices. */
+export const FIELD_WIDTH = 4096;
+export const MAX_ACTIVE_MORPHS = 8;
+
+/** Moves along a normal by a distance in world units, whatever the matrix's scale or handedness. */
+export const alongNormalChunk: IShaderChunk = {
+  name: "alongNormal",
+  glsl: `
+vec3 cbUnit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
+float cbVolume(mat4 m) { return dot(m[0].xyz, cross(m[1].xyz, m[2].xyz)); }
+mat3 cbNormalMatrix(mat4 m) {
+  mat3 cofactors = mat3(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+  float volume = cbVolume(m);
+  return cofactors * (sign(volume) / max(abs(volume), 1e-30));
+}
+vec3 cbWorldNormal(mat4 m, vec3 n) { return cbUnit(cbNormalMatrix(m) * n); }
+vec3 cbLocalOffset(mat4 m, vec3 offset) { return offset * cbNormalMatrix(m); }`,
+  wgsl: `
+fn cbUnit(v: vec3f) -> vec3f { return v * inverseSqrt(max(dot(v, v), 1e-36)); }
+fn cbVolume(m: mat4x4f) -> f32 { return dot(m[0].xyz, cross(m[1].xyz, m[2].xyz)); }
+fn cbNormalMatrix(m: mat4x4f) -> mat3x3f {
+  let cofactors = mat3x3f(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+  let volume = cbVolume(m);
+  return cofactors * (sign(volume) / max(abs(volume), 1e-30));
+}
+fn cbWorldNormal(m: mat4x4f, n: vec3f) -> vec3f { return cbUnit(cbNormalMatrix(m) * n); }
+fn cbLocalOffset(m: mat4x4f, offset: vec3f) -> vec3f { return offset * cbNormalMatrix(m); }`,
+};
+
+/**
+ * Moves a vertex by the field that the behavior has prepared: a texture of layers with one texel for each vertex.
+ * Layer 0 is the even direction and the weight, layers from 1 are what each morph target adds to that direction and to
+ * its length, and layers -1 and -2 are the balloon's fill and normal.
+ *
+ * `cbInflate` is the amount, the roundness, the first row of layer 0 and how far the balloon has filled. Instances have
+ * theirs in an attribute. `cbInflateMorphs` is eight layers, then their influences.
+ */
+export const inflateFieldChunk: IShaderChunk = {
+  name: "inflateField",
+  needs: [alongNormalChunk],
+  glsl: `
+uniform vec4 cbInflate;
+uniform float cbInflateRows;
+uniform mat4 cbInflateMorphs;
+uniform highp sampler2D cbInflateField;
+#if defined(INSTANCES) && !defined(THIN_INSTANCES)
+attribute vec4 cbInflateInstance;
+vec4 cbInflateValues() { return cbInflateInstance; }
+#else
+vec4 cbInflateValues() { return cbInflate; }
+#endif
+struct CbInflation { vec3 even; vec3 rounded; vec3 fill; float amount; float roundness; float shading; };
+vec4 cbInflateLayer(float layer) {
+  int row = int(cbInflateValues().z + layer * cbInflateRows);
+  return texelFetch(cbInflateField, ivec2(gl_VertexID & 4095, row + (gl_VertexID >> 12)), 0);
+}
+CbInflation cbInflation() {
+  vec4 values = cbInflateValues();
+  vec4 rest = cbInflateLayer(0.0);
+  vec4 morphed = vec4(0.0);
+  for (int i = 0; i < 8; i++) {
+    float influence = cbInflateMorphs[2 + i / 4][i & 3];
+    if (influence == 0.0) break;
+    morphed += cbInflateLayer(cbInflateMorphs[i / 4][i & 3]) * influence;
+  }
+  vec3 even = cbUnit(rest.xyz + morphed.xyz) * (length(rest.xyz) + morphed.w);
+  CbInflation result = CbInflation(even, even, vec3(0.0), values.x * rest.w, 0.0, 0.0);
+  if (values.y > 0.0 && result.amount > 0.0) {
+    float unfilled = 1.0 - min(values.w * rest.w, 1.0);
+    result.fill = cbInflateLayer(-1.0).xyz * (1.0 - unfilled * unfilled);
+    result.rounded = cbInflateLayer(-2.0).xyz + morphed.xyz;
+    result.roundness = values.y;
+    result.shading = values.y * (1.0 - unfilled * unfilled * unfilled * unfilled);
+  }
+  return result;
+}
+vec3 cbInflateNormal(CbInflation at, vec3 n) { return mix(cbUnit(n), cbUnit(at.rounded), at.shading); }
+vec3 cbInflateOffset(CbInflation at, mat4 m) {
+  mat3 normals = cbNormalMatrix(m);
+  float size = length(at.even);
+  vec3 sharp = mat3(m) * (at.even * vec3(length(normals[0]), length(normals[1]), length(normals[2])));
+  vec3 even = size > 1.1 ? sharp : cbUnit(normals * at.even) * size;
+  return mix(even * at.amount, cbUnit(normals * at.rounded) * at.amount + mat3(m) * at.fill, at.roundness);
+}`,
+  wgsl: `
+uniform cbInflate: vec4f;
+uniform cbInflateRows: f32;
+uniform cbInflateMorphs: mat4x4f;
+var cbInflateField: texture_2d<f32>;
+#if defined(INSTANCES) && !defined(THIN_INSTANCES)
+attribute cbInflateInstance: vec4f;
+fn cbInflateValues() -> vec4f { return vertexInputs.cbInflateInstance; }
+#else
+fn cbInflateValues() -> vec4f { return uniforms.cbInflate; }
+#endif
+struct CbInflation { even: vec3f, rounded: vec3f, fill: vec3f, amount: f32, roundness: f32, shading: f32 }
+fn cbInflateLayer(layer: f32) -> vec4f {
+  let row = i32(cbInflateValues().z + layer * uniforms.cbInflateRows);
+  let id = i32(vertexInputs.vertexIndex);
+  return textureLoad(cbInflateField, vec2i(id & 4095, row + (id >> 12)), 0);
+}
+fn cbInflation() -> CbInflation {
+  let values = cbInflateValues();
+  let rest = cbInflateLayer(0.0);
+  var morphed = vec4f(0.0);
+  for (var i = 0; i < 8; i++) {
+    let influence = uniforms.cbInflateMorphs[2 + i / 4][i & 3];
+    if (influence == 0.0) { break; }
+    morphed += cbInflateLayer(uniforms.cbInflateMorphs[i / 4][i & 3]) * influence;
+  }
+  let even = cbUnit(rest.xyz + morphed.xyz) * (length(rest.xyz) + morphed.w);
+  var result = CbInflation(even, even, vec3f(0.0), values.x * rest.w, 0.0, 0.0);
+  if (values.y > 0.0 && result.amount > 0.0) {
+    let unfilled = 1.0 - min(values.w * rest.w, 1.0);
+    result.fill = cbInflateLayer(-1.0).xyz * (1.0 - unfilled * unfilled);
+    result.rounded = cbInflateLayer(-2.0).xyz + morphed.xyz;
+    result.roundness = values.y;
+    result.shading = values.y * (1.0 - unfilled * unfilled * unfilled * unfilled);
+  }
+  return result;
+}
+fn cbInflateNormal(at: CbInflation, n: vec3f) -> vec3f { return mix(cbUnit(n), cbUnit(at.rounded), at.shading); }
+fn cbInflateOffset(at: CbInflation, m: mat4x4f) -> vec3f {
+  let normals = cbNormalMatrix(m);
+  let size = length(at.even);
+  let sharp = m * vec4f(at.even * vec3f(length(normals[0]), length(normals[1]), length(normals[2])), 0.0);
+  let even = select(cbUnit(normals * at.even) * size, sharp.xyz, size > 1.1);
+  let balloon = cbUnit(normals * at.rounded) * at.amount + (m * vec4f(at.fill, 0.0)).xyz;
+  return mix(even * at.amount, balloon, at.roundness);
+}`,
+};
+
+export const FIELD_UNIFORMS = ["cbInflate", "cbInflateRows", "cbInflateMorphs"];
+export const FIELD_SAMPLER = "cbInflateField";
+export const INSTANCE_ATTRIBUTE = "cbInflateInstance";
+
+/** The field's step for the shaders that have no hook for it. */
+export function createInflatePatch(): IVertexPatch {
+  // Of the passes, only the geometry buffer writes out a normal.
+  const main = (declare: string, vec4: string) => (shader: string) =>
+    `${declare} inflation = cbInflation();
+finalWorld[3] += ${vec4}(cbInflateOffset(inflation, finalWorld), 0.0);
+${shader.includes("vNormalV") ? "normalUpdated = cbInflateNormal(inflation, normalUpdated);" : ""}`;
+  return {
+    name: "inflate",
+    attributes: [INSTANCE_ATTRIBUTE],
+    uniforms: FIELD_UNIFORMS,
+    samplers: [FIELD_SAMPLER],
+    glsl: { declarations: chunkSource(inflateFieldChunk, ShaderLanguage.GLSL), main: main("CbInflation", "vec4") },
+    wgsl: { declarations: chunkSource(inflateFieldChunk, ShaderLanguage.WGSL), main: main("let", "vec4f") },
+  };
+}

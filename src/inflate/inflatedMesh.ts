@@ -1,0 +1,105 @@
+import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { markShapeChanged } from "../core/meshShape.js";
+import type { IDrawnShape } from "../deform/drawnShape.js";
+import { growBounds } from "../deform/grownBounds.js";
+import type { IMeshGeometry } from "../deform/meshGeometry.js";
+import { SHARP_LENGTH } from "./inflateChunks.js";
+import { inverseScales, type IInflateField } from "./inflateField.js";
+import { inflateGeometry } from "./pointOffset.js";
+import { positionsOf, scaleOf, type IPreparedMesh } from "./prepareModel.js";
+
+/** The most that a field moves any vertex along each local axis. */
+interface IReach {
+  /** In world units for each unit of amount. */
+  readonly even: Vector3;
+  readonly weight: number;
+  /** In local units. */
+  readonly fill: Vector3;
+}
+
+function measureReach({ directions, morphs, balloon }: IInflateField, turns: boolean): IReach {
+  const [even, fill, vector] = [new Vector3(), new Vector3(), new Vector3()];
+  const include = (reach: Vector3, keepsAxes: boolean, scale: number): void => {
+    if (!keepsAxes) vector.setAll(vector.length());
+    reach.maximizeInPlace(vector.scaleInPlace(scale)).maximizeInPlace(vector.negateInPlace());
+  };
+  let weight = 0;
+  for (let at = 0; at < directions.length; at += 4) {
+    const size = vector.fromArray(directions, at).length();
+    const longer = morphs.reduce((most, layer) => Math.max(most, layer[at + 3]), 0);
+    if (morphs.length > 0) vector.set(size + longer, 0, 0);
+    include(even, !turns && morphs.length === 0 && size > SHARP_LENGTH, directions[at + 3]);
+    weight = Math.max(weight, directions[at + 3]);
+  }
+  for (let at = 0; balloon && at < balloon.fills.length; at += 4) {
+    vector.fromArray(balloon.fills, at);
+    include(fill, !turns, 1);
+  }
+  return { even, weight, fill };
+}
+
+const [inverse, scales, growth, negated] = /* @__PURE__ */ (() =>
+  [new Matrix(), new Vector3(), new Vector3(), new Vector3()] as const)();
+
+/** One mesh or instance under a behavior. */
+export class InflatedMesh implements IDrawnShape {
+  /** What the shader calls `cbInflate`. The mesh's source writes the row. */
+  public readonly values = new Vector4();
+  public field!: IInflateField;
+
+  private preparedScale = 1;
+  private preparedPositions: object | null = null;
+  private reach!: IReach;
+  private changes = 1;
+
+  public constructor(public readonly mesh: AbstractMesh) {}
+
+  /** Whether the mesh has been given other vertices since it was prepared. */
+  public get isStale(): boolean {
+    return this.preparedPositions !== positionsOf(this.mesh);
+  }
+
+  public setField({ field, scale }: IPreparedMesh, reaches: Map<IInflateField, IReach>): void {
+    const { mesh } = this;
+    this.field = field;
+    this.preparedScale = scale;
+    this.preparedPositions = positionsOf(mesh);
+    this.reach = reaches.get(field) ?? measureReach(field, mesh.skeleton !== null || mesh.hasThinInstances);
+    reaches.set(field, this.reach);
+    this.markChanged();
+  }
+
+  public update(amount: number, roundness: number): void {
+    const { values, reach } = this;
+    const world = this.mesh.computeWorldMatrix();
+    const fullAt = ((this.field.balloon?.fullAt ?? 0) * scaleOf(world)) / this.preparedScale;
+    const round = fullAt > 0 ? roundness : 0;
+    if (amount !== values.x || round !== values.y) this.markChanged();
+    values.set(amount, round, values.z, round > 0 ? amount / fullAt : 0);
+
+    growth.copyFrom(reach.even);
+    if (round > 0) growth.maximizeInPlaceFromFloats(reach.weight, reach.weight, reach.weight);
+    growth.multiplyInPlace(inverseScales(world.invertToRef(inverse), scales)).scaleInPlace(Math.abs(amount));
+    reach.fill.scaleAndAddToRef(round * Math.min(1, 2 * Math.abs(values.w) * reach.weight), growth);
+    if (Number.isFinite(growth.lengthSquared())) growBounds(this.mesh, growth.negateToRef(negated), growth);
+  }
+
+  public version(): number {
+    return this.values.x === 0 ? 0 : this.changes;
+  }
+
+  public read(world: Matrix): IMeshGeometry {
+    return inflateGeometry(this.mesh, this.field, this.values, world);
+  }
+
+  public restore(): void {
+    if (!this.mesh.isDisposed()) growBounds(this.mesh, growth.setAll(0), growth);
+    markShapeChanged(this.mesh);
+  }
+
+  private markChanged(): void {
+    this.changes++;
+    markShapeChanged(this.mesh);
+  }
+}

@@ -1,0 +1,174 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { Cleanup } from "../core/cleanup.js";
+import { unregisterInstancedBuffer } from "../core/engineInternals.js";
+import { PassFollower } from "../deform/vertexPatch.js";
+import {
+  createInflatePatch,
+  FIELD_SAMPLER,
+  FIELD_WIDTH,
+  INSTANCE_ATTRIBUTE,
+  MAX_ACTIVE_MORPHS,
+} from "./inflateChunks.js";
+import type { InflatedMesh } from "./inflatedMesh.js";
+import { inflatedSourcesOf } from "./inflatedSources.js";
+import { layersOf, type IInflateField } from "./inflateField.js";
+import { MaterialHosts } from "./materialHosts.js";
+import { listActiveMorphs } from "./pointOffset.js";
+import { RefinedBuffers } from "./refinedBuffers.js";
+
+function describeUnfit(mesh: Mesh, material: Material): string {
+  const type = material.getClassName();
+  const remedy =
+    type === "NodeMaterial"
+      ? "Take its position through a Transform block with a world matrix"
+      : "Use a Standard, PBR, OpenPBR or node material, or place its vertices by the finalWorld of #include<instancesVertex>";
+  return `"${mesh.name}" is skipped, since its ${type} "${material.name}" has no place for the step. ${remedy}.`;
+}
+
+/** What the GPU needs to draw one mesh and its instances, each inflated by its own behavior or not at all. */
+export class InflatedSource {
+  /** A material of the mesh that cannot inflate, for which the mesh is left as it is. */
+  public unfitMaterial: Material | null = null;
+
+  private readonly members = new Map<AbstractMesh, InflatedMesh>();
+  private readonly atRest = new Vector4();
+  private readonly morphs = new Float32Array(2 * MAX_ACTIVE_MORPHS);
+  private readonly cleanup = new Cleanup();
+  private readonly uploads = new Cleanup();
+  private readonly materials: MaterialHosts;
+  private readonly follower: PassFollower;
+  private memberList: InflatedMesh[] = [];
+  private texture: RawTexture | null = null;
+  private refined: RefinedBuffers | null = null;
+  private rowsPerLayer = 0;
+  private morphLayers = 0;
+  private isRound = false;
+  private isStale = true;
+  private updatedFrame = NaN;
+
+  private constructor(private readonly mesh: Mesh) {
+    const { cleanup } = this;
+    const sources = inflatedSourcesOf(mesh.getScene());
+    sources.set(mesh, this);
+    this.materials = cleanup.own(new MaterialHosts(mesh));
+    this.follower = cleanup.own(
+      new PassFollower(
+        mesh,
+        createInflatePatch(),
+        this.bind,
+        (material) => material && this.materials.refuse(material),
+      ),
+    );
+    cleanup.observe(mesh.getEngine().onContextRestoredObservable, () => this.markStale());
+    cleanup.add(() => {
+      sources.delete(mesh);
+      this.uploads.run();
+      unregisterInstancedBuffer(mesh, INSTANCE_ATTRIBUTE);
+    });
+  }
+
+  public static of(mesh: Mesh): InflatedSource {
+    return inflatedSourcesOf(mesh.getScene()).get(mesh) ?? new InflatedSource(mesh);
+  }
+
+  public add(member: InflatedMesh): void {
+    this.members.set(member.mesh, member);
+    this.markStale();
+  }
+
+  public remove(member: InflatedMesh): void {
+    this.members.delete(member.mesh);
+    if (this.members.size === 0) this.cleanup.run();
+    this.markStale();
+  }
+
+  /** A member has a new field. */
+  public markStale(): void {
+    this.isStale = true;
+  }
+
+  /** Makes ready to draw. Each instance may have a behavior that asks, so a frame's later calls do nothing. */
+  public update(warn: (message: string) => void, frameId = NaN): void {
+    const { mesh } = this;
+    if (frameId === this.updatedFrame && !this.isStale) return;
+    this.updatedFrame = frameId;
+    if (this.isStale) this.upload();
+    const unfit = this.materials.update();
+    if (unfit && unfit !== this.unfitMaterial) warn(describeUnfit(mesh, unfit));
+    this.unfitMaterial = unfit;
+    this.follower.update();
+    this.isRound = false;
+    for (let index = 0; index < this.memberList.length; index++) this.isRound ||= this.memberList[index].values.y > 0;
+
+    // A mesh that has once been drawn with instances goes on being drawn as one of them.
+    const isInstanced = mesh.instances.length > 0 || mesh.instancedBuffers || mesh.getVertexBuffer("world0");
+    if (!isInstanced || mesh.hasThinInstances) return;
+    if (mesh.instancedBuffers?.[INSTANCE_ATTRIBUTE] === undefined) mesh.registerInstancedBuffer(INSTANCE_ATTRIBUTE, 4);
+    mesh.instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(mesh);
+    for (let index = 0; index < mesh.instances.length; index++) {
+      mesh.instances[index].instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(mesh.instances[index]);
+    }
+  }
+
+  public isReady(): boolean {
+    const { mesh } = this;
+    // In the camera's own pass, so that the shader is the one that the next frame uses.
+    const engine = mesh.getEngine();
+    const pass = engine.currentRenderPassId;
+    engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
+    const ready = mesh.isReady(true);
+    engine.currentRenderPassId = pass;
+    return ready && this.follower.isReady();
+  }
+
+  private valuesOf(mesh: AbstractMesh): Vector4 {
+    return (!this.unfitMaterial && this.members.get(mesh)?.values) || this.atRest;
+  }
+
+  private upload(): void {
+    const { mesh, uploads } = this;
+    const scene = mesh.getScene();
+    uploads.run();
+    this.isStale = false;
+    this.memberList = [...this.members.values()];
+    const fields = [...new Set(this.memberList.map((member) => member.field))];
+    const refinement = fields.find((field) => field.balloon?.refinement)?.balloon?.refinement ?? null;
+    this.refined = refinement?.parents.length ? new RefinedBuffers(mesh, refinement, uploads) : null;
+    this.morphLayers = fields.reduce((fewest, field) => Math.min(fewest, field.morphs.length), Infinity);
+
+    const layers = fields.flatMap((field) => layersOf(field, refinement));
+    const width = Math.min(FIELD_WIDTH, layers[0].length / 4);
+    this.rowsPerLayer = Math.ceil(layers[0].length / 4 / width);
+    const layerLength = width * this.rowsPerLayer * 4;
+    const data = new Float32Array(layers.length * layerLength);
+    layers.forEach((layer, index) => data.set(layer.subarray(0, layerLength), index * layerLength));
+    const rows = new Map<IInflateField, number>();
+    let layer = 0;
+    for (const field of fields) {
+      rows.set(field, (layer += field.balloon ? 2 : 0) * this.rowsPerLayer);
+      layer += 1 + field.morphs.length;
+    }
+    for (const member of this.memberList) member.values.z = rows.get(member.field)!;
+
+    const { TEXTURE_NEAREST_SAMPLINGMODE: nearest, TEXTURETYPE_FLOAT: float } = Constants;
+    const height = layers.length * this.rowsPerLayer;
+    this.texture = uploads.own(RawTexture.CreateRGBATexture(data, width, height, scene, false, false, nearest, float));
+    this.texture.name = `${mesh.name} inflation`;
+  }
+
+  private readonly bind = (effect: Effect, subMesh: SubMesh, fillMode: number, instanceCount?: number): boolean => {
+    const { x, y, z, w } = this.valuesOf(subMesh.getEffectiveMesh());
+    effect.setFloat4("cbInflate", x, y, z, w);
+    effect.setFloat("cbInflateRows", this.rowsPerLayer);
+    effect.setMatrices("cbInflateMorphs", listActiveMorphs(this.mesh, this.morphLayers, this.morphs));
+    effect.setTexture(FIELD_SAMPLER, this.texture);
+    return this.isRound && this.refined !== null && this.refined.draw(effect, subMesh, fillMode, instanceCount);
+  };
+}

@@ -1,0 +1,47 @@
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import type { DataBuffer } from "@babylonjs/core/Buffers/dataBuffer.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Cleanup } from "../core/cleanup.js";
+import { bindInPlaceOfGeometry, releaseBuffer } from "../core/engineInternals.js";
+import { readGeometry } from "../deform/meshGeometry.js";
+import { isStripOrFan } from "../deform/modelMeshes.js";
+import { refineGeometry, type IRefinement } from "./refinement.js";
+
+/** A mesh's finer triangles, drawn in the place of its own. Its geometry, which others may share, stays as it is. */
+export class RefinedBuffers {
+  private readonly vertices: Record<string, VertexBuffer>;
+  private readonly indices: DataBuffer;
+
+  public constructor(
+    private readonly mesh: Mesh,
+    private readonly refinement: IRefinement,
+    cleanup: Cleanup,
+  ) {
+    const engine = mesh.getEngine();
+    const { positions, normals, attributes, indices } = refineGeometry(readGeometry(mesh), refinement);
+    const all = new Map(attributes).set(VertexBuffer.PositionKind, { data: positions, size: 3 });
+    if (normals) all.set(VertexBuffer.NormalKind, { data: normals, size: 3 });
+    // The buffers of thin instances show through.
+    this.vertices = Object.create(mesh.geometry!.getVertexBuffers()) as Record<string, VertexBuffer>;
+    for (const [kind, { data, size }] of all) {
+      this.vertices[kind] = cleanup.own(new VertexBuffer(engine, data, kind, { size, stride: size }));
+    }
+    this.indices = engine.createIndexBuffer(indices);
+    cleanup.add(() => releaseBuffer(engine, this.indices));
+  }
+
+  /** False for wireframes and points, which the mesh draws itself. */
+  public draw(effect: Effect, subMesh: SubMesh, fillMode: number, instanceCount?: number): boolean {
+    const { mesh } = this;
+    const triangles = Constants.MATERIAL_TriangleFillMode;
+    const range = this.refinement.ranges[subMesh.getMesh().subMeshes.indexOf(subMesh)];
+    if (!range || (fillMode !== triangles && !isStripOrFan(fillMode))) return false;
+    mesh.onBeforeDrawObservable.notifyObservers(mesh);
+    bindInPlaceOfGeometry(mesh, effect, this.vertices, this.indices);
+    mesh.getEngine().drawElementsType(triangles, range.start, range.count, mesh.forcedInstanceCount || instanceCount);
+    return true;
+  }
+}

@@ -1,0 +1,7 @@
+import { registerInflateBlock } from "./inflateBlock.js";
+import { registerInflatePlugin } from "./inflateMaterialPlugin.js";
+
+export function registerInflateClasses(): void {
+  registerInflatePlugin();
+  registerInflateBlock();
+}

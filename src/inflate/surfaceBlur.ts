@@ -1,0 +1,133 @@
+import type { ISurface } from "./surface.js";
+
+export interface IGroups {
+  /** For each point, the group that it is in. */
+  readonly ids: Uint32Array;
+  readonly count: number;
+}
+
+/** Pairs of points: each side of each triangle. */
+export function edgesOf(triangles: Uint32Array): Uint32Array {
+  return new Uint32Array(triangles.length * 2).map((_, index) => {
+    const corner = index >> 1;
+    return triangles[corner - (corner % 3) + ((corner + (index & 1)) % 3)];
+  });
+}
+
+/** Groups the points that the chosen edges connect. */
+export function groupConnected(count: number, edges: Uint32Array, joins?: (a: number, b: number) => boolean): IGroups {
+  const leaders = new Uint32Array(count).map((_, point) => point);
+  const leaderOf = (point: number): number => {
+    while (leaders[point] !== point) point = leaders[point] = leaders[leaders[point]];
+    return point;
+  };
+  for (let at = 0; at < edges.length; at += 2) {
+    if (joins && !joins(edges[at], edges[at + 1])) continue;
+    const a = leaderOf(edges[at]);
+    const b = leaderOf(edges[at + 1]);
+    leaders[Math.max(a, b)] = Math.min(a, b);
+  }
+  const ids = new Uint32Array(count);
+  let groups = 0;
+  for (let point = 0; point < count; point++) ids[point] = leaders[point] === point ? groups++ : ids[leaderOf(point)];
+  return { ids, count: groups };
+}
+
+interface ILevel {
+  readonly count: number;
+  readonly edges: Uint32Array;
+  /** For each point of the next finer level, its point here. */
+  readonly ids: Uint32Array;
+}
+
+const FINEST_CELL = 1 / 16;
+const PASSES_BETWEEN_LEVELS = 4;
+
+/**
+ * Blurs values along a surface, never across a gap, so that two legs or the two sides of a wing stay apart. It works on
+ * ever coarser copies of the surface, so the time is linear in its points and the width does not depend on them.
+ */
+export class SurfaceBlur {
+  private readonly levels: ILevel[];
+
+  /** @param cells For each point, the side of the cells that the coarsest copy merges. Equal within a connected piece. */
+  public constructor({ points, triangles }: ISurface, cells: Float32Array) {
+    let level: ILevel = { count: cells.length, edges: edgesOf(triangles), ids: new Uint32Array() };
+    this.levels = [level];
+    let members = new Uint32Array(level.count).map((_, point) => point);
+    for (let share = FINEST_CELL; share <= 1; share *= 2) {
+      const cellOf = (point: number, axis: number): number =>
+        Math.floor(points[members[point] * 3 + axis] / (cells[members[point]] * share) + 0.37 / share);
+      const { ids, count } = groupConnected(
+        level.count,
+        level.edges,
+        (a, b) => cellOf(a, 0) === cellOf(b, 0) && cellOf(a, 1) === cellOf(b, 1) && cellOf(a, 2) === cellOf(b, 2),
+      );
+      if (count > level.count * 0.6 && share < 1) continue;
+      const pairs = new Set<number>();
+      for (let at = 0; at < level.edges.length; at += 2) {
+        const a = ids[level.edges[at]];
+        const b = ids[level.edges[at + 1]];
+        if (a !== b) pairs.add(Math.min(a, b) * count + Math.max(a, b));
+      }
+      const edges = new Uint32Array(pairs.size * 2);
+      let end = 0;
+      for (const pair of pairs) {
+        edges[end++] = Math.floor(pair / count);
+        edges[end++] = pair % count;
+      }
+      const merged = new Uint32Array(count);
+      ids.forEach((id, point) => (merged[id] = members[point]));
+      members = merged;
+      this.levels.push((level = { count, edges, ids }));
+    }
+  }
+
+  /**
+   * The weighted means of `size` values a point, of which the first is the weight and the others come multiplied by it.
+   * The blur is about 0.7 √passes cells wide, and with no passes it stays on the finest level.
+   */
+  public means(values: Float64Array, size: number, passes: number): Float64Array {
+    const sums = this.blur(values, size, passes, passes > 0 ? 0 : -1);
+    for (let at = 0; at < sums.length; at += size) {
+      for (let part = 1; part < size; part++) sums[at + part] /= sums[at] || 1;
+    }
+    return sums;
+  }
+
+  private blur(values: Float64Array, size: number, passes: number, depth: number): Float64Array {
+    const coarser = depth < 0 ? undefined : this.levels[depth + 1];
+    if (!coarser) return smooth(values, size, this.levels[Math.max(depth, 0)].edges, passes || 2);
+    const { ids, count } = coarser;
+    let merged: Float64Array = new Float64Array(count * size);
+    for (let point = 0; point < ids.length; point++) {
+      for (let part = 0; part < size; part++) merged[ids[point] * size + part] += values[point * size + part];
+    }
+    merged = this.blur(merged, size, passes, depth + 1);
+    for (let point = 0; point < ids.length; point++) {
+      for (let part = 0; part < size; part++) values[point * size + part] = merged[ids[point] * size + part];
+    }
+    return smooth(values, size, this.levels[depth].edges, PASSES_BETWEEN_LEVELS);
+  }
+}
+
+function smooth(values: Float64Array, size: number, edges: Uint32Array, passes: number): Float64Array {
+  const counts = new Uint32Array(values.length / size).fill(1);
+  for (const point of edges) counts[point]++;
+  const sums = new Float64Array(values.length);
+  for (let pass = 0; pass < passes; pass++) {
+    sums.set(values);
+    for (let at = 0; at < edges.length; at += 2) {
+      const a = edges[at] * size;
+      const b = edges[at + 1] * size;
+      for (let part = 0; part < size; part++) {
+        sums[a + part] += values[b + part];
+        sums[b + part] += values[a + part];
+      }
+    }
+    for (let point = 0, at = 0; point < counts.length; point++) {
+      for (let part = 0; part < size; part++, at++) values[at] = sums[at] / counts[point];
+    }
+  }
+  return values;
+}
