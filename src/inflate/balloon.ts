@@ -9,7 +9,12 @@ export interface IBalloon {
   readonly fullAt: number;
 }
 
-export const T = { full: 0.17, cell: 0.12, passes: 14, rounds: 3, keep: 0.75, start: 3 };
+// Lengths are in sizes of the piece that is rounded.
+/** The amount that makes a piece fully round, and a cube a ball. */
+const FULL_DEPTH = 0.17;
+const BLUR = { cell: 0.1, passes: 32, flatness: 0.68 };
+const ROUNDS = 3;
+const LONGEST_STEP = 0.12;
 
 /** For each point, the size of the connected piece that it is on: the side of a cube with as much surface. */
 export function pieceSizes({ points, triangles }: ISurface): Float32Array {
@@ -21,22 +26,36 @@ export function pieceSizes({ points, triangles }: ISurface): Float32Array {
   return Float32Array.from(ids, (id) => Math.sqrt(areas[id] / 6));
 }
 
-/** For each point, its share of the area and of the area times the normal. */
-function areasAndNormals(points: Float32Array, triangles: Uint32Array): Float64Array {
-  const sums = new Float64Array((points.length / 3) * 4);
+/** For each point, `size` numbers, of which the first four are its share of the area and of the area times the normal. */
+function areasAndNormals(
+  points: Float32Array,
+  triangles: Uint32Array,
+  size: number,
+  outsides: Float32Array,
+): Float64Array {
+  const sums = new Float64Array((points.length / 3) * size);
+  const outside = new Vector3();
   for (let at = 0; at < triangles.length; at += 3) {
     const face = areaNormal(points, triangles[at], triangles[at + 1], triangles[at + 2]);
     const area = face.length();
     for (let corner = at; corner < at + 3; corner++) {
-      sums[triangles[corner] * 4] += area / 6;
-      addTo(sums, triangles[corner] * 4 + 1, face, 1 / 6);
+      const id = triangles[corner];
+      // A triangle that has folded over in a crease counts for next to nothing.
+      const share = face.dot(outside.fromArray(outsides, id * 3)) < 0 ? 1e-4 : 1 / 6;
+      sums[id * size] += area * share;
+      addTo(sums, id * size + 1, face, share);
     }
   }
   return sums;
 }
 
-function smoothNormals(points: Float32Array, triangles: Uint32Array, blur: SurfaceBlur, passes: number): Float32Array {
-  const means = blur.means(areasAndNormals(points, triangles), 4, passes);
+function smoothNormals(
+  points: Float32Array,
+  triangles: Uint32Array,
+  blur: SurfaceBlur,
+  outsides: Float32Array,
+): Float32Array {
+  const means = blur.means(areasAndNormals(points, triangles, 4, outsides), 4);
   const normals = new Float32Array(points.length);
   const normal = new Vector3();
   for (let id = 0; id < points.length / 3; id++) {
@@ -46,59 +65,63 @@ function smoothNormals(points: Float32Array, triangles: Uint32Array, blur: Surfa
   return normals;
 }
 
-/** Moves each point onto the sphere or plane that best fits the surface around it. */
-function roundOff(points: Float32Array, triangles: Uint32Array, blur: SurfaceBlur, sizes: Float32Array): void {
+/** Moves each point onto the sphere or plane that best fits the surface around it, and gives it that one's normal. */
+function roundOff(
+  points: Float32Array,
+  normals: Float32Array,
+  triangles: Uint32Array,
+  blur: SurfaceBlur,
+  sizes: Float32Array,
+): void {
   const [point, normal, centre, outward] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
-  const shares = areasAndNormals(points, triangles);
-  const moments = new Float64Array(sizes.length * 9);
-  for (let id = 0; id < sizes.length; id++) {
-    const area = (moments[id * 9] = shares[id * 4]);
-    if (area === 0) continue;
-    addTo(moments, id * 9 + 1, point.fromArray(points, id * 3), area);
-    addTo(moments, id * 9 + 4, Vector3.FromArrayToRef(shares, id * 4 + 1, normal));
-    moments[id * 9 + 7] = point.dot(normal);
-    moments[id * 9 + 8] = point.lengthSquared() * area;
+  const means = areasAndNormals(points, triangles, 9, normals);
+  for (let id = 0, at = 0; id < sizes.length; id++, at += 9) {
+    if (means[at] === 0) continue;
+    addTo(means, at + 4, point.fromArray(points, id * 3), means[at]);
+    means[at + 7] = point.dot(Vector3.FromArrayToRef(means, at + 1, normal));
+    means[at + 8] = point.lengthSquared() * means[at];
   }
-  const means = blur.means(moments, 9, T.passes);
-  const outwards = new Float32Array(points.length);
-  const steps = new Float32Array(sizes.length);
-  const growth = new Float64Array(sizes.length * 2);
-  for (let id = 0; id < sizes.length; id++) {
-    Vector3.FromArrayToRef(means, id * 9 + 1, centre);
-    Vector3.FromArrayToRef(means, id * 9 + 4, normal);
-    const spread = means[id * 9 + 8] - centre.lengthSquared();
-    const curvature = (means[id * 9 + 7] - centre.dot(normal)) / spread;
+  blur.means(means, 9, BLUR.passes, BLUR.flatness);
+  for (let id = 0, at = 0; id < sizes.length; id++, at += 9) {
+    Vector3.FromArrayToRef(means, at + 1, normal);
+    Vector3.FromArrayToRef(means, at + 4, centre);
+    const spread = means[at + 8] - centre.lengthSquared();
+    const curvature = (means[at + 7] - centre.dot(normal)) / spread;
     point.fromArray(points, id * 3).subtractInPlace(centre);
     // The fitted surface is where `height` is 0, and `outward` is its gradient.
     const height = normal.dot(point) + (curvature / 2) * (point.lengthSquared() - spread);
     const slope = point.scaleToRef(curvature, outward).addInPlace(normal).length();
     const step = (-2 * height) / (slope + Math.sqrt(Math.max(0, slope * slope - 2 * curvature * height)));
     if (!(slope > 1e-3) || !Number.isFinite(step)) continue;
-    addTo(outwards, id * 3, outward, 1 / slope);
-    steps[id] = Math.max(-0.3 * sizes[id], Math.min(0.3 * sizes[id], step));
-    growth[id * 2] = shares[id * 4];
-    growth[id * 2 + 1] = shares[id * 4] * steps[id];
-  }
-  // A sphere fitted to a limb is wider than the limb. Taking most of that back keeps limbs from swallowing the body.
-  const meanGrowth = blur.means(growth, 2, T.passes);
-  for (let id = 0; id < sizes.length; id++) {
-    addTo(points, id * 3, outward.fromArray(outwards, id * 3), steps[id] - T.keep * meanGrowth[id * 2 + 1]);
+    outward.scaleInPlace(1 / slope).toArray(normals, id * 3);
+    addTo(points, id * 3, outward, Math.sign(step) * Math.min(Math.abs(step), LONGEST_STEP * sizes[id]));
   }
 }
 
+/** The surface swollen along rough directions, which shows how finely a balloon has to be cut. */
+export function swell(points: Float32Array, directions: Float32Array, sizes: Float32Array): Float32Array {
+  const swollen = points.slice();
+  const direction = new Vector3();
+  sizes.forEach((size, id) =>
+    addTo(swollen, id * 3, direction.fromArray(directions, id * 3).normalize(), size * FULL_DEPTH),
+  );
+  return swollen;
+}
+
 /** The shape that a finely cut surface takes when it is blown up. Each connected piece rounds at its own size. */
-export function findBalloon(surface: ISurface): IBalloon {
+export function findBalloon(surface: ISurface, directions: Float32Array): IBalloon {
   const { points, triangles } = surface;
   const sizes = pieceSizes(surface);
+  let plump = swell(points, directions, sizes);
   const blur = new SurfaceBlur(
-    surface,
-    sizes.map((size) => size * T.cell),
+    { ...surface, points: plump },
+    sizes.map((size) => size * BLUR.cell),
   );
-  const depthAt = (index: number): number => sizes[Math.floor(index / 3)] * T.full;
-  let normals = smoothNormals(points, triangles, blur, 0);
-  const plump = points.map((value, index) => value + normals[index] * depthAt(index));
-  for (let round = 0; round < T.rounds; round++) roundOff(plump, triangles, blur, sizes);
-  normals = smoothNormals(plump, triangles, blur, 0);
-  const fills = plump.map((value, index) => value - points[index] - normals[index] * depthAt(index) || 0);
-  return { fills, normals, fullAt: T.full * sizes.reduce((a, b) => Math.max(a, b), 0) };
+  let normals = smoothNormals(plump, triangles, blur, directions);
+  plump = swell(points, normals, sizes);
+  for (let round = 0; round < ROUNDS; round++) roundOff(plump, normals, triangles, blur, sizes);
+  normals = smoothNormals(plump, triangles, blur, normals);
+  const unfilled = swell(points, normals, sizes);
+  const fills = plump.map((value, index) => value - unfilled[index] || 0);
+  return { fills, normals, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
 }

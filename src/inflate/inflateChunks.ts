@@ -13,7 +13,7 @@ export const MAX_ACTIVE_MORPHS = 8;
 /** Moves along a normal by a distance in world units, whatever the matrix's scale or handedness. */
 export const alongNormalChunk: IShaderChunk = {
   name: "alongNormal",
-  glsl: `
+  glsl: /* glsl */ `
 vec3 cbUnit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
 float cbVolume(mat4 m) { return dot(m[0].xyz, cross(m[1].xyz, m[2].xyz)); }
 mat3 cbNormalMatrix(mat4 m) {
@@ -23,7 +23,7 @@ mat3 cbNormalMatrix(mat4 m) {
 }
 vec3 cbWorldNormal(mat4 m, vec3 n) { return cbUnit(cbNormalMatrix(m) * n); }
 vec3 cbLocalOffset(mat4 m, vec3 offset) { return offset * cbNormalMatrix(m); }`,
-  wgsl: `
+  wgsl: /* wgsl */ `
 fn cbUnit(v: vec3f) -> vec3f { return v * inverseSqrt(max(dot(v, v), 1e-36)); }
 fn cbVolume(m: mat4x4f) -> f32 { return dot(m[0].xyz, cross(m[1].xyz, m[2].xyz)); }
 fn cbNormalMatrix(m: mat4x4f) -> mat3x3f {
@@ -46,7 +46,7 @@ fn cbLocalOffset(m: mat4x4f, offset: vec3f) -> vec3f { return offset * cbNormalM
 export const inflateFieldChunk: IShaderChunk = {
   name: "inflateField",
   needs: [alongNormalChunk],
-  glsl: `
+  glsl: /* glsl */ `
 uniform vec4 cbInflate;
 uniform float cbInflateRows;
 uniform mat4 cbInflateMorphs;
@@ -66,11 +66,13 @@ CbInflation cbInflation() {
   vec4 values = cbInflateValues();
   vec4 rest = cbInflateLayer(0.0);
   vec4 morphed = vec4(0.0);
+#ifdef MORPHTARGETS
   for (int i = 0; i < 8; i++) {
     float influence = cbInflateMorphs[2 + i / 4][i & 3];
     if (influence == 0.0) break;
     morphed += cbInflateLayer(cbInflateMorphs[i / 4][i & 3]) * influence;
   }
+#endif
   vec3 even = cbUnit(rest.xyz + morphed.xyz) * (length(rest.xyz) + morphed.w);
   CbInflation result = CbInflation(even, even, vec3(0.0), values.x * rest.w, 0.0, 0.0);
   if (values.y > 0.0 && result.amount > 0.0) {
@@ -90,7 +92,7 @@ vec3 cbInflateOffset(CbInflation at, mat4 m) {
   vec3 even = size > 1.1 ? sharp : cbUnit(normals * at.even) * size;
   return mix(even * at.amount, cbUnit(normals * at.rounded) * at.amount + mat3(m) * at.fill, at.roundness);
 }`,
-  wgsl: `
+  wgsl: /* wgsl */ `
 uniform cbInflate: vec4f;
 uniform cbInflateRows: f32;
 uniform cbInflateMorphs: mat4x4f;
@@ -111,11 +113,13 @@ fn cbInflation() -> CbInflation {
   let values = cbInflateValues();
   let rest = cbInflateLayer(0.0);
   var morphed = vec4f(0.0);
+#ifdef MORPHTARGETS
   for (var i = 0; i < 8; i++) {
     let influence = uniforms.cbInflateMorphs[2 + i / 4][i & 3];
     if (influence == 0.0) { break; }
     morphed += cbInflateLayer(uniforms.cbInflateMorphs[i / 4][i & 3]) * influence;
   }
+#endif
   let even = cbUnit(rest.xyz + morphed.xyz) * (length(rest.xyz) + morphed.w);
   var result = CbInflation(even, even, vec3f(0.0), values.x * rest.w, 0.0, 0.0);
   if (values.y > 0.0 && result.amount > 0.0) {

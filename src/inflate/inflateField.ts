@@ -1,6 +1,6 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
-import { findBalloon, pieceSizes } from "./balloon.js";
+import { findBalloon, pieceSizes, swell } from "./balloon.js";
 import { evenDirections } from "./evenDirections.js";
 import { SHARP_LENGTH } from "./inflateChunks.js";
 import { extend, refine, refineGeometry, type IRefinement } from "./refinement.js";
@@ -134,44 +134,60 @@ function writeWeights(layers: Float32Array[], parts: readonly IFieldPart[], surf
   );
 }
 
+/** The length that edges are cut to, in sizes of the piece, where the budget allows. */
+const FINEST_EDGE = 0.12;
+
+function gather(vectors: Float32Array, ids: Uint32Array): Float32Array {
+  return new Float32Array(ids.length * 3).map((_, at) => vectors[ids[Math.floor(at / 3)] * 3 + (at % 3)]);
+}
+
 /** Cuts each piece finely enough to curve, small pieces more coarsely, within the budget. */
 function refineParts(
   parts: readonly IFieldPart[],
   surface: ISurface,
-  settings: IFieldSettings,
+  moves: Float32Array,
+  budget: number,
 ): (IRefinement | null)[] {
-  const mayRefine = parts.every((part) => part.refinement) && surface.triangles.length / 3 < settings.balloonTriangles;
-  if (!mayRefine) return parts.map(() => null);
+  const { triangles } = surface;
+  if (triangles.length / 3 > budget || !parts.every((part) => part.refinement)) return parts.map(() => null);
   const sizes = pieceSizes(surface);
-  const pieces = [...new Set(sizes)];
-  const largest = pieces.reduce((a, b) => Math.max(a, b), 0);
-  let area = 0;
-  const { points, triangles } = surface;
+  const points = swell(surface.points, moves, sizes);
+  const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const limitAt = (id: number): number => Math.sqrt(sizes[id] * largest) || Infinity;
+  // Halving a sliver's length triples it, and a well-shaped triangle goes into four.
+  let cost = 0;
   for (let at = 0; at < triangles.length; at += 3) {
-    // Slivers count by their length, not their area.
     const [a, b, c] = [0, 1, 2].map((corner) => Vector3.FromArray(points, triangles[at + corner] * 3));
     const longest = Math.max(Vector3.Distance(a, b), Vector3.Distance(b, c), Vector3.Distance(c, a));
-    area += (longest / Math.sqrt(sizes[triangles[at]] * largest)) ** 1.6;
+    cost += 2.5 * (longest / limitAt(triangles[at])) ** 1.7;
   }
-  const share = Math.max(0.097, ((3 * area) / settings.balloonTriangles) ** (1 / 1.6));
-  return parts.map(({ geometry, refinement }, part) =>
-    refinement!(() => {
-      const ids = surface.ids[part];
-      const positions = new Float32Array(ids.length * 3).map((_, at) => points[ids[Math.floor(at / 3)] * 3 + (at % 3)]);
-      const limits = Float32Array.from(ids, (id) => share * Math.sqrt(sizes[id] * largest) || Infinity);
-      return refine(positions, geometry, limits);
-    }),
-  );
+  const share = Math.max(FINEST_EDGE, (cost / budget) ** (1 / 1.7));
+  return parts.map(({ geometry, refinement }, part) => {
+    const ids = surface.ids[part];
+    return refinement!(() =>
+      refine(
+        gather(points, ids),
+        geometry,
+        Float32Array.from(ids, (id) => share * limitAt(id)),
+      ),
+    );
+  });
 }
 
 function balloonLayers(parts: readonly IFieldPart[], coarse: ISurface, settings: IFieldSettings): IBalloonLayers[] {
   const { matrix } = settings;
-  const refinements = refineParts(parts, coarse, settings);
-  const shapes = parts.map(({ geometry }, part) =>
-    refineGeometry({ ...geometry, attributes: new Map() }, refinements[part]),
-  );
-  const surface = refinements[0] ? buildSurface(shapes, matrix) : coarse;
-  const balloon = findBalloon(surface);
+  let moves = evenDirections(coarse);
+  let surface = coarse;
+  const refinements = refineParts(parts, coarse, moves, settings.balloonTriangles);
+  if (refinements[0]) {
+    const shapes = parts.map(({ geometry }, part) =>
+      refineGeometry({ ...geometry, attributes: new Map() }, refinements[part]),
+    );
+    surface = buildSurface(shapes, matrix);
+    const fine = coarse.ids.map((ids, part) => ({ positions: extend(gather(moves, ids), 3, refinements[part]) }));
+    moves = placePoints(fine, surface.ids, surface.points.length / 3, Matrix.Identity());
+  }
+  const balloon = findBalloon(surface, moves);
   const [inverse, transpose] = [Matrix.Invert(matrix), matrix.transpose()];
   const fills = toLayers(surface, balloon.fills, (fill) => Vector3.TransformNormalToRef(fill, inverse, fill));
   const normals = toLayers(surface, balloon.normals, (normal) =>

@@ -13,15 +13,9 @@ import type { OptionsOf } from "../core/behavior.js";
 import { requireNormals } from "../core/engineInternals.js";
 import { booleanOption, describeValue, numberOption, type IOptionRule } from "../core/optionRules.js";
 import { OptionStore } from "../core/optionStore.js";
-import { chunkSource } from "../core/shaderChunk.js";
-import {
-  alongNormalChunk,
-  FIELD_SAMPLER,
-  FIELD_UNIFORMS,
-  inflateFieldChunk,
-  INSTANCE_ATTRIBUTE,
-} from "./inflateChunks.js";
+import { FIELD_SAMPLER, FIELD_UNIFORMS, INSTANCE_ATTRIBUTE } from "./inflateChunks.js";
 import { hasInflateField, refreshShadersOf } from "./inflatedSources.js";
+import { fragmentCode, vertexCode } from "./pluginCode.js";
 
 const CLASS_NAME = "InflateMaterialPlugin";
 
@@ -51,39 +45,6 @@ function checkHost(material: Material): void {
   const remedy = remedies[material.getClassName()] ?? "Use a Standard, PBR or OpenPBR material";
   const problem = `the ${material.getClassName()} "${material.name}" cannot host it`;
   throw new TypeError(`${CLASS_NAME}: ${problem}. ${remedy}, or put an InflateBehavior on the mesh.`);
-}
-
-function vertexCode(language: ShaderLanguage): Record<string, string> {
-  const wgsl = language === ShaderLanguage.WGSL;
-  const [vec4, uniforms, outputs] = wgsl ? ["vec4f", "uniforms.", "vertexOutputs."] : ["vec4", "", ""];
-  const move = (offset: string): string => `worldPos += ${vec4}(${offset}, 0.0);\n${outputs}vPositionW = worldPos.xyz;`;
-  return {
-    CUSTOM_VERTEX_DEFINITIONS: `
-#ifdef CB_INFLATE_RAW
-${wgsl ? "uniform cbInflateAmount: f32;" : "uniform float cbInflateAmount;"}
-${chunkSource(alongNormalChunk, language)}
-#endif
-#ifdef CB_INFLATE_FIELD
-${chunkSource(inflateFieldChunk, language)}
-#endif`,
-    CUSTOM_VERTEX_UPDATE_NORMAL: `
-#ifdef CB_INFLATE_FIELD
-${wgsl ? "let" : "CbInflation"} inflation = cbInflation();
-#ifdef NORMAL
-normalUpdated = cbInflateNormal(inflation, normalUpdated);
-#ifdef TANGENT
-tangentUpdated -= ${vec4}(cbUnit(normalUpdated) * dot(cbUnit(normalUpdated), tangentUpdated.xyz) * inflation.shading, 0.0);
-#endif
-#endif
-#endif`,
-    CUSTOM_VERTEX_UPDATE_WORLDPOS: `
-#ifdef CB_INFLATE_FIELD
-${move("cbInflateOffset(inflation, finalWorld)")}
-#endif
-#if defined(CB_INFLATE_RAW) && defined(NORMAL)
-${move(`cbWorldNormal(finalWorld, normalUpdated) * ${uniforms}cbInflateAmount`)}
-#endif`,
-  };
 }
 
 /**
@@ -168,8 +129,8 @@ export class InflateMaterialPlugin extends MaterialPluginBase {
     if (this.isEnabled) subMesh.effect?.setFloat("cbInflateAmount", this.amount);
   }
 
-  public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
-    return stage === "vertex" ? vertexCode(language) : null;
+  public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> {
+    return (stage === "vertex" ? vertexCode : fragmentCode)(language);
   }
 
   public override copyTo(plugin: MaterialPluginBase): void {

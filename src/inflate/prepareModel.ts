@@ -23,7 +23,8 @@ export interface IPreparedMesh {
   readonly scale: number;
 }
 
-const BALLOON_TRIANGLES = { mesh: 40_000, model: 250_000 };
+/** A model is cut into about this many triangles at most, so that its balloon can curve. */
+const BALLOON_TRIANGLES = 40_000;
 /** Meshes of one geometry get fields of their own for this many ways of being stretched. The rest share an unstretched one. */
 const STRETCHES_PER_GEOMETRY = 4;
 
@@ -117,7 +118,9 @@ export function prepareModel(
   const prepared = new Map<AbstractMesh, IPreparedMesh>();
   const known = new Map<string, Map<string, IPreparedMesh[]>>();
   const groups = groupPrimitives(meshes);
-  const budget = Math.min(BALLOON_TRIANGLES.mesh, BALLOON_TRIANGLES.model / groups.length);
+  const sizeOf = (group: AbstractMesh[]): number =>
+    Math.max(...group.map((mesh) => mesh.getBoundingInfo().boundingSphere.radiusWorld)) || 1;
+  const totalSize = groups.reduce((sum, group) => sum + sizeOf(group), 0);
   for (const group of groups) {
     const key = group.map((mesh) => (settings.weight ? mesh.uniqueId : layoutOf(mesh))).join("/");
     const stretches = known.get(key) ?? new Map<string, IPreparedMesh[]>();
@@ -132,7 +135,7 @@ export function prepareModel(
       const fields = buildFields(parts, {
         welded: settings.welded,
         matrix: world.multiply(Matrix.Scaling(inner, inner, inner)),
-        balloonTriangles: settings.balloon ? budget : 0,
+        balloonTriangles: settings.balloon ? (BALLOON_TRIANGLES * sizeOf(group)) / totalSize || 1 : 0,
       });
       stretches.set(
         stretchOf(world),

@@ -51,7 +51,7 @@ function findOutsides({ positions, normals, indices, facing }: SurfacePart): Int
 
 /** Where the parts' points are after the matrix has turned and scaled them. */
 export function placePoints(
-  parts: readonly SurfacePart[],
+  parts: readonly { positions: Float32Array }[],
   ids: ISurface["ids"],
   count: number,
   matrix: Matrix,

@@ -40,8 +40,9 @@ interface ILevel {
   readonly ids: Uint32Array;
 }
 
-const FINEST_CELL = 1 / 16;
-const PASSES_BETWEEN_LEVELS = 4;
+const FINEST_CELL = 1 / 32;
+/** Enough to hide the steps between the cells of the next coarser level. */
+const LEAST_PASSES = 4;
 
 /**
  * Blurs values along a surface, never across a gap, so that two legs or the two sides of a wing stay apart. It works on
@@ -84,34 +85,35 @@ export class SurfaceBlur {
   }
 
   /**
-   * The weighted means of `size` values a point, of which the first is the weight and the others come multiplied by it.
-   * The blur is about 0.7 √passes cells wide, and with no passes it stays on the finest level.
+   * The weighted means of `size` values a point. The first is the weight, the next three are the normal, and all come
+   * multiplied by the weight. The blur is about 0.7 √passes cells wide, but stops early where the mean normal has
+   * shrunk to `flatness`, so that it never reaches right round a limb.
    */
-  public means(values: Float64Array, size: number, passes: number): Float64Array {
-    const sums = this.blur(values, size, passes, passes > 0 ? 0 : -1);
-    for (let at = 0; at < sums.length; at += size) {
-      for (let part = 1; part < size; part++) sums[at + part] /= sums[at] || 1;
+  public means(values: Float64Array, size: number, passes = LEAST_PASSES, flatness = 0): Float64Array {
+    this.blur(values, size, passes, flatness, 0);
+    for (let at = 0; at < values.length; at += size) {
+      for (let part = 1; part < size; part++) values[at + part] /= values[at] || 1;
     }
-    return sums;
+    return values;
   }
 
-  private blur(values: Float64Array, size: number, passes: number, depth: number): Float64Array {
-    const coarser = depth < 0 ? undefined : this.levels[depth + 1];
-    if (!coarser) return smooth(values, size, this.levels[Math.max(depth, 0)].edges, passes || 2);
-    const { ids, count } = coarser;
-    let merged: Float64Array = new Float64Array(count * size);
-    for (let point = 0; point < ids.length; point++) {
-      for (let part = 0; part < size; part++) merged[ids[point] * size + part] += values[point * size + part];
+  private blur(values: Float64Array, size: number, passes: number, flatness: number, depth: number): void {
+    const { edges } = this.levels[depth];
+    if (depth + 1 === this.levels.length) return smooth(values, size, edges, passes, flatness);
+    const { ids, count } = this.levels[depth + 1];
+    const merged = new Float64Array(count * size);
+    for (let point = 0, at = 0; point < ids.length; point++) {
+      for (let part = 0; part < size; part++) merged[ids[point] * size + part] += values[at++];
     }
-    merged = this.blur(merged, size, passes, depth + 1);
-    for (let point = 0; point < ids.length; point++) {
-      for (let part = 0; part < size; part++) values[point * size + part] = merged[ids[point] * size + part];
+    this.blur(merged, size, passes, flatness, depth + 1);
+    for (let point = 0, at = 0; point < ids.length; point++) {
+      for (let part = 0; part < size; part++) values[at++] = merged[ids[point] * size + part];
     }
-    return smooth(values, size, this.levels[depth].edges, PASSES_BETWEEN_LEVELS);
+    smooth(values, size, edges, LEAST_PASSES, 0);
   }
 }
 
-function smooth(values: Float64Array, size: number, edges: Uint32Array, passes: number): Float64Array {
+function smooth(values: Float64Array, size: number, edges: Uint32Array, passes: number, flatness: number): void {
   const counts = new Uint32Array(values.length / size).fill(1);
   for (const point of edges) counts[point]++;
   const sums = new Float64Array(values.length);
@@ -126,8 +128,12 @@ function smooth(values: Float64Array, size: number, edges: Uint32Array, passes: 
       }
     }
     for (let point = 0, at = 0; point < counts.length; point++) {
-      for (let part = 0; part < size; part++, at++) values[at] = sums[at] / counts[point];
+      let rate = 1;
+      if (pass >= LEAST_PASSES) {
+        const flat = Math.sqrt(values[at + 1] ** 2 + values[at + 2] ** 2 + values[at + 3] ** 2) / values[at] || 1;
+        rate = Math.max(0, Math.min(1, (flat - flatness) * 5));
+      }
+      for (let part = 0; part < size; part++, at++) values[at] += rate * (sums[at] / counts[point] - values[at]);
     }
   }
-  return values;
 }
