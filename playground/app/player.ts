@@ -1,0 +1,39 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import type { Quality } from "../../src/index.js";
+import type { IDemoScene } from "./demoScene.js";
+import { createEngineAsync, fitToPage, type BackEnd } from "./engines.js";
+import { Panel } from "./panel.js";
+
+/** Runs one demo scene at a time. */
+export class Player {
+  public engine: AbstractEngine | null = null;
+  public panel: Panel | null = null;
+  private scene: Scene | null = null;
+  private leaving = new AbortController();
+
+  /** Resolves once the scene is on screen. Calls must not overlap. */
+  public async playAsync(demo: IDemoScene, backEnd: BackEnd, quality: Quality): Promise<void> {
+    this.stop();
+    if (this.engine?.isWebGPU !== (backEnd === "webgpu")) {
+      this.engine?.dispose();
+      this.engine = null;
+      this.engine = await createEngineAsync(backEnd);
+    }
+    fitToPage(this.engine, quality);
+    const scene = (this.scene = new Scene(this.engine));
+    this.panel = new Panel();
+    this.leaving = new AbortController();
+    await demo.createAsync({ scene, quality, panel: this.panel, signal: this.leaving.signal });
+    await scene.whenReadyAsync();
+    this.engine.runRenderLoop(() => scene.render());
+  }
+
+  private stop(): void {
+    this.engine?.stopRenderLoop();
+    this.leaving.abort();
+    this.panel?.gui.destroy();
+    this.scene?.dispose();
+    this.panel = this.scene = null;
+  }
+}

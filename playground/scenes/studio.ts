@@ -1,0 +1,38 @@
+import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import { GridMaterial } from "@babylonjs/materials/grid/gridMaterial.js";
+import { SkyMaterial } from "@babylonjs/materials/sky/skyMaterial.js";
+import { setEnvironment } from "../shared/environment.js";
+
+const [HORIZON, ZENITH, FLOOR] = [new Color3(0.8, 0.8, 0.82), new Color3(0.5, 0.62, 0.8), new Color3(0.3, 0.33, 0.38)];
+
+export function addDaylight(scene: Scene): void {
+  new DirectionalLight("sun", new Vector3(-0.5, -0.8, 0.45), scene).intensity = 1.8;
+  setEnvironment(scene, ({ y }) => (y < 0 ? FLOOR : Color3.Lerp(HORIZON, ZENITH, Math.sqrt(y))));
+}
+
+/** Daylight, a sky and a grid. Returns the ground. */
+export function createStudio(scene: Scene, sunHeight: number): Mesh {
+  addDaylight(scene);
+  const sky = Object.assign(CreateBox("sky", { size: 1000 }, scene), { infiniteDistance: true, applyFog: false });
+  sky.material = Object.assign(new SkyMaterial("sky", scene), {
+    backFaceCulling: false,
+    useSunPosition: true,
+    sunPosition: new Vector3(50, 100 * sunHeight, -45),
+    turbidity: 8,
+    rayleigh: 1.6,
+  });
+  const ground = CreateGround("ground", { width: 600, height: 600, subdivisions: 8 }, scene);
+  ground.material = Object.assign(new GridMaterial("grid", scene), {
+    mainColor: new Color3(0.2, 0.23, 0.28),
+    lineColor: new Color3(0.4, 0.46, 0.54),
+    majorUnitFrequency: 5,
+  });
+  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP, fogDensity: 0.012, fogColor: new Color3(0.62, 0.67, 0.72) });
+  return ground;
+}
