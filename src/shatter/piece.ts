@@ -134,13 +134,13 @@ export class Piece implements IBreak {
 
   private checkMaterials(): void {
     const rigid = this.standIn.subMeshes.find(
-      (part) => part.effect?.vertexSourceCode.includes("matricesWeights") === false,
+      (part) => part.effect?.vertexSourceCode.includes("boneSampler") === false,
     );
     this.servable = !rigid;
     if (!rigid) return;
     const material = rigid.getMaterial()!;
     this.warn(
-      `"${this.mesh.name}" stays whole, because its ${material.getClassName()} "${material.name}" does not move vertices by bones. ` +
+      `"${this.mesh.name}" stays whole, because its ${material.getClassName()} "${material.name}" does not read bones from a texture. ` +
         "Use a Standard, PBR or node material, or include bonesDeclaration and bonesVertex in the shader.",
     );
   }

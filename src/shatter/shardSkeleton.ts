@@ -53,6 +53,10 @@ export class ShardSkeleton extends Skeleton {
     setBoneTextureWidth(this, width);
   }
 
+  public override get isUsingTextureForMatrices(): boolean {
+    return true;
+  }
+
   public override getTransformMatrixTexture(): RawTexture {
     return this.pages[this.page] as unknown as RawTexture;
   }

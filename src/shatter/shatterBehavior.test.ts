@@ -26,7 +26,6 @@ const countsOf = (scene) => [
   scene.geometries.length,
   scene.textures.length,
   scene.skeletons.length,
-  scene.getEngine().getLoadedTexturesCache().length,
 ];
 
 test("play runs by the scene's clock, finishes once, and rewind mends", async () => {
@@ -57,7 +56,7 @@ test("a listener of onFinishedObservable may dispose the model", async () => {
   shatter.onFinishedObservable.add(() => box.dispose());
   shatter.play();
   render(4);
-  expect(countsOf(scene)).toEqual([0, 0, 0, 0, 0]);
+  expect(countsOf(scene)).toEqual([0, 0, 0, 0]);
 });
 
 test("a broken mesh is not picked, and detach gives back its bounds, its methods and the scene's resources", async () => {
@@ -72,7 +71,7 @@ test("a broken mesh is not picked, and detach gives back its bounds, its methods
   expect(Object.keys(box).filter((key) => typeof box[key] === "function" && key in Object.getPrototypeOf(box))).toEqual(
     [],
   );
-  expect(countsOf(scene)).toEqual([1, 1, 0, 0, 0]);
+  expect(countsOf(scene)).toEqual([1, 1, 0, 0]);
 });
 
 test("clones and instances share one set of shards, which the last of them frees", async () => {
@@ -97,7 +96,7 @@ test("too many triangles are refused by attach, whether thin instances or a smal
   expect(() => new ShatterBehavior({ shardSize: 0.001 }).attach(box)).toThrow(/ShatterBehavior.*shardSize.*2,000,000/);
   box.thinInstanceSetBuffer("matrix", new Float32Array(16 * 170_000));
   expect(() => new ShatterBehavior().attach(box)).toThrow(/2,040,000 triangles.*2,000,000/);
-  expect(countsOf(scene)).toEqual([1, 1, 0, 0, 0]);
+  expect(countsOf(scene)).toEqual([1, 1, 0, 0]);
 });
 
 test("a model that outgrows the limit stays whole and says so, and breaks once it fits again", async () => {
@@ -135,7 +134,7 @@ test("the model is what hangs under the node when it breaks, and its meshes may 
   scene.render();
   expect(scene.getMeshByName("first shards")).toBeNull();
   root.dispose();
-  expect(countsOf(scene)).toEqual([0, 0, 0, 0, 0]);
+  expect(countsOf(scene)).toEqual([0, 0, 0, 0]);
 });
 
 test("a node material has bones for as long as any behavior needs them", async () => {

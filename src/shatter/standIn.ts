@@ -4,6 +4,7 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { beforeEachSubMesh, markLightsChanged, setEffectiveSideOrientation } from "../core/engineInternals.js";
 import { standInsOf } from "../core/standIn.js";
 import { fillModeOf, isStripOrFan, sourceOf } from "../deform/modelMeshes.js";
@@ -28,11 +29,15 @@ export class StandIn extends Mesh {
 
   private readonly ownId = this.uniqueId;
   private readonly model: Mesh;
+  private readonly notifyOfModel: Observable<AbstractMesh>["notifyObservers"];
 
   public constructor(public readonly original: AbstractMesh) {
     super(`${original.name} shards`, original.getScene());
     const model = (this.model = sourceOf(original));
     standInsOf(this.getScene()).originals.set(this, original);
+    this.notifyOfModel = function (this: Observable<AbstractMesh>): boolean {
+      return Observable.prototype.notifyObservers.call(this, model);
+    };
     this.subMeshes = [];
     this.isPickable = false;
     this.doNotSerialize = true;
@@ -64,6 +69,15 @@ export class StandIn extends Mesh {
 
   public override getMaterialForRenderPass(renderPassId: number): Material | undefined {
     return this.model.getMaterialForRenderPass(renderPassId);
+  }
+
+  /** The GPU picker's material looks up the mesh that it is bound for, and waits for ever on one that it does not know. */
+  public override render(subMesh: SubMesh, enableAlphaMode: boolean, replacement?: AbstractMesh): Mesh {
+    const bound = this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)?.onBindObservable;
+    if (bound) bound.notifyObservers = this.notifyOfModel;
+    super.render(subMesh, enableAlphaMode, replacement);
+    if (bound) bound.notifyObservers = Observable.prototype.notifyObservers;
+    return this;
   }
 
   /** Glow and highlight layers know a mesh by its id. */

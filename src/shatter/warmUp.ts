@@ -1,4 +1,5 @@
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import type {} from "@babylonjs/core/Rendering/outlineRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { StandIn } from "./standIn.js";
 
@@ -7,7 +8,10 @@ import type { StandIn } from "./standIn.js";
  * says whether all have. They would otherwise do so at the moment of the burst, and miss its first frames.
  */
 export function warmUpPasses(scene: Scene, standIns: readonly StandIn[]): boolean {
-  let ready = true;
+  const outlined = standIns.filter((standIn) => standIn.renderOutline || standIn.renderOverlay);
+  let ready = outlined.every(({ subMeshes }) =>
+    subMeshes.every((part) => scene.getOutlineRenderer().isReady(part, false)),
+  );
   for (const target of [...scene.textures] as RenderTargetTexture[]) {
     if (!target.isReadyForRendering || !(target.activeCamera ?? scene.activeCamera)) continue;
     const { renderList, getCustomRenderList } = target;

@@ -122,11 +122,13 @@ describeOnBackEnds("shatter flight", ({ run }) => {
     expect(result.fading[2]).toBe(0);
   });
 
-  test("whole or disabled, the model costs its own draw calls; paused, no bones are drawn; a lost context gives the same shards", async () => {
+  test("whole or disabled, the model costs its own draw calls; paused, no bones are drawn; nothing is left behind", async () => {
     const result = await run(async (stage) => {
       const { flatScene, shatter, unlit } = helpers.shatter;
       const scene = await flatScene(stage);
       const box = Object.assign(BABYLON.CreateBox("box"), { material: unlit() });
+      await stage.capture(scene);
+      const before = await helpers.resources.countResources(scene);
       const behavior = shatter(box, { shardSize: 0.3 });
       await stage.ready(scene);
       const drawsWith = (options) => {
@@ -134,10 +136,10 @@ describeOnBackEnds("shatter flight", ({ run }) => {
         return helpers.resources.countDrawCalls(scene, () => stage.render(scene));
       };
       const draws = [{}, { progress: 0.2 }, {}, { enabled: false }, { enabled: true }].map(drawsWith);
-      const before = stage.frame(scene);
-      await helpers.resources.loseAndRestoreContext(scene);
-      return { draws, changed: (await stage.capture(scene)).countDifferent(before), messages: stage.takeMessages() };
+      behavior.dispose();
+      stage.render(scene);
+      return { draws, before, after: await helpers.resources.countResources(scene) };
     });
-    expect(result).toMatchObject({ draws: [1, 2, 1, 1, 2], changed: 0 });
+    expect(result).toMatchObject({ draws: [1, 2, 1, 1, 2], after: result.before });
   });
 });

@@ -63,8 +63,7 @@ describeOnBackEnds("shattered models", ({ run }) => {
           results[name] = await slide(stage, box, new Vector3(2.4, 0, 0), name === "outline" ? {} : { shardSize: 0.5 });
           pass.dispose();
         }
-        // Babylon compiles an outline only when it first draws one.
-        return { ...results, outline: await Promise.resolve(results.outline) };
+        return results;
       }),
     );
   });
@@ -110,7 +109,8 @@ describeOnBackEnds("shattered models", ({ run }) => {
       const pick = async (x) => {
         let picked;
         void picker.pickAsync(x, 60).then((info) => (picked = info?.mesh.name ?? null));
-        while (picked === undefined) await new Promise((resolve) => setTimeout(resolve, 10, stage.render(scene)));
+        for (let frame = 0; picked === undefined && frame < 300; frame++)
+          await new Promise((resolve) => setTimeout(resolve, 10, stage.render(scene)));
         return picked;
       };
       return { depths, picked: [await pick(40), await pick(120)] };

@@ -12,6 +12,7 @@ import { compiledEffects } from "./resources.js";
 
 /** 160 by 120 pixels, 20 to a unit, about the origin. */
 export async function flatScene(stage: Stage): Promise<Scene> {
+  BABYLON.Logger.Warn = (message) => console.warn(message); // TEMP
   const scene = await stage.scene();
   const frame = { orthoLeft: -4, orthoRight: 4, orthoTop: 3, orthoBottom: -3 };
   Object.assign(scene.activeCamera!, { mode: Camera.ORTHOGRAPHIC_CAMERA, ...frame }).position.z = -20;
