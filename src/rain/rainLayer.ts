@@ -25,6 +25,9 @@ export abstract class RainLayer {
     lookThrough: (mesh: Mesh) => boolean,
   ) {
     const mesh = (this.mesh = createUnboundedEffectMesh(name, context.scene));
+    // After every other see-through mesh, so that puddles and glass do not paint over it.
+    mesh.alphaIndex = Infinity;
+    mesh.freezeWorldMatrix();
     const { render } = mesh;
     mesh.render = (subMesh, enableAlphaMode, replacement): Mesh => {
       if (!this.shown || mesh.material !== this.material || !lookThrough(mesh)) return mesh;

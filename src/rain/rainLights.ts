@@ -95,8 +95,9 @@ export class RainLights {
     const { color, direction } = weatherOf(scene).flash;
     setColumn(this.sunDirections, MAX_SUNS, direction.negateToRef(vector), 0);
     setColumn(this.sunColors, MAX_SUNS, vector.set(color.r, color.g, color.b).scaleInPlace(SUN_SHARE), 0);
+    const filled = this.lampCount;
     this.lampCount = 0;
-    for (let slot = 0; slot < this.maxLamps; slot++) this.packLamp(slot, view);
+    for (let slot = 0; slot < this.maxLamps && (slot < filled || weights[slot] > 0); slot++) this.packLamp(slot, view);
     this.lamps.fill(null);
   }
 
