@@ -13,7 +13,7 @@ import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { seededRandom } from "../../src/core/random.js";
-import { RainSystem, type IRainSystemOptions } from "../../src/index.js";
+import { RainSystem, WetSurfaces, type IRainSystemOptions } from "../../src/index.js";
 import type { Stage } from "../../test/harness/stage.js";
 
 type Triple = [number, number, number];
@@ -110,7 +110,10 @@ export default async function (stage: Stage): Promise<void> {
     camera.setTarget(new Vector3(...to));
     const rain = new RainSystem({ ...options, time: 3, timeScale: 0 });
     rain.attach(scene);
+    const wet = new WetSurfaces({ wetness: 1, pooling: 0.35, timeScale: 0 });
+    wet.attach(scene);
     stage.keep(name, await stage.capture(scene));
+    wet.dispose();
     rain.dispose();
   };
   const light = (daylight: Triple, clouds: Triple, lampPower: number): void => {
@@ -124,12 +127,21 @@ export default async function (stage: Stage): Promise<void> {
   };
 
   light([1, 1.03, 1.08], [0.76, 0.79, 0.82], 0);
-  await shoot("rain-drizzle", [-1, 1.6, 2], [1.5, 3, 20], { rate: 1.5, wind: new Vector3(0.8, 0, 0), mist: 0.9 });
+  await shoot("rain-drizzle", [-1, 1.6, 2], [1.5, 3, 20], {
+    quality: "high",
+    rate: 1.5,
+    wind: new Vector3(0.8, 0, 0),
+    mist: 0.9,
+  });
   await shoot("rain-default", [-1, 1.6, 2], [1.5, 3, 20], {});
   light([0.02, 0.028, 0.045], [0.05, 0.065, 0.1], 90);
-  await shoot("rain-lamp", [0, 1.3, 1.5], [2, 2.2, 9], { rate: 60, wind: new Vector3(-1, 0, 0) });
+  await shoot("rain-lamp", [0.2, 1.2, 2.2], [2, 2.2, 9], { quality: "high", rate: 60, wind: new Vector3(-1, 0, 0) });
   light([0.35, 0.4, 0.48], [0.42, 0.47, 0.54], 60);
-  await shoot("rain-roof", [-5.2, 1.55, -3], [1.5, 1.3, 7], { rate: 40, wind: new Vector3(3, 0, -1), gusts: 0.6 });
+  await shoot("rain-roof", [-5, 1.55, -2.2], [1.5, 1.6, 5], {
+    quality: "high",
+    rate: 40,
+    wind: new Vector3(-1.5, 0, 3),
+    gusts: 0.6,
+  });
   await shoot("rain-close", [0, 1, 5], [0.5, 0, 7], { rate: 25 });
-  await shoot("rain-high", [0, 25, -15], [0, 5, 30], { rate: 50 });
 }

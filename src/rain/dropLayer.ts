@@ -21,7 +21,7 @@ import { RainStreakBlock } from "./streakBlock.js";
 /** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/40 s. */
 const SHUTTER_SECONDS = 1 / 22;
 /** Half a streak's width in metres for each mm of drop. */
-const WIDTH_PER_MM = 0.00055;
+const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.65;
 const SPLASH_ALPHA = 1.1;
 const SPLASH_SECONDS = { far: 0.2, near: 0.1 };
@@ -92,7 +92,14 @@ export class DropLayer extends RainLayer {
     const opacity = rain.opacity * this.blendScale;
     // Past the budget, heavier rain can only show as stronger streaks.
     const alpha = opacity * STREAK_ALPHA * Math.max(1, rate / FULL_RATE) ** 0.15;
-    this.look.set(SHUTTER_SECONDS * rain.streakLength, WIDTH_PER_MM * rain.streakWidth, alpha, textured ? 2 : 1);
+    // From as far as a wide orthographic view stands for, true streaks would not show.
+    const zoom = Math.max(1, view.halfY / 4);
+    this.look.set(
+      SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom),
+      WIDTH_PER_MM * rain.streakWidth * zoom,
+      alpha,
+      textured ? 2 : 1,
+    );
     this.splash.set(splashes ? SPLASH_SECONDS.far : 0, splashes ? SPLASH_SECONDS.near : 0, opacity * SPLASH_ALPHA);
     this.lens.set(view.forward.x, view.forward.y, view.forward.z, Number(view.orthographic));
     this.scale.set(view.pixel, radius, view.unitsPerMeter, Number(shelter.dryVolumeCount > 0));
@@ -103,10 +110,8 @@ export class DropLayer extends RainLayer {
     fallDirectionToRef(rate, rain.wind, this.fall);
     this.eyeVelocity.copyFrom(this.velocityOf(view.camera).update(view.eye, scene.getFrameId(), this.frameSeconds));
     this.textured.value = Number(textured);
-    (this.paint.textures as Record<string, unknown>).picture = texture;
-    (this.streak.textures as Record<string, unknown>).shelter = (
-      this.landing.textures as Record<string, unknown>
-    ).shelter = shelter.map;
+    this.paint.textures.picture = texture;
+    this.streak.textures.shelter = this.landing.textures.shelter = shelter.map;
     return true;
   }
 

@@ -1,3 +1,4 @@
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
@@ -35,7 +36,12 @@ export class GlowLayer extends RainLayer {
       shelterFrame: uniform("shelterFrame", context.shelter.frame),
     });
     this.finishGraph(glow.out("place"), glow.out("place"), (clearness) =>
-      wire(new RainMistPaintBlock(), { color: glow.out("color"), veil: glow.out("veil"), clearness }),
+      wire(new RainMistPaintBlock(), {
+        color: glow.out("color"),
+        veil: glow.out("veil"),
+        clearness,
+        horizon: uniform("horizon", new Color4(0, 0, 0, 0)),
+      }),
     );
   }
 
@@ -44,7 +50,7 @@ export class GlowLayer extends RainLayer {
     this.haze.set(lights.lead(0, 4), lights.lead(1, 4), lights.lead(2, 4), lights.lead(3, 4));
     this.haze.scaleInPlace(GLOW * hazeOf(rain) * this.blendScale);
     this.scale.value = view.unitsPerMeter;
-    (this.glow.textures as Record<string, unknown>).shelter = shelter.map;
+    this.glow.textures.shelter = shelter.map;
     return lights.lampCount > 0 && !view.orthographic;
   }
 }

@@ -37,7 +37,8 @@ fn cbRainSkyLight(toEye: vec3f, ambient: vec3f, directions: mat4x4f, colors: mat
 /**
  * Adds four point or spot lights. The rows of `places` are x, y, z and one over the range. Those of `cones` are the axis
  * and an offset, scaled so that their product with a ray runs from 0 to 1 across the cone's edge. Those of `colors` are
- * red, green, blue, and 1 for the inverse square or 0 for Babylon's linear falloff.
+ * red, green, blue, and 1 for the inverse square or 0 for Babylon's linear falloff. Past 5 m the light falls
+ * faster than the inverse square, so that a lamp makes a pool of bright rain and does not tint all of it.
  */
 export const RainLampLightBlock = /* @__PURE__ */ defineBlock({
   className: "RainLampLightBlock",
@@ -71,7 +72,7 @@ vec3 cbRainLampLight(vec3 light, vec3 place, vec3 toEye, float group, mat4 place
   vec4 nearness = inversesqrt(squared);
   vec4 cone = clamp((x * cones[0] + y * cones[1] + z * cones[2]) * nearness + cones[3], 0.0, 1.0);
   vec4 left = max(1.0 - squared * nearness * places[3], 0.0);
-  vec4 falloff = mix(left, min(3.0 * left, 1.0) * nearness * nearness, colors[3]);
+  vec4 falloff = mix(left, min(3.0 * left, 1.0) * 60.0 / (squared * (squared + 25.0)), colors[3]);
   return light + ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
 #endif
 }`,
@@ -90,7 +91,7 @@ fn cbRainLampLight(light: vec3f, place: vec3f, toEye: vec3f, group: f32, places:
   let nearness = inverseSqrt(squared);
   let cone = clamp((x * cones[0] + y * cones[1] + z * cones[2]) * nearness + cones[3], vec4f(0.0), vec4f(1.0));
   let left = max(1.0 - squared * nearness * places[3], vec4f(0.0));
-  let falloff = mix(left, min(3.0 * left, vec4f(1.0)) * nearness * nearness, colors[3]);
+  let falloff = mix(left, min(3.0 * left, vec4f(1.0)) * 60.0 / (squared * (squared + 25.0)), colors[3]);
   return light + ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
 #endif
 }`,

@@ -55,11 +55,11 @@ cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 
   vec2 column = (place.xz - fall.xz * dot(place, fall) + drift.xy) / shell.w;
   float sheets = 0.6 * cbNoise(column * 0.25 + vec2(0.0, drift.z)) + 0.4 * cbNoise(column - vec2(drift.z, 0.0) + unit.y * 1.5);
   float upright = 1.0 - unit.y * unit.y;
-  float density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - smoothstep(0.1, 0.85, ray.y));
+  float density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - 0.75 * smoothstep(0.03, 0.4, ray.y)) * (1.0 - smoothstep(0.4, 0.9, ray.y));
 
   vec3 probe = place * vec3(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
   vec3 aside = vec3(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
-  float soft = 0.5 + 0.02 * range + 0.4 * max(0.0, -place.y);
+  float soft = 0.6 + 0.4 * max(0.0, -place.y);
   float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
   vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
@@ -74,11 +74,11 @@ fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4
   let column = (place.xz - fall.xz * dot(place, fall) + drift.xy) / shell.w;
   let sheets = 0.6 * cbNoise(column * 0.25 + vec2f(0.0, drift.z)) + 0.4 * cbNoise(column - vec2f(drift.z, 0.0) + unit.y * 1.5);
   let upright = 1.0 - unit.y * unit.y;
-  let density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - smoothstep(0.1, 0.85, ray.y));
+  let density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - 0.75 * smoothstep(0.03, 0.4, ray.y)) * (1.0 - smoothstep(0.4, 0.9, ray.y));
 
   let probe = place * vec3f(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
   let aside = vec3f(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
-  let soft = 0.5 + 0.02 * range + 0.4 * max(0.0, -place.y);
+  let soft = 0.6 + 0.4 * max(0.0, -place.y);
   let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
   let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
@@ -86,30 +86,30 @@ fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4
   },
 });
 
-/** Paints a shell: haze, combed into fine falling streaks. In fog it gives way to the fog. */
+/** Paints a shell: haze, combed into fine falling streaks. It takes `horizon` by its alpha. In fog it gives way to the fog. */
 export const RainMistPaintBlock = /* @__PURE__ */ defineBlock({
   className: "RainMistPaintBlock",
   stage: "Fragment",
   call: "cbRainMistPaint",
-  inputs: { color: "Color4", veil: "Vector4", clearness: "Color3" },
+  inputs: { color: "Color4", veil: "Vector4", clearness: "Color3", horizon: "Color4" },
   outputs: { painted: "Color4" },
   chunk: {
     name: "rainMistPaint",
     glsl: /* glsl */ `
-vec4 cbRainMistPaint(vec4 color, vec4 veil, vec3 clearness) {
+vec4 cbRainMistPaint(vec4 color, vec4 veil, vec3 clearness, vec4 horizon) {
   float line = floor(veil.x);
   float luck = fract(fract(line * 0.7548777) * fract(line * 0.5698403 + 0.3) * 97.0);
   float dash = abs(fract(veil.y * (0.25 + 0.25 * floor(luck * 3.0)) + luck * 17.0) - 0.5) * 2.0;
   float streak = (1.0 - abs(veil.x - line - 0.5) * 2.0) * dash * dash * luck;
-  return vec4(color.rgb, min(1.0, color.a * (1.0 + veil.w * (streak * 2.4 - 0.2))) * smoothstep(0.0, 1.0, veil.z) * clearness.r);
+  return vec4(mix(color.rgb, horizon.rgb, horizon.a), min(1.0, color.a * (1.0 + veil.w * (streak * 2.4 - 0.2))) * smoothstep(0.0, 1.0, veil.z) * clearness.r);
 }`,
     wgsl: /* wgsl */ `
-fn cbRainMistPaint(color: vec4f, veil: vec4f, clearness: vec3f) -> vec4f {
+fn cbRainMistPaint(color: vec4f, veil: vec4f, clearness: vec3f, horizon: vec4f) -> vec4f {
   let line = floor(veil.x);
   let luck = fract(fract(line * 0.7548777) * fract(line * 0.5698403 + 0.3) * 97.0);
   let dash = abs(fract(veil.y * (0.25 + 0.25 * floor(luck * 3.0)) + luck * 17.0) - 0.5) * 2.0;
   let streak = (1.0 - abs(veil.x - line - 0.5) * 2.0) * dash * dash * luck;
-  return vec4f(color.rgb, min(1.0, color.a * (1.0 + veil.w * (streak * 2.4 - 0.2))) * smoothstep(0.0, 1.0, veil.z) * clearness.r);
+  return vec4f(mix(color.rgb, horizon.rgb, horizon.a), min(1.0, color.a * (1.0 + veil.w * (streak * 2.4 - 0.2))) * smoothstep(0.0, 1.0, veil.z) * clearness.r);
 }`,
   },
 });

@@ -1,7 +1,9 @@
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
 import { randomAt } from "../core/random.js";
+import { cloudCoverOf } from "../weather/cloudCover.js";
 import { fallDirectionToRef } from "../weather/dropPhysics.js";
 import { wrap } from "./latticeWindow.js";
 import { RainToneBlock } from "./lightBlocks.js";
@@ -18,7 +20,7 @@ const FARTHEST = 5;
 /** Sheets are 2, 4, 8 or 16 m wide, so that all repeat within this many metres. */
 const SHEET_PERIOD = 16 * 4 * 256;
 /** The optical depth of all shells at `mist` 1 and 50 mm/h. */
-const HAZE = 1.5;
+const HAZE = 1.7;
 /** Sheets drift even in still air. */
 const CALM_DRIFT = 1.2;
 
@@ -39,6 +41,7 @@ function buildShells(mesh: Mesh, count: number): void {
 export class MistLayer extends RainLayer {
   private readonly mist = new RainMistBlock();
   private readonly pixel = uniform("pixel", 0);
+  private readonly horizon = new Color4();
   private readonly fall = new Vector3();
   private readonly extent = new Vector4();
   private readonly drift = new Vector4();
@@ -62,12 +65,17 @@ export class MistLayer extends RainLayer {
       alpha: mist.out("alpha"),
     });
     this.finishGraph(mist.out("place"), mist.out("drawnAt"), (clearness) =>
-      wire(new RainMistPaintBlock(), { color, veil: mist.out("veil"), clearness }),
+      wire(new RainMistPaintBlock(), {
+        color,
+        veil: mist.out("veil"),
+        clearness,
+        horizon: uniform("horizon", this.horizon),
+      }),
     );
   }
 
   protected aim(): boolean {
-    const { rain, motion, view, shelter } = this.context;
+    const { scene, rain, motion, view, shelter } = this.context;
     const { time, rate } = rain;
     const start = randomAt(rain.seed, 1) * SHEET_PERIOD;
     // A far plane of 0 is at infinity.
@@ -79,9 +87,11 @@ export class MistLayer extends RainLayer {
       wrap(0.15 * time, 256),
       wrap(1.5 * motion.fallen[1], 4),
     );
+    // Under a cloud deck the clear colour is that of the horizon, into which the land should melt.
+    scene.clearColor.scaleToRef(1.15, this.horizon).a = 0.8 * cloudCoverOf(scene).share;
     this.pixel.value = view.pixel;
     fallDirectionToRef(rate, rain.wind, this.fall);
-    (this.mist.textures as Record<string, unknown>).shelter = shelter.map;
+    this.mist.textures.shelter = shelter.map;
     // Parallel rays have no distance to fade into.
     return !view.orthographic;
   }

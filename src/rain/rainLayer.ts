@@ -94,5 +94,7 @@ export abstract class RainLayer {
     this.material = this.mesh.material = createGraphMaterial(this.mesh.name, scene, outputs, onError);
     this.material.backFaceCulling = false;
     this.material.disableDepthWrite = true;
+    // Otherwise a wait for the scene would not notice fog or a clip plane set since the last frame.
+    this.material.checkReadyOnEveryCall = true;
   }
 }

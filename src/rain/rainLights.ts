@@ -12,6 +12,10 @@ import type { RainView } from "./rainView.js";
 /** A drop is a lens onto most of the sky, so it shows more of that than of the ground. */
 const SKY_SHARE = 0.75;
 const SUN_SHARE = 0.5;
+/** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
+const BULB_SHARE = 0.25;
+/** Most of a flash reaches the rain through the hemispheric light that it brightens. */
+const FLASH_SHARE = 0.15;
 /** The fourth distant light is lightning. */
 const MAX_SUNS = 3;
 
@@ -94,7 +98,7 @@ export class RainLights {
     while (suns < MAX_SUNS) setColumn(this.sunColors, suns++, Vector3.ZeroReadOnly, 0);
     const { color, direction } = weatherOf(scene).flash;
     setColumn(this.sunDirections, MAX_SUNS, direction.negateToRef(vector), 0);
-    setColumn(this.sunColors, MAX_SUNS, vector.set(color.r, color.g, color.b).scaleInPlace(SUN_SHARE), 0);
+    setColumn(this.sunColors, MAX_SUNS, vector.set(color.r, color.g, color.b).scaleInPlace(FLASH_SHARE), 0);
     const filled = this.lampCount;
     this.lampCount = 0;
     for (let slot = 0; slot < this.maxLamps && (slot < filled || weights[slot] > 0); slot++) this.packLamp(slot, view);
@@ -154,10 +158,11 @@ export class RainLights {
     if (!light) return setColumn(colors, column, Vector3.ZeroReadOnly, 0);
     this.lampCount++;
     setColumn(places, column, this.placeOf(light, view), view.unitsPerMeter / Math.max(light.range, 1e-6));
-    const lead = this.lead(slot, this.maxLamps);
+    const spot = light.getTypeID() === Light.LIGHTTYPEID_SPOTLIGHT;
+    const lead = this.lead(slot, this.maxLamps) * (spot ? 1 : BULB_SHARE);
     const physical = light.falloffType !== Light.FALLOFF_STANDARD;
     setColumn(colors, column, this.colorOf(light, physical ? lead / view.unitsPerMeter ** 2 : lead), Number(physical));
-    if (light.getTypeID() !== Light.LIGHTTYPEID_SPOTLIGHT) return setColumn(cones, column, Vector3.ZeroReadOnly, 1);
+    if (!spot) return setColumn(cones, column, Vector3.ZeroReadOnly, 1);
     const { angle, innerAngle } = light as SpotLight;
     const outer = Math.cos(angle / 2);
     const steepness = 1 / Math.max(Math.cos(Math.max(innerAngle, 0.5 * angle) / 2) - outer, 1e-4);

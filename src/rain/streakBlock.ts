@@ -57,7 +57,7 @@ cbRainStreakResult cbRainStreak(vec3 place, vec4 size, vec4 traits, vec2 presenc
   vec3 across = along - toEye * dot(along, toEye) + vec3(1e-6, 2e-6, 3e-6);
   float seen = length(across);
   across /= seen;
-  float width = (diameter + 1.0) * look.y * (1.0 + 0.25 * range);
+  float width = (diameter + 1.4) * look.y * (1.0 + 0.25 * range);
   float drawn = sqrt(width * width + pixel * pixel);
   vec3 corner = traits.z < 0.5 ? place - along - across * 3.0 * drawn : place + cross(across, toEye) * drawn * (traits.z * 3.0 - 4.5) * look.w;
   float alpha = strength * look.z * width / drawn * (seen + 3.0 * width) / (seen + 3.0 * drawn) * step(0.03, clearance);
@@ -84,7 +84,7 @@ fn cbRainStreak(place: vec3f, size: vec4f, traits: vec4f, presence: vec2f, diame
   var across = along - toEye * dot(along, toEye) + vec3f(1e-6, 2e-6, 3e-6);
   let seen = length(across);
   across /= seen;
-  let width = (diameter + 1.0) * look.y * (1.0 + 0.25 * range);
+  let width = (diameter + 1.4) * look.y * (1.0 + 0.25 * range);
   let drawn = sqrt(width * width + pixel * pixel);
   let corner = select(place + cross(across, toEye) * drawn * (traits.z * 3.0 - 4.5) * look.w, place - along - across * 3.0 * drawn, traits.z < 0.5);
   let alpha = strength * look.z * width / drawn * (seen + 3.0 * width) / (seen + 3.0 * drawn) * step(0.03, clearance);

@@ -5,7 +5,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
     const result = await run(async (stage) => {
       const { setUp, litPixels, weatherOf } = helpers.rain;
       const { Vector3 } = BABYLON;
-      const { scene, sky, rain, shoot } = await setUp(stage, { mist: 1, splashes: true, quality: "medium", maxDrops: 8000 });
+      const { scene, sky, rain, shoot } = await setUp(stage, { mist: 1, splashes: true, quality: "medium" });
       sky.dispose();
       const night = litPixels(await shoot());
       const effects = helpers.resources.compiledEffects(scene).length;
@@ -16,14 +16,20 @@ describeOnBackEnds("rain and light", ({ run }) => {
         return picture;
       };
       const spot = () => new BABYLON.SpotLight("lamp", new Vector3(0, 2.5, 6), Vector3.Down(), 0.8, 2, scene);
-      const [inCone, beside] = [[0.45, 0.2, 0.55, 0.7], [0, 0, 0.2, 1]];
+      const [inCone, beside] = [
+        [0.45, 0.2, 0.55, 0.7],
+        [0, 0, 0.2, 1],
+      ];
       const hazy = under(spot(), 30);
       rain.mist = 0;
       const cone = under(spot(), 30);
       const point = under(new BABYLON.PointLight("bulb", new Vector3(-2, 0, 5), scene), 2);
       const sun = (z) => under(new BABYLON.DirectionalLight("sun", new Vector3(0, -0.2, z), scene), 0.5).mean();
       const [backlit, frontlit] = [sun(-1), sun(1)];
-      const lamps = Array.from({ length: 20 }, (_, index) => new BABYLON.PointLight("far", new Vector3(900 + index, 0, 0), scene));
+      const lamps = Array.from(
+        { length: 20 },
+        (_, index) => new BABYLON.PointLight("far", new Vector3(900 + index, 0, 0), scene),
+      );
       const crowded = under(spot(), 30).mean(inCone) / cone.mean(inCone);
       for (const lamp of lamps) lamp.dispose();
       weatherOf(scene).flash.color.set(0, 0, 1);
@@ -105,7 +111,11 @@ describeOnBackEnds("rain and light", ({ run }) => {
       const rain = new CLOUDBURST.RainSystem({ timeScale: 0 });
       rain.attach(scene);
       await stage.ready(scene);
-      const contrasts = [[0.85, 1], [0.5, 0.8], [0.05, 0.15]].map(([grey, intensity]) => {
+      const contrasts = [
+        [0.85, 1],
+        [0.5, 0.8],
+        [0.05, 0.15],
+      ].map(([grey, intensity]) => {
         scene.clearColor.set(grey, grey, grey, 1);
         sky.intensity = intensity;
         const picture = stage.frame(scene);
@@ -179,7 +189,11 @@ describeOnBackEnds("rain and light", ({ run }) => {
     });
     [0.5, 2, 2].forEach((gain, index) => expect(Math.abs(result.gains[index] / gain - 1)).toBeLessThan(0.2));
     expect(result.drizzle).toBeLessThan(0.25);
-    expect(result).toMatchObject({ textured: [false, true, false], tinted: [true, false, false], halves: [false, true] });
+    expect(result).toMatchObject({
+      textured: [false, true, false],
+      tinted: [true, false, false],
+      halves: [false, true],
+    });
     expect(result).toMatchObject({ reseeded: true, disabled: 0, restored: 0, compiled: 0 });
   });
 });

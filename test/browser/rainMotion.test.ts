@@ -28,18 +28,36 @@ describeOnBackEnds("rain in motion", ({ run }) => {
       const identity = BABYLON.Matrix.Identity();
       const turned = [];
       for (const [from, to] of [
-        [[0, 0, 0], [0.1, 0.3, 0]],
-        [[0.7, 0.7, 0], [0.85, 0.9, 0.8]],
-        [[-1.4, 3, 0], [-1.5, 4, 2]],
+        [
+          [0, 0, 0],
+          [0.1, 0.3, 0],
+        ],
+        [
+          [0.7, 0.7, 0],
+          [0.85, 0.9, 0.8],
+        ],
+        [
+          [-1.4, 3, 0],
+          [-1.5, 4, 2],
+        ],
       ]) {
         camera.rotation.fromArray(from);
         const dots = blobs(await shoot(), 150).filter((dot) => dot.width < 8 && dot.height < 8);
         const rays = dots.map(({ x, y }) =>
-          BABYLON.Vector3.Unproject(new BABYLON.Vector3(x, y, 0.9), 400, 300, identity, camera.getViewMatrix(), camera.getProjectionMatrix()),
+          BABYLON.Vector3.Unproject(
+            new BABYLON.Vector3(x, y, 0.9),
+            400,
+            300,
+            identity,
+            camera.getViewMatrix(),
+            camera.getProjectionMatrix(),
+          ),
         );
         camera.rotation.fromArray(to);
         const after = await shoot();
-        const expected = rays.map((ray) => BABYLON.Vector3.Project(ray, identity, scene.getTransformMatrix(), viewport));
+        const expected = rays.map((ray) =>
+          BABYLON.Vector3.Project(ray, identity, scene.getTransformMatrix(), viewport),
+        );
         turned.push({ dots: dots.length, found: shareFound(after, expected), byChance: shareFound(after, dots) });
       }
 
@@ -72,7 +90,11 @@ describeOnBackEnds("rain in motion", ({ run }) => {
 
   test("R1: it fills the view after a teleport, up, down, rolled, carried, zoomed, wide and orthographic", async () => {
     const ninths = await run(async (stage) => {
-      const { scene, camera, shoot } = await helpers.rain.setUp(stage, { maxDrops: 16000 }, { width: 240, height: 135 });
+      const { scene, camera, shoot } = await helpers.rain.setUp(
+        stage,
+        { maxDrops: 16000 },
+        { width: 240, height: 135 },
+      );
       const carrier = new BABYLON.TransformNode("carrier");
       const poses = {
         level: () => {},
@@ -106,7 +128,8 @@ describeOnBackEnds("rain in motion", ({ run }) => {
       const least = ["up", "down"].includes(name) ? 0.25 : 0.5;
       expect([name, light[name] > 0.1 && Math.min(...values) > least * light[name]]).toEqual([name, true]);
     }
-    for (const name of ["teleported", "rolled", "carried"]) expect(Math.abs(light[name] / light.level - 1)).toBeLessThan(0.15);
+    for (const name of ["teleported", "rolled", "carried"])
+      expect(Math.abs(light[name] / light.level - 1)).toBeLessThan(0.15);
     expect(light.zoomed).toBeGreaterThan(0.7 * light.level);
   });
 
@@ -115,7 +138,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     const { speeds, followed } = await run(
       async (stage, { rates, exactSpeed }) => {
         const { setUp, blobs, shareFound, flatten } = helpers.rain;
-        const options = { maxDrops: 1200, streakLength: 0, streakWidth: 3, wind: new BABYLON.Vector3(2, 0, 0) };
+        const options = { maxDrops: 1200, streakLength: 0, streakWidth: 8, wind: new BABYLON.Vector3(2, 0, 0) };
         const { camera, rain, shoot } = await setUp(stage, options, { width: 400, height: 400 });
         const pixels = flatten(camera, 6);
         const speeds = [];
@@ -140,7 +163,9 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     );
     cases.forEach(({ diameters }, index) => {
       const falling = speeds[index].filter((speed) => speed > 0 && speed < 10);
-      const near = diameters.map((size) => falling.filter((speed) => Math.abs(speed / measuredSpeed(size) - 1) < 0.025).length);
+      const near = diameters.map(
+        (size) => falling.filter((speed) => Math.abs(speed / measuredSpeed(size) - 1) < 0.025).length,
+      );
       expect(Math.min(...near)).toBeGreaterThan(3);
       expect(near.reduce((a, b) => a + b) / falling.length).toBeGreaterThan(0.8);
     });
@@ -152,7 +177,11 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     const result = await run(async (stage) => {
       const { setUp, blobs, shareFound } = helpers.rain;
       const wind = new BABYLON.Vector3(3, 0, 1);
-      const { scene, rain, shoot } = await setUp(stage, { maxDrops: 1500, wind, gusts: 0.5, mist: 1, streakWidth: 4 }, { width: 240, height: 180 });
+      const { scene, rain, shoot } = await setUp(
+        stage,
+        { maxDrops: 1500, wind, gusts: 0.5, mist: 1, streakWidth: 4 },
+        { width: 240, height: 180 },
+      );
       const start = await shoot();
       scene.useConstantAnimationDeltaTime = false;
       const [at30, ...others] = [30, 60, 144].map((hertz) => {
@@ -168,7 +197,12 @@ describeOnBackEnds("rain in motion", ({ run }) => {
       const kept = shareFound(await shoot(), dots);
       rain.time = 3600;
       const forgotten = shareFound(await shoot(), dots);
-      return { moved: at30.countDifferent(start, 2), unlike: others.map((other) => other.countDifferent(at30, 2)), kept, forgotten };
+      return {
+        moved: at30.countDifferent(start, 2),
+        unlike: others.map((other) => other.countDifferent(at30, 2)),
+        kept,
+        forgotten,
+      };
     });
     expect(result.moved).toBeGreaterThan(2000);
     expect(result.unlike).toEqual([0, 0]);
@@ -178,7 +212,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
 
   test("R3: panning by quarter pixels hardly changes its brightness, at 360p or 1080p", async () => {
     const [small, large] = await run(async (stage) => {
-      const { scene, camera, shoot } = await helpers.rain.setUp(stage, { maxDrops: 3000 });
+      const { scene, camera, shoot } = await helpers.rain.setUp(stage);
       const means = [];
       for (const height of [360, 1080]) {
         scene.getEngine().setSize((height * 16) / 9, height);
@@ -202,8 +236,14 @@ describeOnBackEnds("rain in motion", ({ run }) => {
       const { setUp, sidewaysness, flatten } = helpers.rain;
       const { scene, camera, rain, shoot } = await setUp(stage, { timeScale: 1 }, { width: 240, height: 120 });
       await shoot();
-      const move = (...steps) => steps.map((step) => ((camera.position.x += step), sidewaysness(stage.frame(scene)))).at(-1);
-      const lean = { still: move(0, 0), fast: move(0.3, 0.3, 0.3), teleport: move(0, 0, 2), farTeleport: move(0, 1000) };
+      const move = (...steps) =>
+        steps.map((step) => ((camera.position.x += step), sidewaysness(stage.frame(scene)))).at(-1);
+      const lean = {
+        still: move(0, 0),
+        fast: move(0.3, 0.3, 0.3),
+        teleport: move(0, 0, 2),
+        farTeleport: move(0, 1000),
+      };
       rain.timeScale = 0;
       lean.paused = move(0.3, 0.3, 0.3);
 
@@ -211,19 +251,23 @@ describeOnBackEnds("rain in motion", ({ run }) => {
       const pixels = flatten(camera, 6);
       const profile = (time) => {
         const pictures = [1, 2, 3].map((seed) => (Object.assign(rain, { seed, time }), stage.frame(scene)));
-        return Array.from({ length: 24 }, (_, x) => pictures.reduce((sum, p) => sum + p.mean([x / 24, 0, (x + 1) / 24, 1]), 0));
+        return Array.from({ length: 24 }, (_, x) =>
+          pictures.reduce((sum, p) => sum + p.mean([x / 24, 0, (x + 1) / 24, 1]), 0),
+        );
       };
       const contrast = (values) => Math.max(...values) / Math.min(...values);
       Object.assign(rain, { radius: 6, wind: new BABYLON.Vector3(6, 0, 0) });
       const steady = contrast(profile(0));
       rain.gusts = 1;
       const [now, soon] = [profile(0), profile(0.4)];
-      const mismatch = (shift) => now.slice(6, 18).reduce((sum, value, x) => sum + Math.abs(value - soon[x + 6 + shift]), 0);
+      const mismatch = (shift) =>
+        now.slice(6, 18).reduce((sum, value, x) => sum + Math.abs(value - soon[x + 6 + shift]), 0);
       const best = Array.from({ length: 13 }, (_, shift) => shift - 6).sort((a, b) => mismatch(a) - mismatch(b))[0];
       return { lean, steady, gusty: contrast(now), travel: (best * 10) / pixels / 0.4 };
     });
     expect(lean.fast).toBeGreaterThan(1.5);
-    for (const name of ["still", "teleport", "farTeleport", "paused"]) expect([name, lean[name] < 0.5]).toEqual([name, true]);
+    for (const name of ["still", "teleport", "farTeleport", "paused"])
+      expect([name, lean[name] < 0.5]).toEqual([name, true]);
     expect(steady).toBeLessThan(1.6);
     expect(gusty).toBeGreaterThan(2.5);
     expect(travel).toBeGreaterThan(2);

@@ -4,7 +4,11 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
   test("R4: no streak under a thin roof and full rain beyond, however the roof is made or moved", async () => {
     const { cases, off } = await run(async (stage) => {
       const { setUp, blackBox, flatten, litPixels } = helpers.rain;
-      const { scene, camera, rain, shoot } = await setUp(stage, { splashes: true, radius: 10 }, { width: 160, height: 80 });
+      const { scene, camera, rain, shoot } = await setUp(
+        stage,
+        { splashes: true, radius: 10 },
+        { width: 160, height: 80 },
+      );
       // Seen from its end, 16 m across: the roof is 4 m wide and a quarter of the way down the picture.
       flatten(camera, 8);
       const open = await shoot();
@@ -12,7 +16,11 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
       const under = (x, top = 0.27, bottom = 1) => [(x + 6.4) / 16, top, (x + 9.6) / 16, bottom];
       const check = (name, picture, dry) => {
         const beside = [0, 0, 0.1, 1];
-        cases[name] = { under: litPixels(picture, dry), beyond: picture.mean(beside) / open.mean(beside), above: litPixels(picture, [dry[0], 0, dry[2], 0.2]) };
+        cases[name] = {
+          under: litPixels(picture, dry),
+          beyond: picture.mean(beside) / open.mean(beside),
+          above: litPixels(picture, [dry[0], 0, dry[2], 0.2]),
+        };
       };
       const roof = blackBox(scene, [4, 0.01, 30], [0, 2, 5]);
       check("added later", await shoot(), under(0));
@@ -52,12 +60,18 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
       rain.shelter = true;
 
       roof.isVisible = false;
-      for (const x of [-1, 1]) Object.assign(roof.createInstance("tile"), { isVisible: true }).position.set(x + 2, 2, 5);
+      for (const x of [-1, 1])
+        Object.assign(roof.createInstance("tile"), { isVisible: true }).position.set(x + 2, 2, 5);
       check("of instances", await shoot(), under(2));
       return { cases, off };
     });
     for (const [name, { under, beyond, above }] of Object.entries(cases)) {
-      expect({ name, under, full: beyond > 0.75, above: above > 10 }).toEqual({ name, under: 0, full: true, above: true });
+      expect({ name, under, full: beyond > 0.75, above: above > 10 }).toEqual({
+        name,
+        under: 0,
+        full: true,
+        above: true,
+      });
     }
     for (const [name, lit] of Object.entries(off)) expect([name, lit > 10]).toEqual([name, true]);
   });
@@ -65,14 +79,27 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
   test("R4: from indoors rain and mist show through the door only, and a dry volume is dry at once", async () => {
     const result = await run(async (stage) => {
       const { setUp, blackBox, litPixels } = helpers.rain;
-      const { scene, rain, shoot } = await setUp(stage, { splashes: true, mist: 1, radius: 8, quality: "medium", maxDrops: 8000 });
+      const { scene, rain, shoot } = await setUp(stage, {
+        splashes: true,
+        mist: 1,
+        radius: 8,
+        quality: "medium",
+        maxDrops: 8000,
+      });
       const lamp = new BABYLON.PointLight("lamp", new BABYLON.Vector3(0, 1, 8), scene);
       lamp.intensity = 30;
       // A hall deeper than the streaks reach, so that the nearest mist would be inside it.
-      const hall = [blackBox(scene, [40, 0.01, 24], [0, 3, 0]), blackBox(scene, [19, 12, 0.1], [-10.5, -3, 12]), blackBox(scene, [19, 12, 0.1], [10.5, -3, 12])];
+      const hall = [
+        blackBox(scene, [40, 0.01, 24], [0, 3, 0]),
+        blackBox(scene, [19, 12, 0.1], [-10.5, -3, 12]),
+        blackBox(scene, [19, 12, 0.1], [10.5, -3, 12]),
+      ];
       blackBox(scene, [200, 0.1, 200], [0, -1.7, 0]);
       const indoors = await shoot();
-      const result = { door: indoors.mean([0.46, 0.3, 0.54, 0.5]), room: litPixels(indoors, [0, 0, 0.42, 1]) + litPixels(indoors, [0, 0.7, 1, 1]) };
+      const result = {
+        door: indoors.mean([0.46, 0.3, 0.54, 0.5]),
+        room: litPixels(indoors, [0, 0, 0.42, 1]) + litPixels(indoors, [0, 0.7, 1, 1]),
+      };
 
       for (const part of hall) part.dispose();
       rain.mist = 0;
@@ -100,7 +127,7 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
   test("splashes stand where and when drops land, on the level and on a slope", async () => {
     const result = await run(async (stage) => {
       const { setUp, blackBox, flatten, blobs, litPixels } = helpers.rain;
-      const options = { maxDrops: 500, radius: 4, streakLength: 0, wind: new BABYLON.Vector3(1, 0, 0) };
+      const options = { maxDrops: 500, radius: 4, streakLength: 0, streakWidth: 4, wind: new BABYLON.Vector3(1, 0, 0) };
       const { scene, camera, rain, shoot } = await setUp(stage, options, { width: 400, height: 200 });
       const pixels = flatten(camera, 2);
       const roof = blackBox(scene, [30, 0.002, 30], [0, -0.5, 0]);
