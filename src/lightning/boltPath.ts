@@ -43,7 +43,7 @@ export function traceBolt(seed: number, top: Vector3): IBoltSegment[] {
     from: channel[Math.floor(10 + (index + random()) * 10)],
     length: height * (0.16 + 0.36 * random() ** 2),
     heading: new Vector3(0, -0.5, 0),
-    strength: 0.3 + 0.3 * random(),
+    strength: 0.38 + 0.3 * random(),
   }));
   for (const { from, length, heading, strength } of forks) {
     const halvings = Math.max(3, Math.min(5, Math.round(Math.log2((110 * length) / height))));

@@ -23,8 +23,6 @@ export class SkyMesh {
     this.material = this.mesh.material = cleanup.own(createGraphMaterial(name, scene, graph, onError));
     this.material.backFaceCulling = false;
     this.material.disableDepthWrite = true;
-    // A frozen material would stop taking new values, and the aggressive performance priority freezes them all.
-    this.material.checkReadyOnlyOnce = false;
     // Otherwise the scene's default material would draw the raw geometry.
     this.material.onDisposeObservable.add(() => this.mesh.dispose());
     showInMirrors(this.mesh);

@@ -56,7 +56,7 @@ export const HORIZON_SHADE = [0.59, 0.62, 0.66] as const;
  * The clouds along a ray, in gamma space: pale high cloud, a shelf of billows under it and dark scud under that, from
  * three scales of one noise texture on a curved ceiling.
  *
- * `drift` and `fineDrift` move the three scales. `weather`: x, cover; y, contrast. `fineness`: 1 to read the finest.
+ * `drift` and `fineDrift` move the three scales. `weather`: x, from -1 (no cloud) to 1 (no gap); y, contrast. `fineness`: 1 to read the finest.
  * `fog`: a colour for the horizon, and how much of it.
  */
 export const CloudsBlock = /* @__PURE__ */ defineBlock({
@@ -96,13 +96,15 @@ vec4 cbClouds(vec3 ray, vec3 daylight, vec3 flash, vec4 drift, vec2 fineDrift, v
   float tone = 0.88 - big.w * 0.3 - mid.w * 0.2 - fine.w * 0.06 - shelf * 0.25 + relief * 0.5;
   tone = mix(tone, 0.62 - shelf * 0.45 + relief + slope * 0.25, smoothstep(-soft, soft, shelf + 0.1));
   tone = mix(tone, 0.42 - scud * 0.4 + relief * 0.7, 0.9 * smoothstep(-soft, soft, scud));
+  float thickness = shelf + weather.x;
+  tone += 0.75 * (1.0 - smoothstep(-0.1, 0.5, thickness));
   float clear = min(up * 2.6, 1.0) - 1.0;
   float haze = clear * clear * clear * clear;
   tone = mix(0.72, max(tone, 0.12), weather.y * (1.0 - haze));
   vec3 shade = (0.08 + tone * (0.36 + 0.62 * tone)) * mix(vec3(0.78, 0.88, 1.0), vec3(1.0), tone * 0.7);
   vec3 rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
   float grain = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
-  float alpha = clamp((shelf * 0.6 * (1.0 - haze) + weather.x * 1.4 - 0.7) * 3.0 + 0.5, 0.0, 1.0);
+  float alpha = clamp((thickness - shelf * haze) * 5.0 + 0.5, 0.0, 1.0);
   return vec4(max(rgb + grain / 255.0, 0.0), alpha);
 }`,
     wgsl: /* wgsl */ `
@@ -124,13 +126,15 @@ fn cbClouds(ray: vec3f, daylight: vec3f, flash: vec3f, drift: vec4f, fineDrift: 
   var tone = 0.88 - big.w * 0.3 - mid.w * 0.2 - fine.w * 0.06 - shelf * 0.25 + relief * 0.5;
   tone = mix(tone, 0.62 - shelf * 0.45 + relief + slope * 0.25, smoothstep(-soft, soft, shelf + 0.1));
   tone = mix(tone, 0.42 - scud * 0.4 + relief * 0.7, 0.9 * smoothstep(-soft, soft, scud));
+  let thickness = shelf + weather.x;
+  tone += 0.75 * (1.0 - smoothstep(-0.1, 0.5, thickness));
   let clear = min(up * 2.6, 1.0) - 1.0;
   let haze = clear * clear * clear * clear;
   tone = mix(0.72, max(tone, 0.12), weather.y * (1.0 - haze));
   let shade = (0.08 + tone * (0.36 + 0.62 * tone)) * mix(vec3f(0.78, 0.88, 1.0), vec3f(1.0), tone * 0.7);
   let rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
   let grain = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698))) - 0.5;
-  let alpha = clamp((shelf * 0.6 * (1.0 - haze) + weather.x * 1.4 - 0.7) * 3.0 + 0.5, 0.0, 1.0);
+  let alpha = clamp((thickness - shelf * haze) * 5.0 + 0.5, 0.0, 1.0);
   return vec4f(max(rgb + grain / 255.0, vec3f(0.0)), alpha);
 }`,
   },

@@ -68,7 +68,7 @@ export class CloudDeck {
     const noise = RawTexture.CreateRGBATexture(cloudNoise(), NOISE_SIZE, NOISE_SIZE, scene, false, false, sampling);
     noise.name = "cloud noise";
     noise.wrapU = noise.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
-    Object.assign(clouds.textures, { noise: cleanup.own(noise) });
+    clouds.textures.noise = cleanup.own(noise);
     const rgba = wire(new ImageProcessingBlock("imageProcessing"), { color: clouds });
     this.sky = new SkyMesh("clouds", scene, { clipPosition: dome.out("clip"), fragment: { rgba } }, cleanup, onError);
 
@@ -90,9 +90,11 @@ export class CloudDeck {
 
   /** Both from 0 to 1. */
   public setWeather(cover: number, gloom: number): void {
-    this.weather.x = cloudCoverOf(this.scene).share = cover;
+    cloudCoverOf(this.scene).share = cover;
+    // Most of the noise lies near its mean, so the threshold lingers there.
+    const centered = 2 * cover - 1;
+    this.weather.x = centered * (0.25 + 0.75 * centered ** 2);
     this.weather.y = 0.35 + 0.65 * gloom;
-    this.sky.mesh.isVisible = cover > 0;
     this.skyBoxes.cover = cover;
   }
 
@@ -114,6 +116,6 @@ export class CloudDeck {
     // Wider than an orthographic view, and beyond the far plane for logarithmic depth. At 0 nothing is drawn.
     const orthographic = camera?.mode === Constants.ORTHOGRAPHIC_CAMERA;
     const radius = orthographic ? 4 / Math.abs(camera.getProjectionMatrix().m[0]) : 10 * (camera?.maxZ || 1e5);
-    this.depth.set(isOverlay(camera) || this.weather.x === 0 ? 0 : radius, farDepthOf(this.scene));
+    this.depth.set(isOverlay(camera) || this.weather.x === -1 ? 0 : radius, farDepthOf(this.scene));
   }
 }

@@ -8,7 +8,7 @@ import { loansOf } from "../lightning/frameLoans.js";
 
 /** Below about this much light it is night, and there is little left to dim. */
 const NIGHT_LEVEL = 0.2;
-const DEEPEST_DIMMING = 0.8;
+const DEEPEST_DIMMING = 0.76;
 
 /** Measures a scene's daylight, which is its directional and hemispheric lights and its environment, and dims it. */
 export class Daylight {

@@ -23,7 +23,7 @@ export class Overcast implements ISkyColors {
   public follow({ total, sunColor }: Daylight, gloom: number, tint: Color3): void {
     const level = total.toLuminance() || 1e-9;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
-    const radiance = ((0.42 - 0.24 * gloom) * level * (level + 0.1)) / (level + 0.45);
+    const radiance = ((0.6 - 0.39 * gloom) * level * (level + 0.1)) / (level + 0.45);
     const brightness = radiance ** (1 / 2.2);
     const grey = brightness * (1 - HUE_SHARE);
     total.scaleToRef((brightness * HUE_SHARE) / level, this.sky).addInPlaceFromFloats(grey, grey, grey);

@@ -47,7 +47,7 @@ export const StormPresets: Readonly<Record<StormPresetName, Required<IStormPrese
     drizzle: row(1.5, 0.6, 0.2, 0.45, 0, 1, 0.35),
     rain: row(10, 1.2, 0.3, 0.5, 0, 1, 0.6),
     downpour: row(60, 2, 0.45, 0.75, 0, 1, 0.8),
-    thunderstorm: row(40, 3.5, 0.65, 0.55, 10, 1, 1),
+    thunderstorm: row(40, 3.5, 0.65, 0.45, 10, 1, 1),
   }))();
 
 function fieldRules(): Record<string, IOptionRule<unknown>> {

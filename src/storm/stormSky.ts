@@ -58,6 +58,8 @@ export class StormSky {
     // The background matters behind whole cloud too, since water and mist take their colour from it.
     this.overcast.blend(cloudCover * dimming, clouds ? cover ** 4 : cloudCover * dimming);
     this.deck.setWeather(cover, gloom);
+    // Even under a clear sky, so that it is among active meshes that the user freezes.
+    this.deck.sky.mesh.isVisible = clouds;
     this.deck.sky.mesh.layerMask = layerMask;
   }
 
@@ -77,6 +79,7 @@ export class StormSky {
   /** Shows nothing until the next `advance`. */
   public rest(): void {
     this.deck.setWeather(0, 0);
+    this.deck.sky.mesh.isVisible = false;
     this.daylight.release();
   }
 }

@@ -24,7 +24,7 @@ describeOnBackEnds("Storm", ({ run }) => {
       const before = stage.frame(scene);
 
       const dry = { rate: 0, gloom: 1 };
-      const storm = new CLOUDBURST.Storm({ preset: dry, wetSurfaces: false, timeScale: 0, rain: { maxDrops: 100 } });
+      const storm = new CLOUDBURST.Storm({ preset: dry, wetSurfaces: false, timeScale: 0, rain: { enabled: false } });
       storm.attach(scene);
       const overcast = await stage.capture(scene);
       const sky = [0.4, 0, 0.6, 1];
@@ -83,9 +83,11 @@ describeOnBackEnds("Storm", ({ run }) => {
         scene.getEngine().useReverseDepthBuffer = depth === "reversed";
         scene.useRightHandedSystem = depth === "reversed";
         scene.activeCamera.position.y = 2;
+        scene.activeCamera.setTarget(new BABYLON.Vector3(0, 2, 0));
         Object.assign(scene, { fogMode: BABYLON.Scene.FOGMODE_EXP, fogDensity: 0.1, fogColor: BABYLON.Color3.White() });
         new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
         const ground = BABYLON.CreateGround("ground", { width: 2000, height: 2000 });
+        ground.position.z = 997;
         ground.material = new BABYLON.StandardMaterial("ground");
         ground.material.diffuseColor = BABYLON.Color3.Red();
         ground.material.useLogarithmicDepth = depth === "logarithmic";
@@ -93,7 +95,7 @@ describeOnBackEnds("Storm", ({ run }) => {
         [ground.layerMask, weapon.layerMask] = [1, 2];
         scene.activeCameras = [scene.activeCamera, weapon];
         const preset = { rate: 0, gloom: 1 };
-        new CLOUDBURST.Storm({ preset, wetSurfaces: false, lightning: false, rain: { maxDrops: 100 } }).attach(scene);
+        new CLOUDBURST.Storm({ preset, wetSurfaces: false, lightning: false, rain: { enabled: false } }).attach(scene);
         const picture = await stage.capture(scene);
         results.push({
           above: picture.at(32, 23),
@@ -124,7 +126,7 @@ describeOnBackEnds("Storm", ({ run }) => {
       await stage.capture(scene);
       material.freeze();
       const before = (await stage.capture(scene)).mean();
-      const storm = new CLOUDBURST.Storm({ rain: { rate: 0, maxDrops: 100 }, wetSurfaces: false, lightning: false });
+      const storm = new CLOUDBURST.Storm({ rain: { enabled: false }, wetSurfaces: false, lightning: false });
       storm.attach(scene);
       const dimmed = (await stage.capture(scene)).mean();
       storm.detach();
@@ -132,6 +134,35 @@ describeOnBackEnds("Storm", ({ run }) => {
     });
     expect(dimmed).toBeLessThan(0.75 * before);
     expect(after).toBe(before);
+  });
+
+  test("a puddle mirrors the clouds and the bolt", async () => {
+    const result = await run(async (stage) => {
+      const scene = await stage.scene();
+      scene.activeCamera.position.y = 1;
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      new CLOUDBURST.PuddleDecal({ size: 40, swirl: 0, opacity: 0, timeScale: 0 }).attach(scene);
+      const storm = new CLOUDBURST.Storm({ rain: { enabled: false }, wetSurfaces: false, timeScale: 0 });
+      storm.attach(scene);
+      await stage.capture(scene);
+      const first = await stage.capture(scene);
+      storm.seed = 2;
+      const second = stage.frame(scene);
+      storm.lightning.strike(new BABYLON.Vector3(200, 0, 600));
+      const flash = stage.frame(scene);
+      const brightestColumn = (top, bottom) => {
+        const columns = Array.from({ length: 80 }, (_, x) => flash.mean([x / 80, top, (x + 1) / 80, bottom]));
+        return columns.indexOf(Math.max(...columns));
+      };
+      return {
+        otherClouds: second.countDifferent(first, 3, [0, 0.62, 1, 0.8]),
+        bolt: brightestColumn(0.35, 0.39),
+        mirroredBolt: brightestColumn(0.61, 0.65),
+      };
+    });
+    expect(result.otherClouds).toBeGreaterThan(300);
+    expect(result.bolt).toBeGreaterThan(50);
+    expect(Math.abs(result.mirroredBolt - result.bolt)).toBeLessThanOrEqual(2);
   });
 
   testWithModels("with no options it turns a sunny level ominous and leaves a night dark", async () => {

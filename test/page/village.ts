@@ -58,6 +58,8 @@ export async function build(scene: Scene) {
     await new Promise<void>((loaded) => {
       environment = new HDRCubeTexture("/models/venice_sunset_1k.hdr", scene, 64, false, true, false, false, loaded);
     });
+    // Software drivers draw dark dashes with anisotropic cube maps.
+    environment!.anisotropicFilteringLevel = 1;
     scene.createDefaultSkybox(environment, true, 1000);
   };
 }
