@@ -8,3 +8,4 @@ export * from "./rain/index.js";
 export * from "./shatter/index.js";
 export * from "./storm/index.js";
 export * from "./wet/index.js";
+export { registerCloudburst } from "./register.js";

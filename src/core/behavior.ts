@@ -12,10 +12,13 @@ import { sceneOfTarget, type TargetClasses } from "./targets.js";
 /** The options named `Names` of behavior `T`, each optional and documented by the property of the same name. */
 export type OptionsOf<T, Names extends keyof T> = { -readonly [Name in keyof Pick<T, Names>]?: T[Name] | undefined };
 
+/** `node.addBehavior` takes only behaviors of nodes, so one that also takes a scene is typed by its nodes. */
+type NodeOf<Target> = [Extract<Target, Node>] extends [never] ? Target : Extract<Target, Node>;
+
 const READY_POLL_MS = 16;
 
 /** The lifecycle and the options that every Cloudburst behavior shares. */
-export abstract class CloudburstBehavior<Target extends Scene | Node> implements Behavior<Target> {
+export abstract class CloudburstBehavior<Target extends Scene | Node> implements Behavior<NodeOf<Target>> {
   /** The behavior's name, for `node.getBehaviorByName`. Default: its class name. */
   public name: string;
 
@@ -61,9 +64,9 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     }
   }
 
-  /** What the behavior is attached to, or null. */
-  public get attachedNode(): Target | null {
-    return this.target;
+  /** The node or scene that the behavior is attached to, or null. */
+  public get attachedNode(): NodeOf<Target> | null {
+    return this.target as NodeOf<Target> | null;
   }
 
   /** The name of the class, also in a minified bundle. */
@@ -83,6 +86,9 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   }
 
   /** Starts the effect on `target`. Throws if it is attached already, or if the target is disposed or of a wrong type. */
+  public attach(target: Target): void;
+  /** Starts the effect on a node, as `node.addBehavior` does. */
+  public attach(target: NodeOf<Target>): void;
   public attach(target: Target): void {
     const expected = this.expectedAttaches > 0;
     const cancelled = this.deferral === "disposed";
@@ -93,8 +99,8 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
       if (expected && !cancelled && this.target === target) return;
       throw new Error(`${this.className}: already attached. Call detach() first, or make another one.`);
     }
-    if (cancelled && target instanceof Node && target.behaviors.includes(this as Behavior<Node>)) {
-      target.removeBehavior(this as Behavior<Node>);
+    if (cancelled && target instanceof Node && target.behaviors.includes(this as unknown as Behavior<Node>)) {
+      target.removeBehavior(this as unknown as Behavior<Node>);
       return;
     }
     const scene = sceneOfTarget(this.className, target, this.targetClasses);
@@ -127,7 +133,7 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     const node = this.lastNode;
     this.lastNode = null;
     // A node that is being disposed is walking its list of behaviors.
-    if (node && !node.isDisposed()) node.removeBehavior(this as Behavior<Node>);
+    if (node && !node.isDisposed()) node.removeBehavior(this as unknown as Behavior<Node>);
     this.detach();
   }
 

@@ -1,0 +1,178 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+/** The effects that are not as strong as in the plain world, within the factor `spread`, or not of its shape. */
+function unlike(compared, { spread = 1.1, likeness = 0.95, anyShape = [] } = {}) {
+  const fits = (each) =>
+    each.strength < spread && each.strength > 1 / spread && (anyShape.includes(each.effect) || each.likeness > likeness);
+  return compared.filter((each) => !fits(each));
+}
+
+// Their patterns belong to the world, so another place has others of the same strength.
+const ELSEWHERE = { spread: 1.3, likeness: 0.8, anyShape: ["rain"] };
+
+const LIVE_MODES = {
+  "M5 a frame graph": [
+    async ({ scene, camera }) => {
+      const graph = new BABYLON.FrameGraph(scene);
+      const clear = new BABYLON.FrameGraphClearTextureTask("clear", graph);
+      Object.assign(clear, { color: scene.clearColor, clearColor: true, clearDepth: true });
+      clear.targetTexture = BABYLON.backbufferColorTextureHandle;
+      clear.depthTexture = BABYLON.backbufferDepthStencilTextureHandle;
+      const objects = new BABYLON.FrameGraphObjectRendererTask("objects", graph, scene);
+      Object.assign(objects, { camera, targetTexture: clear.outputTexture, depthTexture: clear.outputDepthTexture });
+      objects.objectList = { meshes: scene.meshes, particleSystems: [] };
+      objects.isMainObjectRenderer = true;
+      graph.addTask(clear);
+      graph.addTask(objects);
+      scene.frameGraph = graph;
+      await graph.buildAsync();
+    },
+  ],
+  // Blending in linear light, and MSAA, change a translucent effect's strength and edges.
+  "M6 the default pipeline with bloom and MSAA": [
+    ({ scene, camera }) => {
+      Object.assign(new BABYLON.DefaultRenderingPipeline("default", true, scene, [camera]), { bloomEnabled: true, samples: 4 });
+    },
+    { spread: 1.5, likeness: 0.8 },
+  ],
+  "M6 SSAO2 on the prepass": [
+    ({ scene, camera }) => void new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera]),
+    { spread: 1.5, likeness: 0.8 },
+  ],
+  "M6 SSAO2 on the geometry buffer": [
+    ({ scene, camera }) => void new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera], true),
+    { spread: 1.5, likeness: 0.8 },
+  ],
+  "M6 frozen active meshes": [({ scene }) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve))],
+  "M6 the aggressive performance priority": [
+    ({ scene }) => {
+      scene.performancePriority = BABYLON.ScenePerformancePriority.Aggressive;
+      scene.autoClear = true;
+    },
+  ],
+  "M6 order-independent transparency": [({ scene }) => void (scene.useOrderIndependentTransparency = true), { spread: 1.5, likeness: 0.8 }],
+};
+
+describeOnBackEnds("every effect", ({ run, backEnd }) => {
+  test("shows in the plain world", async () => {
+    const pixels = await run(async (stage) => {
+      const found = await helpers.yard.plainFootprints(stage);
+      return Object.entries(found).map(([effect, change]) => [effect, change.filter((value) => Math.abs(value) > 4).length / 3]);
+    });
+    expect(pixels.filter(([, count]) => count < 60)).toEqual([]);
+  });
+
+  test.each(Object.keys(LIVE_MODES))("holds with %s", async (mode) => {
+    const [apply, tolerance] = LIVE_MODES[mode];
+    const compared = await run(async (stage, source) => {
+      const { createWorld, footprints, plainFootprints, compare } = helpers.yard;
+      const world = await createWorld(stage);
+      await stage.capture(world.scene);
+      await (0, eval)(source)(world);
+      return compare(await footprints(stage, world), await plainFootprints(stage));
+    }, apply.toString());
+    expect(unlike(compared, tolerance)).toEqual([]);
+  });
+
+  test.each([
+    ["M3 10 km out", { offset: 1e4 }, ELSEWHERE],
+    ["M3 1,000 km out with large-world rendering", { offset: 1e6, engineOptions: { useLargeWorldRendering: true } }, ELSEWHERE],
+    ["M7 in centimetres", { offset: 0, scale: 100 }, {}],
+  ])("holds %s", async (_place, options, tolerance) => {
+    const compared = await run(async (stage, { offset, ...others }) => {
+      const { createWorld, footprints, plainFootprints, compare } = helpers.yard;
+      const truth = await plainFootprints(stage);
+      const world = await createWorld(stage, { origin: new BABYLON.Vector3(offset, 0, offset), ...others });
+      return compare(await footprints(stage, world), truth);
+    }, options);
+    expect(unlike(compared, tolerance)).toEqual([]);
+  });
+
+  test("M1 gives each half of a split screen its single-camera picture, and leaves a UI camera dry", async () => {
+    const result = await run(async (stage) => {
+      const { scene, camera } = await helpers.yard.createWorld(stage, { width: 360 });
+      const [far, ui] = ["far", "ui"].map((name) => new BABYLON.FreeCamera(name, camera.position.clone(), scene));
+      helpers.yard.addYard(scene, far, new BABYLON.Vector3(100, 0, 0));
+      ui.layerMask = 0x10000000;
+      const cameras = [camera, far, ui];
+      cameras.forEach((each, index) => (each.viewport = new BABYLON.Viewport(index / 3, 0, 1 / 3, 1)));
+      scene.activeCameras = cameras;
+      await stage.capture(scene);
+      const split = await stage.capture(scene);
+      scene.activeCameras = [];
+      const changed = [];
+      for (const index of [0, 1]) {
+        scene.activeCamera = cameras[index];
+        changed.push((await stage.capture(scene)).countDifferent(split, 2, [index / 3, 0, (index + 1) / 3, 1]));
+      }
+      const blank = split.at(359, 0).join();
+      return { changed, onUi: split.count((rgb) => rgb.join() !== blank, [2 / 3, 0, 1, 1]) };
+    });
+    expect(result).toEqual({ changed: [0, 0], onUi: 0 });
+  });
+
+  test("M2 shows both eyes of a stereo rig the same drops, with disparity, on one clock", async () => {
+    const result = await run(async (stage) => {
+      const world = await helpers.yard.createWorld(stage, { width: 320 });
+      const { scene, camera, storm } = world;
+      camera.setCameraRigMode(BABYLON.Camera.RIG_MODE_STEREOSCOPIC_SIDEBYSIDE_PARALLEL, { interaxialDistance: 0.065 });
+      const found = await helpers.yard.footprints(stage, world);
+      const eye = (change, side) => change.filter((_, index) => Math.floor(index / 4 / 160) % 2 === side);
+      const eyes = [0, 1].map((side) => Object.fromEntries(Object.entries(found).map(([name, change]) => [name, eye(change, side)])));
+      // Disparity moves a drop along its row, so the rows' changes from one to the next agree between the eyes.
+      const rows = eyes.map(({ rain }) => {
+        const sums = Array.from({ length: 120 }, (_, y) => rain.slice(y * 640, (y + 1) * 640).reduce((a, b) => a + b));
+        return { rain: sums.slice(3).map((sum, y) => sum - sums[y]) };
+      });
+      storm.timeScale = 1;
+      stage.render(scene, 2);
+      const before = storm.rain.time;
+      stage.render(scene);
+      const { compare } = helpers.yard;
+      return { compared: compare(...eyes), rows: compare(...rows)[0].likeness, step: storm.rain.time - before };
+    });
+    expect(unlike(result.compared, { spread: 1.2, likeness: 0.7, anyShape: ["rain"] })).toEqual([]);
+    expect(result.compared.find(({ effect }) => effect === "rain").likeness).toBeLessThan(0.98);
+    expect(result.rows).toBeGreaterThan(0.8);
+    expect(result.step).toBeCloseTo(0.016, 6);
+  });
+
+  test("M4 draws the same picture after the context is lost and restored", async () => {
+    const changed = await run(async (stage) => {
+      const { scene } = await helpers.yard.createWorld(stage);
+      const engine = scene.getEngine();
+      await stage.capture(scene);
+      const before = await stage.capture(scene);
+      const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
+      if (engine.isWebGPU) engine._device.destroy();
+      else {
+        const context = engine.getRenderingCanvas().getContext("webgl2").getExtension("WEBGL_lose_context");
+        engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
+        context.loseContext();
+      }
+      await restored;
+      const others = stage.takeMessages().filter((message) => !/context (lost|successfully restored)/i.test(message));
+      await stage.capture(scene);
+      return [(await stage.capture(scene)).countDifferent(before, 1), others];
+    });
+    expect(changed).toEqual([0, []]);
+  });
+
+  if (backEnd === "webgl2") {
+    test("M8 says that WebGL 1 is not enough", async () => {
+      const errors = await run(async (stage) => {
+        const props = helpers.effects.addProps(await stage.scene({ engineOptions: { disableWebGL2Support: true } }));
+        const messages = Object.entries(helpers.effects.EFFECTS).map(([name, { targets }]) => {
+          try {
+            new CLOUDBURST[name]().attach(props[targets[0]]);
+          } catch (error) {
+            return error.message.replace(name, "");
+          }
+        });
+        await stage.capture(props.scene);
+        return [...new Set(messages)];
+      });
+      expect(errors).toEqual([": WebGL2 or WebGPU is needed, and this engine runs on WebGL 1."]);
+    });
+  }
+});

@@ -1,0 +1,99 @@
+import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
+import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
+import * as CLOUDBURST from "../../src/index.js";
+
+const PAUSED = { time: 30, timeScale: 0 };
+
+/** A ground, a roof, a balloon, a crate in pieces and a puddle with a wave, as seen by `camera`, all paused. */
+export function addYard(scene, camera, origin = Vector3.Zero(), scale = 1) {
+  const at = (x, y, z) => new Vector3(x, y, z).scaleInPlace(scale).addInPlace(origin);
+  const paint = (mesh, position, color) => {
+    mesh.position = position;
+    mesh.material = Object.assign(new StandardMaterial("paint", scene), { diffuseColor: color, specularColor: Color3.Gray() });
+    return mesh;
+  };
+  const box = (width, height, depth) => CreateBox("box", { width: width * scale, height: height * scale, depth: depth * scale }, scene);
+  const ground = paint(CreateGround("ground", { width: 30 * scale, height: 30 * scale }, scene), at(0, 0, 0), new Color3(0.8, 0.7, 0.5));
+  paint(box(3, 0.2, 3), at(-3.5, 3, 2), Color3.White());
+  Object.assign(camera, { position: at(0, 1.5, -6), minZ: 0.1 * scale, maxZ: 1000 * scale });
+  camera.rotation.x = 0.1;
+
+  const inflate = new CLOUDBURST.InflateBehavior({ amount: 0.3 * scale });
+  const shatter = new CLOUDBURST.ShatterBehavior({ progress: 0.12 });
+  const puddle = new CLOUDBURST.PuddleDecal({ position: at(0, 0, -1.2), size: 3.5, ...PAUSED });
+  paint(box(0.8, 0.8, 0.8), at(-0.8, 1, 1), new Color3(1, 0.1, 0.1)).addBehavior(inflate);
+  paint(box(1, 1, 1), at(1.5, 1.5, 1), new Color3(0.1, 1, 0.1)).addBehavior(shatter);
+  ground.addBehavior(puddle);
+  return { inflate, shatter, puddle, at };
+}
+
+export function addStorm(scene) {
+  scene.clearColor.set(0.3, 0.5, 0.9, 1);
+  new HemisphericLight("sky", Vector3.Up(), scene);
+  new DirectionalLight("sun", new Vector3(0.3, -1, 0.6), scene);
+  const storm = new CLOUDBURST.Storm({
+    ...PAUSED,
+    rain: { rate: 50, maxDrops: 6000 },
+    wetSurfaces: { wetness: 1 },
+    lightning: { strikesPerMinute: 0 },
+  });
+  storm.attach(scene);
+  return storm;
+}
+
+/** A stage scene with every effect in it. */
+export async function createWorld(stage, { origin = Vector3.Zero(), scale = 1, ...sceneOptions } = {}) {
+  const scene = await stage.scene(sceneOptions);
+  CLOUDBURST.setUnitsPerMeter(scene, scale);
+  const camera = scene.activeCamera;
+  return { scene, camera, storm: addStorm(scene), ...addYard(scene, camera, origin, scale) };
+}
+
+/** What each effect adds to the picture: the whole, less the picture without that effect. */
+export async function footprints(stage, { scene, storm, inflate, shatter, puddle, at }) {
+  const switches = {
+    rain: [storm.rain, "opacity", 0],
+    wet: [storm.wetSurfaces, "wetness", 0],
+    clouds: [storm, "clouds", false],
+    puddle: [puddle, "level", 0],
+    mirror: [puddle, "reflectionExclude", () => true],
+    inflate: [inflate, "amount", 0],
+    shatter: [shatter, "progress", 0],
+  };
+  await stage.capture(scene);
+  const whole = await stage.capture(scene);
+  const minus = (a, b) => Array.from(a.data, (value, index) => value - b.data[index]);
+  const found = {};
+  for (const [effect, [owner, option, off]] of Object.entries(switches)) {
+    const on = owner[option];
+    owner[option] = off;
+    found[effect] = minus(whole, await stage.capture(scene));
+    owner[option] = on;
+  }
+  storm.lightning.strike(at(30, 0, 300));
+  found.lightning = minus(await stage.capture(scene), whole);
+  return found;
+}
+
+const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
+
+/** For each effect: how strong its footprint is against the other's, and how alike they are in shape (1 is the same). */
+export function compare(found, truth) {
+  const compared = Object.keys(truth).map((effect) => {
+    const [size, trueSize] = [found, truth].map((each) => Math.sqrt(dot(each[effect], each[effect])));
+    return { effect, strength: size / trueSize, likeness: dot(found[effect], truth[effect]) / size / trueSize };
+  });
+  return compared;
+}
+
+let plain;
+
+/** The footprints in a world with no special mode, which this page draws once. */
+export async function plainFootprints(stage) {
+  return (plain ??= await footprints(stage, await createWorld(stage)));
+}

@@ -1,0 +1,166 @@
+import fc from "fast-check";
+import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Scene } from "@babylonjs/core/scene.js";
+import * as CLOUDBURST from "../../src/index.js";
+import { createNullScene, takeMessages } from "../harness/nullScene.js";
+import { addProps, attachTo, EFFECTS } from "../page/effects.js";
+import { countResources } from "../page/resources.js";
+
+const ALL = Object.entries(EFFECTS).flatMap(([name, { targets }]) => targets.map((target) => [name, target]));
+const ON_NODES = ALL.filter(([, target]) => target !== "scene");
+
+const create = (name) => new CLOUDBURST[name](EFFECTS[name].options);
+
+function permutations(items) {
+  if (items.length === 0) return [[]];
+  return items.flatMap((item) => permutations(items.filter((other) => other !== item)).map((rest) => [item, ...rest]));
+}
+
+async function settle(scene, behavior) {
+  await behavior.whenReadyAsync();
+  scene.render();
+  return countResources(scene);
+}
+
+describe.each(ON_NODES)("%s on the %s", (name, target) => {
+  const whileLoading = {
+    "finish loading": () => {},
+    "remove it": (node, behavior) => node.removeBehavior(behavior),
+    "remove and add it": (node, behavior) => node.removeBehavior(behavior).addBehavior(behavior),
+    "dispose the node": (node) => node.dispose(),
+  };
+
+  test.each(Object.keys(whileLoading))("L1 added while the scene loads, then: %s", async (action) => {
+    const outcomes = [];
+    // The same steps in a scene that is not loading give the truth.
+    for (const loading of [true, false]) {
+      const props = addProps(createNullScene());
+      const behavior = create(name);
+      if (loading) props.scene.addPendingData("file");
+      props[target].addBehavior(behavior);
+      Object.assign(behavior, EFFECTS[name].change);
+      whileLoading[action](props[target], behavior);
+      if (loading) props.scene.removePendingData("file");
+      await behavior.whenReadyAsync();
+      expect(behavior).toMatchObject(EFFECTS[name].change);
+      expect(behavior.attachedNode !== null).toBe(["finish loading", "remove and add it"].includes(action));
+      outcomes.push(await countResources(props.scene));
+    }
+    expect(outcomes[0]).toEqual(outcomes[1]);
+  });
+});
+
+describe.each(ALL)("%s on the %s", (name, target) => {
+  test("L2 survives every order of disposal, and a behavior beside it detaches once", () => {
+    for (const order of permutations(["behavior", "node", "material", "scene", "engine"])) {
+      // The scene takes all the rest with it, so one order of what comes after it stands for the others.
+      const after = order.slice(order.findIndex((part) => part === "scene" || part === "engine") + 1);
+      if (after.join() !== [...after].sort().join()) continue;
+      const props = addProps(createNullScene());
+      const node = target === "scene" ? props.box : props[target];
+      const behavior = create(name);
+      const spy = { name: "spy", init() {}, attach() {}, detach: jest.fn() };
+      attachTo(props[target], behavior);
+      node.addBehavior(spy);
+      const { scene } = props;
+      const parts = { behavior, node, material: behavior.material ?? props.box.material, scene, engine: scene.getEngine() };
+      for (const part of order) {
+        if (!scene.isDisposed && scene.activeCamera) scene.render();
+        parts[part].dispose();
+      }
+      behavior.detach();
+      behavior.dispose();
+      expect([order, spy.detach.mock.calls.length]).toEqual([order, 1]);
+    }
+  });
+
+  test("L3 leaves nothing behind after 100 attachments", async () => {
+    const props = addProps(createNullScene());
+    const behavior = create(name);
+    const before = await settle(props.scene, behavior);
+    for (let round = 0; round < 100; round++) {
+      behavior.attach(props[target]);
+      if (round === 0) await behavior.whenReadyAsync();
+      props.scene.render();
+      behavior.detach();
+    }
+    expect(await settle(props.scene, behavior)).toEqual(before);
+  });
+
+  test("L4 can be made, attached, changed and disposed in one tick", async () => {
+    const props = addProps(createNullScene());
+    const before = await countResources(props.scene);
+    const behavior = create(name);
+    attachTo(props[target], behavior);
+    const ready = behavior.whenReadyAsync();
+    Object.assign(behavior, EFFECTS[name].change).dispose();
+    await ready;
+    await new Promise((resolve) => setTimeout(resolve, 30));
+    expect(await countResources(props.scene)).toEqual(before);
+    expect(props[target].behaviors ?? []).toEqual([]);
+  });
+
+  test("refuses a disposed target", () => {
+    const props = addProps(createNullScene());
+    props[target].dispose();
+    expect(() => create(name).attach(props[target])).toThrow(new RegExp(`^${name}: .*disposed`));
+  });
+});
+
+test.each(Object.keys(EFFECTS))("%s gets ready in a scene with no camera and no light", async (name) => {
+  const props = addProps(createNullScene());
+  props.camera.dispose();
+  props.scene.lights[0].dispose();
+  const behavior = create(name);
+  behavior.attach(props[EFFECTS[name].targets.at(-1)]);
+  await behavior.whenReadyAsync();
+  expect([props.scene.cameras.length, props.scene.activeCamera]).toEqual([0, null]);
+});
+
+test("L5 two scenes on one engine, and two engines, each have their own weather", () => {
+  const rainy = createNullScene();
+  const scenes = [rainy, new Scene(rainy.getEngine()), createNullScene()];
+  new CLOUDBURST.RainSystem({ rate: 100 }).attach(rainy);
+  const soaked = scenes.map((scene) => {
+    scene.activeCamera ??= new FreeCamera("camera", Vector3.Zero(), scene);
+    scene.useConstantAnimationDeltaTime = true;
+    const puddle = new CLOUDBURST.PuddleDecal({ followRain: true, level: 0, position: new Vector3(3, 0, 0) });
+    const wet = new CLOUDBURST.WetSurfaces();
+    addProps(scene).ground.addBehavior(puddle);
+    wet.attach(scene);
+    for (let frame = 0; frame < 30; frame++) scene.render();
+    return [puddle.level > 0, wet.wetness > 0];
+  });
+  expect(soaked).toEqual([[true, true], [false, false], [false, false]]);
+});
+
+test("random sequences of attach, set, render, detach and dispose neither throw nor leak", async () => {
+  const step = fc.record({
+    effect: fc.nat(ALL.length - 1),
+    action: fc.constantFrom("attach", "attach", "set", "toggle", "render", "wait", "detach", "dispose"),
+    value: fc.double({ min: -2, max: 2, noNaN: true }),
+  });
+  const property = fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 60 }), async (steps) => {
+    const props = addProps(createNullScene());
+    props.scene.render();
+    const before = await countResources(props.scene);
+    const behaviors = ALL.map(([name]) => create(name));
+    for (const { effect, action, value } of steps) {
+      const [[name, target], behavior] = [ALL[effect], behaviors[effect]];
+      const [[option, usual]] = Object.entries(EFFECTS[name].change);
+      if (action === "attach" && !behavior.attachedNode) behavior.attach(props[target]);
+      if (action === "set") behavior[option] = usual * value;
+      if (action === "toggle") behavior.enabled = !behavior.enabled;
+      if (action === "render") props.scene.render();
+      if (action === "wait") await new Promise((resolve) => setTimeout(resolve));
+      if (action === "detach" || action === "dispose") behavior[action]();
+    }
+    for (const behavior of behaviors) behavior.dispose();
+    props.scene.render();
+    expect(await countResources(props.scene)).toEqual(before);
+    expect(props.scene.lights[0].intensity).toBe(1);
+    expect(takeMessages()).toEqual([]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 25, endOnFailure: true });
+});
