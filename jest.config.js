@@ -13,6 +13,8 @@ const shared = {
     "^(\\.{1,2}/.*)\\.js$": "$1",
     ...(otherBabylon && { "^@babylonjs/core/(.*)$": path.resolve(otherBabylon, "$1") }),
   },
+  // Reading a global through jest's sandbox is slow enough to matter in loops over vertices.
+  sandboxInjectedGlobals: ["Math"],
   modulePathIgnorePatterns: ["<rootDir>/.cache"],
 };
 

@@ -1,3 +1,4 @@
+import { registerInflateClasses } from "./inflate/register.js";
 import { registerLightningClasses } from "./lightning/register.js";
 import { registerPuddleClasses } from "./puddle/register.js";
 import { registerRainClasses } from "./rain/register.js";
@@ -9,6 +10,7 @@ import { registerWetClasses } from "./wet/register.js";
  * this is only needed before parsing a saved scene, material or node graph that holds one.
  */
 export function registerCloudburst(): void {
+  registerInflateClasses();
   registerLightningClasses();
   registerPuddleClasses();
   registerRainClasses();

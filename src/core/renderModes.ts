@@ -44,10 +44,10 @@ export function followRenderModes(material: NodeMaterial, rebuild: () => void): 
   const scene = material.getScene();
   const excluded = (): unknown[] | undefined => (scene as ISceneRenderers).prePassRenderer?.excludedMaterials;
   ownMaterialsOf(scene).add(material);
-  material.useLogarithmicDepth = usesLogarithmicDepth(scene);
+  if (usesLogarithmicDepth(scene)) material.useLogarithmicDepth = true;
   const follow = (): void => {
     if (excluded()?.includes(material) === false) excluded()!.push(material);
-    if (material.buildIsInProgress || material.useLogarithmicDepth === usesLogarithmicDepth(scene)) return;
+    if (material.buildIsInProgress || Boolean(material.useLogarithmicDepth) === usesLogarithmicDepth(scene)) return;
     material.useLogarithmicDepth = !material.useLogarithmicDepth;
     rebuild();
   };

@@ -5,6 +5,7 @@ import type { EngineOptions } from "@babylonjs/core/Engines/thinEngine.js";
 import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { BackEnd } from "./chromium.js";
 import { Picture } from "./picture.js";
@@ -25,9 +26,11 @@ export class Stage {
   private readonly engines: AbstractEngine[] = [];
   private readonly messages: string[] = [];
   private readonly console = { warn: console.warn, error: console.error };
+  private readonly logger = { Warn: Logger.Warn, Error: Logger.Error };
 
   public constructor(public readonly backEnd: BackEnd) {
     console.warn = console.error = (...parts: unknown[]) => void this.messages.push(parts.join(" "));
+    Logger.Warn = Logger.Error = (message) => console.warn(message);
   }
 
   /** A new engine and scene: black, with no light, 16 ms steps, and a camera at (0, 0, -5) that looks along +Z. */
@@ -105,6 +108,7 @@ export class Stage {
     }
     document.body.replaceChildren();
     Object.assign(console, this.console);
+    Object.assign(Logger, this.logger);
     for (const message of this.messages) console.error(message);
   }
 }

@@ -4,13 +4,10 @@ import type { Scene } from "@babylonjs/core/scene.js";
 export async function countResources(scene: Scene) {
   // Babylon removes observers after a timeout.
   await new Promise((resolve) => setTimeout(resolve, 5));
-  const owners = [
-    scene,
-    scene.getEngine(),
-    scene.imageProcessingConfiguration,
-    ...scene.getNodes(),
-    ...scene.materials,
-  ];
+  const engine = scene.getEngine();
+  // Babylon leaves observers of its own on these two for every effect that it compiles or frees.
+  const { onReleaseEffectsObservable: _release, onEndFrameObservable: _endFrame, ...engineMembers } = engine;
+  const owners = [scene, engineMembers, scene.imageProcessingConfiguration, ...scene.getNodes(), ...scene.materials];
   const observers = owners.flatMap((owner) => Object.values(owner)).map((member) => member?.observers?.length ?? 0);
   return {
     meshes: scene.meshes.length,
@@ -18,8 +15,9 @@ export async function countResources(scene: Scene) {
     geometries: scene.geometries.length,
     materials: scene.materials.length + scene.multiMaterials.length,
     textures: scene.textures.length,
-    gpuTextures: scene.getEngine().getLoadedTexturesCache().length,
-    renderTargets: scene.customRenderTargets.length + scene.getEngine()._renderTargetWrapperCache.length,
+    // NullEngine never takes a texture off this list.
+    gpuTextures: engine.getRenderingCanvas() ? engine.getLoadedTexturesCache().length : 0,
+    renderTargets: scene.customRenderTargets.length + engine._renderTargetWrapperCache.length,
     lights: scene.lights.length,
     cameras: scene.cameras.length,
     skeletons: scene.skeletons.length,
