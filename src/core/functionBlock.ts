@@ -63,8 +63,10 @@ export class FunctionBlock<Spec extends IFunctionBlockSpec = IFunctionBlockSpec>
       const slot = this.samplerSlots[index];
       const texture = (this.textures as Record<string, BaseTexture | null | undefined>)[slot.name];
       const engine = effect.getEngine();
-      slot.blank ??= new ThinTexture(slot.kind === "cube" ? engine.emptyCubeTexture : engine.emptyTexture);
-      effect.setTexture(slot.uniform, texture?.isReady() ? texture : slot.blank);
+      // NullEngine cannot make a cube, and WebGL needs none.
+      if (slot.kind === "2d") slot.blank ??= new ThinTexture(engine.emptyTexture);
+      else if (engine.isWebGPU) slot.blank ??= new ThinTexture(engine.emptyCubeTexture);
+      effect.setTexture(slot.uniform, texture?.isReady() ? texture : (slot.blank ?? null));
     }
   }
 
