@@ -11,6 +11,8 @@ class SavedBox {
   private readonly max = new Vector3(NaN);
 
   public grow(mesh: AbstractMesh, info: BoundingInfo, minDelta: Vector3, maxDelta: Vector3): void {
+    // A box with a NaN in it would never be known again, and would grow for ever.
+    if (!Number.isFinite(info.diagonalLength)) return;
     if (!info.minimum.equals(this.min) || !info.maximum.equals(this.max)) {
       this.restMin.copyFrom(info.minimum);
       this.restMax.copyFrom(info.maximum);

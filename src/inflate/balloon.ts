@@ -123,5 +123,12 @@ export function findBalloon(surface: ISurface, directions: Float32Array): IBallo
   normals = smoothNormals(plump, triangles, blur, normals);
   const unfilled = swell(points, normals, sizes);
   const fills = plump.map((value, index) => value - unfilled[index] || 0);
+  // Back-to-back faces have no outside, and stay put.
+  const direction = new Vector3();
+  for (let at = 0; at < points.length; at += 3) {
+    if (direction.fromArray(directions, at).length() > 1e-3) continue;
+    fills.fill(0, at, at + 3);
+    normals.fill(0, at, at + 3);
+  }
   return { fills, normals, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
 }

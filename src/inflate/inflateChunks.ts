@@ -41,7 +41,8 @@ fn cbLocalOffset(m: mat4x4f, offset: vec3f) -> vec3f { return offset * cbNormalM
  * its length, and layers -1 and -2 are the balloon's fill and normal.
  *
  * `cbInflate` is the amount, the roundness, the first row of layer 0 and how far the balloon has filled. Instances have
- * theirs in an attribute. `cbInflateMorphs` is eight layers, then their influences.
+ * theirs in an attribute. `cbInflateMorphs` is eight layers, then their influences. A trace of the mesh's own normal is
+ * always kept, for points where the balloon has none.
  */
 export const inflateFieldChunk: IShaderChunk = {
   name: "inflateField",
@@ -80,7 +81,7 @@ CbInflation cbInflation() {
     result.fill = cbInflateLayer(-1.0).xyz * (1.0 - unfilled * unfilled);
     result.rounded = cbInflateLayer(-2.0).xyz + morphed.xyz;
     result.roundness = values.y;
-    result.shading = values.y * (1.0 - unfilled * unfilled * unfilled * unfilled);
+    result.shading = 0.999 * values.y * (1.0 - unfilled * unfilled * unfilled * unfilled);
   }
   return result;
 }
@@ -127,7 +128,7 @@ fn cbInflation() -> CbInflation {
     result.fill = cbInflateLayer(-1.0).xyz * (1.0 - unfilled * unfilled);
     result.rounded = cbInflateLayer(-2.0).xyz + morphed.xyz;
     result.roundness = values.y;
-    result.shading = values.y * (1.0 - unfilled * unfilled * unfilled * unfilled);
+    result.shading = 0.999 * values.y * (1.0 - unfilled * unfilled * unfilled * unfilled);
   }
   return result;
 }

@@ -4,6 +4,7 @@ import { markShapeChanged } from "../core/meshShape.js";
 import type { IDrawnShape } from "../deform/drawnShape.js";
 import { growBounds } from "../deform/grownBounds.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
+import { sourceOf } from "../deform/modelMeshes.js";
 import { SHARP_LENGTH } from "./inflateChunks.js";
 import { inverseScales, type IInflateField } from "./inflateField.js";
 import { inflateGeometry } from "./pointOffset.js";
@@ -16,6 +17,16 @@ interface IReach {
   readonly weight: number;
   /** In local units. */
   readonly fill: Vector3;
+}
+
+/** Whether the mesh's own axes say nothing of where a vertex will face. */
+function turnsInside(mesh: AbstractMesh): boolean {
+  return Boolean(mesh.skeleton) || mesh.hasThinInstances;
+}
+
+function buildOf(mesh: AbstractMesh): number {
+  const { morphTargetManager, subMeshes } = sourceOf(mesh);
+  return (morphTargetManager?.numTargets ?? 0) * 2 ** 20 + (subMeshes?.length ?? 0) * 2 + Number(turnsInside(mesh));
 }
 
 function measureReach({ directions, morphs, balloon }: IInflateField, turns: boolean): IReach {
@@ -50,14 +61,15 @@ export class InflatedMesh implements IDrawnShape {
 
   private preparedScale = 1;
   private preparedPositions: object | null = null;
+  private preparedBuild = 0;
   private reach!: IReach;
   private changes = 1;
 
   public constructor(public readonly mesh: AbstractMesh) {}
 
-  /** Whether the mesh has been given other vertices since it was prepared. */
+  /** Whether the mesh has been given other vertices, submeshes or ways to move since it was prepared. */
   public get isStale(): boolean {
-    return this.preparedPositions !== positionsOf(this.mesh);
+    return this.preparedPositions !== positionsOf(this.mesh) || this.preparedBuild !== buildOf(this.mesh);
   }
 
   public setField({ field, scale }: IPreparedMesh, reaches: Map<IInflateField, IReach>): void {
@@ -65,7 +77,8 @@ export class InflatedMesh implements IDrawnShape {
     this.field = field;
     this.preparedScale = scale;
     this.preparedPositions = positionsOf(mesh);
-    this.reach = reaches.get(field) ?? measureReach(field, mesh.skeleton !== null || mesh.hasThinInstances);
+    this.preparedBuild = buildOf(mesh);
+    this.reach = reaches.get(field) ?? measureReach(field, turnsInside(mesh));
     reaches.set(field, this.reach);
     this.markChanged();
   }

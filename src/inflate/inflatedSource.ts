@@ -56,8 +56,11 @@ export class InflatedSource {
   private constructor(private readonly mesh: Mesh) {
     const { cleanup } = this;
     const sources = inflatedSourcesOf(mesh.getScene());
-    sources.set(mesh, this);
     this.materials = cleanup.own(new MaterialHosts(mesh));
+    // The plugin makes even the shaders at rest new ones. Compiled now, they leave no gap when the behavior ends.
+    this.materials.update();
+    this.compile();
+    sources.set(mesh, this);
     this.follower = cleanup.own(
       new PassFollower(
         mesh,
@@ -107,9 +110,7 @@ export class InflatedSource {
     this.isRound = false;
     for (let index = 0; index < this.memberList.length; index++) this.isRound ||= this.memberList[index].values.y > 0;
 
-    // A mesh that has once been drawn with instances goes on being drawn as one of them.
-    const isInstanced = mesh.instances.length > 0 || mesh.instancedBuffers || mesh.getVertexBuffer("world0");
-    if (!isInstanced || mesh.hasThinInstances) return;
+    if (!this.isInstanced() || mesh.hasThinInstances) return;
     if (mesh.instancedBuffers?.[INSTANCE_ATTRIBUTE] === undefined) mesh.registerInstancedBuffer(INSTANCE_ATTRIBUTE, 4);
     mesh.instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(mesh);
     for (let index = 0; index < mesh.instances.length; index++) {
@@ -118,14 +119,31 @@ export class InflatedSource {
   }
 
   public isReady(): boolean {
+    return this.compile() && this.follower.isReady();
+  }
+
+  /** Starts the shaders that the camera's next frame will use, and says whether they are ready. */
+  private compile(): boolean {
     const { mesh } = this;
-    // In the camera's own pass, so that the shader is the one that the next frame uses.
     const engine = mesh.getEngine();
     const pass = engine.currentRenderPassId;
     engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
-    const ready = mesh.isReady(true);
+    let ready = mesh.isReady(true, this.isInstanced());
+    // Babylon draws a mirrored instance by itself, but does not wait for that shader.
+    for (const instance of mesh.instances) {
+      if (instance.computeWorldMatrix().determinant() * mesh.computeWorldMatrix().determinant() >= 0) continue;
+      for (const subMesh of instance.subMeshes) {
+        ready = (subMesh.getMaterial()?.isReadyForSubMesh(mesh, subMesh, false) ?? true) && ready;
+      }
+    }
     engine.currentRenderPassId = pass;
-    return ready && this.follower.isReady();
+    return ready;
+  }
+
+  /** A mesh that has once been drawn with instances goes on being drawn as one of them. */
+  private isInstanced(): boolean {
+    const { mesh } = this;
+    return Boolean(mesh.instances.length || mesh.instancedBuffers || mesh.getVertexBuffer("world0"));
   }
 
   private valuesOf(mesh: AbstractMesh): Vector4 {

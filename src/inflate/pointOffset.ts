@@ -67,7 +67,7 @@ export function inflateGeometry(
         scratch.copyFrom(rounded);
         const normal = Vector3.FromArray(posed.normals, vertex * 3).normalize();
         const round = (bones ? turn(scratch, bones) : scratch).normalize();
-        Vector3.LerpToRef(normal, round, values.y * (1 - unfilled ** 4), normal)
+        Vector3.LerpToRef(normal, round, 0.999 * values.y * (1 - unfilled ** 4), normal)
           .normalize()
           .toArray(posed.normals, vertex * 3);
       }

@@ -103,6 +103,11 @@ function readPart(mesh: AbstractMesh, weight: InflateWeight | null): IFieldPart 
   };
 }
 
+function sizeOf(group: readonly AbstractMesh[]): number {
+  const size = Math.max(...group.map((mesh) => mesh.getBoundingInfo().boundingSphere.radiusWorld));
+  return size > 0 && size < Infinity ? size : 1;
+}
+
 /** The scale that bones or thin instances add to the mesh's own, going by the first of them. */
 function innerScaleOf(mesh: AbstractMesh, geometry: IMeshGeometry): number {
   const thinMatrices = thinInstanceMatricesOf(mesh);
@@ -118,8 +123,6 @@ export function prepareModel(
   const prepared = new Map<AbstractMesh, IPreparedMesh>();
   const known = new Map<string, Map<string, IPreparedMesh[]>>();
   const groups = groupPrimitives(meshes);
-  const sizeOf = (group: AbstractMesh[]): number =>
-    Math.max(...group.map((mesh) => mesh.getBoundingInfo().boundingSphere.radiusWorld)) || 1;
   const totalSize = groups.reduce((sum, group) => sum + sizeOf(group), 0);
   for (const group of groups) {
     const key = group.map((mesh) => (settings.weight ? mesh.uniqueId : layoutOf(mesh))).join("/");
@@ -135,7 +138,7 @@ export function prepareModel(
       const fields = buildFields(parts, {
         welded: settings.welded,
         matrix: world.multiply(Matrix.Scaling(inner, inner, inner)),
-        balloonTriangles: settings.balloon ? (BALLOON_TRIANGLES * sizeOf(group)) / totalSize || 1 : 0,
+        balloonTriangles: settings.balloon ? (BALLOON_TRIANGLES * sizeOf(group)) / totalSize : 0,
       });
       stretches.set(
         stretchOf(world),
