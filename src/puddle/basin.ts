@@ -19,6 +19,9 @@ export class Basin {
   /** The world height of the surface at the point that `bedAt` was last asked about. */
   public surfaceHeight = NaN;
 
+  /** Counts the times that it was laid. */
+  public version = 0;
+
   private surface = new Surface([]);
   private readonly toHost = Matrix.Identity();
   private readonly local = new Vector3();
@@ -43,6 +46,7 @@ export class Basin {
     this.bed = hit ? bed : null;
     if (!hit) return false;
     this.surface = surface;
+    this.version++;
     this.restOrigin.set(position.x, position.y + height, position.z);
     frame.setTranslation(this.restOrigin);
     this.toHost.copyFrom(host ? frame.multiply(Matrix.Invert(host.computeWorldMatrix(true))) : frame);

@@ -13,19 +13,23 @@ export interface IBed {
 export const BED_SPAN = 1.25;
 
 /** Nothing is drawn where the bed is lower than this. */
-export const MARGIN_DEPTH = -0.3;
+export const MARGIN_DEPTH = -0.27;
 
 /** The side of the picture that `paintedBed` takes. */
 export const MASK_SIDE = 160;
 
+// Looked up once, since globals are slow in a test runner's sandbox.
+const { floor, max, min } = Math;
 const NATURAL_SIDE = 96;
-const HULL_SIDES = 16;
+/** More would save little area, and thin triangles waste pixels. */
+const HULL_SIDES = 8;
 
 function valueNoise(seed: number, size: number): (x: number, y: number) => number {
   const knots = Array.from({ length: size * size }, (_, index) => randomAt(seed, index + 64) * 2 - 1);
   const ease = (share: number): number => share * share * (3 - 2 * share);
   return (x, y) => {
-    const [column, row] = [Math.floor(x), Math.floor(y)];
+    const column = floor(x);
+    const row = floor(y);
     const across = ease(x - column);
     const along = (start: number): number =>
       knots[(start + column) % knots.length] * (1 - across) + knots[(start + column + 1) % knots.length] * across;
@@ -40,12 +44,14 @@ export function naturalBed(seed: number): IBed {
   const noise = valueNoise(seed, 32);
   const cells = new Float32Array(side * side).map((_, index) => {
     const x = (((index % side) + 0.5) / side - 0.5) * 2 * BED_SPAN;
-    const y = ((Math.floor(index / side) + 0.5) / side - 0.5) * 2 * BED_SPAN;
+    const y = ((floor(index / side) + 0.5) / side - 0.5) * 2 * BED_SPAN;
     const bowl = x * x + y * y;
     const bays = noise(1.7 * x + 0.8 * y + 4, 1.7 * y - 0.8 * x + 4) + 0.5 * noise(3.7 * x + 12, 3.7 * y + 12);
     const detail = 0.1 * noise(6 * x - 4 * y + 15, 6 * y + 4 * x + 15) + 0.035 * noise(15 * x + 20, 15 * y + 20);
-    const depth = 1 - 1.55 * bowl + (0.55 * bays + detail) * Math.min(1, 0.1 + 2 * bowl);
-    return Math.max(-1, Math.min(depth, 2.6 * (1 - bowl), 1));
+    const depth = 1 - 1.55 * bowl + (0.55 * bays + detail) * min(1, 0.1 + 2 * bowl);
+    const inside = min(depth, 2.6 * (1 - bowl), 1);
+    // The damp margin is wide in some places and narrow in others.
+    return max(-1, inside * (inside > 0 ? 1 : 0.62 + 0.25 * noise(2.5 * y + 25, 2.5 * x + 25)));
   });
   return { side, cells };
 }
@@ -57,8 +63,8 @@ function distances(side: number, isTarget: (index: number) => boolean): Float32A
     for (let count = side + 1; count < result.length - side - 1; count++) {
       const index = step > 0 ? count : result.length - 1 - count;
       const above = index - step * side;
-      const straight = Math.min(result[index - step], result[above]) + 1;
-      result[index] = Math.min(result[index], straight, Math.min(result[above - 1], result[above + 1]) + Math.SQRT2);
+      const straight = min(result[index - step], result[above]) + 1;
+      result[index] = min(result[index], straight, min(result[above - 1], result[above + 1]) + Math.SQRT2);
     }
   }
   return result;
@@ -71,14 +77,14 @@ function blurred(cells: Float32Array, side: number): Float32Array {
   return along(along(cells, 1), side);
 }
 
-const largest = (values: Float32Array): number => values.reduce((most, value) => Math.max(most, value), 0);
+const largest = (values: Float32Array): number => values.reduce((most, value) => max(most, value), 0);
 
 /** How deep each RGBA pixel is painted, from 0 to 1: by its brightness, or by its opacity alone if the paint is black. */
 function paintedDepths(pixels: Uint8Array): Float32Array {
   const alpha = new Float32Array(pixels.length / 4).map((_, index) => pixels[index * 4 + 3] / 255);
-  const light = alpha.map((a, i) => (a * Math.max(pixels[i * 4], pixels[i * 4 + 1], pixels[i * 4 + 2])) / 255);
+  const light = alpha.map((a, i) => (a * max(pixels[i * 4], pixels[i * 4 + 1], pixels[i * 4 + 2])) / 255);
   const paint = largest(light) < 0.2 && alpha.some((a) => a < 0.1) ? alpha : light;
-  const deepest = Math.max(largest(paint), 0.1);
+  const deepest = max(largest(paint), 0.1);
   return paint.map((value) => value / deepest);
 }
 
@@ -101,8 +107,8 @@ export function paintedBed(pixels: Uint8Array): IBed {
   const widest = largest(inward);
   const cells = paint.map((value, index) =>
     isWet(index)
-      ? Math.min(value, 1 - (1 - (inward[index] - 0.5) / widest) ** 2.5)
-      : Math.max(-1, (0.5 - outward[index]) * 0.035),
+      ? min(value, 1 - (1 - (inward[index] - 0.5) / widest) ** 2.5)
+      : max(-1, (0.5 - outward[index]) * 0.026),
   );
   return { side, cells: blurred(blurred(cells, side), side) };
 }
@@ -112,7 +118,7 @@ export function sampleBed({ side, cells }: IBed, u: number, v: number): number {
   const x = u * side - 0.5;
   const y = v * side - 0.5;
   if (!(x >= 0 && y >= 0 && x < side - 1 && y < side - 1)) return -1;
-  const index = Math.floor(y) * side + Math.floor(x);
+  const index = floor(y) * side + floor(x);
   const low = cells[index] + (cells[index + 1] - cells[index]) * (x % 1);
   const high = cells[index + side] + (cells[index + side + 1] - cells[index + side]) * (x % 1);
   return low + (high - low) * (y % 1);
@@ -133,7 +139,7 @@ export function bedHull({ side, cells }: IBed, width: number, length: number): H
   return Array.from({ length: HULL_SIDES }, (_, index) => {
     const angle = (2 * Math.PI * index) / HULL_SIDES;
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const limit = rowEnds.reduce((most, [u, v]) => Math.max(most, u * cos + v * sin), 0);
+    const limit = rowEnds.reduce((most, [u, v]) => max(most, u * cos + v * sin), 0);
     return [cos / width, sin / length, limit + 1 / side];
   });
 }

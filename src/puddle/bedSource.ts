@@ -1,4 +1,5 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { naturalBed, type IBed } from "./bed.js";
 import { readMaskAsync } from "./maskReader.js";
@@ -7,7 +8,7 @@ import { createBedTexture } from "./textures.js";
 /** Keeps a bed and its texture in step with a puddle's `mask` and `seed`. The last bed stays while a mask loads. */
 export class BedSource {
   public bed: IBed | null = null;
-  public texture: BaseTexture | null = null;
+  public texture: RawTexture | null = null;
   public loading = true;
 
   private reading: Promise<IBed> | null = null;

@@ -7,9 +7,8 @@ import { defineBlock } from "../core/functionBlock.js";
  * Light adds up in linear space, but most frames are blended in gamma space. There, alpha is chosen so that the sum is
  * right both on black ground and on ground of the expected brightness.
  *
- * - `tint`: the water's colour and opacity. `tiling`: the pattern's scale and offset.
- * - `light`: what falls on the puddle, and 1 if the frame is linear. `ground`: the expected colour of the lit ground.
- * - `look`: the reflectance from straight above, and 1 with a pattern, 2 with one in gamma.
+ * - `light`: the light that murky water scatters, and how murky it is.
+ * - `ground`: the expected colour of the lit ground, and 1 if the frame is linear.
  */
 export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstPuddleWaterBlock",
@@ -17,79 +16,70 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   call: "cbPuddleWater",
   inputs: {
     state: "Vector4",
-    ripple: "Vector4",
-    swirled: "Vector2",
+    ripple: "Vector3",
+    body: "Color3",
     reflection: "Vector4",
     glint: "Color3",
-    tint: "Vector4",
-    tiling: "Vector4",
     light: "Vector4",
-    ground: "Color3",
-    look: "Vector2",
+    ground: "Vector4",
+    reflectance: "Float",
     clearness: "Color3",
     fogColor: "Color3",
   },
-  samplers: { pattern: "2d" },
   outputs: { color: "Color3", alpha: "Float" },
   chunk: {
     name: "puddleWater",
     glsl: /* glsl */ `
 struct cbPuddleWaterResult { vec3 color; float alpha; };
-cbPuddleWaterResult cbPuddleWater(vec4 state, vec4 ripple, vec2 swirled, vec4 reflection, vec3 glint, vec4 tint,
-    vec4 tiling, vec4 light, vec3 ground, vec2 look, vec3 clearness, vec3 fogColor, sampler2D pattern) {
-  vec3 body = tint.rgb * (1.0 + 0.35 * ripple.w * min(1.0, 4.0 - 4.0 * min(tint.r, min(tint.g, tint.b))));
-  if (look.y > 0.5) {
-    vec3 texel = texture(pattern, swirled * tiling.xy + tiling.zw).rgb;
-    body = tint.rgb * (look.y > 1.5 ? texel * texel * (0.75 + 0.25 * texel) : texel);
-  }
+cbPuddleWaterResult cbPuddleWater(vec4 state, vec3 ripple, vec3 body, vec4 reflection, vec3 glint, vec4 light,
+    vec4 ground, float reflectance, vec3 clearness, vec3 fogColor) {
   float cover = state.y / max(state.z, 0.0001);
-  float murk = tint.a * tint.a * smoothstep(0.0, 0.3, state.x) * cover;
-  vec3 through = mix(vec3(1.0), body, (0.3 + 0.7 * state.x) * cover) * (0.45 - 0.07 * cover) * (1.0 - murk);
+  float murk = light.w * min(4.0 * state.x, 1.0) * cover;
+  float focus = 1.0 + clamp(2.0 * ripple.x + 3.0 * ripple.y, -0.6, 0.9);
+  vec3 through = mix(vec3(1.0), body, (0.3 + 0.7 * state.x) * cover) * ((0.42 - 0.1 * cover) * (1.0 - murk) * focus);
   float passed = min(through.r, min(through.g, through.b));
   float grazing = 1.0 - reflection.a;
-  float fresnel = mix(look.x, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(0.12, 1.0, cover * cover);
-  vec3 added = mix((through - passed) * ground + murk * body * light.rgb, reflection.rgb * cover + glint, fresnel);
+  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(0.12, 1.0, cover * cover);
+  vec3 added = mix((through - passed) * ground.rgb + murk * body * light.rgb, reflection.rgb * cover + glint, fresnel);
+  added = max(added, 0.0);
   passed *= 1.0 - fresnel;
-  if (light.w < 0.5) {
-    float expected = max(ground.g, 0.01);
-    float own = dot(added, vec3(0.3, 0.5, 0.2)) / expected;
-    passed = sqrt(passed + own) - sqrt(own);
-  }
-  vec3 color = pow(max(added, 0.0), vec3(0.4545));
-  float alpha = 1.0 - passed;
-  return cbPuddleWaterResult(mix(fogColor * (light.w < 0.5 ? alpha : sqrt(alpha)), color, clearness.r), alpha);
+  float own = dot(added, vec3(0.3, 0.5, 0.2)) / max(ground.g, 0.01);
+  float alpha = 1.0 - (ground.w > 0.5 ? passed : sqrt(passed + own) - sqrt(own));
+  vec3 color = pow(added, vec3(0.4545));
+#ifdef FOG
+  color = mix(fogColor * mix(alpha, sqrt(alpha), ground.w), color, clearness.r);
+#endif
+  return cbPuddleWaterResult(color, alpha);
 }`,
     wgsl: /* wgsl */ `
 struct cbPuddleWaterResult { color: vec3f, alpha: f32 }
-fn cbPuddleWater(state: vec4f, ripple: vec4f, swirled: vec2f, reflection: vec4f, glint: vec3f, tint: vec4f, tiling: vec4f,
-    light: vec4f, ground: vec3f, look: vec2f, clearness: vec3f, fogColor: vec3f, pattern: texture_2d<f32>,
-    patternSampler: sampler) -> cbPuddleWaterResult {
-  var body = tint.rgb * (1.0 + 0.35 * ripple.w * min(1.0, 4.0 - 4.0 * min(tint.r, min(tint.g, tint.b))));
-  if (look.y > 0.5) {
-    let texel = textureSample(pattern, patternSampler, swirled * tiling.xy + tiling.zw).rgb;
-    body = tint.rgb * select(texel, texel * texel * (0.75 + 0.25 * texel), look.y > 1.5);
-  }
+fn cbPuddleWater(state: vec4f, ripple: vec3f, body: vec3f, reflection: vec4f, glint: vec3f, light: vec4f,
+    ground: vec4f, reflectance: f32, clearness: vec3f, fogColor: vec3f) -> cbPuddleWaterResult {
   let cover = state.y / max(state.z, 0.0001);
-  let murk = tint.a * tint.a * smoothstep(0.0, 0.3, state.x) * cover;
-  let through = mix(vec3f(1.0), body, (0.3 + 0.7 * state.x) * cover) * (0.45 - 0.07 * cover) * (1.0 - murk);
+  let murk = light.w * min(4.0 * state.x, 1.0) * cover;
+  let focus = 1.0 + clamp(2.0 * ripple.x + 3.0 * ripple.y, -0.6, 0.9);
+  let through = mix(vec3f(1.0), body, (0.3 + 0.7 * state.x) * cover) * ((0.42 - 0.1 * cover) * (1.0 - murk) * focus);
   var passed = min(through.r, min(through.g, through.b));
   let grazing = 1.0 - reflection.a;
-  let fresnel = mix(look.x, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(0.12, 1.0, cover * cover);
-  let added = mix((through - passed) * ground + murk * body * light.rgb, reflection.rgb * cover + glint, fresnel);
+  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(0.12, 1.0, cover * cover);
+  var added = mix((through - passed) * ground.rgb + murk * body * light.rgb, reflection.rgb * cover + glint, fresnel);
+  added = max(added, vec3f(0.0));
   passed *= 1.0 - fresnel;
-  if (light.w < 0.5) {
-    let expected = max(ground.g, 0.01);
-    let own = dot(added, vec3f(0.3, 0.5, 0.2)) / expected;
-    passed = sqrt(passed + own) - sqrt(own);
-  }
-  let color = pow(max(added, vec3f(0.0)), vec3f(0.4545));
-  let alpha = 1.0 - passed;
-  return cbPuddleWaterResult(mix(fogColor * select(sqrt(alpha), alpha, light.w < 0.5), color, clearness.r), alpha);
+  let own = dot(added, vec3f(0.3, 0.5, 0.2)) / max(ground.g, 0.01);
+  let alpha = 1.0 - select(sqrt(passed + own) - sqrt(own), passed, ground.w > 0.5);
+  var color = pow(added, vec3f(0.4545));
+#ifdef FOG
+  color = mix(fogColor * mix(alpha, sqrt(alpha), ground.w), color, clearness.r);
+#endif
+  return cbPuddleWaterResult(color, alpha);
 }`,
   },
 });
 
-/** Fades a finished, premultiplied colour by `state.z`. It comes after image processing, which may lift black. */
+/**
+ * Fades a finished, premultiplied colour by `state.z`, after image processing, which may lift black. `state.w` is its
+ * share among overlapping layers, raised so that they cover as much together as one does alone.
+ */
 export const PuddleFadeBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstPuddleFadeBlock",
   stage: "Fragment",
@@ -100,11 +90,13 @@ export const PuddleFadeBlock = /* @__PURE__ */ defineBlock({
     name: "puddleFade",
     glsl: /* glsl */ `
 vec4 cbPuddleFade(vec3 color, float alpha, vec4 state, vec3 clearness) {
-  return vec4(color, alpha) * state.z * min(5.0 * clearness.r, 1.0);
+  vec4 faded = vec4(color, alpha) * (state.z * min(5.0 * clearness.r, 1.0));
+  return faded * (state.w * (1.0 + (1.0 - state.w) * faded.a * (0.5 + 0.5 * faded.a)));
 }`,
     wgsl: /* wgsl */ `
 fn cbPuddleFade(color: vec3f, alpha: f32, state: vec4f, clearness: vec3f) -> vec4f {
-  return vec4f(color, alpha) * state.z * min(5.0 * clearness.r, 1.0);
+  let faded = vec4f(color, alpha) * (state.z * min(5.0 * clearness.r, 1.0));
+  return faded * (state.w * (1.0 + (1.0 - state.w) * faded.a * (0.5 + 0.5 * faded.a)));
 }`,
   },
 });

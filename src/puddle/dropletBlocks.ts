@@ -34,12 +34,12 @@ export const DropletShadeBlock = /* @__PURE__ */ defineBlock({
     glsl: /* glsl */ `
 struct cbDropletShadeResult { vec3 color; float alpha; vec4 state; };
 cbDropletShadeResult cbDropletShade(vec2 uv, vec3 light, vec3 clearness) {
-  return cbDropletShadeResult(light * (0.55 - 0.3 * uv.y), 0.7, vec4(clamp(2.0 - 2.0 * length(uv), 0.0, 1.0) * clearness.r));
+  return cbDropletShadeResult(light * (0.55 - 0.3 * uv.y), 0.7, vec4(vec3(clamp(2.0 - 2.0 * length(uv), 0.0, 1.0) * clearness.r), 1.0));
 }`,
     wgsl: /* wgsl */ `
 struct cbDropletShadeResult { color: vec3f, alpha: f32, state: vec4f }
 fn cbDropletShade(uv: vec2f, light: vec3f, clearness: vec3f) -> cbDropletShadeResult {
-  return cbDropletShadeResult(light * (0.55 - 0.3 * uv.y), 0.7, vec4f(saturate(2.0 - 2.0 * length(uv)) * clearness.r));
+  return cbDropletShadeResult(light * (0.55 - 0.3 * uv.y), 0.7, vec4f(vec3f(saturate(2.0 - 2.0 * length(uv)) * clearness.r), 1.0));
 }`,
   },
 });

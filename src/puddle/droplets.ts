@@ -44,10 +44,6 @@ export class Droplets {
     onError: (message: string) => void,
   ) {
     const mesh = (this.mesh = cleanup.own(createUnboundedEffectMesh("puddleDroplets", scene)));
-    mesh.setVerticesData("position", this.places, true);
-    mesh.setVerticesData("normal", this.shapes, true);
-    mesh.setVerticesData("uv", Array.from({ length: BURSTS * DROPS }, () => CORNERS).flat());
-    mesh.setIndices(Array.from({ length: BURSTS * DROPS * 3 }, (_, index) => index));
     mesh.isVisible = false;
     const anchor = new Vector3();
     mesh.onBeforeBindObservable.add(() => this.anchor.subtractToRef(scene.floatingOriginOffset, anchor));
@@ -70,6 +66,10 @@ export class Droplets {
       onError,
     );
     mesh.material = cleanup.own(material);
+    mesh.setVerticesData("position", this.places, true);
+    mesh.setVerticesData("normal", this.shapes, true);
+    mesh.setVerticesData("uv", Array.from({ length: BURSTS * DROPS }, () => CORNERS).flat());
+    mesh.setIndices(Array.from({ length: BURSTS * DROPS * 3 }, (_, index) => index));
   }
 
   /** Throws drops from a world point, at a time of the puddle's clock. */
@@ -98,8 +98,7 @@ export class Droplets {
       flying = true;
       this.placeBurst(burst, index * DROPS, age);
       const { light, sky } = puddle.graph.uniforms;
-      const skyShare = sky.w > 0 ? 0 : 0.5;
-      this.color.set(light.x + sky.x * skyShare, light.y + sky.y * skyShare, light.z + sky.z * skyShare);
+      this.color.set(light.x + sky.x / 2, light.y + sky.y / 2, light.z + sky.z / 2);
       mesh.layerMask = puddle.mesh.layerMask;
       mesh.renderingGroupId = puddle.mesh.renderingGroupId;
     }

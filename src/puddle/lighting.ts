@@ -8,6 +8,8 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { isEffectMesh } from "../core/effectMesh.js";
+import { cloudCoverOf } from "../weather/cloudCover.js";
 import { weatherOf } from "../weather/weather.js";
 import type { PuddleUniforms } from "./puddleGraph.js";
 
@@ -16,6 +18,9 @@ const GLINTS = 4;
 const FAR = 1e9;
 /** The linear albedo that is expected of a texture, or of ground whose material is unknown. */
 const USUAL_ALBEDO = 0.2;
+/** How bright the sky is in a flash, for the light that this casts. */
+const FLASH_IN_SKY = 0.8;
+const WHITE = /* @__PURE__ */ new Color3(1, 1, 1);
 
 /** What standard and physical materials say of their colour. */
 interface IGroundMaterial {
@@ -24,7 +29,6 @@ interface IGroundMaterial {
   readonly albedoColor?: Color3;
   readonly baseColor?: Color3;
   readonly albedoTexture?: BaseTexture | null;
-  readonly usePhysicalLightFalloff?: boolean;
 }
 
 /** Gathers the light that one puddle mirrors and that falls on it. */
@@ -34,6 +38,7 @@ export class PuddleLighting {
 
   private readonly strengths = new Float64Array(GLINTS);
   private readonly falling = new Color3();
+  private readonly expected = new Color3();
   private readonly color = new Color3();
   private readonly place = new Vector3();
   private readonly aim = new Vector3();
@@ -45,15 +50,15 @@ export class PuddleLighting {
   ) {}
 
   /** `lit` is the mesh whose lights count, and `material` tells how the ground takes them. */
-  public update(origin: Vector3, lit: AbstractMesh, material: Material | null): void {
-    const { scene, uniforms, falling, color } = this;
+  public update(origin: Vector3, lit: AbstractMesh, material: Material | null, opacity: number): void {
+    const { scene, uniforms, falling, color, expected } = this;
     const ground = material as IGroundMaterial | null;
     const physical = !!(ground?.albedoColor ?? ground?.baseColor);
     this.count = 0;
     falling.set(0, 0, 0);
     uniforms.glow.set(0, 0, 0);
     for (let index = 0; scene.lightsEnabled && index < lit.lightSources.length; index++) {
-      this.addLight(lit.lightSources[index], origin, physical, physical && ground?.usePhysicalLightFalloff !== false);
+      this.addLight(lit.lightSources[index], origin, physical);
     }
     // Standard materials add up their lights in gamma space.
     if (!physical) {
@@ -61,18 +66,20 @@ export class PuddleLighting {
       uniforms.glow.toLinearSpaceToRef(uniforms.glow);
     }
     this.updateSky(physical);
-    this.addFlash();
-    for (let index = this.count; index < GLINTS; index++) uniforms.colors.setRowFromFloats(index, 0, 0, 0, -1);
+    for (let index = this.count; index < GLINTS; index++) {
+      uniforms.places.setRowFromFloats(index, 0, FAR, 0, -3);
+      uniforms.colors.setRowFromFloats(index, 0, 0, 0, 0);
+    }
 
-    const processing = scene.imageProcessingConfiguration;
-    uniforms.light.set(falling.r, falling.g, falling.b, Number(processing.applyByPostProcess && processing.isEnabled));
     const albedo = ground?.albedoColor ?? ground?.baseColor ?? ground?.diffuseColor?.toLinearSpaceToRef(color);
-    falling.multiplyToRef(albedo ?? Color3.BlackReadOnly, uniforms.ground);
-    if (!albedo) uniforms.ground.copyFrom(falling);
-    if (!albedo || ground?.albedoTexture || ground?.diffuseTexture) uniforms.ground.scaleInPlace(USUAL_ALBEDO);
+    const known = (albedo || !isEffectMesh(lit)) && !(ground?.albedoTexture ?? ground?.diffuseTexture);
+    falling.scaleToRef(known ? 1 : USUAL_ALBEDO, expected).multiplyInPlace(albedo ?? WHITE);
+    const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
+    uniforms.ground.set(expected.r, expected.g, expected.b, Number(applyByPostProcess && isEnabled));
+    uniforms.light.set(falling.r, falling.g, falling.b, opacity ** 2);
   }
 
-  private addLight(light: Light, origin: Vector3, physical: boolean, inverseSquare: boolean): void {
+  private addLight(light: Light, origin: Vector3, physical: boolean): void {
     const { color, place, aim } = this;
     const type = light.getTypeID();
     const intensity = light.getScaledIntensity();
@@ -92,6 +99,8 @@ export class PuddleLighting {
     if (directional) aim.scaleToRef(-FAR, place);
     else (parented ? lamp.transformedPosition : lamp.position).subtractToRef(origin, place);
     const distance = place.length() || 1e-6;
+    // A standard material would be burnt out by a lamp this bright, so it is meant for physical ones.
+    const inverseSquare = light.falloffType !== Light.FALLOFF_STANDARD && (physical || intensity > 4);
     const falloff = directional ? 0 : inverseSquare ? 1 : 4 / light.range ** 2;
     const halfAngle = type === Light.LIGHTTYPEID_SPOTLIGHT ? lamp.angle / 2 : NaN;
 
@@ -104,15 +113,6 @@ export class PuddleLighting {
     if (!physical) color.toLinearSpaceToRef(color);
     color.scaleInPlace(physical ? intensity / Math.PI : intensity);
     this.addGlint(falloff, halfAngle);
-  }
-
-  private addFlash(): void {
-    const { flash } = weatherOf(this.scene);
-    flash.color.scaleAndAddToRef(0.7, this.uniforms.glow);
-    flash.color.scaleAndAddToRef(0.3, this.falling);
-    flash.color.scaleToRef(0.1, this.color);
-    flash.direction.scaleToRef(FAR, this.place);
-    this.addGlint(0, NaN);
   }
 
   /** Keeps the light in `color`, `place` and `aim` if it is among the strongest. `halfAngle` is NaN without a cone. */
@@ -140,17 +140,21 @@ export class PuddleLighting {
     const { sky, glow, toSky } = this.uniforms;
     const map = scene.environmentTexture;
     this.environment = map?.isCube && map.isReady() ? map : null;
-    if (!map || !this.environment) {
-      color.set(scene.clearColor.r, scene.clearColor.g, scene.clearColor.b);
-      if (!scene.imageProcessingConfiguration.applyByPostProcess) color.toLinearSpaceToRef(color);
-      sky.set(color.r, color.g, color.b, 0);
-      // A bright clear colour is a sky already.
-      glow.scaleInPlace(Math.max(0, 1 - 1.5 * color.g));
-      return;
-    }
-    const level = map.level * scene.environmentIntensity;
-    sky.set(level, level, level, map.gammaSpace ? 2 : 1);
-    glow.set(0, 0, 0);
+    const { clearColor } = scene;
+    color.set(clearColor.r, clearColor.g, clearColor.b);
+    // The clouds take the clear colour's hue, and fade before one that is black, or bright enough to be a sky itself.
+    const brightest = Math.max(color.r, color.g, color.b) + 0.01;
+    const gain = Math.min(0.3 + 8 * brightest, Math.max(0.8, 3.4 - 3 * brightest)) / brightest;
+    const hue = 0.5 * brightest;
+    glow.set(glow.r * (hue + 0.5 * color.r), glow.g * (hue + 0.5 * color.g), glow.b * (hue + 0.5 * color.b));
+    const overcast = cloudCoverOf(scene).share;
+    glow.scaleInPlace(gain * (1 - overcast));
+    if (!scene.imageProcessingConfiguration.applyByPostProcess) color.toLinearSpaceToRef(color);
+    if (this.environment) color.scaleInPlace(overcast);
+    weatherOf(scene).flash.color.scaleAndAddToRef(FLASH_IN_SKY, color);
+    const level = map ? map.level * scene.environmentIntensity : 0;
+    sky.set(color.r, color.g, color.b, level * (1 - overcast) * (map?.gammaSpace ? -1 : 1));
+    if (!map || !this.environment) return;
     toSky.copyFrom(map.getReflectionTextureMatrix());
     const flipY = map.coordinatesMode === Constants.TEXTURE_INVCUBIC_MODE ? -1 : 1;
     const flipZ = map.invertZ === scene.useRightHandedSystem ? 1 : -1;

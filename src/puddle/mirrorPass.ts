@@ -66,6 +66,7 @@ export class MirrorPass {
       type: canHalfFloat ? Constants.TEXTURETYPE_HALF_FLOAT : Constants.TEXTURETYPE_UNSIGNED_BYTE,
       samplingMode: Constants.TEXTURE_BILINEAR_SAMPLINGMODE,
     }));
+    target.anisotropicFilteringLevel = 1;
     target.activeCamera = camera;
     target.useCameraPostProcesses = false;
     target.ignoreCameraViewport = true;

@@ -83,7 +83,7 @@ export class MirrorView {
     for (let index = 0; index < sightings.length; index++) {
       const sighting = sightings[index];
       const { puddle } = sighting;
-      const { minimumWorld, maximumWorld } = puddle.mesh.getBoundingInfo().boundingBox;
+      const { minimumWorld, maximumWorld } = puddle.box;
       const drawn = puddle.shown && (puddle.mesh.layerMask & camera.layerMask) !== 0;
       sighting.area = drawn ? screenRectToRef(minimumWorld, maximumWorld, this.toScreen, sighting.rect) : 0;
       puddle.seen ||= sighting.area > 0;

@@ -1,17 +1,19 @@
-import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { unitsPerMeter } from "../core/units.js";
+import { MARGIN_DEPTH } from "./bed.js";
 import type { Puddle } from "./puddle.js";
+import { bedTexels } from "./textures.js";
 
-const SLOTS = ["first", "second", "third"] as const;
-/** Settles which of two equally deep puddles draws a pixel. */
-const TIE = 1e-3;
-const between = /* @__PURE__ */ new Matrix();
+/** One puddle hands over to another within about this difference of depth. */
+const HANDOVER = 0.03;
+const point = /* @__PURE__ */ new Vector3();
 
 /** Whether two puddles may have water in common. */
 export function overlap(one: Puddle, other: Puddle): boolean {
   if (one === other || !one.shown || !other.shown) return false;
-  const a = one.mesh.getBoundingInfo().boundingBox;
-  const b = other.mesh.getBoundingInfo().boundingBox;
+  const a = one.box;
+  const b = other.box;
   return (
     Math.max(a.minimumWorld.x - b.maximumWorld.x, b.minimumWorld.x - a.maximumWorld.x) < 0 &&
     Math.max(a.minimumWorld.z - b.maximumWorld.z, b.minimumWorld.z - a.maximumWorld.z) < 0 &&
@@ -21,38 +23,39 @@ export function overlap(one: Puddle, other: Puddle): boolean {
   );
 }
 
-/** Tells the shader of the puddle at `index` about the three nearest that overlap it. */
-export function linkOverlaps(index: number, puddles: readonly Puddle[]): void {
-  const puddle = puddles[index];
-  const { uniforms, shore } = puddle.graph;
-  const { span, toWorld, origin } = puddle.basin;
-  let count = 0;
-  let passed = -1;
-  for (; count < SLOTS.length; count++) {
-    let nearest = -1;
-    let least = Infinity;
-    for (let other = 0; other < puddles.length; other++) {
-      if (!overlap(puddle, puddles[other])) continue;
-      const { x, z } = puddles[other].basin.origin;
-      const distance = ((x - origin.x) ** 2 + (z - origin.z) ** 2 + 1e-6) * (1 + other * 1e-9);
-      if (distance <= passed || distance >= least) continue;
-      nearest = other;
-      least = distance;
+function bakeShares(puddle: Puddle, puddles: readonly Puddle[]): void {
+  const others = puddles.filter((other) => overlap(puddle, other));
+  const { span, toWorld } = puddle.basin;
+  const bed = puddle.basin.bed!;
+  const texels = bedTexels(bed, (cell) => {
+    if (bed.cells[cell] < 2 * MARGIN_DEPTH) return 1;
+    const [column, row] = [(cell % bed.side) + 0.5, Math.floor(cell / bed.side) + 0.5];
+    point.set((column / bed.side - 0.5) * span.x, 0, (row / bed.side - 0.5) * span.y);
+    Vector3.TransformCoordinatesToRef(point, toWorld, point);
+    let total = 1;
+    for (const { basin, waterline } of others) {
+      total += Math.exp((basin.bedAt(point) - waterline - bed.cells[cell] + puddle.waterline) / HANDOVER);
     }
-    if (nearest < 0) break;
-    passed = least;
-    const { basin, waterline, graph } = puddles[nearest];
-    const { m } = toWorld.multiplyToRef(basin.fromWorld, between);
-    for (let axis = 0; axis <= 2; axis += 2) {
-      const size = axis === 0 ? basin.span.x : basin.span.y;
-      const perU = (m[axis] * span.x) / size;
-      const perV = (m[8 + axis] * span.y) / size;
-      const start = m[12 + axis] / size + 0.5 - (perU + perV) / 2;
-      const others = axis === 0 ? uniforms.othersU : uniforms.othersV;
-      others.setRowFromFloats(count, perU, perV, start, waterline + Math.sign(nearest - index) * TIE);
-    }
-    shore.textures[SLOTS[count]] = graph.shore.textures.bed;
+    return 1 / total;
+  });
+  (puddle.graph.shore.textures.bed as RawTexture).update(texels);
+}
+
+/**
+ * Makes overlapping puddles one body of water: each draws where it is the deepest. The shares are kept in the bed's
+ * texture, and worked out again only when the puddles move or their levels drift apart.
+ */
+export function shareOverlaps(puddle: Puddle, puddles: readonly Puddle[]): void {
+  const { basin } = puddle;
+  let key = 0;
+  for (let index = 0; index < puddles.length; index++) {
+    const other = puddles[index];
+    if (!overlap(puddle, other)) continue;
+    const { x, z } = Vector3.TransformCoordinatesToRef(other.basin.origin, basin.fromWorld, point);
+    const apart = Math.round((500 * x) / basin.span.x + 0.3) + Math.SQRT2 * Math.round((500 * z) / basin.span.y + 0.3);
+    const levels = Math.round(100 * (other.waterline - puddle.waterline));
+    key += (apart + Math.PI * levels + Math.E * (basin.version + other.basin.version)) * Math.sqrt(other.mesh.uniqueId);
   }
-  uniforms.frame.w = count;
-  for (; count < SLOTS.length; count++) shore.textures[SLOTS[count]] = null;
+  if (key !== puddle.overlapKey) bakeShares(puddle, puddles);
+  puddle.overlapKey = key;
 }

@@ -1,18 +1,22 @@
+import type { BoundingBox } from "@babylonjs/core/Culling/boundingBox.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { createEffectMesh } from "../core/effectMesh.js";
+import { thawMesh } from "../core/engineInternals.js";
 import { RunningTotal } from "../core/runningTotal.js";
 import { unitsPerMeter } from "../core/units.js";
 import { RING_PERIOD, ringsUniformToRef, wrap } from "../weather/rings.js";
 import { ShelterReader } from "../weather/shelter.js";
 import { weatherOf } from "../weather/weather.js";
 import { Basin } from "./basin.js";
+import { BED_SPAN } from "./bed.js";
+import { noteFeatures } from "./features.js";
 import { groundMeshes } from "./groundTriangles.js";
 import { PuddleLighting } from "./lighting.js";
 import { overlap } from "./overlaps.js";
@@ -24,6 +28,9 @@ import { Waves } from "./waves.js";
 
 /** Radians a second. */
 const SWIRL_SPEED = 2.4;
+const PATTERN_TILES_PER_METRE = 0.25;
+/** Mirrored things are taken to be this far beyond the water, as a share of the whole way to them. */
+const BEND = 0.4;
 /** A splash of this strength throws droplets. */
 const HARD_STEP = 0.6;
 /** Puddles are drawn before other transparent things, which stand on them or fall in front of them. */
@@ -48,6 +55,8 @@ export class Puddle {
   /** Whether it has anything to draw, and whether an active camera has it in view. */
   public shown = false;
   public seen = false;
+  /** Stands for the overlaps that its bed's texture was last made for. */
+  public overlapKey = 0;
 
   private readonly shared: IShared;
   private readonly shelter: ShelterReader;
@@ -57,7 +66,7 @@ export class Puddle {
   private readonly windX = new RunningTotal();
   private readonly windZ = new RunningTotal();
   private readonly point = new Vector3();
-  private readonly color = new Color3();
+  private features = 0;
 
   public constructor(
     public readonly options: PuddleDecal,
@@ -82,6 +91,10 @@ export class Puddle {
     mesh.alphaIndex = ALPHA_INDEX;
     mesh.onBeforeBindObservable.add(() => this.aim());
     this.basin = new Basin(mesh, host);
+  }
+
+  public get box(): BoundingBox {
+    return this.mesh.getBoundingInfo().boundingBox;
   }
 
   /** The value of the bed at which the water ends. */
@@ -125,7 +138,7 @@ export class Puddle {
   }
 
   public splash(point: Vector3, ago: number, strength: number): void {
-    this.addWave(point, ago, 0.45 * Math.sqrt(strength), Math.min(6, 2.5 + 1.5 * strength));
+    this.addWave(point, ago, 0.7 * Math.sqrt(strength), Math.min(6, 2.5 + 1.5 * strength));
     if (strength >= HARD_STEP) this.shared.droplets.add(this, point, this.options.time - ago, strength);
   }
 
@@ -137,6 +150,14 @@ export class Puddle {
     this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && (this.host?.isEnabled() ?? true);
     mesh.isVisible = this.shown;
     this.shelter.active = this.shown && weatherOf(this.scene).rate > 0;
+    const features = noteFeatures(this.scene, ground ?? mesh);
+    if (features !== this.features) {
+      this.features = features;
+      // Babylon does not look at the defines again within one render, or once it has frozen a mesh.
+      this.scene.incrementRenderId();
+      this.graph.material.unfreeze();
+      thawMesh(mesh);
+    }
     if (!ground) return;
     mesh.layerMask = ground.layerMask;
     mesh.renderingGroupId = ground.renderingGroupId;
@@ -168,9 +189,15 @@ export class Puddle {
 
     const { wind } = weather;
     const { time } = options;
+    const pattern = options.texture?.isReady() ? (options.texture as Texture) : null;
     ringsUniformToRef(weather, uniforms.rings);
     const chop = 0.25 * (1 - Math.exp(-wind.length() / 12)) + 0.01 * uniforms.rings.y;
-    uniforms.motion.set(options.swirl, wrap(SWIRL_SPEED * time, 2 * Math.PI), chop, waves.slopes ? 1 : 0);
+    uniforms.motion.set(
+      options.swirl,
+      wrap(SWIRL_SPEED * time, 2 * Math.PI),
+      chop,
+      pattern ? (pattern.gammaSpace ? 2 : 1) : 0,
+    );
     const x = this.windX.at(time, -0.05 * wind.x);
     const z = this.windZ.at(time, -0.05 * wind.z);
     uniforms.drift.set(
@@ -181,19 +208,20 @@ export class Puddle {
     );
     graph.ripple.textures.waves = waves.slopes;
 
-    const { r, g, b } = options.color.toLinearSpaceToRef(this.color);
-    uniforms.tint.set(r, g, b, options.opacity);
-    const pattern = (graph.water.textures.pattern = options.texture) as Texture | null;
-    uniforms.look.set(options.reflectance, pattern?.isReady() ? (pattern.gammaSpace ? 2 : 1) : 0);
-    uniforms.tiling.set(pattern?.uScale ?? 1, pattern?.vScale ?? 1, pattern?.uOffset ?? 0, pattern?.vOffset ?? 0);
-    this.lighting.update(basin.origin, this.ground ?? this.mesh, this.groundMaterial());
+    options.color.toLinearSpaceToRef(uniforms.tint);
+    graph.reflectance.value = options.reflectance;
+    graph.ripple.textures.pattern = pattern ?? this.shared.noise;
+    const tiles = (PATTERN_TILES_PER_METRE * metres) / BED_SPAN;
+    if (!pattern) uniforms.tiling.set(basin.span.x * tiles, basin.span.y * tiles, 0, 0);
+    else uniforms.tiling.set(pattern.uScale ?? 1, pattern.vScale ?? 1, pattern.uOffset ?? 0, pattern.vOffset ?? 0);
+    this.lighting.update(basin.origin, this.ground ?? this.mesh, this.groundMaterial(), options.opacity);
     graph.mirror.textures.environment = this.lighting.environment;
   }
 
   /** A sheet has no host, and goes by the first of the user's materials. */
   private groundMaterial(): Material | null {
     const { ground, scene } = this;
-    if (ground) return ground.subMeshes?.[0]?.getMaterial() ?? null;
+    if (ground) return (ground.material as MultiMaterial | null)?.subMaterials?.[0] ?? ground.material;
     for (let index = 0; index < scene.materials.length; index++) {
       if ("albedoColor" in scene.materials[index]) return scene.materials[index];
     }
@@ -209,11 +237,11 @@ export class Puddle {
     const units = unitsPerMeter(scene);
     const { x, y, z } = scene.bindEyePosition(null);
     point.set(x, y, z).addInPlace(scene.floatingOriginOffset).subtractInPlace(origin);
-    const distance = point.length();
     // Logarithmic depth ignores `zOffset`, and positions far from the origin are rounded coarsely.
     const rounding = scene.floatingOriginMode ? 0 : (4e-7 * origin.length()) / (Math.abs(point.y) + 1e-9);
     let pull = (graph.material.useLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02);
-    if (scene.getProjectionMatrix().m[11] === 0) {
+    const orthographic = scene.getProjectionMatrix().m[11] === 0;
+    if (orthographic) {
       const { m } = scene.getViewMatrix();
       point.set(m[2], m[6], m[10]).scaleInPlace((scene.useRightHandedSystem ? 1e4 : -1e4) * units);
       pull = 2e-7;
@@ -227,10 +255,15 @@ export class Puddle {
     const pass = scene.renderTargetsEnabled ? sighting?.pass : null;
     graph.mirror.textures.mirror = pass?.target;
     const samples = uniforms.motion.z > 0 ? PUDDLE_QUALITY[this.options.quality].samples : 1;
-    uniforms.sampling.set(pass ? sighting!.weight : 0, samples, Math.max(0.7 * distance, units));
-    if (!pass) return;
+    const { toMirror, bendU, bendV } = uniforms;
+    bendU.w = pass ? sighting!.weight : 0;
+    bendV.w = samples;
+    if (!pass) return void toMirror.copyFrom(Matrix.IdentityReadOnly);
     uniforms.area.copyFrom(pass.area);
-    Matrix.TranslationToRef(origin.x, origin.y, origin.z, uniforms.toMirror);
-    uniforms.toMirror.multiplyToRef(view!.toScreen, uniforms.toMirror);
+    Matrix.TranslationToRef(origin.x, origin.y, origin.z, toMirror);
+    const { m } = toMirror.multiplyToRef(view!.toScreen, toMirror);
+    const bend = orthographic ? units : BEND;
+    bendU.set(bend * (m[0] - m[3] / 2), bend * (m[4] - m[7] / 2), bend * (m[8] - m[11] / 2), bendU.w);
+    bendV.set(bend * (m[1] - m[3] / 2), bend * (m[5] - m[7] / 2), bend * (m[9] - m[11] / 2), samples);
   }
 }

@@ -3,7 +3,6 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Node } from "@babylonjs/core/node.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
@@ -76,7 +75,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   declare public dryTime: number;
   /** With `followRain`, the seconds that the damp patch outlasts a full puddle's water, from 0 to 10⁶. Default 30. */
   declare public dampTime: number;
-  /** Tints the ground seen through the water, more with depth; white is clear. Default (0.8, 0.77, 0.73). */
+  /** Tints the ground seen through the water, more with depth; white is clear. Default (0.82, 0.8, 0.76). */
   declare public color: Color3;
   /** From 0 (clear water) to 1 (mud or milk: the deep part shows only `color` times `texture`). Default 0.15. */
   declare public opacity: number;
@@ -88,7 +87,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   declare public reflection: "mirror" | "environment";
   /** Meshes to keep out of the mirror, which puddles at one height share. Default null. */
   declare public reflectionExclude: MeshFilter | null;
-  /** The share of light mirrored from straight above, from 0 to 1. Default 0.02, that of water. */
+  /** The share of light mirrored from straight above, from 0 to 1. Default 0.06; real water has 0.02. */
   declare public reflectance: number;
   /** Fixed: the default `reflection`, the mirrors' number and size, and the detail of waves. Default `"medium"`. */
   declare public readonly quality: Quality;
@@ -144,16 +143,6 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   public set level(level: number) {
     this.options.set("level", level);
     this.damp = this.level;
-  }
-
-  /** Starts the puddle on a mesh or a scene. Throws if it is attached already, or on any other target. */
-  public override attach(target: Scene | Node): void {
-    super.attach(target as Scene | AbstractMesh);
-  }
-
-  /** What the puddle is attached to, or null. */
-  public override get attachedNode(): AbstractMesh | null {
-    return super.attachedNode as AbstractMesh | null;
   }
 
   /** The puddle's node material, or null while it is not attached. */

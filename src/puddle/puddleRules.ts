@@ -27,7 +27,7 @@ export function puddleRules(): OptionRules {
     fillTime: numberOption(30, 0.01, 1e6),
     dryTime: numberOption(60, 0.01, 1e6),
     dampTime: numberOption(30, 0, 1e6),
-    color: colorOption(new Color3(0.8, 0.77, 0.73)),
+    color: colorOption(new Color3(0.82, 0.8, 0.76)),
     opacity: numberOption(0.15, 0, 1),
     texture: textureOption(),
     swirl: numberOption(0.02, 0, 1),
@@ -37,7 +37,7 @@ export function puddleRules(): OptionRules {
       high: "mirror",
     }),
     reflectionExclude: meshFilterOption(),
-    reflectance: numberOption(0.02, 0, 1),
+    reflectance: numberOption(0.06, 0, 1),
     quality: qualityOption(),
   };
 }

@@ -8,7 +8,7 @@ import { integerOption, nullable, parseOption } from "../core/optionRules.js";
 import { perScene } from "../core/perScene.js";
 import { Droplets } from "./droplets.js";
 import { MirrorView } from "./mirrorView.js";
-import { linkOverlaps } from "./overlaps.js";
+import { shareOverlaps } from "./overlaps.js";
 import type { Puddle } from "./puddle.js";
 import { PUDDLE_QUALITY } from "./puddleQuality.js";
 import { createNoiseTexture } from "./textures.js";
@@ -97,7 +97,7 @@ export class PuddleSet {
       else view.update(idle > 0 ? NO_PUDDLES : puddles, idle > 0 ? 0 : (this.mirrorLimit ?? limit), scale);
     }
     for (let index = 0; index < puddles.length; index++) {
-      if (puddles[index].shown) linkOverlaps(index, puddles);
+      if (puddles[index].shown) shareOverlaps(puddles[index], puddles);
       puddles[index].update();
     }
     this.shared!.droplets.update();

@@ -123,6 +123,7 @@ export class Waves {
       samplingMode: Constants.TEXTURE_BILINEAR_SAMPLINGMODE,
     };
     const target = cleanup.own(new RenderTargetTexture("puddleWaves", side, scene, options));
+    target.anisotropicFilteringLevel = 1;
     const ring = Array.from({ length: 2 * RING_SIDES + 2 }, (_, index) => {
       const angle = (2 * Math.PI * (index >> 1)) / RING_SIDES;
       return [Math.cos(angle), Math.sin(angle), index % 2];

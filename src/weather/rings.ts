@@ -22,7 +22,7 @@ export function ringsUniformToRef(weather: Weather, result: Vector4): Vector4 {
   const limit = MAX_LAYERS[rain.quality];
   const layers = limit * (1 - Math.exp((-1.2 * Math.sqrt(rain.rate)) / limit));
   const seed = Math.floor(randomAt(rain.seed, 0) * 1024) * 8;
-  return result.set(wrap(rain.time / CYCLE_SECONDS, CYCLES), layers, seed, 0.22 + (0.2 * layers) / limit);
+  return result.set(wrap(rain.time / CYCLE_SECONDS, CYCLES), layers, seed, 0.3 + (0.2 * layers) / limit);
 }
 
 /**
@@ -64,7 +64,7 @@ vec3 cbRainRings(vec2 point, vec2 stepX, vec2 stepY, vec4 rings) {
     float falls = clamp((min(layers - layer, 0.9) - drop.z) * 16.0, 0.0, 1.0);
     slope += away * (wave * 4.0 * share * (1.0 - share) * life * falls);
   }
-  return vec3(slope * shown, 0.06 * sqrt(rings.y) * smoothstep(0.0, 0.08, footprint)) * rings.w;
+  return vec3(slope * shown, 0.045 * sqrt(rings.y) * smoothstep(0.0, 0.08, footprint)) * rings.w;
 }`,
   wgsl: /* wgsl */ `
 fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: vec4f) -> vec3f {
@@ -95,6 +95,6 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: vec4f) -> vec3f 
     let falls = clamp((min(layers - layer, 0.9) - drop.z) * 16.0, 0.0, 1.0);
     slope += away * (wave * 4.0 * share * (1.0 - share) * life * falls);
   }
-  return vec3f(slope * shown, 0.06 * sqrt(rings.y) * smoothstep(0.0, 0.08, footprint)) * rings.w;
+  return vec3f(slope * shown, 0.045 * sqrt(rings.y) * smoothstep(0.0, 0.08, footprint)) * rings.w;
 }`,
 };
