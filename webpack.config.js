@@ -47,6 +47,7 @@ const demo = (env) => ({
     ...(existsSync(path.join(root, "playground/bench/page.ts")) && { bench: "./playground/bench/page.ts" }),
   },
   devtool: false,
+  cache: !env.globalBabylon && { type: "filesystem", cacheDirectory: path.join(root, ".cache/webpack") },
   externals: env.globalBabylon ? babylonGlobal : [],
   output: { path: path.join(root, ".cache/demo"), filename: "[name].js" },
   devServer: {

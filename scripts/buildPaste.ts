@@ -13,7 +13,7 @@ export const createScene = async (engine, canvas) => {
   camera.attachControl(canvas);
 
   // Every option is a live property.
-  storm.rain.wind = new BABYLON.Vector3(2.4, 0, -0.6); // m/s
+  storm.rain.wind = new BABYLON.Vector3(2, 0, -0.6); // m/s
   storm.lightning.strikesPerMinute = 8;
   // storm.transitionToAsync("drizzle", 10);
 

@@ -1,8 +1,10 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import { GradientBlock, GradientBlockColorStep } from "@babylonjs/core/Materials/Node/Blocks/gradientBlock.js";
 import { NormalizeBlock } from "@babylonjs/core/Materials/Node/Blocks/normalizeBlock.js";
 import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { RemapBlock } from "@babylonjs/core/Materials/Node/Blocks/remapBlock.js";
-import { Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
+import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { frameSeconds } from "../../src/core/frameLoop.js";
@@ -16,6 +18,13 @@ import { addDaylight } from "./studio.js";
 
 const CORNFLOWER_BLUE = Color4.FromInts(100, 149, 237, 255);
 
+const CANDY = [
+  [0.2, "#3a1460"],
+  [0.7, "#f0329a"],
+  [0.93, "#ff9d7a"],
+  [1, "#ffe9c4"],
+] as const;
+
 /** One way to inflate a ship. `setUp` returns the setter of its amount. */
 interface IRoute {
   setUp(ship: TransformNode): (amount: number) => void;
@@ -28,9 +37,12 @@ function createInflatingGraph(scene: Scene, amount: InputBlock): Material {
   const normal = attribute("normal", "Vector3");
   const inflated = wire(new InflateBlock("inflate"), { position: attribute("position", "Vector3"), normal, amount });
   const facing = wire(new NormalizeBlock("facing"), { input: transform(normal, systemValue("World"), 0).xyz });
+  const upward = wire(new VectorSplitterBlock("axes"), { "xyz ": wire(new RemapBlock("shares"), { input: facing }) }).y;
+  const gradient = wire(new GradientBlock("color"), { gradient: upward });
+  gradient.colorSteps = CANDY.map(([step, hex]) => new GradientBlockColorStep(step, Color3.FromHexString(hex)));
   const outputs = {
     clipPosition: transform(inflated, systemValue("WorldViewProjection")),
-    fragment: { rgb: wire(new RemapBlock("color"), { input: facing }) },
+    fragment: { rgb: gradient },
   };
   return createGraphMaterial("inflating", scene, outputs, console.error);
 }
@@ -46,12 +58,11 @@ const ROUTES = {
 const plugins = [...materials].map((material) => new InflateMaterialPlugin(material));`,
     assignment: "for (const plugin of plugins) plugin.amount",
   },
-  "NodeMaterial + block": {
+  "Node + block": {
     setUp(ship) {
       const input = uniform("amount", 0);
       const material = createInflatingGraph(ship.getScene(), input);
-      for (const mesh of ship.getChildMeshes())
-        ("sourceMesh" in mesh ? (mesh.sourceMesh as typeof mesh) : mesh).material = material;
+      for (const mesh of ship.getChildMeshes()) mesh.material = material;
       return (amount) => (input.value = amount);
     },
     code: `// In your graph, between the mesh's attributes and the world transform:
@@ -62,7 +73,7 @@ amount.output.connectTo(inflate.amount);
 inflate.output.connectTo(worldPosition.vector);`,
     assignment: "amount.value",
   },
-  "Behavior (welded)": {
+  Behavior: {
     setUp(ship) {
       const inflate = new InflateBehavior();
       ship.addBehavior(inflate, true);

@@ -12,7 +12,7 @@ import { setEnvironment } from "../shared/environment.js";
 const [HORIZON, ZENITH, FLOOR] = [new Color3(0.8, 0.8, 0.82), new Color3(0.5, 0.62, 0.8), new Color3(0.3, 0.33, 0.38)];
 
 export function addDaylight(scene: Scene): void {
-  new DirectionalLight("sun", new Vector3(-0.5, -0.8, 0.45), scene).intensity = 1.8;
+  new DirectionalLight("sun", new Vector3(-0.5, -0.8, 0.45), scene).intensity = 2.4;
   setEnvironment(scene, ({ y }) => (y < 0 ? FLOOR : Color3.Lerp(HORIZON, ZENITH, Math.sqrt(y))));
 }
 
@@ -33,6 +33,6 @@ export function createStudio(scene: Scene, sunHeight: number): Mesh {
     lineColor: new Color3(0.4, 0.46, 0.54),
     majorUnitFrequency: 5,
   });
-  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP, fogDensity: 0.012, fogColor: new Color3(0.62, 0.67, 0.72) });
+  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP2, fogDensity: 0.011, fogColor: new Color3(0.62, 0.67, 0.72) });
   return ground;
 }

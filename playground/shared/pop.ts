@@ -11,7 +11,7 @@ const ease = (t: number): number => t * t * (3 - 2 * t);
 /** A model swells until it bursts, and then its shards fly back together. */
 export class Pop {
   /** The inflation at which it bursts. */
-  public limit = 0.3;
+  public limit = 0.26;
   private time: number | null = null;
   private readonly restingHeight: number;
 
@@ -52,7 +52,7 @@ export class Pop {
     const fullness = puffed * (1 - ease(share(time - gatherStart - GATHER, SHRINK)));
     this.inflate.amount = this.limit * fullness;
     this.inflate.roundness = fullness;
-    this.model.position.y = this.restingHeight + 2 * this.limit * fullness;
+    this.model.position.y = this.restingHeight + 1.4 * this.limit * fullness;
     this.shatter.progress = share(time - SWELL, this.shatter.duration) * (1 - ease(share(time - gatherStart, GATHER)));
   }
 }

@@ -10,7 +10,9 @@ export const SHIP_STANDING_HEIGHT = 1.2;
 /** The ship under one node, its nose along +Z. */
 export async function loadShipAsync(scene: Scene): Promise<TransformNode> {
   const bytes = Uint8Array.from(atob(shipDataUrl.split(",")[1]), (letter) => letter.charCodeAt(0));
-  const { meshes } = await ImportMeshAsync(bytes, scene, { pluginExtension: ".glb" });
+  // An instanced wing would save no draw call, being mirrored, and would double the shaders to compile.
+  const pluginOptions = { gltf: { createInstances: false } };
+  const { meshes } = await ImportMeshAsync(bytes, scene, { pluginExtension: ".glb", pluginOptions });
   const ship = new TransformNode("ship", scene);
   meshes[0].parent = ship;
   return ship;

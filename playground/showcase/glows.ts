@@ -13,6 +13,8 @@ export interface IGlow {
   color: string;
   radius: number;
   strength: number;
+  /** A halo's height over its width. Default 1. */
+  flatness?: number;
   beam?: Vector3;
 }
 
@@ -44,7 +46,7 @@ export function createGlows(glows: IGlow[], camera: Camera): Mesh {
   const faceCamera = (): void => {
     eye.copyFrom(camera.position);
     for (let index = 0; index < glows.length; index++) {
-      const { position, radius, beam } = glows[index];
+      const { position, radius, beam, flatness = 1 } = glows[index];
       eye.subtractToRef(position, toEye).normalize();
       Vector3.CrossToRef(toEye, beam ?? Vector3.UpReadOnly, across)
         .normalize()
@@ -54,7 +56,7 @@ export function createGlows(glows: IGlow[], camera: Camera): Mesh {
         const rise = CORNERS[corner * 2 + 1];
         // A halo floats in front of its lamp, which would otherwise cut through it.
         const point = toEye.scaleToRef(beam ? 0 : Math.min(radius, 0.5), scratch).addInPlace(position);
-        (beam ?? along).scaleAndAddToRef(beam ? (rise + 1) / 2 : rise, point);
+        (beam ?? along).scaleAndAddToRef(beam ? (rise + 1) / 2 : rise * flatness, point);
         across.scaleAndAddToRef(CORNERS[corner * 2], point).toArray(positions, index * 12 + corner * 3);
       }
     }

@@ -18,7 +18,7 @@ import { addHangar } from "./hangar.js";
 import { HANGAR } from "./layout.js";
 import { addProps } from "./props.js";
 import { COOL, DARK, Site, STEEL, WARM } from "./site.js";
-import { createDusk } from "./sky.js";
+import { createDusk, SUNSET } from "./sky.js";
 
 export interface ISet {
   ground: Mesh;
@@ -74,6 +74,8 @@ export function createSet(camera: Camera, quality: Quality): ISet {
   const toneMappingType = ImageProcessingConfiguration.TONEMAPPING_ACES;
   Object.assign(scene.imageProcessingConfiguration, { toneMappingEnabled: true, toneMappingType, exposure: 1.4 });
   const site = new Site();
+  // The last of the sun, which shows under the storm's clouds.
+  site.glows.push({ position: SUNSET.scale(480), color: "#ff8a3c", radius: 420, flatness: 0.24, strength: 1.6 });
   addHangar(site);
   addProps(site);
   const skyLight = new HemisphericLight("sky", Vector3.Up(), scene);

@@ -1,4 +1,5 @@
 import type { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
@@ -61,7 +62,7 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
   ship.position.y = SHIP_STANDING_HEIGHT;
   ship.rotation.y = -2.15;
   const inflate = new InflateBehavior({ roundness: 1 });
-  const shatter = new ShatterBehavior({ shardSize: 0.45, floor: 0, duration: 2.6 });
+  const shatter = new ShatterBehavior({ shardSize: 0.45, floor: 0, speed: 4.5, duration: 2.6 });
   ship.addBehavior(inflate, true).addBehavior(shatter, true);
   const pop = new Pop(ship, inflate, shatter);
   onTap(scene, () => pop.start());
@@ -70,8 +71,14 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
   let storm = null;
   if (stormy) {
     // The figure shelters nothing worth seeing, and without it the shelter map of this scene is hardly ever redrawn.
-    const rain = { shelterExclude: [...intangibles, figure.root], wind: new Vector3(2.4, 0, -0.6) };
-    storm = new Storm({ quality, time: 60, rain, lightning: { strikesPerMinute: 8 } });
+    const rain = { shelterExclude: [...intangibles, figure.root], wind: new Vector3(2, 0, -0.6), rate: 28, mist: 0.3 };
+    storm = new Storm({
+      quality,
+      time: 60,
+      cloudColor: new Color3(1.55, 1.7, 1.9),
+      rain,
+      lightning: { strikesPerMinute: 8 },
+    });
     storm.attach(scene);
   }
   return { camera, ground, storm, puddles, ship, inflate, shatter, pop, walk };

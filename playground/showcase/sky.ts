@@ -8,7 +8,7 @@ import { setEnvironment } from "../shared/environment.js";
 import { tilingNoise } from "../shared/noise.js";
 import { createUnlitMaterial } from "../shared/surfaces.js";
 
-const SUNSET = new Vector3(-0.2, 0, 1).normalize();
+export const SUNSET = new Vector3(-0.2, 0, 1).normalize();
 const HAZE = new Color3(0.25, 0.31, 0.4);
 const ZENITH = new Color3(0.2, 0.27, 0.4);
 const EMBER = new Color3(1, 0.58, 0.3);
