@@ -2,6 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { drawOnlyWithOwnMaterial } from "./engineInternals.js";
+import { isMultiview } from "./limits.js";
 import { perScene } from "./perScene.js";
 import { keepOutOfDepthPeeling } from "./renderModes.js";
 
@@ -12,7 +13,7 @@ export function createEffectMesh(name: string, scene: Scene): Mesh {
   const mesh = new Mesh(name, scene);
   mesh.isPickable = false;
   mesh.doNotSerialize = true;
-  drawOnlyWithOwnMaterial(mesh);
+  drawOnlyWithOwnMaterial(mesh, () => !isMultiview(scene));
   keepOutOfDepthPeeling(mesh);
   effectMeshesOf(scene).add(mesh);
   return mesh;

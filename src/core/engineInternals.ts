@@ -20,12 +20,14 @@ const NOTHING_TO_DRAW = { mustReturn: true } as _InstancesBatch;
 
 /**
  * Hides a mesh from the shadow, depth, geometry-buffer, glow, highlight and outline passes. They share no switch, but
- * each asks for the mesh's batch without going through `Mesh.render`, and gives up when it is empty.
+ * each asks for the mesh's batch without going through `Mesh.render`, and gives up when it is empty. Its own
+ * material draws it whenever `canDraw` says so.
  */
-export function drawOnlyWithOwnMaterial(mesh: Mesh): void {
+export function drawOnlyWithOwnMaterial(mesh: Mesh, canDraw: () => boolean): void {
   const { render, _getInstancesRenderList: getBatch } = mesh;
   let rendering = false;
   mesh.render = (subMesh, enableAlphaMode, replacement): Mesh => {
+    if (!canDraw()) return mesh;
     rendering = true;
     render.call(mesh, subMesh, enableAlphaMode, replacement);
     rendering = false;

@@ -1,5 +1,6 @@
 import { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "./cleanup.js";
+import { warnOfSnapshots } from "./limits.js";
 import { perScene } from "./perScene.js";
 
 /** The steps of a frame. Every member of a scene finishes one step before any starts the next. */
@@ -41,6 +42,7 @@ class FrameLoop {
   }
 
   private tick(): void {
+    warnOfSnapshots(this.scene);
     const seconds = frameSeconds(this.scene);
     const members = this.members;
     for (let index = 0; index < members.length; index++) members[index].tick?.(seconds);

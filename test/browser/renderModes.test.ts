@@ -3,7 +3,9 @@ import { describeOnBackEnds } from "../harness/backEnds.js";
 /** The effects that are not as strong as in the plain world, within the factor `spread`, or not of its shape. */
 function unlike(compared, { spread = 1.1, likeness = 0.95, anyShape = [] } = {}) {
   const fits = (each) =>
-    each.strength < spread && each.strength > 1 / spread && (anyShape.includes(each.effect) || each.likeness > likeness);
+    each.strength < spread &&
+    each.strength > 1 / spread &&
+    (anyShape.includes(each.effect) || each.likeness > likeness);
   return compared.filter((each) => !fits(each));
 }
 
@@ -31,7 +33,10 @@ const LIVE_MODES = {
   // Blending in linear light, and MSAA, change a translucent effect's strength and edges.
   "M6 the default pipeline with bloom and MSAA": [
     ({ scene, camera }) => {
-      Object.assign(new BABYLON.DefaultRenderingPipeline("default", true, scene, [camera]), { bloomEnabled: true, samples: 4 });
+      Object.assign(new BABYLON.DefaultRenderingPipeline("default", true, scene, [camera]), {
+        bloomEnabled: true,
+        samples: 4,
+      });
     },
     { spread: 1.5, likeness: 0.8 },
   ],
@@ -50,14 +55,20 @@ const LIVE_MODES = {
       scene.autoClear = true;
     },
   ],
-  "M6 order-independent transparency": [({ scene }) => void (scene.useOrderIndependentTransparency = true), { spread: 1.5, likeness: 0.8 }],
+  "M6 order-independent transparency": [
+    ({ scene }) => void (scene.useOrderIndependentTransparency = true),
+    { spread: 1.5, likeness: 0.8 },
+  ],
 };
 
 describeOnBackEnds("every effect", ({ run, backEnd }) => {
   test("shows in the plain world", async () => {
     const pixels = await run(async (stage) => {
       const found = await helpers.yard.plainFootprints(stage);
-      return Object.entries(found).map(([effect, change]) => [effect, change.filter((value) => Math.abs(value) > 4).length / 3]);
+      return Object.entries(found).map(([effect, change]) => [
+        effect,
+        change.filter((value) => Math.abs(value) > 4).length / 3,
+      ]);
     });
     expect(pixels.filter(([, count]) => count < 60)).toEqual([]);
   });
@@ -76,7 +87,11 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
 
   test.each([
     ["M3 10 km out", { offset: 1e4 }, ELSEWHERE],
-    ["M3 1,000 km out with large-world rendering", { offset: 1e6, engineOptions: { useLargeWorldRendering: true } }, ELSEWHERE],
+    [
+      "M3 1,000 km out with large-world rendering",
+      { offset: 1e6, engineOptions: { useLargeWorldRendering: true } },
+      ELSEWHERE,
+    ],
     ["M7 in centimetres", { offset: 0, scale: 100 }, {}],
   ])("holds %s", async (_place, options, tolerance) => {
     const compared = await run(async (stage, { offset, ...others }) => {
@@ -118,7 +133,9 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
       camera.setCameraRigMode(BABYLON.Camera.RIG_MODE_STEREOSCOPIC_SIDEBYSIDE_PARALLEL, { interaxialDistance: 0.065 });
       const found = await helpers.yard.footprints(stage, world);
       const eye = (change, side) => change.filter((_, index) => Math.floor(index / 4 / 160) % 2 === side);
-      const eyes = [0, 1].map((side) => Object.fromEntries(Object.entries(found).map(([name, change]) => [name, eye(change, side)])));
+      const eyes = [0, 1].map((side) =>
+        Object.fromEntries(Object.entries(found).map(([name, change]) => [name, eye(change, side)])),
+      );
       // Disparity moves a drop along its row, so the rows' changes from one to the next agree between the eyes.
       const rows = eyes.map(({ rain }) => {
         const sums = Array.from({ length: 120 }, (_, y) => rain.slice(y * 640, (y + 1) * 640).reduce((a, b) => a + b));
@@ -157,6 +174,22 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     });
     expect(changed).toEqual([0, []]);
   });
+
+  if (backEnd === "webgpu") {
+    test("M6 warns once of snapshot rendering, and is right again after it", async () => {
+      const { messages, changed } = await run(async (stage) => {
+        const { scene } = await helpers.yard.createWorld(stage, { width: 64, height: 48 });
+        await stage.capture(scene);
+        const before = await stage.capture(scene);
+        scene.getEngine().snapshotRendering = true;
+        stage.render(scene, 4);
+        scene.getEngine().snapshotRendering = false;
+        return { changed: (await stage.capture(scene)).countDifferent(before), messages: stage.takeMessages() };
+      });
+      expect(messages).toEqual([expect.stringContaining("snapshotRendering")]);
+      expect(changed).toBe(0);
+    });
+  }
 
   if (backEnd === "webgl2") {
     test("M8 says that WebGL 1 is not enough", async () => {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
+import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import * as CLOUDBURST from "../../src/index.js";
@@ -54,7 +55,8 @@ describe.each(ON_NODES)("%s on the %s", (name, target) => {
       await behavior.whenReadyAsync();
       expect(behavior).toMatchObject(EFFECTS[name].change);
       expect(behavior.attachedNode !== null).toBe(["finish loading", "remove and add it"].includes(action));
-      outcomes.push(await countResources(props.scene));
+      new FreeCamera("spare", Vector3.Zero(), props.scene);
+      outcomes.push(await settle(props.scene, behavior));
     }
     expect(outcomes[0]).toEqual(outcomes[1]);
   });
@@ -109,7 +111,7 @@ describe.each(ALL)("%s on the %s", (name, target) => {
     Object.assign(behavior, EFFECTS[name].change).dispose();
     await ready;
     await new Promise((resolve) => setTimeout(resolve, 30));
-    expect(await countResources(props.scene)).toEqual(before);
+    expect(await settle(props.scene, behavior)).toEqual(before);
     expect(props[target].behaviors ?? []).toEqual([]);
   });
 
@@ -155,7 +157,7 @@ test("random sequences of attach, set, render, detach and dispose neither throw 
   const step = fc.record({
     effect: fc.nat(ALL.length - 1),
     action: fc.constantFrom("attach", "attach", "set", "toggle", "render", "wait", "detach", "dispose"),
-    value: fc.double({ min: -2, max: 2, noNaN: true }),
+    value: fc.integer({ min: -20, max: 20 }).map((tenths) => tenths / 10),
   });
   const property = fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 60 }), async (steps) => {
     const props = addProps(createNullScene());
@@ -179,4 +181,20 @@ test("random sequences of attach, set, render, detach and dispose neither throw 
     expect(takeMessages()).toEqual([]);
   });
   await fc.assert(property, { seed: 1, numRuns: 12, endOnFailure: true });
+});
+
+test("in XR multiview the weather is left out with one warning, and deformed meshes are drawn", async () => {
+  const { scene, camera, box } = addProps(createNullScene());
+  // NullEngine has no multiview, so a target that claims two views stands in.
+  camera.outputRenderTarget = Object.assign(new RenderTargetTexture("eyes", 8, scene), { getViewCount: () => 2 });
+  const rain = create("RainSystem");
+  rain.attach(scene);
+  box.addBehavior(create("InflateBehavior"));
+  await scene.whenReadyAsync();
+  const drawn = new Set();
+  for (const mesh of scene.meshes) mesh.onAfterRenderObservable.add(() => drawn.add(mesh.name));
+  scene.render();
+  scene.render();
+  expect([...drawn].sort()).toEqual(["box", "ground"]);
+  expect(takeMessages()).toEqual([expect.stringContaining("multiview")]);
 });

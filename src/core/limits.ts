@@ -1,0 +1,22 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { perScene } from "./perScene.js";
+
+const warningsOf = /* @__PURE__ */ perScene(() => new Set<string>());
+
+function warnOnce(scene: Scene, message: string): void {
+  if (!warningsOf(scene).has(message)) Logger.Warn(`Cloudburst: ${message}`);
+  warningsOf(scene).add(message);
+}
+
+/** A snapshot replays one recorded frame, while the effects' passes and draws come and go. */
+export function warnOfSnapshots(scene: Scene): void {
+  if (scene.getEngine().snapshotRendering) warnOnce(scene, "effects may freeze until snapshotRendering is off.");
+}
+
+/** Whether both eyes are being drawn at once, which a node material cannot do. Warns if so. */
+export function isMultiview(scene: Scene): boolean {
+  const multiview = (scene.activeCamera?.outputRenderTarget?.getViewCount() ?? 1) > 1;
+  if (multiview) warnOnce(scene, "rain, puddles and sky are not drawn in multiview. Render each eye by itself.");
+  return multiview;
+}

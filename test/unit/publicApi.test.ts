@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { GetClass } from "@babylonjs/core/Misc/typeStore.js";
+import ts from "typescript";
+import * as CLOUDBURST from "../../src/index.js";
+
+const SOURCES = readdirSync("src", { recursive: true })
+  .map((file) => `src/${file}`.replaceAll("\\", "/"))
+  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
+
+const WEATHER = ["core", "weather"];
+const MAY_IMPORT = {
+  core: [],
+  weather: ["core"],
+  rain: WEATHER,
+  puddle: WEATHER,
+  wet: WEATHER,
+  lightning: WEATHER,
+  storm: [...WEATHER, "rain", "wet", "lightning"],
+  deform: ["core"],
+  inflate: ["core", "deform"],
+  shatter: ["core", "deform"],
+};
+
+test("the exports are these, each kept for good", () => {
+  expect(Object.keys(CLOUDBURST).sort()).toEqual([
+    "InflateBehavior",
+    "InflateBlock",
+    "InflateMaterialPlugin",
+    "Lightning",
+    "PuddleDecal",
+    "RainSystem",
+    "ShatterBehavior",
+    "Storm",
+    "StormPresets",
+    "Wader",
+    "WetSurfaceBlock",
+    "WetSurfaces",
+    "registerCloudburst",
+    "scatterPuddles",
+    "setMaxPuddleMirrors",
+    "setUnitsPerMeter",
+  ]);
+});
+
+test("importing registers nothing, and registerCloudburst registers every block and plugin", () => {
+  const names = SOURCES.flatMap((file) => [
+    ...readFileSync(file, "utf8").matchAll(/(?:className: "|export class )(\w+(?:Block|Plugin))\b/g),
+  ])
+    .map(([, name]) => name)
+    // One is only a base, and the other is never saved.
+    .filter((name) => !["FunctionBlock", "WetMaterialPlugin"].includes(name));
+  expect(names.length).toBeGreaterThan(10);
+  expect(names.filter((name) => GetClass(`BABYLON.${name}`))).toEqual([]);
+  CLOUDBURST.registerCloudburst();
+  expect(names.filter((name) => !GetClass(`BABYLON.${name}`))).toEqual([]);
+});
+
+test("imports point one way", () => {
+  const wrong = SOURCES.flatMap((file) =>
+    [...readFileSync(file, "utf8").matchAll(/from "\.\.\/(\w+)/g)]
+      .filter(([, folder]) => !MAY_IMPORT[file.split("/")[1]].includes(folder))
+      .map(([, folder]) => `${file} imports ${folder}`),
+  );
+  expect(wrong).toEqual([]);
+});
+
+test("Babylon's private members are touched in one file only", () => {
+  expect(SOURCES.filter((file) => /(?<!this|super)\._[a-z]/i.test(readFileSync(file, "utf8")))).toEqual([
+    "src/core/engineInternals.ts",
+  ]);
+});
+
+test("every export and public member has a doc comment, and every option's gives its default", () => {
+  const lacking = [];
+  const exported = new Set([...Object.keys(CLOUDBURST), "CloudburstBehavior", "TimedBehavior"]);
+  for (const file of SOURCES) {
+    const source = ts.createSourceFile(file, readFileSync(file, "utf8"), ts.ScriptTarget.Latest, true);
+    for (const declaration of source.statements.filter((statement) => exported.has(statement.name?.text))) {
+      const members = [declaration, ...(declaration.members ?? [])];
+      for (const member of members.filter(({ name }) => name)) {
+        const flags = ts.getCombinedModifierFlags(member);
+        // An override inherits Babylon's comment.
+        if (flags & (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Override)) continue;
+        const doc = members.find(({ name }) => name?.text === member.name.text).jsDoc?.[0].getText() ?? "";
+        const isOption = flags & ts.ModifierFlags.Ambient && !(flags & ts.ModifierFlags.Readonly);
+        if (!doc || (isOption && !/default/i.test(doc))) lacking.push(`${declaration.name.text}.${member.name.text}`);
+      }
+    }
+  }
+  expect(lacking).toEqual([]);
+});
