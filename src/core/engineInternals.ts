@@ -208,15 +208,35 @@ export function chooseShadersAfresh(mesh: AbstractMesh): void {
     }
     subMesh.resetDrawCache();
   }
-  const drawn = mesh as Mesh;
-  if (!drawn._instanceDataStorage?.isFrozen || Object.hasOwn(drawn, "render")) return;
-  // A frozen mesh asks its material for a shader only while it has not yet drawn with that material.
-  const { render } = drawn;
-  const data = (drawn as unknown as { _internalMeshDataInfo: { _effectiveMaterial: unknown } })._internalMeshDataInfo;
-  drawn.render = (subMesh, enableAlphaMode, replacement): Mesh => {
-    if (!subMesh._drawWrapper._wasPreviouslyReady) data._effectiveMaterial = null;
-    return render.call(drawn, subMesh, enableAlphaMode, replacement);
+  const beforeRender = skipsReadyCheck(mesh) && (mesh as Mesh).onBeforeRenderObservable;
+  if (beforeRender && !beforeRender.observers.some(({ callback }) => callback === askUntilReady)) {
+    beforeRender.add(askUntilReady);
+  }
+}
+
+/** A frozen mesh asks its material for a shader only while it has not yet drawn with that material. */
+function askUntilReady(mesh: Mesh): void {
+  const data = (mesh as unknown as { _internalMeshDataInfo: { _effectiveMaterial: unknown } })._internalMeshDataInfo;
+  for (let index = 0; index < mesh.subMeshes.length; index++) {
+    if (!mesh.subMeshes[index]._drawWrapper._wasPreviouslyReady) data._effectiveMaterial = null;
+  }
+}
+
+/** Has materials that keep one effect for all their meshes, as the GPU picker's does, keep this mesh's on its submeshes. */
+export function keepEffectsOnSubMeshes(mesh: Mesh): () => void {
+  const { render } = mesh;
+  mesh.render = (subMesh, enableAlphaMode, replacement): Mesh => {
+    const material = subMesh.getMaterial();
+    if (!material || material._storeEffectOnSubMeshes) return render.call(mesh, subMesh, enableAlphaMode, replacement);
+    const shared = material._getDrawWrapper();
+    material._setDrawWrapper(subMesh._drawWrapper);
+    mesh.getScene().resetCachedMaterial();
+    render.call(mesh, subMesh, enableAlphaMode, replacement);
+    mesh.getScene().resetCachedMaterial();
+    material._setDrawWrapper(shared);
+    return mesh;
   };
+  return () => Reflect.deleteProperty(mesh, "render");
 }
 
 /** Binds other vertices and indices than the mesh's own, beside its per-instance data. */
@@ -255,7 +275,7 @@ export function detailMasterOf(mesh: AbstractMesh): AbstractMesh {
 
 /** Under `freezeActiveMeshes`, a mesh no longer asks its material to prepare its shader. */
 export function skipsReadyCheck(mesh: AbstractMesh): boolean {
-  return (mesh as Partial<Mesh>)._instanceDataStorage?.isFrozen === true;
+  return (mesh as Mesh)._instanceDataStorage?.isFrozen === true;
 }
 
 /** Tells materials that they are drawn in a mirror and from where, so that they flip their faces. Null ends it. */

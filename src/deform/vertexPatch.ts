@@ -3,7 +3,14 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import { chooseShadersAfresh, hiddenOptionsOf, interceptDraws, interceptEffects } from "../core/engineInternals.js";
+import { Cleanup } from "../core/cleanup.js";
+import {
+  chooseShadersAfresh,
+  hiddenOptionsOf,
+  interceptDraws,
+  interceptEffects,
+  keepEffectsOnSubMeshes,
+} from "../core/engineInternals.js";
 
 export interface IVertexPatchCode {
   readonly declarations: string;
@@ -77,7 +84,7 @@ function createVariant(base: Effect, patch: IVertexPatch, onRefused: () => void)
  */
 export class PassFollower {
   private readonly releases = new Map<SubMesh, () => void>();
-  private readonly releaseDraws: () => void;
+  private readonly cleanup = new Cleanup();
   private readonly variants = new Set<Effect>();
 
   /**
@@ -91,7 +98,8 @@ export class PassFollower {
     bind: Parameters<typeof interceptDraws>[1],
     private readonly onRefused?: (material: ReturnType<SubMesh["getMaterial"]>) => void,
   ) {
-    this.releaseDraws = interceptDraws(mesh, bind);
+    this.cleanup.add(interceptDraws(mesh, bind));
+    this.cleanup.add(keepEffectsOnSubMeshes(mesh));
     this.update();
   }
 
@@ -111,7 +119,7 @@ export class PassFollower {
   }
 
   public dispose(): void {
-    this.releaseDraws();
+    this.cleanup.run();
     for (const release of this.releases.values()) release();
     this.releases.clear();
     for (const mesh of [this.mesh, ...this.mesh.instances]) chooseShadersAfresh(mesh);

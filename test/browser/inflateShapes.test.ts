@@ -114,6 +114,7 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
         behaviors[1].amount = 1;
         sides[name] = sidesOfThirds(stage.frame(scene));
         for (const behavior of behaviors) behavior.detach();
+        await stage.capture(scene);
         sides[name].push(...sidesOfThirds(await stage.capture(scene)));
         for (const mesh of boxes) mesh.dispose();
       }

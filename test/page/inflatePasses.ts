@@ -100,7 +100,7 @@ export const screenPasses: Record<string, Pass> = {
 
 /**
  * For each pass, how far a sphere of radius 1 inflated by 1 is from one of radius 2, as a share of how far it is at
- * rest: with the pass made before attaching, made after attaching, and after a resize. Then the same for detaching.
+ * rest: with the pass made before attaching, made after attaching, detached (against the rest), and after a resize.
  */
 export async function compareInPasses(stage: Stage, passes: Record<string, Pass>) {
   const scene = await stage.scene();
@@ -131,11 +131,14 @@ export async function compareInPasses(stage: Stage, passes: Record<string, Pass>
     pass.dispose();
     pass = start(scene, [small, large]);
     results[name].push(await error(truth));
+    behavior.detach();
+    results[name].push(await error(atRest));
+    behavior.attach(small);
+    await look(small);
     scene.getEngine().setSize(140, 110);
     results[name].push(await error(await look(large)));
     scene.getEngine().setSize(160, 120);
     behavior.detach();
-    results[name].push(await error(atRest));
     pass.dispose();
   }
   return results;
