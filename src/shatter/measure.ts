@@ -1,7 +1,7 @@
 import type { ICut, Triple } from "./cut.js";
 
 /**
- * A shard is described by this many floats: its centre of area, its radius, its mean normal (shorter the more the
+ * A shard is described by this many floats: its centre, its radius, its mean normal (shorter the more the
  * shard curves), and how far it reaches from its centre along that normal.
  */
 export const SHARD_FLOATS = 8;
@@ -52,6 +52,7 @@ export function measureShards(
     shards[at + 3] = 0;
     for (let index = 0; index < 7; index++) shards[at + index] *= share;
   }
+  const behind = new Float32Array(shardCount);
   for (let vertex = 0; vertex < shardOf.length; vertex++) {
     const at = shardOf[vertex] * SHARD_FLOATS;
     const x = vertices[vertex * stride] - shards[at];
@@ -59,8 +60,18 @@ export function measureShards(
     const z = vertices[vertex * stride + 2] - shards[at + 2];
     const radius = Math.sqrt((x * scale[0]) ** 2 + (y * scale[1]) ** 2 + (z * scale[2]) ** 2);
     if (!(radius < Infinity)) continue;
-    const depth = Math.abs(x * shards[at + 4] + y * shards[at + 5] + z * shards[at + 6]);
+    const depth = x * shards[at + 4] + y * shards[at + 5] + z * shards[at + 6];
     if (radius > shards[at + 3]) shards[at + 3] = radius;
     if (depth > shards[at + 7]) shards[at + 7] = depth;
+    if (depth < behind[shardOf[vertex]]) behind[shardOf[vertex]] = depth;
+  }
+  // A curved shard's centre moves to the middle of its depth, so that it touches a floor whichever way up it lies.
+  for (let shard = 0, at = 0; cut.blends.length > 0 && shard < shardCount; shard++, at += SHARD_FLOATS) {
+    const normal = shards.subarray(at + 4, at + 7);
+    const middle = (shards[at + 7] + behind[shard]) / 2;
+    const shift = middle / Math.max(Math.hypot(...normal) ** 2, 1e-4);
+    normal.forEach((along, axis) => (shards[at + axis] += along * shift));
+    shards[at + 3] += Math.hypot(...normal.map((along, axis) => along * shift * scale[axis]));
+    shards[at + 7] -= middle;
   }
 }

@@ -192,7 +192,7 @@ export class ShatterBehavior extends TimedBehavior<TransformNode> {
     flight.fade = this.fade;
     flight.seed = Math.floor(randomAt(this.seed, 0) * 2 ** 23);
     // Between a speed in proportion to size, which looks the same without gravity, and its root, which does with it.
-    flight.speed = (this.speed ?? 2 * (radius / units) ** 0.75) * units;
+    flight.speed = (this.speed ?? 1.7 * (radius / units) ** (2 / 3)) * units;
     flight.spin = this.spin * 2 * Math.PI;
     flight.thickness = this.thickness * this.shardSize * units;
     this.gravity.scaleToRef(units, flight.gravity);

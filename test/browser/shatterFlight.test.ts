@@ -137,6 +137,8 @@ describeOnBackEnds("shatter flight", ({ run }) => {
       };
       const draws = [{}, { progress: 0.2 }, {}, { enabled: false }, { enabled: true }].map(drawsWith);
       behavior.dispose();
+      // Babylon frees shaders at the end of a later frame.
+      await new Promise((resolve) => setTimeout(resolve, 20));
       stage.render(scene);
       return { draws, before, after: await helpers.resources.countResources(scene) };
     });

@@ -12,7 +12,7 @@ describeOnBackEnds("shattered models", ({ run }) => {
   test("shadows, glow, highlight, outline and mirrors follow the shards, with nothing to compile at the burst", async () => {
     expectSlid(
       await run(async (stage) => {
-        const { matte, slide } = helpers.shatter;
+        const { matte, slide, unlit } = helpers.shatter;
         const { Color3, Vector3 } = BABYLON;
         const scene = await stage.scene();
         scene.activeCamera.position.set(0, 4, -6);
@@ -20,7 +20,7 @@ describeOnBackEnds("shattered models", ({ run }) => {
         scene.activeCamera.maxZ = 20;
         const ground = Object.assign(BABYLON.CreateGround("ground", { width: 9, height: 9 }), { material: matte() });
         ground.receiveShadows = true;
-        const box = Object.assign(BABYLON.CreateBox("box"), { material: matte(Color3.Black()) });
+        const box = Object.assign(BABYLON.CreateBox("box"), { material: unlit(Color3.Black()) });
         box.position.set(-1.2, 1.3, 0);
         const sun = () =>
           Object.assign(new BABYLON.DirectionalLight("sun", new Vector3(0, -1, 0.1)), {
@@ -266,12 +266,25 @@ describeOnBackEnds("shattered models", ({ run }) => {
       graph.build();
       box.material = graph;
       results.node = await slide(stage, box, aside);
-      box.material = new BABYLON.ShaderMaterial("skinned", scene, "color", {
-        attributes: ["position"],
-        uniforms: ["world", "viewProjection", "color"],
-        uniformBuffers: ["Scene", "Mesh"],
-        shaderLanguage,
-      }).setColor4("color", new BABYLON.Color4(1, 1, 0, 1));
+      const source = shaderLanguage
+        ? {
+            vertexSource: `attribute position: vec3f; uniform world: mat4x4f; uniform viewProjection: mat4x4f;
+              #include<bonesDeclaration>
+              @vertex fn main(input: VertexInputs) -> FragmentInputs { var finalWorld = uniforms.world;
+              #include<bonesVertex>
+              vertexOutputs.position = uniforms.viewProjection * finalWorld * vec4f(vertexInputs.position, 1.0); }`,
+            fragmentSource: `@fragment fn main(input: FragmentInputs) -> FragmentOutputs { fragmentOutputs.color = vec4f(1.0); }`,
+          }
+        : {
+            vertexSource: `attribute vec3 position; uniform mat4 world; uniform mat4 viewProjection;
+              #include<bonesDeclaration>
+              void main(void) { mat4 finalWorld = world;
+              #include<bonesVertex>
+              gl_Position = viewProjection * finalWorld * vec4(position, 1.0); }`,
+            fragmentSource: `void main(void) { gl_FragColor = vec4(1.0); }`,
+          };
+      const inputs = { attributes: ["position"], uniforms: ["world", "viewProjection"], shaderLanguage };
+      box.material = new BABYLON.ShaderMaterial("skinned", scene, source, inputs);
       results.shader = await slide(stage, box, aside);
 
       box.material = unlit();
@@ -296,6 +309,27 @@ describeOnBackEnds("shattered models", ({ run }) => {
       changed: 0,
       messages: [expect.stringMatching(/"box" stays whole.*GridMaterial "grid".*bones/)],
     });
+  });
+
+  test("the rain's shelter follows the shards", async () => {
+    const [whole, broken] = await run(async (stage) => {
+      const { flatScene, settled, shatter } = helpers.shatter;
+      const scene = await flatScene(stage);
+      scene.activeCamera.position.z = -5;
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      const roof = BABYLON.CreateBox("roof", { width: 4, height: 0.1, depth: 40 });
+      roof.position.set(-2, 4, 0);
+      const behavior = shatter(roof, { speed: 0, spin: 0, gravity: new BABYLON.Vector3(8, 0, 0) });
+      new CLOUDBURST.RainSystem({ rate: 50, gusts: 0, mist: 0, splashes: false, quality: "low", timeScale: 0 }).attach(
+        scene,
+      );
+      const halves = (picture) => [0.05, 0.55].map((left) => picture.mean([left, 0, left + 0.4, 1]));
+      const before = halves(await settled(stage, scene));
+      behavior.progress = 0.5;
+      return [before, halves(stage.frame(scene))];
+    });
+    expect([whole[0], broken[1]]).toEqual([0, 0]);
+    expect(Math.min(whole[1], broken[0])).toBeGreaterThan(0.01);
   });
 
   test("an inflated model pops from its inflated shape, with no jump", async () => {
@@ -352,6 +386,8 @@ describeOnBackEnds("shattered models", ({ run }) => {
           // Lines and points stay where they are, and the backs of open sheets show once they break.
           const kept = model.meshes.filter((mesh) => [2, 3, 4, 5, 6].includes(mesh.material?.fillMode));
           for (const mesh of kept) mesh.isVisible = false;
+          // WebGPU cannot draw a fan at all.
+          if (stage.backEnd === "webgpu") model.meshes.find((mesh) => mesh.material?.fillMode === 8)?.setEnabled(false);
           for (const material of model.materials) material.backFaceCulling = !(material.twoSidedLighting = true);
           const options = { shardSize: index % 2 ? 0 : 0.5, thickness: 0 };
           results[file] = await helpers.shatter.slide(stage, root, new Vector3(4, 0, 0), options);

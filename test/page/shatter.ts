@@ -12,7 +12,6 @@ import { compiledEffects } from "./resources.js";
 
 /** 160 by 120 pixels, 20 to a unit, about the origin. */
 export async function flatScene(stage: Stage): Promise<Scene> {
-  BABYLON.Logger.Warn = (message) => console.warn(message); // TEMP
   const scene = await stage.scene();
   const frame = { orthoLeft: -4, orthoRight: 4, orthoTop: 3, orthoBottom: -3 };
   Object.assign(scene.activeCamera!, { mode: Camera.ORTHOGRAPHIC_CAMERA, ...frame }).position.z = -20;
@@ -62,7 +61,6 @@ export function blob(picture: Picture, region?: Region) {
 /** The picture once the passes that only a frame sets up have compiled too. */
 export async function settled(stage: Stage, scene: Scene): Promise<Picture> {
   await stage.capture(scene);
-  await stage.capture(scene);
   return stage.capture(scene);
 }
 
@@ -89,7 +87,7 @@ export async function slide(stage: Stage, root: TransformNode, offset: Vector3, 
   root.position.addInPlace(offset);
   const truth = await settled(stage, scene);
   root.position.copyFrom(home);
-  await settled(stage, scene);
+  await stage.capture(scene);
   const effects = compiledEffects(scene);
   behavior.progress = 0.5;
   let shards = stage.frame(scene);
