@@ -85,7 +85,6 @@ function createVariant(base: Effect, patch: IVertexPatch, onRefused: () => void)
 export class PassFollower {
   private readonly releases = new Map<SubMesh, () => void>();
   private readonly cleanup = new Cleanup();
-  private readonly variants = new Set<Effect>();
 
   /**
    * @param bind Sets the uniforms before each draw, also of a material that has the deformation by itself. If it
@@ -96,7 +95,7 @@ export class PassFollower {
     private readonly mesh: Mesh,
     private readonly patch: IVertexPatch,
     bind: Parameters<typeof interceptDraws>[1],
-    private readonly onRefused?: (material: ReturnType<SubMesh["getMaterial"]>) => void,
+    private readonly onRefused: (material: ReturnType<SubMesh["getMaterial"]>) => void,
   ) {
     this.cleanup.add(interceptDraws(mesh, bind));
     this.cleanup.add(keepEffectsOnSubMeshes(mesh));
@@ -108,14 +107,6 @@ export class PassFollower {
     let count = this.follow(this.mesh);
     for (let index = 0; index < this.mesh.instances.length; index++) count += this.follow(this.mesh.instances[index]);
     if (count < this.releases.size) this.forgetRemoved();
-  }
-
-  /** Whether the variants that passes have asked for so far are compiled, or have failed. */
-  public isReady(): boolean {
-    for (const variant of this.variants) {
-      if (variant.isReady() || variant.isDisposed || variant.getCompilationError()) this.variants.delete(variant);
-    }
-    return this.variants.size === 0;
   }
 
   public dispose(): void {
@@ -146,8 +137,6 @@ export class PassFollower {
     const isGraph = (effect.name as { vertex?: string }).vertex?.startsWith("nodeMaterial");
     if (isGraph || effect.getUniformIndex(this.patch.uniforms[0]) >= 0) return effect;
     const material = subMesh.getMaterial();
-    const variant = createVariant(effect, this.patch, () => this.onRefused?.(material));
-    this.variants.add(variant);
-    return variant;
+    return createVariant(effect, this.patch, () => this.onRefused(material));
   };
 }

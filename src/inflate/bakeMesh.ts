@@ -42,6 +42,7 @@ function bakeAt(mesh: AbstractMesh, world: Matrix): Mesh {
   // In this order, since setting the orientation afterwards would write to the shared material.
   baked.sideOrientation = source.sideOrientation;
   baked.material = source.material;
+  baked.isVisible = mesh.isVisible;
   baked.receiveShadows = source.receiveShadows;
   baked.hasVertexAlpha = source.hasVertexAlpha;
   baked.useVertexColors = source.useVertexColors;

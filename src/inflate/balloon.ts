@@ -13,6 +13,8 @@ export interface IBalloon {
 /** The amount that makes a piece fully round, and a cube a ball. */
 const FULL_DEPTH = 0.17;
 const BLUR = { cell: 0.1, passes: 32, flatness: 0.68 };
+/** The share of the shape at rest that is kept, so that layers which are pressed flat do not fight for depth. */
+const RELIEF = 0.06;
 const ROUNDS = 3;
 const LONGEST_STEP = 0.12;
 
@@ -98,6 +100,32 @@ function roundOff(
   }
 }
 
+/** Lets windows, eyes and the like ride on the larger pieces beside them, whose bulge would swallow them. */
+function carrySmallPieces(points: Float32Array, fills: Float32Array, normals: Float32Array, sizes: Float32Array): void {
+  const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const stride = Math.ceil(Math.max(sizes.length / 1000, sizes.length ** 2 / 2e7));
+  const [carried, normal] = [new Vector3(), new Vector3()];
+  const bulges = sizes.map((_, id) =>
+    Math.max(0, carried.fromArray(fills, id * 3).dot(normal.fromArray(normals, id * 3))),
+  );
+  sizes.forEach((size, id) => {
+    if (size === 0 || 2 * size > largest) return;
+    let total = 0.02;
+    carried.setAll(0);
+    for (let other = 0; other < sizes.length; other += stride) {
+      if (sizes[other] < 2 * size) continue;
+      const x = points[other * 3] - points[id * 3];
+      const y = points[other * 3 + 1] - points[id * 3 + 1];
+      const z = points[other * 3 + 2] - points[id * 3 + 2];
+      const far = (x * x + y * y + z * z) / (FULL_DEPTH * sizes[other]) ** 2;
+      if (far > 9) continue;
+      total += Math.exp(-far);
+      normal.fromArray(normals, other * 3).scaleAndAddToRef(Math.exp(-far) * bulges[other], carried);
+    }
+    addTo(fills, id * 3, carried, 1 / total);
+  });
+}
+
 /** The surface swollen along rough directions, which shows how finely a balloon has to be cut. */
 export function swell(points: Float32Array, directions: Float32Array, sizes: Float32Array): Float32Array {
   const swollen = points.slice();
@@ -122,7 +150,7 @@ export function findBalloon(surface: ISurface, directions: Float32Array): IBallo
   for (let round = 0; round < ROUNDS; round++) roundOff(plump, normals, triangles, blur, sizes);
   normals = smoothNormals(plump, triangles, blur, normals);
   const unfilled = swell(points, normals, sizes);
-  const fills = plump.map((value, index) => value - unfilled[index] || 0);
+  const fills = plump.map((value, index) => (1 - RELIEF) * (value - unfilled[index]) || 0);
   // Back-to-back faces have no outside, and stay put.
   const direction = new Vector3();
   for (let at = 0; at < points.length; at += 3) {
@@ -130,5 +158,6 @@ export function findBalloon(surface: ISurface, directions: Float32Array): IBallo
     fills.fill(0, at, at + 3);
     normals.fill(0, at, at + 3);
   }
+  carrySmallPieces(points, fills, normals, sizes);
   return { fills, normals, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
 }

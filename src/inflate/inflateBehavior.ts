@@ -85,19 +85,9 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
 
   protected override onOptionChanged(name: string): void {
     if (!this.attachedNode || !this.enabled) return this.stop();
-    const isNew = !this.model;
-    this.model ??= new InflatedModel(this.meshes, (message) => this.warn(message));
-    const isStale =
-      isNew || name === "directions" || name === "weight" || (this.roundness > 0 && !this.model.hasBalloon);
-    if (isStale) {
-      this.model.prepare({
-        welded: this.directions === "welded",
-        balloon: this.roundness > 0,
-        weight: this.safeWeight(),
-      });
-    }
-    this.model.update(this.amount, this.roundness);
-    if (isStale) this.model.prepareToDraw();
+    const isStale = name === "directions" || name === "weight" || (this.roundness > 0 && !this.model?.hasBalloon);
+    if (isStale || !this.model) this.prepare();
+    else this.model.update(this.amount, this.roundness);
   }
 
   protected override onUpdate(): void {
@@ -108,7 +98,20 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
   protected override isReady(): boolean {
     this.model?.update(this.amount, this.roundness);
     this.model?.prepareToDraw();
-    return this.model?.isReady() ?? true;
+    const readiness = this.model?.readiness() ?? true;
+    if (typeof readiness === "string") this.setFailure(readiness);
+    return readiness === true;
+  }
+
+  private prepare(): void {
+    this.model ??= new InflatedModel(this.meshes, (message) => this.warn(message));
+    this.model.prepare({
+      welded: this.directions === "welded",
+      balloon: this.roundness > 0,
+      weight: this.safeWeight(),
+    });
+    this.model.update(this.amount, this.roundness);
+    this.model.prepareToDraw();
   }
 
   private stop(): void {

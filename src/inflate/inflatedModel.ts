@@ -71,8 +71,11 @@ export class InflatedModel {
     for (let index = 0; index < this.sources.length; index++) this.sources[index].update(this.warn, frameId);
   }
 
-  public isReady(): boolean {
-    return this.sources.filter((source) => !source.isReady()).length === 0;
+  /** Whether every mesh can draw, or why one never will. */
+  public readiness(): boolean | string {
+    return this.sources
+      .map((source) => source.readiness())
+      .reduce((worst, next) => (typeof next === "string" || worst === true ? next : worst), true);
   }
 
   public dispose(): void {

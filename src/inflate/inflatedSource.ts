@@ -59,7 +59,7 @@ export class InflatedSource {
     this.materials = cleanup.own(new MaterialHosts(mesh));
     // The plugin makes even the shaders at rest new ones. Compiled now, they leave no gap when the behavior ends.
     this.materials.update();
-    this.compile();
+    this.readiness();
     sources.set(mesh, this);
     this.follower = cleanup.own(
       new PassFollower(
@@ -118,12 +118,8 @@ export class InflatedSource {
     }
   }
 
-  public isReady(): boolean {
-    return this.compile() && this.follower.isReady();
-  }
-
-  /** Starts the shaders that the camera's next frame will use, and says whether they are ready. */
-  private compile(): boolean {
+  /** Starts the shaders that the camera's next frame will use. Says whether they are ready, or why they never will be. */
+  public readiness(): boolean | string {
     const { mesh } = this;
     const engine = mesh.getEngine();
     const pass = engine.currentRenderPassId;
@@ -136,8 +132,10 @@ export class InflatedSource {
         ready = (subMesh.getMaterial()?.isReadyForSubMesh(mesh, subMesh, false) ?? true) && ready;
       }
     }
+    const failed = mesh.subMeshes.find(({ effect }) => effect?.getCompilationError() && effect.allFallbacksProcessed());
+    const failure = failed && `the shader of "${mesh.name}" does not compile: ${failed.effect!.getCompilationError()}`;
     engine.currentRenderPassId = pass;
-    return ready;
+    return failure ?? ready;
   }
 
   /** A mesh that has once been drawn with instances goes on being drawn as one of them. */

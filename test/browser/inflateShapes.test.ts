@@ -236,9 +236,6 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
           for (const roundness of [0, 1]) {
             behavior.roundness = roundness;
             const after = await stage.capture(scene);
-            const bake = behavior.bake;
-            const hidden = model.meshes.filter((mesh) => !mesh.isVisible).map((mesh) => `${mesh.name} baked`);
-            behavior.bake = () => bake.call(behavior).filter((mesh) => !hidden.includes(mesh.name) || mesh.dispose());
             results[file].shapes.push({
               gained: after.count((rgb, x, y) => isDrawn(rgb) && !isDrawn(before.at(x, y))),
               lost: before.count((rgb, x, y) => isDrawn(rgb) && !isDrawn(after.at(x, y))),
