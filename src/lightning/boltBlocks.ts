@@ -101,7 +101,7 @@ export const BoltGlowBlock = /* @__PURE__ */ defineBlock({
     glsl: /* glsl */ `
 vec3 cbBoltGlow(vec4 card, vec3 light, vec2 encoding) {
   float pixel = length(vec2(dFdx(card.y), dFdy(card.y)));
-  float thickness = 0.0003 + 0.0011 * min(light.x, 1.0);
+  float thickness = 0.0003 + 0.001 * light.x;
   vec2 radius = vec2(min(max(thickness, 0.7 * pixel), card.w), card.w);
   vec2 along = smoothstep(-radius, radius, card.xx) - smoothstep(-radius, radius, card.xx - card.z);
   vec2 across = abs(card.y) / radius;
@@ -114,7 +114,7 @@ vec3 cbBoltGlow(vec4 card, vec3 light, vec2 encoding) {
     wgsl: /* wgsl */ `
 fn cbBoltGlow(card: vec4f, light: vec3f, encoding: vec2f) -> vec3f {
   let pixel = length(vec2f(dpdx(card.y), dpdy(card.y)));
-  let thickness = 0.0003 + 0.0011 * min(light.x, 1.0);
+  let thickness = 0.0003 + 0.001 * light.x;
   let radius = vec2f(min(max(thickness, 0.7 * pixel), card.w), card.w);
   let along = smoothstep(-radius, radius, card.xx) - smoothstep(-radius, radius, card.xx - card.z);
   let across = abs(card.y) / radius;

@@ -66,7 +66,8 @@ export class BoltMesh {
     const { mesh, material } = this.sky;
     material.forceAlphaBlending = true;
     material.alphaMode = Constants.ALPHA_ADD;
-    mesh.alphaIndex = -1;
+    // After the mist, which would turn a core that the picture has clipped to white into grey.
+    mesh.alphaIndex = Infinity;
     mesh.freezeWorldMatrix(this.world);
     mesh.onBeforeBindObservable.add(() => this.aim());
 
@@ -87,7 +88,8 @@ export class BoltMesh {
     if (!discharge.hasBolt) return;
     if (discharge !== this.traced) this.writeBolt(discharge);
     // The channel goes on glowing when it no longer lights the land.
-    this.levels.set(Math.min(2, level ** 0.8), Math.min(2, branchLevel), level, this.levels.w);
+    const nearness = 1 + 80 / (80 + discharge.distance);
+    this.levels.set(Math.min(2, nearness * level ** 0.8), Math.min(2, nearness * branchLevel), level, this.levels.w);
   }
 
   private aim(): void {

@@ -59,9 +59,9 @@ export function planDischarge(seed: number, view: IViewpoint, target?: Vector3, 
   const offset = position.subtract(eye).scaleInPlace(1 / unitsPerMeter);
   const distance = offset.length();
   // The clouds stay above the viewer, however high that is. A near bolt is a short one, to show more than its foot.
-  const rise = hasBolt ? Math.min(height, 90 + 0.6 * distance) + Math.max(0, -offset.y) : 0;
+  const rise = hasBolt ? Math.min(height, 25 + 0.8 * distance) + Math.max(0, -offset.y) : 0;
   const top = new Vector3((random() - 0.5) * 0.6, 1, (random() - 0.5) * 0.6).scaleInPlace(rise);
-  const direction = offset.add(top.scale(Math.min(1, 0.15 + distance / 500))).normalize();
+  const direction = offset.add(top.scale(Math.min(1, 0.5 + distance / 1000))).normalize();
   const power = (hasBolt ? 0.9 : 0.5) / (1 + distance / 1500);
   // A third of real flashes have one stroke. The others' are merged into two or three, far enough apart to be seen.
   const strokes = [0];

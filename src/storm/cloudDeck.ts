@@ -8,11 +8,12 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { attribute, systemValue, uniform, wire } from "../core/nodeGraph.js";
 import type { Quality } from "../core/quality.js";
+import { NOISE_SIZE } from "../core/tilingNoise.js";
 import { farDepthOf, isOverlay, SkyMesh } from "../lightning/skyMesh.js";
 import { cloudCoverOf } from "../weather/cloudCover.js";
 import { weatherOf } from "../weather/weather.js";
 import { CloudDomeBlock, CloudsBlock } from "./cloudBlocks.js";
-import { cloudNoise, NOISE_SIZE } from "./cloudNoise.js";
+import { cloudNoise } from "./cloudNoise.js";
 import type { Daylight } from "./daylight.js";
 import { SkyBoxCover } from "./skyBoxCover.js";
 

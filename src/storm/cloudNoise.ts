@@ -1,22 +1,26 @@
 import { randomAt } from "../core/random.js";
+import { addOctave, NOISE_SIZE } from "../core/tilingNoise.js";
 
-export const NOISE_SIZE = 256;
+/** A step in texels to a far part of a field. */
+const UNRELATED = NOISE_SIZE * 100.5;
 
 type Field = Float32Array;
 
 /** Adds `weight` times rounded lumps, `cells` of them across, that meet in creases. */
-function addLumps(field: Field, cells: number, weight: number, warpX: Field, warpY: Field): void {
+function addLumps(field: Field, cells: number, weight: number, warp: Field): void {
+  // Globals are slow to look up in a test runner's sandbox.
+  const { floor, min } = Math;
   const points = Float32Array.from({ length: cells * cells * 2 }, (_, index) => randomAt(cells, index));
   for (let texel = 0; texel < field.length; texel++) {
-    const x = (((texel % NOISE_SIZE) + warpX[texel]) / NOISE_SIZE + 1) * cells;
-    const y = ((Math.floor(texel / NOISE_SIZE) + warpY[texel]) / NOISE_SIZE + 1) * cells;
+    const x = (((texel % NOISE_SIZE) + warp[texel]) / NOISE_SIZE + 1) * cells;
+    const y = ((floor(texel / NOISE_SIZE) + warp[(texel + UNRELATED) % warp.length]) / NOISE_SIZE + 1) * cells;
     let nearest = 1;
-    for (let row = Math.floor(y) - 1; row <= y + 1; row++) {
-      for (let column = Math.floor(x) - 1; column <= x + 1; column++) {
+    for (let row = floor(y) - 1; row <= y + 1; row++) {
+      for (let column = floor(x) - 1; column <= x + 1; column++) {
         const at = ((row % cells) * cells + (column % cells)) * 2;
         const dx = column + points[at] - x;
         const dy = row + points[at + 1] - y;
-        nearest = Math.min(nearest, dx * dx + dy * dy);
+        nearest = min(nearest, dx * dx + dy * dy);
       }
     }
     field[texel] -= weight * nearest;
@@ -26,28 +30,8 @@ function addLumps(field: Field, cells: number, weight: number, warpX: Field, war
 /** Smooth noise from `coarsest` cells across down to cells of two texels, each octave `falloff` times the last. */
 function fractal(seed: number, coarsest: number, weight: number, falloff: number): Field {
   const field = new Float32Array(NOISE_SIZE * NOISE_SIZE);
-  for (let cells = coarsest; cells < NOISE_SIZE; cells *= 2, weight *= falloff) {
-    const values = Float32Array.from({ length: cells * cells }, (_, index) => randomAt(seed + cells, index) - 0.5);
-    // Each octave is shifted, so that their grids do not line up.
-    const shift = Math.floor(randomAt(seed, cells) * NOISE_SIZE);
-    for (let texel = 0; texel < field.length; texel++) {
-      const x = (((texel + shift) % NOISE_SIZE) * cells) / NOISE_SIZE;
-      const y = (((Math.floor(texel / NOISE_SIZE) + shift) % NOISE_SIZE) * cells) / NOISE_SIZE;
-      const left = Math.floor(x);
-      const right = (left + 1) % cells;
-      const low = Math.floor(y) * cells;
-      const high = (low + cells) % values.length;
-      const across = ease(x - left);
-      const below = values[low + left] + (values[low + right] - values[low + left]) * across;
-      const above = values[high + left] + (values[high + right] - values[high + left]) * across;
-      field[texel] += weight * (below + (above - below) * ease(y % 1));
-    }
-  }
+  for (let cells = coarsest; cells < NOISE_SIZE / 2; cells = cells * 2 - 1, weight *= falloff) addOctave(field, cells, weight, seed + 2 * cells);
   return field;
-}
-
-function ease(share: number): number {
-  return share * share * (3 - 2 * share);
 }
 
 /** Writes a field to one channel, with its mean at a half and three deviations to either end. */
@@ -69,11 +53,10 @@ export function cloudNoise(): Uint8Array {
 let generated: Uint8Array | undefined;
 
 function generate(): Uint8Array {
-  const warpX = fractal(1000, 8, 11, 0.55);
-  const warpY = fractal(2000, 8, 11, 0.55);
+  const warp = fractal(1000, 8, 11, 0.55);
   const billows = fractal(3000, 4, 0.9, 0.5);
   for (let cells = 5, weight = 1; cells < 60; cells = cells * 2 + 1, weight *= 0.5)
-    addLumps(billows, cells, weight, warpX, warpY);
+    addLumps(billows, cells, weight, warp);
   const at = (texel: number, dx: number, dy: number): number =>
     billows[
       (texel - (texel % NOISE_SIZE) + ((texel + dx + NOISE_SIZE) % NOISE_SIZE) + (dy + NOISE_SIZE) * NOISE_SIZE) %

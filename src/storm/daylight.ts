@@ -38,8 +38,8 @@ export class Daylight {
         continue;
       }
       (light.computeTransformedInformation() ? light.transformedDirection : light.direction).normalizeToRef(direction);
-      // A low sun still lights walls, and one that has set lights nothing.
-      const share = Math.max(0, Math.min(0.3 - 2 * direction.y, 0.35 - 0.45 * direction.y));
+      // Between what Standard and PBR materials make of it. A low sun still lights walls; one that has set, nothing.
+      const share = Math.max(0, Math.min(0.15 - direction.y, 0.2 - 0.25 * direction.y));
       light.diffuse.scaleAndAddToRef(intensity * share, direct);
       if (intensity * share * light.diffuse.toLuminance() <= sunColor.toLuminance()) continue;
       light.diffuse.scaleToRef(intensity * share, sunColor);

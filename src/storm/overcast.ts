@@ -23,8 +23,10 @@ export class Overcast implements ISkyColors {
   public follow({ total, sunColor }: Daylight, gloom: number, tint: Color3): void {
     const level = total.toLuminance() || 1e-9;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
-    const radiance = ((0.6 - 0.39 * gloom) * level * (level + 0.1)) / (level + 0.45);
-    const brightness = radiance ** (1 / 2.2);
+    const radiance = ((0.6 - 0.42 * gloom) * level * (level + 0.1)) / (level + 0.45);
+    // The filmic tone curves, types 1 and 2, would crush clouds this dark to black.
+    const { toneMappingEnabled, toneMappingType } = this.scene.imageProcessingConfiguration;
+    const brightness = (radiance * (toneMappingEnabled && toneMappingType > 0 ? 2.5 : 1)) ** (1 / 2.2);
     const grey = brightness * (1 - HUE_SHARE);
     total.scaleToRef((brightness * HUE_SHARE) / level, this.sky).addInPlaceFromFloats(grey, grey, grey);
     this.sky.multiplyInPlace(tint);

@@ -83,11 +83,11 @@ describeOnBackEnds("Storm", ({ run }) => {
         scene.getEngine().useReverseDepthBuffer = depth === "reversed";
         scene.useRightHandedSystem = depth === "reversed";
         scene.activeCamera.position.y = 2;
-        scene.activeCamera.setTarget(new BABYLON.Vector3(0, 2, 0));
         Object.assign(scene, { fogMode: BABYLON.Scene.FOGMODE_EXP, fogDensity: 0.1, fogColor: BABYLON.Color3.White() });
         new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
         const ground = BABYLON.CreateGround("ground", { width: 2000, height: 2000 });
-        ground.position.z = 997;
+        // With logarithmic depth, WebGPU loses triangles that reach behind the eye.
+        if (depth === "logarithmic") ground.position.z = 997;
         ground.material = new BABYLON.StandardMaterial("ground");
         ground.material.diffuseColor = BABYLON.Color3.Red();
         ground.material.useLogarithmicDepth = depth === "logarithmic";
@@ -212,7 +212,8 @@ describeOnBackEnds("Storm", ({ run }) => {
       expect(wet.skyColor).toBeLessThan(20);
       if (hour === "night") {
         expect(wet.sky).toBeLessThan(30);
-        expect(wet.house).toBeLessThan(1.1 * dry.house);
+        // Rain in the light of the lamp stands before the house.
+        expect(wet.house).toBeLessThan(1.25 * dry.house);
         expect(wet.house).toBeGreaterThan(0.5 * dry.house);
         expect(changedByDetach).toBe(0);
         continue;
