@@ -71,7 +71,7 @@ export class Lightning extends TimedBehavior<Scene> {
   private readonly request: IFlashRequest = {
     enabled: this.enabled,
     gentle: false,
-    layerMask: this.layerMask,
+    layerMask: 0,
     discharge: null,
     level: 0,
     branches: 0,

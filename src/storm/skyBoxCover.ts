@@ -12,6 +12,7 @@ export class SkyBoxCover {
 
   private readonly skyBoxes: (AbstractMesh | null)[] = [];
   private count = 0;
+  private hiding = false;
 
   public constructor(
     private readonly scene: Scene,
@@ -20,7 +21,8 @@ export class SkyBoxCover {
   ) {
     // Hidden from a camera's own list only, so that a reflection probe still sees its sky.
     cleanup.observe(scene.onBeforeActiveMeshesEvaluationObservable, () => {
-      if (this.cover === 1 && scene.activeCamera!.layerMask & clouds.layerMask) this.setVisible(false);
+      this.hiding = this.cover === 1 && (scene.activeCamera!.layerMask & clouds.layerMask) !== 0;
+      this.setVisible(false);
     });
     cleanup.observe(scene.onAfterActiveMeshesEvaluationObservable, () => this.setVisible(true));
     cleanup.observe(scene.onAfterRenderObservable, () => (this.count = 0));
@@ -40,6 +42,6 @@ export class SkyBoxCover {
   }
 
   private setVisible(visible: boolean): void {
-    for (let index = 0; index < this.count; index++) this.skyBoxes[index]!.isVisible = visible;
+    for (let index = 0; this.hiding && index < this.count; index++) this.skyBoxes[index]!.isVisible = visible;
   }
 }

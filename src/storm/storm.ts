@@ -49,7 +49,7 @@ interface ITransition {
 }
 
 function partOption(optional: boolean): IOptionRule<unknown> {
-  const isOptions = (value: unknown): boolean => Object.getPrototypeOf(value ?? 0)?.constructor?.name === "Object";
+  const isOptions = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
   return {
     allowed: `an object of options${optional ? ", or false" : ""}`,
     fixed: true,
