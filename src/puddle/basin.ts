@@ -5,6 +5,11 @@ import { BED_SPAN, bedHull, sampleBed, type IBed } from "./bed.js";
 import { cutDecal, levelSheet } from "./decalGeometry.js";
 import { Surface } from "./surface.js";
 
+/** Babylon's own is kept for the whole of a render, even if the mesh has moved since. */
+export function worldMatrixNow(mesh: AbstractMesh): Matrix {
+  return mesh.computeWorldMatrix(!mesh.isSynchronized());
+}
+
 /** Where a puddle lies: its decal, and the space of that decal, which follows the host. */
 export class Basin {
   public readonly toWorld = Matrix.Identity();
@@ -59,7 +64,7 @@ export class Basin {
 
   /** Moves with the host. */
   public follow(): void {
-    const hostWorld = this.host?.getWorldMatrix() ?? Matrix.IdentityReadOnly;
+    const hostWorld = this.host ? worldMatrixNow(this.host) : Matrix.IdentityReadOnly;
     if (hostWorld.updateFlag === this.hostFlag) return;
     this.hostFlag = hostWorld.updateFlag;
     this.toHost.multiplyToRef(hostWorld, this.toWorld);

@@ -55,6 +55,7 @@ export class MirrorPass {
   private borrowedClipPlane: (typeof CLIP_PLANES)[number] | null = null;
   private peeling = false;
   private warming = false;
+  private warm = false;
 
   public constructor(
     private readonly camera: Camera,
@@ -74,20 +75,18 @@ export class MirrorPass {
     target.clearColor = new Color4(0, 0, 0, 0);
     target.getCustomRenderList = () => this.listMeshes();
     // A frozen mesh does not prepare its material for a pass that it has not been drawn in.
-    target.customIsReadyFunction = (mesh, _rate, warming) =>
-      mesh.isReady(
-        warming || scene.performancePriority === ScenePerformancePriority.Aggressive || hasFrozenActiveMeshes(scene),
-      );
+    target.customIsReadyFunction = (mesh) =>
+      mesh.isReady(scene.performancePriority === ScenePerformancePriority.Aggressive || hasFrozenActiveMeshes(scene));
     target.onBeforeRenderObservable.add(() => this.begin());
     target.onAfterRenderObservable.add(() => this.end());
   }
 
   /** Compiles what the pass may draw, without a frame. */
   public isReady(): boolean {
-    this.warming = true;
+    this.warming = this.warm = true;
     const ready = this.target.isReadyForRendering();
     this.warming = false;
-    return ready;
+    return ready && this.warm;
   }
 
   /** Has the scene draw the pass in this frame if a puddle shows it, at `scale` of the camera's pixels. */
@@ -175,9 +174,9 @@ export class MirrorPass {
     for (let index = 0; index < scene.meshes.length; index++) {
       const mesh = scene.meshes[index];
       if (!mesh.subMeshes?.length || (mesh.layerMask & this.camera.layerMask) === 0 || !showsInMirrors(mesh)) continue;
-      if (this.warming || (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh))) {
-        meshes[count++] = mesh;
-      }
+      // Hidden meshes are compiled for too, so that a bolt costs no compile when it strikes.
+      if (this.warming) this.warm = mesh.isReady(true) && this.warm;
+      else if (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh)) meshes[count++] = mesh;
     }
     meshes.length = count;
     return meshes;

@@ -80,11 +80,12 @@ export class MirrorView {
 
   private measure(tolerance: number): void {
     const { camera, sightings } = this;
+    const active = this.lastFrame === camera.getScene().getFrameId();
     for (let index = 0; index < sightings.length; index++) {
       const sighting = sightings[index];
       const { puddle } = sighting;
       const { minimumWorld, maximumWorld } = puddle.box;
-      const drawn = puddle.shown && (puddle.mesh.layerMask & camera.layerMask) !== 0;
+      const drawn = active && puddle.shown && (puddle.mesh.layerMask & camera.layerMask) !== 0;
       sighting.area = drawn ? screenRectToRef(minimumWorld, maximumWorld, this.toScreen, sighting.rect) : 0;
       puddle.seen ||= sighting.area > 0;
       sighting.asked = sighting.asks;

@@ -88,6 +88,7 @@ export class Puddle {
     cleanup.own(graph.material);
     const mesh = (this.mesh = cleanup.own(createEffectMesh("puddle", scene)));
     mesh.material = graph.material;
+    mesh.doNotSyncBoundingInfo = false;
     mesh.alphaIndex = ALPHA_INDEX;
     mesh.onBeforeBindObservable.add(() => this.aim());
     this.basin = new Basin(mesh, host);

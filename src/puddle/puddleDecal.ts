@@ -14,6 +14,7 @@ import { TimedBehavior } from "../core/timedBehavior.js";
 import { unitsPerMeter } from "../core/units.js";
 import { exposureAt } from "../weather/exposure.js";
 import { weatherOf } from "../weather/weather.js";
+import { worldMatrixNow } from "./basin.js";
 import { BedSource } from "./bedSource.js";
 import { groundMeshes } from "./groundTriangles.js";
 import { Puddle } from "./puddle.js";
@@ -114,7 +115,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   public get position(): Vector3 {
     this.options.acceptEdits();
     if (this.host && !this.host.isDisposed()) {
-      const world = this.host.computeWorldMatrix();
+      const world = worldMatrixNow(this.host);
       this.options.store("position", Vector3.TransformCoordinatesToRef(this.anchor, world, this.point));
     }
     return this.options.get("position");
@@ -155,7 +156,6 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
     // The check copies the vector, and games call this every frame.
     if (!(point instanceof Vector3 && Number.isFinite(point.x + point.y + point.z))) checkPoint(point);
     this.options.acceptEdits();
-    this.host?.computeWorldMatrix(true);
     return this.puddle?.depthAt(point) ?? 0;
   }
 
@@ -179,7 +179,10 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
 
   protected override onAttach(target: Scene | AbstractMesh, scene: Scene, cleanup: Cleanup): void {
     const host = (this.host = target instanceof Scene ? null : target);
-    cleanup.add(() => (this.puddle = this.source = this.host = null));
+    cleanup.add(() => {
+      this.options.store("position", this.position);
+      this.puddle = this.source = this.host = null;
+    });
     const fail = (cause: string | null): void => this.setFailure(cause);
     this.source = cleanup.own(new BedSource(this, scene, fail));
     const owner = { sync: () => this.sync(), dampLevel: () => this.damp, timeStep: () => this.timeStep, fail };
@@ -257,8 +260,6 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
         );
       }
     }
-    if (!basin.bed) return;
-    host?.computeWorldMatrix();
-    basin.follow();
+    if (basin.bed) basin.follow();
   }
 }

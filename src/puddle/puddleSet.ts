@@ -16,7 +16,6 @@ import { createWaveShader } from "./waveShader.js";
 
 /** A camera keeps its mirrors for this many frames after it was last drawn. */
 const IDLE_FRAMES = 120;
-const NO_PUDDLES: readonly Puddle[] = [];
 
 /** What exists once while a scene has puddles. */
 export interface IShared {
@@ -94,7 +93,7 @@ export class PuddleSet {
       const view = views[index];
       const idle = this.scene.getFrameId() - view.lastFrame;
       if (view.camera.isDisposed() || idle > IDLE_FRAMES) views.splice(index, 1)[0].dispose();
-      else view.update(idle > 0 ? NO_PUDDLES : puddles, idle > 0 ? 0 : (this.mirrorLimit ?? limit), scale);
+      else view.update(puddles, this.mirrorLimit ?? limit, scale);
     }
     for (let index = 0; index < puddles.length; index++) {
       if (puddles[index].shown) shareOverlaps(puddles[index], puddles);

@@ -69,7 +69,7 @@ fn cbPuddleShore(place: vec4f, water: vec4f, bed: texture_2d<f32>, bedSampler: s
     noiseSampler: sampler) -> vec4f {
   let hollow = textureSample(bed, bedSampler, place.xy).rg;
   let depth = hollow.x - water.x;
-  let resolved = saturate(vec2f(1.5, 0.8) - length(fwidth(place.zw)) * vec2f(8.0, 20.0));
+  let resolved = clamp(vec2f(1.5, 0.8) - length(fwidth(place.zw)) * vec2f(8.0, 20.0), vec2f(0.0), vec2f(1.0));
   let grain = dot(textureSample(noise, noiseSampler, place.zw).ba - 0.5, resolved) * water.w;
   let cover = smoothstep(0.0, water.z + fwidth(depth), depth + grain * 0.4 * water.z);
   let damp = smoothstep(-0.25, -0.02, hollow.x - water.y + 0.1 * grain) * water.w;
