@@ -13,7 +13,7 @@ import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { seededRandom } from "../../src/core/random.js";
-import { RainSystem, WetSurfaces, type IRainSystemOptions } from "../../src/index.js";
+import { RainSystem, PuddleDecal, type IRainSystemOptions } from "../../src/index.js";
 import type { Stage } from "../../test/harness/stage.js";
 
 type Triple = [number, number, number];
@@ -29,7 +29,7 @@ function paint(scene: Scene, hex: string, roughness = 0.6): PBRMaterial {
 }
 
 function block(size: Triple, at: Triple, material: PBRMaterial): Mesh {
-  const mesh = CreateBox("block", { width: size[0], height: size[1], depth: size[2] });
+  const mesh = CreateBox("block", { width: size[0], height: size[1], depth: size[2], wrap: true });
   mesh.position.set(...at);
   mesh.material = material;
   return mesh;
@@ -49,6 +49,7 @@ function paving(scene: Scene): PBRMaterial {
     }
   }
   texture.update();
+  texture.anisotropicFilteringLevel = 1;
   texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
   texture.uScale = texture.vScale = 140;
   const material = paint(scene, "#ffffff", 0.35);
@@ -56,11 +57,28 @@ function paving(scene: Scene): PBRMaterial {
   return material;
 }
 
+/** Pale bricks for a wall's colour to tint, darker towards the street. */
+function bricks(scene: Scene): Texture {
+  const random = seededRandom(5);
+  const texture = new DynamicTexture("bricks", 512, scene, true);
+  const pen = texture.getContext();
+  for (let brick = 0; brick < 32 * 86; brick++) {
+    const row = Math.floor(brick / 32);
+    const grey = (205 + 35 * random()) * (1 - 0.45 * (row / 86) ** 3);
+    pen.fillStyle = `rgb(${grey},${grey},${grey})`;
+    pen.fillRect((brick % 32) * 16 - (row % 2) * 8, row * 6, 24, 6);
+  }
+  texture.update();
+  texture.anisotropicFilteringLevel = 1;
+  return texture;
+}
+
 /** A street of houses along +Z, with a lamp post and a porch. Returns the materials that glow at night. */
 function buildStreet(scene: Scene): { windows: PBRMaterial; bulb: PBRMaterial } {
   const random = seededRandom(11);
-  const walls = WALLS.map((hex) => paint(scene, hex, 0.8));
-  const [iron, trim, glass] = [paint(scene, "#17191c", 0.35), paint(scene, "#c9c4b8"), paint(scene, "#1b232b", 0.15)];
+  const albedoTexture = bricks(scene);
+  const walls = WALLS.map((hex) => Object.assign(paint(scene, hex, 0.8), { albedoTexture }));
+  const [iron, trim, glass] = [paint(scene, "#17191c", 0.35), paint(scene, "#8d897f"), paint(scene, "#1b232b", 0.15)];
   const [windows, bulb, wood] = [paint(scene, "#222a30", 0.15), paint(scene, "#dddddd"), paint(scene, "#4a3223")];
   CreateGround("street", { width: 400, height: 400 }).material = paving(scene);
   for (const side of [-1, 1]) {
@@ -80,7 +98,10 @@ function buildStreet(scene: Scene): { windows: PBRMaterial; bulb: PBRMaterial } 
       }
     }
   }
-  block([9, 26, 9], [1, 13, 112], walls[2]);
+  block([6, 20, 6], [1, 10, 100], walls[2]);
+  const spire = CreateCylinder("spire", { diameterTop: 0, diameterBottom: 8, height: 14, tessellation: 8 });
+  spire.position.set(1, 27, 100);
+  spire.material = iron;
   for (const z of [9, 27, 45]) {
     block([0.1, 4.8, 0.1], [4.3, 2.4, z], iron);
     block([1.5, 0.07, 0.07], [3.6, 4.8, z], iron);
@@ -105,15 +126,21 @@ export default async function (stage: Stage): Promise<void> {
   const porch = new PointLight("porch", new Vector3(-5, 2.3, 0.5), scene);
   for (const lamp of [...lamps, porch]) lamp.diffuse.set(1, 0.72, 0.4);
 
+  for (const [x, z, size] of [
+    [0.6, 7.5, 5.5],
+    [-2, 13, 5],
+    [2, 19, 6],
+    [-1, 2.5, 3.5],
+  ]) {
+    new PuddleDecal({ position: new Vector3(x, 0, z), size, seed: z, timeScale: 0 }).attach(scene);
+  }
+
   const shoot = async (name: string, from: Triple, to: Triple, options: IRainSystemOptions): Promise<void> => {
     camera.position.set(...from);
     camera.setTarget(new Vector3(...to));
     const rain = new RainSystem({ ...options, time: 3, timeScale: 0 });
     rain.attach(scene);
-    const wet = new WetSurfaces({ wetness: 1, pooling: 0.35, timeScale: 0 });
-    wet.attach(scene);
     stage.keep(name, await stage.capture(scene));
-    wet.dispose();
     rain.dispose();
   };
   const light = (daylight: Triple, clouds: Triple, lampPower: number): void => {
@@ -129,11 +156,10 @@ export default async function (stage: Stage): Promise<void> {
   light([1, 1.03, 1.08], [0.76, 0.79, 0.82], 0);
   await shoot("rain-drizzle", [-1, 1.6, 2], [1.5, 3, 20], {
     quality: "high",
-    rate: 1.5,
+    rate: 1,
     wind: new Vector3(0.8, 0, 0),
     mist: 0.9,
   });
-  await shoot("rain-default", [-1, 1.6, 2], [1.5, 3, 20], {});
   light([0.02, 0.028, 0.045], [0.05, 0.065, 0.1], 90);
   await shoot("rain-lamp", [0.2, 1.2, 2.2], [2, 2.2, 9], { quality: "high", rate: 60, wind: new Vector3(-1, 0, 0) });
   light([0.35, 0.4, 0.48], [0.42, 0.47, 0.54], 60);
@@ -143,5 +169,4 @@ export default async function (stage: Stage): Promise<void> {
     wind: new Vector3(-1.5, 0, 3),
     gusts: 0.6,
   });
-  await shoot("rain-close", [0, 1, 5], [0.5, 0, 7], { rate: 25 });
 }

@@ -1,6 +1,6 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { attribute, uniform, wire, type Source } from "../core/nodeGraph.js";
@@ -23,8 +23,10 @@ const SHUTTER_SECONDS = 1 / 22;
 /** Half a streak's width in metres for each mm of drop. */
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.65;
-const SPLASH_ALPHA = 1.1;
+const SPLASH_ALPHA = 1.5;
 const SPLASH_SECONDS = { far: 0.2, near: 0.1 };
+/** Beyond this many drops only some splash, or the ground would be white. */
+const SPLASHING_DROPS = 15_000;
 const NEAR_TIER = { share: 0.3, ofRadius: 0.4, maxDepth: 6 };
 
 /** The streaks and the splashes: one triangle a drop. */
@@ -54,7 +56,8 @@ export class DropLayer extends RainLayer {
   private readonly scale = new Vector4();
   private readonly look = new Vector4();
   private readonly fall = new Vector3();
-  private readonly splash = new Vector3();
+  private readonly splash = new Vector4();
+  private readonly level = new Vector2();
 
   public constructor(context: IRainContext, lookThrough: (mesh: Mesh) => boolean) {
     super("rain", context, lookThrough);
@@ -90,8 +93,9 @@ export class DropLayer extends RainLayer {
 
     const textured = texture?.isReady() ?? false;
     const opacity = rain.opacity * this.blendScale;
-    // Past the budget, heavier rain can only show as stronger streaks.
-    const alpha = opacity * STREAK_ALPHA * Math.max(1, rate / FULL_RATE) ** 0.15;
+    const fineness = Math.min(1.3, (30_000 / rain.maxDrops) ** 0.3);
+    // Past the budget, heavier rain can only show as stronger streaks. A larger budget gives finer ones.
+    const alpha = opacity * STREAK_ALPHA * Math.max(1, rate / FULL_RATE) ** 0.15 * fineness;
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = Math.max(1, view.halfY / 4);
     this.look.set(
@@ -100,7 +104,10 @@ export class DropLayer extends RainLayer {
       alpha,
       textured ? 2 : 1,
     );
-    this.splash.set(splashes ? SPLASH_SECONDS.far : 0, splashes ? SPLASH_SECONDS.near : 0, opacity * SPLASH_ALPHA);
+    const splashing = splashes ? SPLASHING_DROPS / rain.activeDrops : 0;
+    this.splash.set(SPLASH_SECONDS.far, SPLASH_SECONDS.near, opacity * SPLASH_ALPHA, splashing ** 0.7);
+    const { x, y, z } = lights.ambient;
+    this.level.set(Math.min(1, Math.max(0.25, Math.sqrt(x + y + z))), Number(this.blendScale < 1));
     this.lens.set(view.forward.x, view.forward.y, view.forward.z, Number(view.orthographic));
     this.scale.set(view.pixel, radius, view.unitsPerMeter, Number(shelter.dryVolumeCount > 0));
     this.diameters.fromArray(motion.diameters as unknown as Float32Array);
@@ -187,6 +194,7 @@ export class DropLayer extends RainLayer {
       tint: uniform("color", rain.color),
       tone: landing.out("tone"),
       alpha: landing.out("alpha"),
+      level: uniform("level", this.level),
     });
     const sprite = { sprite: landing.out("sprite"), grain: landing.out("grain"), textured: this.textured };
     this.finishGraph(corner, corner, (clearness) => wire(this.paint, { ...sprite, color, clearness }));

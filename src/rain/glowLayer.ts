@@ -10,7 +10,7 @@ import { applyRings } from "./ringMesh.js";
 
 const RINGS = 9;
 /** The share of a lamp's light that the haze scatters. */
-const GLOW = 0.07;
+const GLOW = 0.18;
 
 /** The haze that the four foremost lamps light up. */
 export class GlowLayer extends RainLayer {

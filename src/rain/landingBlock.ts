@@ -4,7 +4,7 @@ import { shelterChunk } from "../weather/shelterChunk.js";
 // A drop that has passed a surface says by its depth how long ago it landed, and by its velocity where. For a moment its
 // triangle is then that splash, so splashes need no state, no vertices and no draw call of their own.
 //   fall:     the direction along which the shelter measures
-//   splash:   how long one lasts in the far and in the near tier (0 for none); its alpha
+//   splash:   how long one lasts in the far and in the near tier (0 for none); its alpha; the share of drops that make one
 //   sprite:   the corner's coordinates; the splash's age from 0 to 1, or -1 for a streak; how squarely its surface is seen
 //   grain:    the splash's random number, and a pixel's size in its coordinates
 // A triangle that shows nothing is folded to a point behind the eye.
@@ -23,7 +23,7 @@ export const RainLandingBlock = /* @__PURE__ */ defineBlock({
     flight: "Vector4",
     drop: "Vector3",
     fall: "Vector3",
-    splash: "Vector3",
+    splash: "Vector4",
     lens: "Vector4",
     scale: "Vector4",
     dryX: "Matrix",
@@ -38,13 +38,13 @@ export const RainLandingBlock = /* @__PURE__ */ defineBlock({
     needs: [shelterChunk],
     glsl: /* glsl */ `
 struct cbRainLandingResult { vec3 corner; float alpha; float tone; vec4 sprite; vec2 grain; };
-cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tail, float alpha, vec4 flight, vec3 drop, vec3 fall, vec3 splash, vec4 lens, vec4 scale, mat4 dryX, mat4 dryY, mat4 dryZ, mat4 frame, highp sampler2D map) {
+cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tail, float alpha, vec4 flight, vec3 drop, vec3 fall, vec4 splash, vec4 lens, vec4 scale, mat4 dryX, mat4 dryY, mat4 dryZ, mat4 frame, highp sampler2D map) {
   vec2 spot = traits.z < 0.5 ? vec2(0.0) : vec2(traits.z * 3.0 - 4.5, 1.0);
   cbRainLandingResult result = cbRainLandingResult(corner, alpha, traits.x < 0.25 ? 0.1 + traits.x : 0.5 + 1.5 * traits.x * traits.x, vec4(spot, -1.0, 0.0), vec2(traits.y, 0.0));
 #ifndef RAIN_NO_SPLASHES
   float life = mix(splash.x, splash.y, traits.w);
   float since = -flight.w * fall.y / flight.y;
-  if (flight.w < 0.03 && since < 1.3 * life && life * drop.y > 0.0) {
+  if (flight.w < 0.03 && since < 1.3 * life && life * drop.y > 0.0 && traits.y < splash.w) {
     vec3 guess = place - flight.xyz * since;
     vec4 hit = cbShelterHit(guess * scale.z, frame, map);
     float miss = hit.w / scale.z;
@@ -60,7 +60,7 @@ cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tai
     spot = vec2(spot.x * 1.3, traits.z < 0.5 ? -2.0 : 1.1);
     result.corner = place + (cross(up, toEye) * spot.x + up * spot.y) * drawn + toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.alpha = age > 0.0 && age < 1.0 && abs(miss) < 0.25 ? drop.y * splash.z * smoothstep(-0.08, 0.0, facing) * radius * radius / (drawn * drawn) : 0.0;
-    result.tone = 1.3;
+    result.tone = 0.9;
     tail = place;
     result.sprite = vec4(spot, age, abs(facing));
     result.grain.y = pixel / drawn;
@@ -76,7 +76,7 @@ cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tai
 }`,
     wgsl: /* wgsl */ `
 struct cbRainLandingResult { corner: vec3f, alpha: f32, tone: f32, sprite: vec4f, grain: vec2f }
-fn cbRainLanding(dropPlace: vec3f, traits: vec4f, corner: vec3f, dropTail: vec3f, alpha: f32, flight: vec4f, drop: vec3f, fall: vec3f, splash: vec3f, lens: vec4f, scale: vec4f, dryX: mat4x4f, dryY: mat4x4f, dryZ: mat4x4f, frame: mat4x4f, map: texture_2d<f32>, mapSampler: sampler) -> cbRainLandingResult {
+fn cbRainLanding(dropPlace: vec3f, traits: vec4f, corner: vec3f, dropTail: vec3f, alpha: f32, flight: vec4f, drop: vec3f, fall: vec3f, splash: vec4f, lens: vec4f, scale: vec4f, dryX: mat4x4f, dryY: mat4x4f, dryZ: mat4x4f, frame: mat4x4f, map: texture_2d<f32>, mapSampler: sampler) -> cbRainLandingResult {
   var place = dropPlace;
   var tail = dropTail;
   var spot = select(vec2f(traits.z * 3.0 - 4.5, 1.0), vec2f(0.0), traits.z < 0.5);
@@ -84,7 +84,7 @@ fn cbRainLanding(dropPlace: vec3f, traits: vec4f, corner: vec3f, dropTail: vec3f
 #ifndef RAIN_NO_SPLASHES
   let life = mix(splash.x, splash.y, traits.w);
   let since = -flight.w * fall.y / flight.y;
-  if (flight.w < 0.03 && since < 1.3 * life && life * drop.y > 0.0) {
+  if (flight.w < 0.03 && since < 1.3 * life && life * drop.y > 0.0 && traits.y < splash.w) {
     let guess = place - flight.xyz * since;
     let hit = cbShelterHit(guess * scale.z, frame, map);
     let miss = hit.w / scale.z;
@@ -100,7 +100,7 @@ fn cbRainLanding(dropPlace: vec3f, traits: vec4f, corner: vec3f, dropTail: vec3f
     spot = vec2f(spot.x * 1.3, select(1.1, -2.0, traits.z < 0.5));
     result.corner = place + (cross(up, toEye) * spot.x + up * spot.y) * drawn + toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.alpha = select(0.0, drop.y * splash.z * smoothstep(-0.08, 0.0, facing) * radius * radius / (drawn * drawn), age > 0.0 && age < 1.0 && abs(miss) < 0.25);
-    result.tone = 1.3;
+    result.tone = 0.9;
     tail = place;
     result.sprite = vec4f(spot, age, abs(facing));
     result.grain.y = pixel / drawn;

@@ -8,9 +8,9 @@ import type { IShaderChunk } from "../core/shaderChunk.js";
 export const scatterChunk: IShaderChunk = {
   name: "rainScatter",
   glsl: /* glsl */ `
-vec4 cbRainScatter(vec4 onward) { return 0.12 + 0.42 / (1.13 - onward); }`,
+vec4 cbRainScatter(vec4 onward) { return 0.42 / (1.12 - onward) - 0.05; }`,
   wgsl: /* wgsl */ `
-fn cbRainScatter(onward: vec4f) -> vec4f { return 0.12 + 0.42 / (1.13 - onward); }`,
+fn cbRainScatter(onward: vec4f) -> vec4f { return 0.42 / (1.12 - onward) - 0.05; }`,
 };
 
 /** The light of the sky and of four distant lights. */
@@ -72,7 +72,7 @@ vec3 cbRainLampLight(vec3 light, vec3 place, vec3 toEye, float group, mat4 place
   vec4 nearness = inversesqrt(squared);
   vec4 cone = clamp((x * cones[0] + y * cones[1] + z * cones[2]) * nearness + cones[3], 0.0, 1.0);
   vec4 left = max(1.0 - squared * nearness * places[3], 0.0);
-  vec4 falloff = mix(left, min(3.0 * left, 1.0) * 60.0 / (squared * (squared + 25.0)), colors[3]);
+  vec4 falloff = mix(left, min(3.0 * left, 1.0) * 62.0 / (squared * (squared + 25.0)), colors[3]);
   return light + ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
 #endif
 }`,
@@ -91,35 +91,39 @@ fn cbRainLampLight(light: vec3f, place: vec3f, toEye: vec3f, group: f32, places:
   let nearness = inverseSqrt(squared);
   let cone = clamp((x * cones[0] + y * cones[1] + z * cones[2]) * nearness + cones[3], vec4f(0.0), vec4f(1.0));
   let left = max(1.0 - squared * nearness * places[3], vec4f(0.0));
-  let falloff = mix(left, min(3.0 * left, vec4f(1.0)) * 60.0 / (squared * (squared + 25.0)), colors[3]);
+  let falloff = mix(left, min(3.0 * left, vec4f(1.0)) * 62.0 / (squared * (squared + 25.0)), colors[3]);
   return light + ((cone * cone * falloff * cbRainScatter((x * toEye.x + y * toEye.y + z * toEye.z) * nearness)) * colors).rgb;
 #endif
 }`,
   },
 });
 
-/** Turns linear light into a gamma-space colour. Light beyond white goes into alpha, which keeps a lamp's hue. */
+/**
+ * Turns linear light into a gamma-space colour and an alpha. Between `level.x` and white, and a little beyond, brightness
+ * goes into the alpha: so a lamp's hue is kept, and dim rain does not draw dark lines over lit windows. `level.y` is 1
+ * where the picture is blended before gamma.
+ */
 export const RainToneBlock = /* @__PURE__ */ defineBlock({
   className: "RainToneBlock",
   stage: "Vertex",
   call: "cbRainTone",
-  inputs: { light: "Vector3", tint: "Color3", tone: "Float", alpha: "Float" },
+  inputs: { light: "Vector3", tint: "Color3", tone: "Float", alpha: "Float", level: "Vector2" },
   outputs: { color: "Color4" },
   chunk: {
     name: "rainTone",
     glsl: /* glsl */ `
-vec4 cbRainTone(vec3 light, vec3 tint, float tone, float alpha) {
+vec4 cbRainTone(vec3 light, vec3 tint, float tone, float alpha, vec2 level) {
   vec3 color = tint * sqrt(light * tone);
-  float peak = max(max(color.r, color.g), max(color.b, 1.0));
-  float boost = 3.0 - 4.0 / (peak + 1.0);
-  return vec4(color * sqrt(boost) / peak, alpha * boost);
+  float peak = max(max(color.r, color.g), max(color.b, level.x));
+  float gain = min(peak, 2.0 - 2.0 / (max(peak, 1.0) + 1.0));
+  return vec4(color / peak, alpha * gain * mix(1.0, gain, level.y));
 }`,
     wgsl: /* wgsl */ `
-fn cbRainTone(light: vec3f, tint: vec3f, tone: f32, alpha: f32) -> vec4f {
+fn cbRainTone(light: vec3f, tint: vec3f, tone: f32, alpha: f32, level: vec2f) -> vec4f {
   let color = tint * sqrt(light * tone);
-  let peak = max(max(color.r, color.g), max(color.b, 1.0));
-  let boost = 3.0 - 4.0 / (peak + 1.0);
-  return vec4f(color * sqrt(boost) / peak, alpha * boost);
+  let peak = max(max(color.r, color.g), max(color.b, level.x));
+  let gain = min(peak, 2.0 - 2.0 / (max(peak, 1.0) + 1.0));
+  return vec4f(color / peak, alpha * gain * mix(1.0, gain, level.y));
 }`,
   },
 });

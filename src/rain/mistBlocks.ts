@@ -19,7 +19,7 @@ fn cbRainHeadroom(place: vec3f, aside: vec3f, soft: f32, scale: f32, frame: mat4
 
 // The mist is a few shells around the eye, each standing for the rain between it and the next. The depth test gives it
 // depth, with no depth texture. A shell fades out towards the first surface that the rain meets, which hides where it
-// cuts the ground and keeps it out of halls. Shells beyond the shelter map ask at the map's edge.
+// cuts the ground and keeps it out of halls. Shells beyond the shelter map ask at its edge and near the eye.
 //   position: a unit vector, the shells' axis being y
 //   shell:    its distance in radii; its share of the haze; the turn around the axis, 0 to 1; the size of its sheets
 //   extent:   the radius; the farthest that can be drawn; scene units in a metre; the haze's whole depth
@@ -58,10 +58,10 @@ cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 
   float density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - 0.75 * smoothstep(0.03, 0.4, ray.y)) * (1.0 - smoothstep(0.4, 0.9, ray.y));
 
   vec3 probe = place * vec3(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
-  vec3 aside = vec3(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
+  vec3 aside = range > 26.0 ? probe * vec3(0.45, 0.0, 0.45) : vec3(-ray.z, 0.0, ray.x) * 0.6;
   float soft = 0.6 + 0.4 * max(0.0, -place.y);
   float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
-  vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe, aside, soft, extent.z, frame, map), grain);
+  vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe - aside, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,
     wgsl: /* wgsl */ `
@@ -77,10 +77,10 @@ fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4
   let density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - 0.75 * smoothstep(0.03, 0.4, ray.y)) * (1.0 - smoothstep(0.4, 0.9, ray.y));
 
   let probe = place * vec3f(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
-  let aside = vec3f(-ray.z, 0.0, ray.x) * clamp(0.2 * range - 4.6, 0.6, 12.0);
+  let aside = select(vec3f(-ray.z, 0.0, ray.x) * 0.6, probe * vec3f(0.45, 0.0, 0.45), range > 26.0);
   let soft = 0.6 + 0.4 * max(0.0, -place.y);
   let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
-  let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe, aside, soft, extent.z, frame, map), grain);
+  let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe - aside, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,
   },

@@ -1,5 +1,5 @@
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
 import { randomAt } from "../core/random.js";
@@ -20,7 +20,7 @@ const FARTHEST = 5;
 /** Sheets are 2, 4, 8 or 16 m wide, so that all repeat within this many metres. */
 const SHEET_PERIOD = 16 * 4 * 256;
 /** The optical depth of all shells at `mist` 1 and 50 mm/h. */
-const HAZE = 1.7;
+const HAZE = 1.25;
 /** Sheets drift even in still air. */
 const CALM_DRIFT = 1.2;
 
@@ -63,6 +63,7 @@ export class MistLayer extends RainLayer {
       tint: uniform("color", context.rain.color),
       tone: uniform("tone", 0.8),
       alpha: mist.out("alpha"),
+      level: uniform("level", new Vector2(1, 0)),
     });
     this.finishGraph(mist.out("place"), mist.out("drawnAt"), (clearness) =>
       wire(new RainMistPaintBlock(), {

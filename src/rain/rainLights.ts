@@ -13,7 +13,9 @@ import type { RainView } from "./rainView.js";
 const SKY_SHARE = 0.75;
 const SUN_SHARE = 0.5;
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
-const BULB_SHARE = 0.25;
+const BULB_SHARE = 0.4;
+/** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */
+const STREET_LAMP = 20;
 /** Most of a flash reaches the rain through the hemispheric light that it brightens. */
 const FLASH_SHARE = 0.15;
 /** The fourth distant light is lightning. */
@@ -161,7 +163,9 @@ export class RainLights {
     const spot = light.getTypeID() === Light.LIGHTTYPEID_SPOTLIGHT;
     const lead = this.lead(slot, this.maxLamps) * (spot ? 1 : BULB_SHARE);
     const physical = light.falloffType !== Light.FALLOFF_STANDARD;
-    setColumn(colors, column, this.colorOf(light, physical ? lead / view.unitsPerMeter ** 2 : lead), Number(physical));
+    const strength = light.getScaledIntensity() / view.unitsPerMeter ** 2;
+    const evened = physical ? (STREET_LAMP / strength) ** 0.4 / view.unitsPerMeter ** 2 : 1;
+    setColumn(colors, column, this.colorOf(light, lead * evened), Number(physical));
     if (!spot) return setColumn(cones, column, Vector3.ZeroReadOnly, 1);
     const { angle, innerAngle } = light as SpotLight;
     const outer = Math.cos(angle / 2);

@@ -127,20 +127,25 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
   test("splashes stand where and when drops land, on the level and on a slope", async () => {
     const result = await run(async (stage) => {
       const { setUp, blackBox, flatten, blobs, litPixels } = helpers.rain;
-      const options = { maxDrops: 500, radius: 4, streakLength: 0, streakWidth: 4, wind: new BABYLON.Vector3(1, 0, 0) };
+      const options = { maxDrops: 500, radius: 4, streakLength: 0, wind: new BABYLON.Vector3(1, 0, 0) };
       const { scene, camera, rain, shoot } = await setUp(stage, options, { width: 400, height: 200 });
       const pixels = flatten(camera, 2);
       const roof = blackBox(scene, [30, 0.002, 30], [0, -0.5, 0]);
-      const drops = blobs(await shoot(), 20);
-      // With no width, streaks draw nothing.
-      Object.assign(rain, { splashes: true, streakWidth: 0 });
+      await shoot();
       const at = (time) => ((rain.time = time), stage.frame(scene));
-      const isNear = (picture, x) => litPixels(picture, [(x - 4) / 400, 0.65, (x + 4) / 400, 0.76]) > 0;
-      // The largest drops fall at 7.9 m/s and the smallest at 5.2: all of these have landed within 0.1 s.
-      const landing = drops.filter(({ x, y }) => y > 105 && y < 125 && x > 20 && x < 380);
-      const soon = at(0.09);
-      const landed = landing.filter(({ x, y }) => isNear(soon, x + (150 - y) / 6.5)).length;
-      const chance = litPixels(soon, [0, 0.73, 1, 0.735]) / 400;
+      const isNear = (picture, x) => litPixels(picture, [(x - 2) / 400, 0.69, (x + 2) / 400, 0.76]) > 0;
+      let [landing, landed, byChance, soon] = [0, 0, 0, null];
+      for (let seed = 0; seed < 10; seed++) {
+        Object.assign(rain, { seed, splashes: false, streakWidth: 4 });
+        // Drops fall at 5.2 to 7.8 m/s here, so those 22 to 45 cm up have all landed 0.09 s later.
+        const drops = blobs(at(0), 20).filter(({ x, y }) => y > 105 && y < 128 && x > 20 && x < 380);
+        // With no width, streaks draw nothing.
+        Object.assign(rain, { splashes: true, streakWidth: 0 });
+        soon = at(0.09);
+        landing += drops.length;
+        landed += drops.filter(({ x, y }) => isNear(soon, x + (150 - y) / 6.5)).length;
+        byChance += drops.filter(({ x }) => isNear(soon, 400 - x)).length;
+      }
       const level = { lit: litPixels(soon), onRoof: litPixels(soon, [0, 0.67, 1, 0.78]) };
 
       roof.rotation.z = 0.4;
@@ -152,11 +157,11 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
         offSlope += picture.count((rgb, x, y) => rgb[1] > 0 && (height(x, y) > 0.15 || height(x, y) < -0.04));
       }
       rain.splashes = false;
-      return { landing: landing.length, landed, chance, level, heights, offSlope, off: litPixels(at(3)) };
+      return { landing, landed, byChance, level, heights, offSlope, off: litPixels(at(3)) };
     });
-    expect(result.landing).toBeGreaterThan(3);
+    expect(result.landing).toBeGreaterThan(15);
     expect(result.landed).toBeGreaterThan(0.8 * result.landing);
-    expect(result.chance).toBeLessThan(0.4);
+    expect(result.byChance).toBeLessThan(0.6 * result.landing);
     expect(result.level.onRoof).toBe(result.level.lit);
     expect(result.heights).toBeGreaterThan(100);
     expect(result).toMatchObject({ offSlope: 0, off: 0 });
