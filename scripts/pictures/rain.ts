@@ -4,6 +4,7 @@ import { PointLight } from "@babylonjs/core/Lights/pointLight.js";
 import { SpotLight } from "@babylonjs/core/Lights/spotLight.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import { DynamicTexture } from "@babylonjs/core/Materials/Textures/dynamicTexture.js";
+import { RawCubeTexture } from "@babylonjs/core/Materials/Textures/rawCubeTexture.js";
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -121,7 +122,13 @@ export default async function (stage: Stage): Promise<void> {
   const camera = scene.activeCamera as FreeCamera;
   const { windows, bulb } = buildStreet(scene);
   const sky = new HemisphericLight("sky", new Vector3(0, 1, 0), scene);
-  sky.specular.setAll(0.15);
+  sky.specular.setAll(0);
+  // A bright sky over a dark street, for the wet stones to mirror.
+  const faces = [110, 110, 235, 50, 140, 110].map((grey) =>
+    new Uint8Array(4 * 16 * 16).fill(grey).map((value, byte) => (byte % 4 === 3 ? 255 : value)),
+  );
+  scene.environmentTexture = new RawCubeTexture(scene, faces, 16, undefined, undefined, true);
+  scene.environmentTexture.anisotropicFilteringLevel = 1;
   const lamps = [9, 27].map((z) => new SpotLight("lamp", new Vector3(2.9, 4.5, z), Vector3.Down(), 1.7, 2, scene));
   const porch = new PointLight("porch", new Vector3(-5, 2.3, 0.5), scene);
   for (const lamp of [...lamps, porch]) lamp.diffuse.set(1, 0.72, 0.4);
@@ -146,6 +153,7 @@ export default async function (stage: Stage): Promise<void> {
   const light = (daylight: Triple, clouds: Triple, lampPower: number): void => {
     sky.diffuse.set(...daylight);
     sky.diffuse.scaleToRef(0.35, sky.groundColor);
+    scene.environmentIntensity = 0.6 * daylight[1];
     scene.clearColor.set(...clouds, 1);
     for (const lamp of lamps) lamp.intensity = lampPower;
     porch.intensity = lampPower / 40;
@@ -153,7 +161,7 @@ export default async function (stage: Stage): Promise<void> {
     windows.emissiveColor.set(0.7, 0.36, 0.1).scaleInPlace(Math.sign(lampPower));
   };
 
-  light([1, 1.03, 1.08], [0.76, 0.79, 0.82], 0);
+  light([0.75, 0.78, 0.83], [0.76, 0.79, 0.82], 0);
   await shoot("rain-drizzle", [-1, 1.6, 2], [1.5, 3, 20], {
     quality: "high",
     rate: 1,

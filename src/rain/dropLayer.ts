@@ -91,7 +91,7 @@ export class DropLayer extends RainLayer {
     this.ranks.value = ranks;
     subMesh.verticesCount = 3 * Math.ceil(ranks) * (this.far.count + this.near.count);
 
-    const textured = texture?.isReady() ?? false;
+    const textured = texture !== null && texture.isReady() && !texture.loadingError;
     const opacity = rain.opacity * this.blendScale;
     const fineness = Math.min(1.3, (30_000 / rain.maxDrops) ** 0.3);
     // Past the budget, heavier rain can only show as stronger streaks. A larger budget gives finer ones.
@@ -110,12 +110,14 @@ export class DropLayer extends RainLayer {
     this.level.set(Math.min(1, Math.max(0.25, Math.sqrt(x + y + z))), Number(this.blendScale < 1));
     this.lens.set(view.forward.x, view.forward.y, view.forward.z, Number(view.orthographic));
     this.scale.set(view.pixel, radius, view.unitsPerMeter, Number(shelter.dryVolumeCount > 0));
-    this.diameters.fromArray(motion.diameters as unknown as Float32Array);
-    this.speeds.fromArray(motion.speeds as unknown as Float32Array);
+    this.diameters.fromArray(motion.diameters);
+    this.speeds.fromArray(motion.speeds);
     this.air.set(motion.breeze.x, motion.breeze.z, rain.gusts);
     gustWavesToRef(view.eye, motion.drift, rain.time, this.waves);
     fallDirectionToRef(rate, rain.wind, this.fall);
-    this.eyeVelocity.copyFrom(this.velocityOf(view.camera).update(view.eye, scene.getFrameId(), this.frameSeconds));
+    // The camera's own place, since in a mirror's pass the view's eye is its image.
+    const place = view.camera.globalPosition.scaleToRef(1 / view.unitsPerMeter, this.eyeVelocity);
+    place.copyFrom(this.velocityOf(view.camera).update(place, scene.getFrameId(), this.frameSeconds));
     this.textured.value = Number(textured);
     this.paint.textures.picture = texture;
     this.streak.textures.shelter = this.landing.textures.shelter = shelter.map;

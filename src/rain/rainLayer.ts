@@ -30,7 +30,11 @@ export abstract class RainLayer {
     mesh.freezeWorldMatrix();
     const { render } = mesh;
     mesh.render = (subMesh, enableAlphaMode, replacement): Mesh => {
-      if (!this.shown || mesh.material !== this.material || !lookThrough(mesh)) return mesh;
+      const { material } = this;
+      if (mesh.material !== material || !context.rain.enabled) return mesh;
+      // A shader that is not needed yet is compiled all the same. The engine would never ask again for a frozen one.
+      if (!subMesh.effect || material.isFrozen) material.isReadyForSubMesh(mesh, subMesh);
+      if (!this.shown || !lookThrough(mesh)) return mesh;
       const { verticesCount } = subMesh;
       if (this.aim(subMesh)) {
         // The inputs differ for each view, even if this material was the last to draw.

@@ -8,9 +8,9 @@ const GUST_SHARE = 0.35;
 /** How far the rain has travelled, in metres and double precision. No change of rate, wind or gusts makes it jump. */
 export class RainMotion {
   /** For each class of drop: its diameter in mm, its downward speed, and how far it has fallen. */
-  public readonly diameters = new Float64Array(SIZE_CLASSES);
-  public readonly speeds = new Float64Array(SIZE_CLASSES);
-  public readonly fallen = new Float64Array(SIZE_CLASSES);
+  public readonly diameters = new Array<number>(SIZE_CLASSES).fill(0);
+  public readonly speeds = new Array<number>(SIZE_CLASSES).fill(0);
+  public readonly fallen = new Array<number>(SIZE_CLASSES).fill(0);
   /** The level part of the wind in this instant, gust included, and how far it has carried the rain. */
   public readonly breeze = new Vector3();
   public readonly drift = new Vector3();

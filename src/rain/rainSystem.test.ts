@@ -1,9 +1,10 @@
 import { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { PointLight } from "@babylonjs/core/Lights/pointLight.js";
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
+import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
-import { createNullScene } from "../../test/harness/nullScene.js";
+import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
 import { weatherOf } from "../weather/weather.js";
 import { RainSystem } from "./rainSystem.js";
 
@@ -61,6 +62,15 @@ test("its methods refuse bad arguments by name", () => {
   expect(() => rain.exposureAt(undefined)).toThrow(/RainSystem: the point of exposureAt must be a Vector3/);
   expect(() => rain.exposureAt(new Vector3(NaN, 0, 0))).toThrow(RangeError);
   expect(() => rain.addDryVolume("car")).toThrow(/RainSystem: a dry volume must be a mesh, not "car"/);
+});
+
+test("a texture that fails to load warns once and holds nothing up", async () => {
+  const { scene, rain } = attached();
+  const texture = RawTexture.CreateRGBATexture(new Uint8Array(4), 1, 1, scene);
+  rain.texture = Object.defineProperties(texture, { loadingError: { value: true }, isReady: { value: () => false } });
+  await rain.whenReadyAsync();
+  scene.render();
+  expect(takeMessages()).toEqual([expect.stringMatching(/RainSystem: the texture .* did not load/)]);
 });
 
 test.each([

@@ -115,6 +115,7 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
   declare public readonly quality: Quality;
 
   private volumes: readonly AbstractMesh[] = [];
+  private failedTexture: BaseTexture | null = null;
   private renderer: RainRenderer | null = null;
 
   /** Needs no scene. Throws a `RangeError` or `TypeError` for a bad option. */
@@ -168,7 +169,9 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
     this.renderer = renderer;
     cleanup.add(() => (this.renderer = null));
     const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
-    cleanup.add(showSliders<RainSystem>(renderer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }));
+    cleanup.add(
+      showSliders<RainSystem>(renderer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }),
+    );
   }
 
   protected override onOptionChanged(): void {
@@ -180,12 +183,19 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
   }
 
   protected override isReady(): boolean {
-    if (this.texture?.loadingError) this.warn(`the texture "${this.texture.name}" did not load. The built-in streak is drawn.`);
+    this.reportFailedTexture();
     return this.renderer!.isReady();
   }
 
   protected override onUpdate(): void {
-    if (this.texture?.loadingError) this.isReady();
+    this.reportFailedTexture();
     this.renderer!.update(this.timeStep > 0);
+  }
+
+  private reportFailedTexture(): void {
+    const { texture } = this;
+    if (!texture?.loadingError || texture === this.failedTexture) return;
+    this.failedTexture = texture;
+    this.warn(`the texture "${texture.name}" did not load, so the built-in streak is drawn.`);
   }
 }
