@@ -1,10 +1,11 @@
+import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { drawOnlyWithOwnMaterial } from "./engineInternals.js";
 import { isMultiview } from "./limits.js";
 import { perScene } from "./perScene.js";
-import { keepOutOfDepthPeeling } from "./renderModes.js";
+import { keepInEveryMode } from "./renderModes.js";
 
 const effectMeshesOf = /* @__PURE__ */ perScene(() => new WeakSet<AbstractMesh>());
 
@@ -12,9 +13,11 @@ const effectMeshesOf = /* @__PURE__ */ perScene(() => new WeakSet<AbstractMesh>(
 export function createEffectMesh(name: string, scene: Scene): Mesh {
   const mesh = new Mesh(name, scene);
   mesh.isPickable = false;
+  // A pick with a predicate does not ask `isPickable`.
+  mesh.intersects = (): PickingInfo => new PickingInfo();
   mesh.doNotSerialize = true;
   drawOnlyWithOwnMaterial(mesh, () => !isMultiview(scene));
-  keepOutOfDepthPeeling(mesh);
+  keepInEveryMode(mesh);
   effectMeshesOf(scene).add(mesh);
   return mesh;
 }

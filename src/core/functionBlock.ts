@@ -32,7 +32,7 @@ interface ISamplerSlot {
   readonly name: string;
   readonly kind: "2d" | "cube";
   uniform: string;
-  /** Stands in for a missing texture, since WebGPU refuses an empty slot. */
+  /** Stands in for a missing texture, since neither back end draws with an empty slot. */
   blank?: ThinTexture;
 }
 
@@ -63,9 +63,9 @@ export class FunctionBlock<Spec extends IFunctionBlockSpec = IFunctionBlockSpec>
       const slot = this.samplerSlots[index];
       const texture = (this.textures as Record<string, BaseTexture | null | undefined>)[slot.name];
       const engine = effect.getEngine();
-      // NullEngine cannot make a cube, and WebGL needs none.
+      // NullEngine, the only one without texelFetch, cannot make a cube.
       if (slot.kind === "2d") slot.blank ??= new ThinTexture(engine.emptyTexture);
-      else if (engine.isWebGPU) slot.blank ??= new ThinTexture(engine.emptyCubeTexture);
+      else if (engine.getCaps().texelFetch) slot.blank ??= new ThinTexture(engine.emptyCubeTexture);
       effect.setTexture(slot.uniform, texture?.isReady() ? texture : (slot.blank ?? null));
     }
   }

@@ -1,8 +1,11 @@
 import { InspectableType, type IInspectable } from "@babylonjs/core/Misc/iInspectable.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Node } from "@babylonjs/core/node.js";
 
 /** A node or a material. */
 export interface IInspectorHost {
   inspectableCustomProperties: IInspectable[];
+  readonly onClonedObservable?: Observable<Node>;
 }
 
 export type SliderRanges<T> = { readonly [Name in keyof T]?: readonly [min: number, max: number] };
@@ -16,7 +19,8 @@ export function showSliders<T extends { name: string }>(
   const options = behavior as unknown as Record<string, number>;
   const sliders = Object.entries(ranges as Record<string, [number, number]>).map(([option, [min, max]]) => {
     // The Inspector reads and writes a property of the host, so each slider needs one of its own there.
-    let propertyName = `${behavior.name}_${option}`;
+    // Cloning skips a name that starts with an underscore.
+    let propertyName = `_${behavior.name}_${option}`;
     while (propertyName in host) propertyName += "_";
     Object.defineProperty(host, propertyName, {
       configurable: true,
@@ -28,7 +32,12 @@ export function showSliders<T extends { name: string }>(
   });
   const hadList = host.inspectableCustomProperties !== undefined;
   host.inspectableCustomProperties = [...(host.inspectableCustomProperties ?? []), ...sliders];
+  // A clone gets no behaviors, and Babylon leaves a null in its list for the sliders.
+  const cloning = host.onClonedObservable?.add((clone) => {
+    clone.inspectableCustomProperties &&= clone.inspectableCustomProperties.filter(Boolean);
+  });
   return () => {
+    host.onClonedObservable?.remove(cloning!);
     for (const slider of sliders) Reflect.deleteProperty(host, slider.propertyName);
     const others = (host.inspectableCustomProperties ?? []).filter((item) => !(sliders as unknown[]).includes(item));
     (host as Partial<IInspectorHost>).inspectableCustomProperties = hadList || others.length > 0 ? others : undefined;

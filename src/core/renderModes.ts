@@ -9,6 +9,7 @@ import { perScene } from "./perScene.js";
 interface ISceneRenderers {
   useOrderIndependentTransparency?: boolean;
   depthPeelingRenderer?: { addExcludedMesh(mesh: Mesh): void; removeExcludedMesh(mesh: Mesh): void } | null;
+  selectionOctree?: { dynamicContent: unknown[] };
   prePassRenderer?: PrePassRenderer | null;
 }
 
@@ -22,12 +23,17 @@ function usesLogarithmicDepth(scene: Scene): boolean {
   return false;
 }
 
-/** A node material cannot be depth-peeled, so with order-independent transparency the mesh is blended afterwards. */
-export function keepOutOfDepthPeeling(mesh: Mesh): void {
+/**
+ * Keeps an effect's mesh drawn. A node material cannot be depth-peeled, so with order-independent transparency it is
+ * blended afterwards. A selection octree would leave it out, since it follows the view or came later.
+ */
+export function keepInEveryMode(mesh: Mesh): void {
   const scene: ISceneRenderers = mesh.getScene();
   const leave = joinFrameLoop(mesh.getScene(), {
     update: () => {
       if (scene.useOrderIndependentTransparency) scene.depthPeelingRenderer?.addExcludedMesh(mesh);
+      const alwaysSelected = scene.selectionOctree?.dynamicContent;
+      if (alwaysSelected?.includes(mesh) === false) alwaysSelected.push(mesh);
     },
   });
   mesh.onDisposeObservable.addOnce(() => {

@@ -41,11 +41,12 @@ const LIVE_MODES = {
     { spread: 1.5, likeness: 0.8 },
   ],
   "M6 SSAO2 on the prepass": [
-    ({ scene, camera }) => void new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera]),
+    ({ scene, camera }) => void (new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera]).bypassBlur = true),
     { spread: 1.5, likeness: 0.8 },
   ],
   "M6 SSAO2 on the geometry buffer": [
-    ({ scene, camera }) => void new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera], true),
+    ({ scene, camera }) =>
+      void (new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera], true).bypassBlur = true),
     { spread: 1.5, likeness: 0.8 },
   ],
   "M6 frozen active meshes": [({ scene }) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve))],

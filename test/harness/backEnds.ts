@@ -1,9 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { chromium, type Browser } from "playwright-core";
 import { BACK_ENDS, chosenBackEnds, driverFor, type BackEnd } from "./chromium.js";
 import { runOnStage } from "./runOnStage.js";
 import type { Stage } from "./stage.js";
 import { openWatchedPage, type IWatchedPage } from "./watchedPage.js";
+
+const PICTURES_TIMEOUT_MS = 10_000;
 
 export interface IBackEndSuite {
   readonly backEnd: BackEnd;
@@ -38,12 +41,21 @@ export function describeOnBackEnds(title: string, declare: (suite: IBackEndSuite
         browser ??= await chromium.connect(process.env[`CLOUDBURST_BROWSER_${driverFor(backEnd)}`]!);
         return openWatchedPage(browser, new URL(path, process.env.CLOUDBURST_URL).href);
       };
+      const openStage = async () => {
+        const watched = await openPage("/");
+        // Anisotropic lookups take a software rasteriser many times as long to compile.
+        await watched.page.evaluate("BABYLON.BaseTexture.DEFAULT_ANISOTROPIC_FILTERING_LEVEL = 1");
+        return watched;
+      };
 
       afterEach(async () => {
         const pages = ownPages.splice(0);
         if (globalThis.testFailed) {
-          await leavePictures(backEnd, stagePage, pages);
-          // A script that timed out is still running there.
+          // A script that timed out is still running there, and may never let go.
+          await Promise.race([
+            leavePictures(backEnd, stagePage, pages).catch(() => {}),
+            delay(PICTURES_TIMEOUT_MS, null, { ref: false }),
+          ]);
           await stagePage?.page.close();
           stagePage = undefined;
         }
@@ -55,7 +67,7 @@ export function describeOnBackEnds(title: string, declare: (suite: IBackEndSuite
       declare({
         backEnd,
         run: async (script, argument) => {
-          stagePage ??= await openPage("/");
+          stagePage ??= await openStage();
           return (await runOnStage(stagePage, backEnd, script.toString(), argument)) as never;
         },
         open: async (path) => {

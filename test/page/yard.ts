@@ -14,11 +14,19 @@ export function addYard(scene, camera, origin = Vector3.Zero(), scale = 1) {
   const at = (x, y, z) => new Vector3(x, y, z).scaleInPlace(scale).addInPlace(origin);
   const paint = (mesh, position, color) => {
     mesh.position = position;
-    mesh.material = Object.assign(new StandardMaterial("paint", scene), { diffuseColor: color, specularColor: Color3.Gray() });
+    mesh.material = Object.assign(new StandardMaterial("paint", scene), {
+      diffuseColor: color,
+      specularColor: Color3.Gray(),
+    });
     return mesh;
   };
-  const box = (width, height, depth) => CreateBox("box", { width: width * scale, height: height * scale, depth: depth * scale }, scene);
-  const ground = paint(CreateGround("ground", { width: 30 * scale, height: 30 * scale }, scene), at(0, 0, 0), new Color3(0.8, 0.7, 0.5));
+  const box = (width, height, depth) =>
+    CreateBox("box", { width: width * scale, height: height * scale, depth: depth * scale }, scene);
+  const ground = paint(
+    CreateGround("ground", { width: 30 * scale, height: 30 * scale }, scene),
+    at(0, 0, 0),
+    new Color3(0.8, 0.7, 0.5),
+  );
   paint(box(3, 0.2, 3), at(-3.5, 3, 2), Color3.White());
   Object.assign(camera, { position: at(0, 1.5, -6), minZ: 0.1 * scale, maxZ: 1000 * scale });
   camera.rotation.x = 0.1;
@@ -59,9 +67,9 @@ export async function footprints(stage, { scene, storm, inflate, shatter, puddle
   const switches = {
     rain: [storm.rain, "opacity", 0],
     wet: [storm.wetSurfaces, "wetness", 0],
-    clouds: [storm, "clouds", false],
+    clouds: [storm, "cloudColor", Color3.Black()],
     puddle: [puddle, "level", 0],
-    mirror: [puddle, "reflectionExclude", () => true],
+    mirror: [puddle, "reflectionExclude", [inflate.attachedNode]],
     inflate: [inflate, "amount", 0],
     shatter: [shatter, "progress", 0],
   };
@@ -70,7 +78,7 @@ export async function footprints(stage, { scene, storm, inflate, shatter, puddle
   const minus = (a, b) => Array.from(a.data, (value, index) => value - b.data[index]);
   const found = {};
   for (const [effect, [owner, option, off]] of Object.entries(switches)) {
-    const on = owner[option];
+    const on = owner[option]?.clone?.() ?? owner[option];
     owner[option] = off;
     found[effect] = minus(whole, await stage.capture(scene));
     owner[option] = on;

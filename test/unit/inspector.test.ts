@@ -17,6 +17,8 @@ test.each(Object.keys(EFFECTS))("%s shows sliders in the Inspector while it is a
     host[propertyName] = (min + 3 * max) / 4;
     expect([label, behavior[label.split(" ")[1]]]).toEqual([label, (min + 3 * max) / 4]);
   }
+  const clones = [props.box, props.ground].map((mesh) => mesh.clone("clone"));
+  expect(clones.flatMap((clone) => clone.inspectableCustomProperties ?? [])).toEqual([]);
   behavior.detach();
   expect(sliders()).toEqual([]);
 });
