@@ -43,7 +43,7 @@ cbPuddleWaterResult cbPuddleWater(vec4 state, vec3 ripple, vec3 body, vec4 refle
   vec3 added = mix((through - passed) * ground.rgb + murk * body * light.rgb, reflection.rgb * cover + glint, fresnel);
   added = max(added, 0.0);
   passed *= 1.0 - fresnel;
-  float own = dot(added, vec3(0.3, 0.5, 0.2)) / max(ground.g, 0.01);
+  float own = dot(added, vec3(0.3, 0.5, 0.2)) / max(ground.g, 0.05);
   float alpha = 1.0 - (ground.w > 0.5 ? passed : sqrt(passed + own) - sqrt(own));
   vec3 color = pow(added, vec3(0.4545));
 #ifdef FOG
@@ -65,7 +65,7 @@ fn cbPuddleWater(state: vec4f, ripple: vec3f, body: vec3f, reflection: vec4f, gl
   var added = mix((through - passed) * ground.rgb + murk * body * light.rgb, reflection.rgb * cover + glint, fresnel);
   added = max(added, vec3f(0.0));
   passed *= 1.0 - fresnel;
-  let own = dot(added, vec3f(0.3, 0.5, 0.2)) / max(ground.g, 0.01);
+  let own = dot(added, vec3f(0.3, 0.5, 0.2)) / max(ground.g, 0.05);
   let alpha = 1.0 - select(sqrt(passed + own) - sqrt(own), passed, ground.w > 0.5);
   var color = pow(added, vec3f(0.4545));
 #ifdef FOG
@@ -91,12 +91,14 @@ export const PuddleFadeBlock = /* @__PURE__ */ defineBlock({
     glsl: /* glsl */ `
 vec4 cbPuddleFade(vec3 color, float alpha, vec4 state, vec3 clearness) {
   vec4 faded = vec4(color, alpha) * (state.z * min(5.0 * clearness.r, 1.0));
-  return faded * (state.w * (1.0 + (1.0 - state.w) * faded.a * (0.5 + 0.5 * faded.a)));
+  float taken = clamp(faded.a, 0.01, 0.99);
+  return faded * ((1.0 - pow(1.0 - taken, state.w)) / taken);
 }`,
     wgsl: /* wgsl */ `
 fn cbPuddleFade(color: vec3f, alpha: f32, state: vec4f, clearness: vec3f) -> vec4f {
   let faded = vec4f(color, alpha) * (state.z * min(5.0 * clearness.r, 1.0));
-  return faded * (state.w * (1.0 + (1.0 - state.w) * faded.a * (0.5 + 0.5 * faded.a)));
+  let taken = clamp(faded.a, 0.01, 0.99);
+  return faded * ((1.0 - pow(1.0 - taken, state.w)) / taken);
 }`,
   },
 });

@@ -24,6 +24,9 @@ const WHITE = /* @__PURE__ */ new Color3(1, 1, 1);
 
 /** What standard and physical materials say of their colour. */
 interface IGroundMaterial {
+  readonly disableLighting?: boolean;
+  readonly unlit?: boolean;
+  readonly emissiveColor?: Color3;
   readonly diffuseColor?: Color3;
   readonly diffuseTexture?: BaseTexture | null;
   readonly albedoColor?: Color3;
@@ -71,9 +74,11 @@ export class PuddleLighting {
       uniforms.colors.setRowFromFloats(index, 0, 0, 0, 0);
     }
 
-    const albedo = ground?.albedoColor ?? ground?.baseColor ?? ground?.diffuseColor?.toLinearSpaceToRef(color);
+    const unlit = ground?.disableLighting || ground?.unlit;
+    const gamma = unlit ? ground.emissiveColor : ground?.diffuseColor;
+    const albedo = ground?.albedoColor ?? ground?.baseColor ?? gamma?.toLinearSpaceToRef(color);
     const known = (albedo || !isEffectMesh(lit)) && !(ground?.albedoTexture ?? ground?.diffuseTexture);
-    falling.scaleToRef(known ? 1 : USUAL_ALBEDO, expected).multiplyInPlace(albedo ?? WHITE);
+    (unlit ? WHITE : falling).scaleToRef(known ? 1 : USUAL_ALBEDO, expected).multiplyInPlace(albedo ?? WHITE);
     const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
     uniforms.ground.set(expected.r, expected.g, expected.b, Number(applyByPostProcess && isEnabled));
     uniforms.light.set(falling.r, falling.g, falling.b, opacity ** 2);

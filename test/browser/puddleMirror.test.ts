@@ -3,32 +3,38 @@ import { describeOnBackEnds } from "../harness/backEnds.js";
 const toLinear = (channel: number) => (channel / 255) ** 2.2;
 
 describeOnBackEnds("a puddle's mirror", ({ run }) => {
-  test.each([false, true])("P3: the reflection meets the foot of an F (right-handed: %s)", async (rightHanded) => {
-    const views = await run(async (stage, rightHanded) => {
+  test("P3: the reflection meets the foot of an F, left- and right-handed, on built and on glTF ground", async () => {
+    const views = await run(async (stage) => {
       const { box, ground, lay, look, pixelOf, v } = helpers.puddle;
       const scene = await stage.scene();
-      scene.useRightHandedSystem = rightHanded;
-      box(scene, [0, 0.6, 0], [0.2, 1.2, 0.02], [1, 0, 0]);
-      box(scene, [0.4, 1.1, 0], [0.6, 0.2, 0.02], [0, 1, 0]);
-      box(scene, [0.3, 0.7, 0], [0.4, 0.2, 0.02], [0, 0, 1]);
-      look(scene, [0.5, 1, -3]);
       const views = [];
-      for (const imported of [false, true]) {
-        const floor = ground(scene, 0);
-        if (imported) {
-          // What the glTF loader puts above every model.
-          floor.parent = Object.assign(new BABYLON.Mesh("__root__"), { scaling: v(1, 1, -1) });
-          floor.parent.rotation.y = Math.PI;
+      for (const rightHanded of [false, true]) {
+        scene.useRightHandedSystem = rightHanded;
+        scene.activeCamera = new BABYLON.FreeCamera("camera", v(0, 0, 0));
+        look(scene, [0.5, 1, -3]);
+        const letter = [
+          box(scene, [0, 0.6, 0], [0.2, 1.2, 0.02], [1, 0, 0]),
+          box(scene, [0.4, 1.1, 0], [0.6, 0.2, 0.02], [0, 1, 0]),
+          box(scene, [0.3, 0.7, 0], [0.4, 0.2, 0.02], [0, 0, 1]),
+        ];
+        for (const imported of [false, true]) {
+          const floor = ground(scene, 0);
+          if (imported) {
+            // What the glTF loader puts above every model.
+            floor.parent = Object.assign(new BABYLON.Mesh("__root__"), { scaling: v(1, 1, -1) });
+            floor.parent.rotation.y = Math.PI;
+          }
+          lay(floor.parent ?? floor, { size: 8, reflectance: 1 });
+          const picture = await stage.capture(scene);
+          const points = [v(0, -0.05, 0), v(0.55, -1.1, 0), v(0.35, -0.7, 0), v(-0.55, -1.1, 0), v(0.22, -0.05, 0)];
+          views.push(points.map((point) => pixelOf(scene, picture, point).map((channel) => Math.round(channel / 255))));
+          (floor.parent ?? floor).setEnabled(false);
         }
-        lay(floor.parent ?? floor, { size: 8, reflectance: 1 });
-        const picture = await stage.capture(scene);
-        const points = [v(0, -0.05, 0), v(0.55, -1.1, 0), v(0.35, -0.7, 0), v(-0.55, -1.1, 0), v(0.22, -0.05, 0)];
-        views.push(points.map((point) => pixelOf(scene, picture, point).map((channel) => Math.round(channel / 255))));
-        (floor.parent ?? floor).dispose();
+        for (const part of letter) part.setEnabled(false);
       }
       return views.map((view) => view.map((rgb) => rgb.join("")));
-    }, rightHanded);
-    for (const view of views) expect(view).toEqual(["100", "010", "001", "000", "000"]);
+    });
+    expect(views).toEqual(Array(4).fill(["100", "010", "001", "000", "000"]));
   });
 
   test("P4: passes are shared, capped, culled and idle; P5: a buried half and the user's clip plane", async () => {
@@ -108,6 +114,8 @@ describeOnBackEnds("a puddle's mirror", ({ run }) => {
       const card = box(scene, [0, 3, 2], [3, 6, 0.1], [0.8, 0.8, 0.8]);
       const seenAt = async (degrees) => {
         look(scene, [0, 3 * Math.cos((degrees * Math.PI) / 180), -3 * Math.sin((degrees * Math.PI) / 180)]);
+        // Materials notice new settings only in the next render.
+        stage.render(scene);
         return pixelOf(scene, await stage.capture(scene), v(0, 0, 0))[1];
       };
       const fresnel = [await seenAt(45), await seenAt(70), await seenAt(80)];

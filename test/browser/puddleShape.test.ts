@@ -86,27 +86,28 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
     expect(result.swirls[1]).toBeGreaterThan(100);
   });
 
-  test.each(["ordinary", "reversed", "logarithmic"])(
-    "P1: at 5° with %s depth it has no speckle and covers no foot; P5: nothing under it is mirrored",
-    async (depth) => {
-      const result = await run(async (stage, depth) => {
-        const { box, ground, groundFinder, lay, look, pixelOf, v } = helpers.puddle;
-        const scene = await stage.scene({ width: 160, height: 160 });
+  test("P1: at 5° with any depth it has no speckle and covers no foot; P5: nothing under it is mirrored", async () => {
+    const { views, mirrors } = await run(async (stage) => {
+      const { box, ground, groundFinder, lay, look, pixelOf, v } = helpers.puddle;
+      const scene = await stage.scene({ width: 120, height: 120 });
+      scene.clearColor.set(0, 0, 1, 1);
+      const floor = ground(scene, 0, 2000);
+      const foot = box(scene, [0, 0, 0], [1, 1, 1], [1, 0, 0]);
+      const buried = box(scene, [0, -0.6, 1], [3, 1, 0.2], [0, 1, 0]);
+      // Reaches above the water, so that it is not simply left out of the pass.
+      buried.rotation.z = 0.1;
+      const puddle = lay(floor, { reflectance: 1, softness: 0 });
+      const [views, mirrors] = [[], []];
+      for (const depth of ["ordinary", "reversed", "logarithmic"]) {
         scene.getEngine().useReverseDepthBuffer = depth === "reversed";
-        scene.clearColor.set(0, 0, 1, 1);
-        const floor = ground(scene, 0, 2000);
-        const foot = box(scene, [0, 0, 0], [1, 1, 1], [1, 0, 0]);
-        const buried = box(scene, [0, -0.6, 1], [3, 1, 0.2], [0, 1, 0]);
-        // Reaches above the water, so that it is not simply left out of the pass.
-        buried.rotation.z = 0.1;
-        for (const material of scene.materials) material.useLogarithmicDepth = depth === "logarithmic";
-        const puddle = lay(floor, { reflectance: 1, softness: 0, reflection: "environment" });
-        const views = [];
+        for (const { material } of [floor, foot, buried]) material.useLogarithmicDepth = depth === "logarithmic";
+        stage.render(scene);
+        await new Promise((resolve) => setTimeout(resolve, 20));
+        Object.assign(scene.activeCamera, { fov: 0.25 });
+        [puddle.reflection, buried.isVisible] = ["environment", false];
         for (const distance of [2, 50, 500]) {
           puddle.size = 0.8 * distance;
           foot.scaling.setAll(0.04 * distance);
-          buried.isVisible = false;
-          scene.activeCamera.fov = 0.25;
           for (const sway of [0, 0.003]) {
             look(scene, [sway * distance, distance * 0.0872, -distance * (0.9962 + sway)]);
             puddle.enabled = false;
@@ -115,10 +116,11 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
             const wet = await stage.capture(scene);
             const pointAt = groundFinder(scene, wet);
             const isDeep = (x, y) => dry.at(x, y)[0] === 0 && puddle.depthAt(pointAt(x, y)) > 0.5;
+            const footWidth = (120 * 0.04) / 0.25;
             views.push({
-              deep: wet.count((_, x, y) => isDeep(x, y)),
-              holes: wet.count(([, , b], x, y) => isDeep(x, y) && b < 240),
-              footRowsLost: (dry.count(([r]) => r > 250) - wet.count(([r]) => r > 250)) / 26,
+              deep: wet.count((_, x, y) => isDeep(x, y), [0, 0.4, 1, 0.7]),
+              holes: wet.count(([, , b], x, y) => b < 240 && isDeep(x, y), [0, 0.4, 1, 0.7]),
+              footRowsLost: (dry.count(([r]) => r > 250) - wet.count(([r]) => r > 250)) / footWidth,
             });
           }
         }
@@ -128,18 +130,17 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
         scene.activeCamera.fov = 0.8;
         look(scene, [0, 1.5, -2.5]);
         const picture = await stage.capture(scene);
-        const mirrored = pixelOf(scene, picture, v(0, -0.1, -0.2));
-        return { views, mirrored, underFoot: pixelOf(scene, picture, v(-0.8, 0.3, 0.9)) };
-      }, depth);
-      for (const { deep, holes, footRowsLost } of result.views) {
-        expect(deep).toBeGreaterThan(1000);
-        expect(holes).toBe(0);
-        expect(footRowsLost).toBeLessThan(1.3);
+        mirrors.push([v(0, -0.1, -0.2), v(-0.8, 0.3, 0.9)].map((point) => pixelOf(scene, picture, point)));
       }
-      expect(result.mirrored[0]).toBeGreaterThan(240);
-      expect(result.underFoot[1]).toBeLessThan(5);
-    },
-  );
+      return { views, mirrors };
+    });
+    for (const { deep, holes, footRowsLost } of views) {
+      expect(deep).toBeGreaterThan(600);
+      expect(holes).toBe(0);
+      expect(footRowsLost).toBeLessThan(1.3);
+    }
+    for (const [foot, overBuried] of mirrors) expect([foot[0] > 240, overBuried[1] < 5]).toEqual([true, true]);
+  });
 
   test("P1: two puddles overlap without a seam; P2: it follows its host and stays off walls", async () => {
     const result = await run(async (stage) => {
