@@ -51,13 +51,14 @@ export default async (stage: Stage): Promise<void> => {
   ship.position.y = 1.6;
   ship.rotate(Vector3.Up(), 0.95);
   const origin = new Vector3(1.3, 0.9, 1);
-  const burst = add(ship, { shardSize: 0.4, duration: 3, origin, speed: 9, spin: 1, progress: 0.085 });
+  const burst = add(ship, { shardSize: 0.4, duration: 3, origin, speed: 9, spin: 1, progress: 0.1 });
   camera.position.set(0, 4.4, -7.6);
   camera.setTarget(new Vector3(0, 1.7, 0));
   await stage.capture(scene);
   stage.keep("shatter-ship", await stage.capture(scene));
   Object.assign(burst, { origin: null, speed: 2.2, spin: 1.5, progress: 1 });
-  camera.setTarget(Vector3.Zero());
+  camera.position.set(0, 5, -9.5);
+  camera.setTarget(new Vector3(0, -0.4, 0));
   stage.keep("shatter-floor", await stage.capture(scene));
   ship.dispose();
 

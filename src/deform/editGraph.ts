@@ -2,13 +2,12 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 
 /** Changes a user's node graph and builds it again. Babylon drops a build during another, so the edit may have to wait. */
 export function editGraph(material: NodeMaterial, edit: () => void): void {
-  if (material.buildIsInProgress) {
+  // A graph that has no blocks has yet to be built, or is disposed and never will be.
+  if (material.buildIsInProgress || material.attachedBlocks.length === 0) {
     // Babylon still has work to do after it has told its observers.
     material.onBuildObservable.addOnce(() => queueMicrotask(() => editGraph(material, edit)));
     return;
   }
-  // A disposed material has no blocks left.
-  if (material.attachedBlocks.length === 0) return;
   edit();
   if (!material.getScene().isDisposed) material.build();
 }

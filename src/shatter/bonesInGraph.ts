@@ -21,7 +21,7 @@ export function addBonesToGraph(material: Material | null): () => void {
   const splices = splicesOf(graph.getScene());
   let splice = splices.get(graph);
   if (!splice) {
-    if (graph.attachedBlocks.some((block) => block.getClassName() === "BonesBlock")) return () => {};
+    if (hasBones(graph)) return () => {};
     splices.set(graph, (splice = { users: 0, undo: new Cleanup() }));
   }
   const { undo } = splice;
@@ -29,6 +29,10 @@ export function addBonesToGraph(material: Material | null): () => void {
   return () => {
     if (--splice.users === 0) editGraph(graph, () => undo.run());
   };
+}
+
+function hasBones(graph: NodeMaterial): boolean {
+  return graph.attachedBlocks.some((block) => block.getClassName() === "BonesBlock");
 }
 
 /** The outputs that give a matrix from the mesh's own space. Bones multiply each of them on the right. */
@@ -44,6 +48,7 @@ function matrixOutputsOf(graph: NodeMaterial): NodeMaterialConnectionPoint[] {
 }
 
 function spliceBones(graph: NodeMaterial, undo: Cleanup): void {
+  if (hasBones(graph)) return;
   const add = <T extends NodeMaterialBlock>(block: T): T => {
     undo.add(() => graph.removeBlock(block));
     return block;

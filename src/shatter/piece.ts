@@ -92,6 +92,7 @@ export class Piece implements IBreak {
   }
 
   public move(flight: Flight, pass: BonePass): void {
+    this.standIn.isVisible = flight.progress < 1 || flight.fade === 0;
     pass.draw(flight, this, this.standIn.shards!, this.standIn.bones);
     markShapeChanged(this.mesh);
   }
@@ -134,7 +135,7 @@ export class Piece implements IBreak {
 
   private checkMaterials(): void {
     const rigid = this.standIn.subMeshes.find(
-      (part) => part.effect?.vertexSourceCode.includes("boneSampler") === false,
+      (part) => (part.effect ?? part.getMaterial()?.getEffect())?.vertexSourceCode.includes("boneSampler") === false,
     );
     this.servable = !rigid;
     if (!rigid) return;

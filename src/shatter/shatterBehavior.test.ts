@@ -1,3 +1,4 @@
+import "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
@@ -74,6 +75,27 @@ test("a broken mesh is not picked, and detach gives back its bounds, its methods
   expect(countsOf(scene)).toEqual([1, 1, 0, 0]);
 });
 
+test("hidden shards are never picked, and an instance made during the burst has the mesh's own bounds", async () => {
+  const { scene, box, shatter, render } = await setUp();
+  box.position.x = 10;
+  render();
+  expect(scene.pickWithRay(new Ray(new Vector3(0, 0, -5), Vector3.Forward()), () => true).hit).toBe(false);
+  shatter.progress = 0.5;
+  render();
+  expect(box.createInstance("next").getBoundingInfo().maximum.asArray()).toEqual([0.5, 0.5, 0.5]);
+});
+
+test("a selection octree does not lose shards that have left their mesh's place", async () => {
+  const { scene, box, shatter, render } = await setUp({ gravity: new Vector3(200, 0, 0) });
+  const octree = scene.createOrUpdateSelectionOctree();
+  scene.activeCamera.position.x = 100;
+  shatter.progress = 0.5;
+  render();
+  expect(scene.getActiveMeshes().contains(box)).toBe(true);
+  shatter.rewind();
+  expect(octree.dynamicContent).toEqual([]);
+});
+
 test("clones and instances share one set of shards, which the last of them frees", async () => {
   const { scene, box, shatter } = await setUp({ shardSize: 0.4 });
   const others = [box.clone("clone"), box.createInstance("instance")].map((mesh) => {
@@ -130,11 +152,25 @@ test("the model is what hangs under the node when it breaks, and its meshes may 
   scene.render();
   expect([first, second].map(isReplaced)).toEqual([true, true]);
   expect(takeMessages()).toEqual([expect.stringMatching(/"wire" has no triangles/)]);
+  expect(scene.getMeshById("first shards")).not.toBeNull();
   first.dispose();
   scene.render();
-  expect(scene.getMeshByName("first shards")).toBeNull();
+  expect(scene.getMeshById("first shards")).toBeNull();
   root.dispose();
   expect(countsOf(scene)).toEqual([0, 0, 0, 0]);
+});
+
+test("a node material that is built only after attaching gets its bones then", async () => {
+  const scene = createNullScene();
+  const material = new NodeMaterial("graph", scene);
+  const box = Object.assign(CreateBox("box", {}, scene), { material });
+  box.addBehavior(new ShatterBehavior({ progress: 0.5 }));
+  scene.render();
+  material.setToDefault();
+  material.build();
+  await scene.whenReadyAsync();
+  scene.render();
+  expect(isReplaced(box)).toBe(true);
 });
 
 test("a node material has bones for as long as any behavior needs them", async () => {

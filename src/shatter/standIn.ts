@@ -1,3 +1,4 @@
+import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
@@ -14,7 +15,7 @@ import { ShardSkeleton } from "./shardSkeleton.js";
 // The material is first, because setting it on a mesh with an unusual side orientation changes the material.
 const FOLLOWED = (
   "material sideOrientation receiveShadows visibility renderingGroupId alphaIndex hasVertexAlpha useVertexColors " +
-  "applyFog renderOutline outlineColor outlineWidth renderOverlay overlayColor overlayAlpha"
+  "applyFog renderOutline outlineColor outlineWidth renderOverlay overlayColor overlayAlpha decalMap metadata"
 ).split(" ");
 
 /**
@@ -63,6 +64,11 @@ export class StandIn extends Mesh {
     return this.original?.getBoundingInfo() ?? super.getBoundingInfo();
   }
 
+  /** A pick with a predicate ignores `isPickable`. */
+  public override intersects(): PickingInfo {
+    return new PickingInfo();
+  }
+
   public override refreshBoundingInfo(): Mesh {
     return this;
   }
@@ -80,8 +86,9 @@ export class StandIn extends Mesh {
     return this;
   }
 
-  /** Glow and highlight layers know a mesh by its id. */
+  /** Glow and highlight layers know a mesh by its id, and users' callbacks by its name. */
   public borrowId(borrow: boolean): void {
+    this.name = borrow ? this.original.name : this.id;
     this.uniqueId = borrow ? this.model.uniqueId : this.ownId;
   }
 

@@ -1,5 +1,6 @@
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type {} from "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import type { BoundingSphere } from "@babylonjs/core/Culling/boundingSphere.js";
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
@@ -23,7 +24,7 @@ function override<T extends object, Name extends keyof T>(host: T, name: Name, m
 export function swapIn(standIn: StandIn, bounds: BoundingInfo, undo: Cleanup): void {
   const { original } = standIn;
   const { replaced } = standInsOf(original.getScene());
-  const { getLOD } = original as Mesh;
+  const { getLOD, createInstance } = original as Mesh;
   const announce = (): void => {
     markShapeChanged(original);
     thawMesh(standIn);
@@ -36,6 +37,18 @@ export function swapIn(standIn: StandIn, bounds: BoundingInfo, undo: Cleanup): v
     sphere ? getLOD.call(original, camera, sphere) : standIn;
   override(original, "getLOD", choose, undo);
   override(original, "getBoundingInfo", () => bounds, undo);
+  // A new instance copies its source's bounds, which are now the shards'.
+  override(
+    original as Mesh,
+    "createInstance",
+    (name) => createInstance.call(original, name).refreshBoundingInfo(),
+    undo,
+  );
+  const unplaced = original.getScene().selectionOctree?.dynamicContent;
+  if (unplaced && !unplaced.includes(original)) {
+    unplaced.push(original);
+    undo.add(() => unplaced.includes(original) && unplaced.splice(unplaced.indexOf(original), 1));
+  }
   if (original.isAnInstance) undo.add(leaveInstanceBatch(original));
   override(original, "intersects", () => new PickingInfo(), undo);
   replaced.add(original);

@@ -77,10 +77,11 @@ describeOnBackEnds("shatter flight", ({ run }) => {
       const { blob, flatScene, shatter, unlit } = helpers.shatter;
       const { Vector3 } = BABYLON;
       const scene = await flatScene(stage);
-      const wall = BABYLON.CreateBox("wall", { width: 4, height: 1, depth: 0.5 });
+      const wall = BABYLON.CreatePlane("wall", { width: 4, height: 1 });
       wall.material = unlit();
       const behavior = shatter(wall, {
         shardSize: 0.3,
+        thickness: 0.3,
         speed: 1,
         origin: new Vector3(-2.5, 0, 0),
         gravity: Vector3.Zero(),
@@ -116,13 +117,14 @@ describeOnBackEnds("shatter flight", ({ run }) => {
     expect(result.blownTo).toBeGreaterThan(0.3);
     expect(result.lowest).toBeGreaterThan(-2.01);
     expect(result.atRest.bottom).toBeLessThan(-1.9);
-    expect(result.atRest.top).toBeLessThan(-1.6);
+    // Flat shards 0.3 wide and 0.09 thick reach no higher than this only if they lie flat.
+    expect(result.atRest.top).toBeLessThan(-1.8);
     expect(result.fading[1]).toBeGreaterThan(0);
     expect(result.fading[1]).toBeLessThan(result.fading[0]);
     expect(result.fading[2]).toBe(0);
   });
 
-  test("whole or disabled, the model costs its own draw calls; paused, no bones are drawn; nothing is left behind", async () => {
+  test("whole or disabled, the model costs its own draw calls; paused, no bones are drawn; faded, nothing is; nothing is left behind", async () => {
     const result = await run(async (stage) => {
       const { flatScene, shatter, unlit } = helpers.shatter;
       const scene = await flatScene(stage);
@@ -135,13 +137,21 @@ describeOnBackEnds("shatter flight", ({ run }) => {
         Object.assign(behavior, options);
         return helpers.resources.countDrawCalls(scene, () => stage.render(scene));
       };
-      const draws = [{}, { progress: 0.2 }, {}, { enabled: false }, { enabled: true }].map(drawsWith);
+      const draws = [
+        {},
+        { progress: 0.2 },
+        {},
+        { enabled: false },
+        { enabled: true },
+        { progress: 1, fade: 0.1 },
+        {},
+      ].map(drawsWith);
       behavior.dispose();
       // Babylon frees shaders at the end of a later frame.
       await new Promise((resolve) => setTimeout(resolve, 20));
       stage.render(scene);
       return { draws, before, after: await helpers.resources.countResources(scene) };
     });
-    expect(result).toMatchObject({ draws: [1, 2, 1, 1, 2], after: result.before });
+    expect(result).toMatchObject({ draws: [1, 2, 1, 1, 2, 1, 0], after: result.before });
   });
 });
