@@ -250,6 +250,10 @@ export function bindInPlaceOfGeometry(
   mesh.getEngine().bindBuffers(buffers, indices, effect, perInstance);
 }
 
+export function bindMorphTexture(morphs: NonNullable<Mesh["morphTargetManager"]>, effect: Effect): void {
+  morphs._bind(effect);
+}
+
 /** The opposite of `mesh.registerInstancedBuffer`, which Babylon lacks. */
 export function unregisterInstancedBuffer(mesh: Mesh, kind: string): void {
   const storage = mesh._userInstancedBuffersStorage;

@@ -31,6 +31,9 @@ export interface IMeshGeometry {
   readonly facing: 1 | -1;
 }
 
+/** Where morph targets cannot be in a texture, Babylon keeps the active ones among the attributes. */
+const MORPH_TARGET_KIND = /^(position|normal|tangent|color|uv2?_)\d/;
+
 function readAttribute(buffer: VertexBuffer, vertexCount: number): IVertexAttribute {
   const size = buffer.getSize();
   const length = vertexCount * size;
@@ -78,7 +81,8 @@ export function readGeometry(mesh: AbstractMesh): IMeshGeometry {
   const source = sourceOf(mesh);
   const attributes = new Map<string, IVertexAttribute>();
   for (const [kind, buffer] of Object.entries(source.geometry?.getVertexBuffers() ?? {})) {
-    if (buffer && !buffer.getIsInstanced()) attributes.set(kind, readAttribute(buffer, source.getTotalVertices()));
+    if (!buffer || buffer.getIsInstanced() || MORPH_TARGET_KIND.test(kind)) continue;
+    attributes.set(kind, readAttribute(buffer, source.getTotalVertices()));
   }
   const [positions, normals] = [VertexBuffer.PositionKind, VertexBuffer.NormalKind].map((kind) => {
     const attribute = attributes.get(kind);

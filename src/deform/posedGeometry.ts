@@ -11,23 +11,27 @@ const BONE_KINDS = [
   ["matricesIndicesExtra", "matricesWeightsExtra"],
 ];
 
+/** Adds values for the vertices that a geometry has beyond its mesh's own. */
+export type Extender = (data: Float32Array, size: number) => Float32Array;
+
 /** A copy of `rest` with the mesh's morph targets blended in. */
-function morph(
+function blendMorphs(
   mesh: AbstractMesh,
   rest: Float32Array,
   size: number,
   dataOf: (target: MorphTarget) => FloatArray | null,
+  extend?: Extender,
 ): Float32Array {
   const result = rest.slice();
   const manager = sourceOf(mesh).morphTargetManager;
-  const vertexCount = rest.length / size;
   for (let index = 0; manager && index < manager.numTargets; index++) {
     const { influence } = manager.getTarget(index);
-    const data = influence === 0 ? null : dataOf(manager.getTarget(index));
+    const own = influence === 0 ? null : dataOf(manager.getTarget(index));
     // A target's tangents have no fourth number.
-    const targetSize = (data?.length ?? 0) / vertexCount;
-    if (!data || !Number.isInteger(targetSize)) continue;
-    for (let vertex = 0; vertex < vertexCount; vertex++) {
+    const targetSize = (own?.length ?? 0) / mesh.getTotalVertices();
+    if (!own || !Number.isInteger(targetSize)) continue;
+    const data = extend?.(new Float32Array(own), targetSize) ?? own;
+    for (let vertex = 0; vertex < rest.length / size; vertex++) {
       for (let axis = 0; axis < Math.min(size, targetSize); axis++) {
         const at = vertex * size + axis;
         result[at] += (data[vertex * targetSize + axis] - rest[at]) * influence;
@@ -61,9 +65,9 @@ export function skinOf(mesh: AbstractMesh, geometry: IMeshGeometry): ((vertex: n
 }
 
 /** The mesh in the pose that its morph targets and bones give it now: in its local space, with no bone attributes. */
-export function readPosedGeometry(mesh: AbstractMesh, rest = readGeometry(mesh)): IMeshGeometry {
-  const positions = morph(mesh, rest.positions, 3, (target) => target.getPositions());
-  const normals = rest.normals && morph(mesh, rest.normals, 3, (target) => target.getNormals());
+export function readPosedGeometry(mesh: AbstractMesh, rest = readGeometry(mesh), extend?: Extender): IMeshGeometry {
+  const positions = blendMorphs(mesh, rest.positions, 3, (target) => target.getPositions(), extend);
+  const normals = rest.normals && blendMorphs(mesh, rest.normals, 3, (target) => target.getNormals(), extend);
   const attributes = new Map(rest.attributes);
   const morphed: [string, (target: MorphTarget) => FloatArray | null][] = [
     [VertexBuffer.TangentKind, (target) => target.getTangents()],
@@ -73,7 +77,7 @@ export function readPosedGeometry(mesh: AbstractMesh, rest = readGeometry(mesh))
   ];
   for (const [kind, dataOf] of morphed) {
     const { data, size = 0 } = attributes.get(kind) ?? {};
-    if (data) attributes.set(kind, { data: morph(mesh, data, size, dataOf), size });
+    if (data) attributes.set(kind, { data: blendMorphs(mesh, data, size, dataOf, extend), size });
   }
   for (const kind of BONE_KINDS.flat()) attributes.delete(kind);
 

@@ -5,7 +5,7 @@ import { sourceOf } from "../deform/modelMeshes.js";
 import { readPosedGeometry, skinOf } from "../deform/posedGeometry.js";
 import { MAX_ACTIVE_MORPHS, SHARP_LENGTH } from "./inflateChunks.js";
 import { inverseScales, layersOf, type IInflateField } from "./inflateField.js";
-import { refineGeometry } from "./refinement.js";
+import { extend, refineGeometry } from "./refinement.js";
 import { addTo } from "./surface.js";
 
 /** Writes the layers of the mesh's strongest morph targets into the first half of `result`, and their influences after. */
@@ -35,7 +35,7 @@ export function inflateGeometry(
   const balloon = values.y > 0 ? field.balloon : null;
   const refinement = balloon?.refinement ?? null;
   const rest = refineGeometry(readGeometry(mesh), refinement);
-  const posed = readPosedGeometry(mesh, rest);
+  const posed = readPosedGeometry(mesh, rest, (data, size) => extend(data, size, refinement));
   const skin = skinOf(mesh, rest);
   const [directions, ...morphLayers] = layersOf({ ...field, balloon: null }, refinement);
   const morphs = listActiveMorphs(mesh, morphLayers.length, new Float32Array(2 * MAX_ACTIVE_MORPHS));

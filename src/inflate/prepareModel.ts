@@ -93,8 +93,9 @@ function readPart(mesh: AbstractMesh, weight: InflateWeight | null): IFieldPart 
     if (!known.has(layoutOf(mesh))) known.set(layoutOf(mesh), make());
     return known.get(layoutOf(mesh))!;
   };
-  // Morph targets and skinning on the CPU know only the mesh's own vertices.
-  const keepsTriangles = morphs.length > 0 || (source.skeleton && !source.computeBonesUsingShaders);
+  // Morph targets in attributes and skinning on the CPU know only the mesh's own vertices.
+  const keepsTriangles =
+    (morphs.length > 0 && !manager!.isUsingTextureForTargets) || (source.skeleton && !source.computeBonesUsingShaders);
   return {
     geometry,
     morphs,

@@ -143,7 +143,13 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
         const before = await stage.capture(scene);
         const behavior = inflate(limb, unit);
         const after = await stage.capture(scene);
-        results.push([...gapBetween(before, after), outlineDifference(after, await captureBaked(stage, behavior))]);
+        let unlikeBaked = outlineDifference(after, await captureBaked(stage, behavior));
+        behavior.roundness = 1;
+        stage.render(scene);
+        limb.morphTargetManager.getTarget(0).influence = -1;
+        unlikeBaked += outlineDifference(stage.frame(scene), await captureBaked(stage, behavior));
+        limb.morphTargetManager.getTarget(0).influence = 1;
+        results.push([...gapBetween(before, after), unlikeBaked]);
         behavior.detach();
       }
       return results;
