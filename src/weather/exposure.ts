@@ -93,10 +93,10 @@ function hitsTriangles(mesh: Mesh, positions: FloatArray, toRay: Matrix): boolea
   for (let part = 0; part < mesh.subMeshes.length; part++) {
     const subMesh = mesh.subMeshes[part];
     const material = subMesh.getMaterial();
-    const strip = material?.fillMode === Material.TriangleStripDrawMode;
-    if (!material || material.disableDepthWrite || (material.fillMode !== Material.TriangleFillMode && !strip))
-      continue;
-    const cutout: BaseTexture | null = material.needAlphaTestingForMesh(mesh) ? material.getAlphaTestTexture() : null;
+    const fillMode = material?.fillMode ?? Material.TriangleFillMode;
+    const strip = fillMode === Material.TriangleStripDrawMode;
+    if (material?.disableDepthWrite || (fillMode !== Material.TriangleFillMode && !strip)) continue;
+    const cutout: BaseTexture | null = material?.needAlphaTestingForMesh(mesh) ? material.getAlphaTestTexture() : null;
     const start = indices ? subMesh.indexStart : subMesh.verticesStart;
     const end = start + (indices ? subMesh.indexCount : subMesh.verticesCount);
     for (let corner = start; corner + 2 < end; corner += strip ? 1 : 3) {

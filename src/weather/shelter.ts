@@ -4,7 +4,6 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../core/cleanup.js";
-import type { MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
 import type { Quality } from "../core/quality.js";
 import { fallDirectionToRef } from "./dropPhysics.js";
@@ -22,7 +21,7 @@ const NONE: readonly never[] = [];
 /** The layers that meshes are in unless told otherwise. A camera that sees none of them draws a user interface. */
 export const WORLD_LAYERS = 0x0fffffff;
 
-/** The maps of one scene, one for each camera that is drawn, kept while any reader is active. */
+/** The maps of one scene, for each camera that is drawn, kept while any reader is active. */
 class Shelter {
   public readonly readers: ShelterReader[] = [];
 
@@ -68,12 +67,16 @@ class Shelter {
   }
 
   /** The camera's own map. A reflection probe's or a portal's camera borrows the first. */
-  public mapFor(camera: Camera): ShelterMap | undefined {
+  public mapFor(camera: Camera, lasting: boolean): ShelterMap | undefined {
+    let first: ShelterMap | undefined;
     for (let index = 0; index < this.maps.length; index++) {
-      if (this.maps[index].camera === camera) return this.maps[index];
+      const map = this.maps[index];
+      if (map.lasting !== lasting) continue;
+      if (map.camera === camera) return map;
+      first ??= map;
     }
     this.asked.add(camera);
-    return this.rainFor(camera)?.shelter === false ? undefined : this.maps[0];
+    return first;
   }
 
   /** Makes, draws and frees maps, and says whether all are complete. */
@@ -95,31 +98,36 @@ class Shelter {
     return this.complete;
   }
 
-  /** Brings the camera's map up to date, and moves it into the first `kept` of `maps`. */
   private refreshCamera(eye: Camera | null | undefined, rehearsal: boolean): void {
     if (!eye) return;
-    const camera = eye.rigParent ?? eye;
+    this.refreshMap(eye.rigParent ?? eye, false, rehearsal);
+    this.refreshMap(eye.rigParent ?? eye, true, rehearsal);
+  }
+
+  /** Brings a map up to date, and moves it into the first `kept` of `maps`. */
+  private refreshMap(camera: Camera, lasting: boolean, rehearsal: boolean): void {
     const { maps } = this;
-    const quality = this.qualityFor(camera);
+    const quality = this.qualityFor(camera, lasting);
     const rain = this.rainFor(camera);
     if (!quality || rain?.shelter === false || !(camera.layerMask & WORLD_LAYERS || this.asked.has(camera))) return;
     let index = 0;
-    while (index < maps.length && (maps[index].camera !== camera || maps[index].quality !== quality)) index++;
+    for (; index < maps.length; index++) {
+      if (maps[index].camera === camera && maps[index].quality === quality && maps[index].lasting === lasting) break;
+    }
     if (index < this.kept) return;
-    const map = maps[index] ?? new ShelterMap(camera, quality);
+    const map = maps[index] ?? new ShelterMap(camera, quality, lasting);
     maps[index] = maps[this.kept];
     maps[this.kept++] = map;
     const fall = rain && rain.rate > 0 ? fallDirectionToRef(rain.rate, rain.wind, this.fall) : this.lastFall;
-    const exclude: MeshFilter | null = rain?.shelterExclude ?? null;
-    if (!map.refresh(fall, exclude, rehearsal)) this.complete = false;
+    if (!map.refresh(fall, rain?.shelterExclude ?? null, rehearsal)) this.complete = false;
   }
 
   /** The best that any reader asks for, or null if none reads for this camera. */
-  private qualityFor(camera: Camera): Quality | null {
+  private qualityFor(camera: Camera, lasting: boolean): Quality | null {
     let best: Quality | null = null;
     for (let index = 0; index < this.readers.length; index++) {
       const reader = this.readers[index];
-      if (!reader.active || !reader.serves(camera)) continue;
+      if (!reader.active || !reader.rain !== lasting || !reader.serves(camera)) continue;
       if (!best || best === "low" || reader.quality === "high") best = reader.quality;
     }
     return best;
@@ -142,7 +150,7 @@ export class ShelterReader {
   private readonly shelter: Shelter;
   private readonly dryAxes = [this.dryX, this.dryY, this.dryZ];
 
-  /** A rain gives itself, and its camera if it has one. Other effects follow the rain that falls for each camera. */
+  /** A rain gives itself, and its camera if it has one. Other effects read the lasting map of each camera's rain. */
   public constructor(
     private readonly scene: Scene,
     public readonly quality: Quality,
@@ -172,7 +180,7 @@ export class ShelterReader {
   public aim(eye: Camera, origin: Vector3 = eye.globalPosition): void {
     const camera = eye.rigParent ?? eye;
     const rain = this.rain ?? this.shelter.rainFor(camera);
-    const map = rain?.shelter === false ? undefined : this.shelter.mapFor(camera);
+    const map = rain?.shelter === false ? undefined : this.shelter.mapFor(camera, !this.rain);
     this.map = map?.texture ?? null;
     if (map) map.grid.frameToRef(origin, this.frame);
     else openFrameToRef(this.scene, this.frame);

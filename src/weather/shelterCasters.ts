@@ -20,12 +20,16 @@ export function isUnlit(material: AnyMaterial | null): boolean {
 export function isSkyBox(mesh: AbstractMesh, viewpoint: Vector3): boolean {
   const material: AnyMaterial | null = mesh.material;
   if (mesh.infiniteDistance || material?.reflectionTexture?.coordinatesMode === Texture.SKYBOX_MODE) return true;
-  const { extendSizeWorld: half, centerWorld } = mesh.getBoundingInfo().boundingBox;
+  // In its own axes: the world's box around tilted ground is a cube too.
+  const { extendSize, centerWorld, directions } = mesh.getBoundingInfo().boundingBox;
+  const x = extendSize.x * directions[0].length();
+  const y = extendSize.y * directions[1].length();
+  const z = extendSize.z * directions[2].length();
   const meter = unitsPerMeter(mesh.getScene());
-  const least = Math.min(half.x, half.y, half.z);
+  const least = Math.min(x, y, z);
   if (least < 5 * meter || mesh.hasThinInstances) return false;
   if (SKY_NAME.test(mesh.name) || material?.getClassName() === "SkyMaterial") return true;
-  const even = Math.max(half.x, half.y, half.z) < 1.5 * least;
+  const even = Math.max(x, y, z) < (isUnlit(material) ? 1.5 : 1.15) * least;
   const big = least >= (isUnlit(material) ? 15 : 40) * meter;
   return even && big && Vector3.Distance(viewpoint, centerWorld) < 0.9 * least;
 }
@@ -35,6 +39,6 @@ export function shelters(mesh: AbstractMesh, exclude: MeshFilter | null, viewpoi
   if (!mesh.isVisible || mesh.visibility <= 0 || mesh.isBlocked || !(mesh.layerMask & layers)) return false;
   if (!mesh.isEnabled() || !mesh.subMeshes?.length || mesh.material?.alpha === 0) return false;
   if (isEffectMesh(mesh) || NO_SURFACE.test(mesh.getClassName()) || matchesFilter(exclude, mesh)) return false;
-  if (!mesh.isSynchronized()) mesh.computeWorldMatrix(true);
+  mesh.computeWorldMatrix(!mesh.isSynchronized());
   return !isSkyBox(mesh, viewpoint);
 }

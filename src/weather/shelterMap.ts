@@ -15,6 +15,7 @@ import { effectDepthPassesOf } from "../core/depthPasses.js";
 import { createUnlisted, renderSidePass, setBackFaceCullingQuietly } from "../core/engineInternals.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import type { Quality } from "../core/quality.js";
+import { unitsPerMeter } from "../core/units.js";
 import { shelters } from "./shelterCasters.js";
 import { Footprint, signatureOf } from "./shelterChanges.js";
 import { ShelterGrid } from "./shelterGrid.js";
@@ -25,12 +26,25 @@ const GRIDS: Readonly<Record<Quality, readonly [cells: number, cellMeters: numbe
   high: [2048, 1 / 16],
 };
 
+/** A mesh that has changed in this many frames is on the move. Fewer may be its being put in place. */
+const RESTLESS_FRAMES = 8;
+
 /** What the map shows of one mesh. */
 interface ICaster {
   readonly mesh: AbstractMesh;
   readonly footprint: Footprint;
   signature: number;
+  changes: number;
   present: boolean;
+}
+
+function isPasserBy({ mesh, changes }: ICaster): boolean {
+  const { x, y, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
+  const width = (2 * Math.max(x, z)) / unitsPerMeter(mesh.getScene());
+  if (mesh.skeleton) return width < 2.5;
+  // A figure may stand still, but a roof may be built of instanced blocks.
+  const upright = y > 0.6 * Math.max(x, z) && !mesh.isAnInstance && !mesh.hasInstances;
+  return !mesh.hasThinInstances && width < (changes > RESTLESS_FRAMES ? 1.8 : upright ? 1.2 : 0);
 }
 
 class ReportingDepthRenderer extends DepthRenderer {
@@ -62,10 +76,14 @@ export class ShelterMap {
   public constructor(
     public readonly camera: Camera,
     public readonly quality: Quality,
+    /** For the ground's wetness: half as fine, and without passers-by, who would drag a dry spot along. */
+    public readonly lasting: boolean,
   ) {
     const { cleanup } = this;
     const scene = (this.scene = camera.getScene());
-    const [size, cellMeters] = GRIDS[quality];
+    const coarseness = lasting ? 2 : 1;
+    const size = GRIDS[quality][0] / coarseness;
+    const cellMeters = GRIDS[quality][1] * coarseness;
     this.whole.set(0, size);
     this.grid = cleanup.own(createUnlisted(scene, () => new ShelterGrid(scene, size, cellMeters)));
     const { TEXTURETYPE_FLOAT: type, TEXTURE_NEAREST_SAMPLINGMODE: sampling } = Constants;
@@ -115,15 +133,17 @@ export class ShelterMap {
       let caster = this.casterOf.get(mesh);
       const signature = signatureOf(mesh);
       if (!caster) {
-        caster = { mesh, footprint: new Footprint(), signature: signature ^ 1, present: true };
+        caster = { mesh, footprint: new Footprint(), signature: signature ^ 1, changes: 0, present: true };
         this.casterOf.set(mesh, caster);
         casters.push(caster);
       }
       caster.present = true;
       if (signature === caster.signature && !gridMoved) continue;
+      if (signature !== caster.signature && caster.changes <= RESTLESS_FRAMES) caster.changes++;
       caster.signature = signature;
       this.invalidate(caster.footprint);
-      caster.footprint.enclose(mesh, this.grid);
+      if (this.lasting && isPasserBy(caster)) caster.footprint.clear();
+      else caster.footprint.enclose(mesh, this.grid);
       this.invalidate(caster.footprint);
     }
     for (let index = casters.length - 1; index >= 0; index--) {

@@ -8,7 +8,7 @@ const AFTER_PBR_REFLECTIVITY = "!(?:float|var) microSurface[^;=]*=reflectivityOu
 
 /**
  * The code that calls `cbWetSurface` in each kind of material, by hook. Where a material has no reflection of its own,
- * the water on it reflects the clear colour.
+ * the water on it reflects the clear colour, as it also does where a storm's clouds hide the environment.
  *
  * A standard material has no roughness: it counts as 0.8 up to the default specular power, and as smoother above.
  * It works in gamma space, and its base colour also tints its emission, which must not darken.
@@ -29,6 +29,7 @@ normalW,
 normalW = cbWet.wetNormal.xyz;`;
   const sheen = "cbWetSheen(cbWet, viewDirectionW)";
   const sky = `${uniform}cbWetSky.rgb`;
+  const clouds = `${uniform}cbWetSky.a * cbWet.wetness * smoothstep(-0.2, 0.0, reflect(-viewDirectionW, normalW).y)`;
   const pbrSky = `
 #if !defined(REFLECTION) && !defined(UNLIT)
 finalColor += ${vec4}(${sky} * ${sheen}, 0.0);
@@ -39,6 +40,7 @@ finalColor += ${vec4}(${sky} * ${sheen}, 0.0);
       CUSTOM_FRAGMENT_BEFORE_LIGHTS: `${wet("base_color", "specular_roughness", "base_metalness")}
 base_color = cbWet.wetColor;
 specular_roughness = cbWet.wetRoughness;`,
+      CUSTOM_FRAGMENT_BEFORE_IBLLAYERCOMPOSITION: `slab_glossy_ibl = mix(slab_glossy_ibl, ${sky}, ${clouds});`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,
     };
   }
@@ -54,6 +56,11 @@ surfaceAlbedo = cbWet.wetColor;
 #endif
 reflectivityOut.microSurface += reflectivityOut.roughness - cbWet.wetRoughness;
 reflectivityOut.roughness = cbWet.wetRoughness;`,
+      CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `
+#if defined(REFLECTION) && !defined(UNLIT)
+finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironmentReflectance, ${clouds});
+finalRadianceScaled *= 1.0 + (2.0 * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
+#endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,
     };
   }

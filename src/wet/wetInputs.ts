@@ -7,10 +7,12 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Quality } from "../core/quality.js";
 import { unitsPerMeter } from "../core/units.js";
+import { cloudCoverOf } from "../weather/cloudCover.js";
 import { RING_PERIOD, ringsUniformToRef, wrap } from "../weather/rings.js";
-import { ShelterReader } from "../weather/shelter.js";
+import { ShelterReader, type IShelteredRain } from "../weather/shelter.js";
 import { weatherOf } from "../weather/weather.js";
 import { FLOW_PERIOD } from "./wetChunk.js";
+import { LOW, NO_VOLUMES, WET } from "./wetMaterialPlugin.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
 
@@ -30,6 +32,7 @@ export class WetInputs {
   private readonly rings = new Vector4();
   private readonly sky = new Color3();
   private readonly eye = new Vector3();
+  private hadVolumes = false;
   private preparedRender = -1;
   private preparedCamera: Camera | null = null;
 
@@ -38,6 +41,14 @@ export class WetInputs {
     private readonly settings: IWetSettings,
   ) {
     this.shelter = new ShelterReader(scene, settings.quality);
+  }
+
+  /** Which shader its meshes need. */
+  public get variant(): number {
+    const rain: IShelteredRain | null = weatherOf(this.scene).rain;
+    // Once there has been a dry volume the shader stays, so that a car's coming and going compiles nothing.
+    this.hadVolumes ||= this.shelter.dryVolumeCount > 0 || Boolean(rain?.dryVolumes?.length);
+    return WET | (this.settings.quality === "low" ? LOW : 0) | (this.hadVolumes ? 0 : NO_VOLUMES);
   }
 
   public dispose(): void {
@@ -54,7 +65,7 @@ export class WetInputs {
       effect.setMatrix("cbWetDryY", shelter.dryY);
       effect.setMatrix("cbWetDryZ", shelter.dryZ);
     }
-    effect.setFloat4("cbWetSky", sky.r, sky.g, sky.b, 0);
+    effect.setFloat4("cbWetSky", sky.r, sky.g, sky.b, cloudCoverOf(scene).share);
     effect.setTexture("cbWetShelter", shelter.map ?? blank);
 
     const { m } = mesh.getWorldMatrix();

@@ -9,11 +9,17 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { chunkSource } from "../core/shaderChunk.js";
+import { isUnlit } from "../weather/shelterCasters.js";
 import { WET_SAMPLERS, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
 import { wetHooks, type HostKind } from "./wetHooks.js";
 
+/** The bits of a shader variant. */
+export const WET = 1;
+export const LOW = 2;
+export const NO_VOLUMES = 4;
+
 export interface IWetMeshes {
-  isWet(mesh: AbstractMesh, material: Material): boolean;
+  variantOf(mesh: AbstractMesh): number;
   bind(effect: Effect, mesh: AbstractMesh): void;
 }
 
@@ -37,7 +43,11 @@ export class WetMaterialPlugin extends MaterialPluginBase {
     material: Material,
     private readonly meshes: IWetMeshes,
   ) {
-    super(material, "CloudburstWet", 400, { CLOUDBURST_WET: false });
+    super(material, "CloudburstWet", 400, {
+      CLOUDBURST_WET: false,
+      CLOUDBURST_WET_LOW: false,
+      CLOUDBURST_WET_NO_VOLUMES: false,
+    });
     this.doNotSerialize = true;
     this.registerForExtraEvents = true;
     this._enable(true);
@@ -52,9 +62,10 @@ export class WetMaterialPlugin extends MaterialPluginBase {
   }
 
   public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    const wet = this.meshes.isWet(mesh, this._material);
-    if (defines.CLOUDBURST_WET !== wet) defines.markAsUnprocessed();
-    defines.CLOUDBURST_WET = wet;
+    const variant = isUnlit(this._material) ? 0 : this.meshes.variantOf(mesh);
+    defines.CLOUDBURST_WET = (variant & WET) > 0;
+    defines.CLOUDBURST_WET_LOW = (variant & LOW) > 0;
+    defines.CLOUDBURST_WET_NO_VOLUMES = (variant & NO_VOLUMES) > 0;
   }
 
   public override getUniforms(): { externalUniforms: string[] } {

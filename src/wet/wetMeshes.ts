@@ -10,9 +10,11 @@ import { isEffectMesh } from "../core/effectMesh.js";
 import { detailMasterOf } from "../core/engineInternals.js";
 import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
+import type { Quality } from "../core/quality.js";
 import { originalOf } from "../core/standIn.js";
-import { isSkyBox, isUnlit } from "../weather/shelterCasters.js";
+import { isSkyBox } from "../weather/shelterCasters.js";
 import { sourceOf } from "../weather/shelterChanges.js";
+import { CubeFilterFix } from "./cubeFilterFix.js";
 import { ShaderRenewal } from "./shaderRenewal.js";
 import type { WetInputs } from "./wetInputs.js";
 import { createWetNoise } from "./wetNoise.js";
@@ -20,7 +22,7 @@ import { canHostWetPlugin, WetMaterialPlugin, type IWetMeshes } from "./wetMater
 
 /** One attached `WetSurfaces`. */
 export interface IWetCover {
-  readonly settings: { readonly enabled: boolean; readonly exclude: MeshFilter | null };
+  readonly settings: { readonly enabled: boolean; readonly exclude: MeshFilter | null; readonly quality: Quality };
   /** Null for the whole scene. */
   readonly root: Node | null;
   readonly inputs: WetInputs;
@@ -31,21 +33,24 @@ export interface IWetCover {
 class WetMeshes implements IWetMeshes {
   private readonly covers: IWetCover[] = [];
   private readonly coverOf = new WeakMap<AbstractMesh, IWetCover | null>();
+  private readonly variants = new WeakMap<AbstractMesh, number>();
   private readonly plugins = new WeakMap<Material, WetMaterialPlugin | null>();
   private readonly renewal: ShaderRenewal;
   private readonly dry = new Matrix();
   private noise: BaseTexture | null = null;
   private blank: ThinTexture | undefined;
   private surveyedFrame = -1;
+  private readonly cubeFix: CubeFilterFix;
 
   public constructor(private readonly scene: Scene) {
     this.renewal = new ShaderRenewal(scene);
+    this.cubeFix = new CubeFilterFix(scene);
   }
 
   /** Counts `cover` in, until the returned function is called. */
   public add(cover: IWetCover): () => void {
     this.covers.push(cover);
-    this.noise ??= createWetNoise(this.scene);
+    this.noise ??= createWetNoise(this.scene, cover.settings.quality);
     return () => {
       this.covers.splice(this.covers.indexOf(cover), 1);
       if (!this.scene.isDisposed) this.survey();
@@ -63,6 +68,7 @@ class WetMeshes implements IWetMeshes {
   /** Catches up with new meshes, new materials and changed filters. */
   public survey(): void {
     const { meshes } = this.scene;
+    let anyWet = false;
     for (let index = 0; index < meshes.length; index++) {
       const mesh = meshes[index];
       if (!mesh.subMeshes?.length || isEffectMesh(mesh)) continue;
@@ -73,7 +79,10 @@ class WetMeshes implements IWetMeshes {
         if (cover !== before && cover !== this.choose(sourceOf(mesh))) this.warnOfInstance(mesh, cover);
         continue;
       }
-      const switched = !cover !== !before;
+      anyWet ||= cover !== null;
+      const variant = cover?.inputs.variant ?? 0;
+      const switched = variant !== (this.variants.get(mesh) ?? 0);
+      this.variants.set(mesh, variant);
       for (let part = 0; (cover || switched) && part < mesh.subMeshes.length; part++) {
         const material = mesh.subMeshes[part].getMaterial();
         if (!material) continue;
@@ -84,6 +93,7 @@ class WetMeshes implements IWetMeshes {
       }
     }
     this.renewal.start();
+    this.cubeFix.update(anyWet);
   }
 
   public isReady(): boolean {
@@ -91,10 +101,12 @@ class WetMeshes implements IWetMeshes {
     return this.renewal.isDone();
   }
 
-  public isWet(mesh: AbstractMesh, material: Material): boolean {
+  public variantOf(mesh: AbstractMesh): number {
     const source = sourceOf(mesh);
-    if (!this.coverOf.has(source) && !isEffectMesh(source) && this.choose(source)) return !isUnlit(material);
-    return Boolean(this.coverOf.get(source)) && !isUnlit(material);
+    // A new mesh may prepare its shader before the next survey.
+    if (!this.variants.has(source) && !isEffectMesh(source))
+      this.variants.set(source, this.choose(source)?.inputs.variant ?? 0);
+    return this.variants.get(source) ?? 0;
   }
 
   public bind(effect: Effect, mesh: AbstractMesh): void {

@@ -48,7 +48,7 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
   /** How much water darkens things, from 0 (plastic) to 1 (brick). Default null: the rougher, the more porous. */
   declare public porosity: number | null;
 
-  /** The share of soaked, level ground that is under standing water, from 0 to 1. Default 0.3. */
+  /** The share of soaked, level ground that is under standing water, from 0 to 1. Default 0.2. */
   declare public pooling: number;
 
   /** Meshes that stay dry. Default null: none. */
@@ -69,7 +69,7 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
       soakTime: numberOption(6, 0.01, 1e6),
       dryTime: numberOption(90, 0.01, 1e6),
       porosity: nullable(numberOption(0, 0, 1)),
-      pooling: numberOption(0.3, 0, 1),
+      pooling: numberOption(0.2, 0, 1),
       exclude: meshFilterOption(),
       quality: qualityOption(),
     };

@@ -1,4 +1,12 @@
 import type { Scene } from "@babylonjs/core/scene.js";
+import { weatherOf } from "../../src/weather/weather.js";
+
+/** Weather with no streaks, whose rate the test sets. */
+export function rainless(scene: Scene) {
+  const rain = { enabled: true, rate: 0, wind: new BABYLON.Vector3(), time: 1, seed: 1, quality: "low" };
+  weatherOf(scene).addRain(Object.assign(rain, { shelter: true, shelterExclude: null }));
+  return rain;
+}
 
 /** Looks straight down on `width` metres of ground, lit evenly from above. */
 export function lookDown(scene: Scene, width = 16) {
@@ -34,7 +42,11 @@ export function standard() {
 }
 
 export function pbr(settings) {
-  return Object.assign(new BABYLON.PBRMaterial("pbr"), { albedoColor: BABYLON.Color3.Gray() }, settings);
+  return Object.assign(
+    new BABYLON.PBRMaterial("pbr"),
+    { albedoColor: BABYLON.Color3.Gray(), specularIntensity: 0 },
+    settings,
+  );
 }
 
 /** An unlit node material that shows what a `WetSurfaceBlock` makes of it: red is colour, green roughness, blue water. */

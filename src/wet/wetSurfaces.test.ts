@@ -1,0 +1,94 @@
+import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import "@babylonjs/core/Meshes/instancedMesh.js";
+import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
+import { weatherOf } from "../weather/weather.js";
+import { wetnessAfter } from "./soak.js";
+import { WetSurfaces } from "./wetSurfaces.js";
+
+function rainyScene(rate: number) {
+  const scene = createNullScene();
+  const rain = { enabled: true, rate, wind: new Vector3(), time: 0, seed: 1, quality: "low", shelter: true };
+  weatherOf(scene).addRain({
+    shelterExclude: null,
+    ...rain,
+    get rate() {
+      return rain.rate;
+    },
+  });
+  const run = (seconds: number) => {
+    for (let frame = 0; frame < seconds / 0.016; frame++) scene.render();
+  };
+  return { scene, rain, run };
+}
+
+test("things soak in seconds and dry slowly", () => {
+  const { scene, rain, run } = rainyScene(10);
+  const wet = new WetSurfaces({ quality: "low" });
+  wet.attach(scene);
+  expect(wet.wetness).toBe(0);
+  run(6);
+  expect(wet.wetness).toBeCloseTo(0.95, 2);
+  rain.rate = 0;
+  run(6);
+  expect(wet.wetness).toBeGreaterThan(0.75);
+  wet.timeScale = 100;
+  run(2);
+  expect(wet.wetness).toBe(0);
+});
+
+test("soaking is faster in heavier rain, and the same at any frame rate", () => {
+  const after = (rate: number, hertz: number) =>
+    Array.from({ length: hertz }).reduce((wetness) => wetnessAfter(wetness, 1 / hertz, rate, 6, 90), 0);
+  expect(after(50, 60)).toBeGreaterThan(after(2, 60) + 0.3);
+  expect(after(10, 30)).toBeCloseTo(after(10, 144), 9);
+});
+
+test("a given wetness stays, unless followRain is asked for", () => {
+  const { scene, run } = rainyScene(50);
+  const both = [new WetSurfaces({ wetness: 0.4 }), new WetSurfaces({ wetness: 0.4, followRain: true })];
+  for (const wet of both) wet.attach(scene);
+  run(1);
+  expect(both.map((wet) => wet.wetness)).toEqual([0.4, expect.closeTo(1 - 0.6 * Math.exp(-0.5 * Math.sqrt(5)), 1)]);
+});
+
+test("setting the time forgets what the rain did before", () => {
+  const { scene, rain, run } = rainyScene(100);
+  const [old, fresh] = [new WetSurfaces(), new WetSurfaces({ time: 2, timeScale: 0 })];
+  old.attach(scene);
+  run(1);
+  rain.rate = 10;
+  Object.assign(old, { time: 2, timeScale: 0 });
+  fresh.attach(scene);
+  scene.render();
+  expect([old.wetness, fresh.wetness]).toEqual([expect.closeTo(1 - Math.exp(-1), 6), old.wetness]);
+});
+
+test("leaves skies and materials that cannot host it alone, and is not saved", async () => {
+  const scene = createNullScene();
+  const [crate, sky, custom] = ["crate", "sky", "custom"].map((name) => CreateBox(name, {}, scene));
+  crate.material = new StandardMaterial("crate", scene);
+  sky.material = new StandardMaterial("sky", scene);
+  sky.infiniteDistance = true;
+  custom.material = new NodeMaterial("custom", scene);
+  const saved = JSON.stringify(crate.material.serialize());
+  const wet = new WetSurfaces();
+  wet.attach(scene);
+  await wet.whenReadyAsync();
+  expect(scene.meshes.map((mesh) => Boolean(mesh.material.pluginManager?.getPlugin("CloudburstWet")))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(JSON.stringify(crate.material.serialize())).toBe(saved);
+});
+
+test("says once that an instance cannot differ from its source", () => {
+  const scene = createNullScene();
+  const instance = CreateBox("crate", {}, scene).createInstance("copy");
+  new WetSurfaces({ exclude: [instance] }).attach(scene);
+  scene.render();
+  expect(takeMessages()).toEqual([expect.stringMatching(/"crate".*clone/)]);
+});

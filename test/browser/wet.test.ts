@@ -1,0 +1,239 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("WetSurfaces", ({ run }) => {
+  test("darkens each kind of material as Lagarde's formula says, and detach restores the picture", async () => {
+    const seen = await run(async (stage) => {
+      const { lookDown, tiles, linear, standard, pbr } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene);
+      const open = Object.assign(new BABYLON.OpenPBRMaterial("open"), { specularRoughness: 0.9 });
+      const laid = tiles([
+        pbr({ metallic: 0, roughness: 0.9 }),
+        pbr({ metallic: 0, roughness: 0.7 }),
+        pbr({ metallic: 0, roughness: 0.3 }),
+        pbr({ metallic: 0.5, roughness: 0.9 }),
+        pbr({ microSurface: 0.1, reflectivityColor: BABYLON.Color3.Black() }),
+        open,
+        standard(),
+        Object.assign(standard(), { disableLighting: true, emissiveColor: BABYLON.Color3.Gray() }),
+      ]);
+      laid[6].mesh.material.freeze();
+      const dry = await stage.capture(scene);
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0 });
+      wet.attach(scene);
+      await wet.whenReadyAsync();
+      const ratios = (picture) => laid.map(({ region }) => linear(picture, region) / linear(dry, region));
+      const derived = ratios(stage.frame(scene));
+      const effects = helpers.resources.compiledEffects(scene).join();
+      wet.porosity = 0.5;
+      const given = ratios(stage.frame(scene));
+      wet.wetness = 0;
+      const changedWhenDry = stage.frame(scene).countDifferent(dry);
+      const recompiled = helpers.resources.compiledEffects(scene).join() !== effects;
+      wet.wetness = 1;
+      stage.render(scene);
+      wet.detach();
+      return { derived, given, changedWhenDry, recompiled, changedAfter: stage.frame(scene).countDifferent(dry) };
+    });
+    const expectRatios = (ratios, expected) =>
+      expect(ratios).toEqual(expected.map((ratio) => expect.closeTo(ratio, 1.2)));
+    expectRatios(seen.derived, [0.2, 0.6, 1, 0.6, 0.2, 0.2, 0.4, 1]);
+    expectRatios(seen.given, [0.6, 0.6, 0.6, 0.8, 0.6, 0.6, 0.6, 1]);
+    expect(seen).toMatchObject({ changedWhenDry: 0, recompiled: false, changedAfter: 0 });
+  });
+
+  test("wets only its own meshes, whoever shares their material, and whatever comes later", async () => {
+    const seen = await run(async (stage) => {
+      const { lookDown, tiles, linear, standard } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene);
+      const shared = standard();
+      const laid = tiles([shared, shared, shared, shared, shared, shared]);
+      const [, excluded, model, cloned, multi, parsed] = laid.map(({ mesh }) => mesh);
+      const dry = await stage.capture(scene);
+      scene.freezeActiveMeshes();
+      await stage.capture(scene);
+      const look = async () => {
+        const picture = await stage.capture(scene);
+        return laid.map(({ region }) => Math.round((10 * linear(picture, region)) / linear(dry, region)));
+      };
+      const seen = {};
+      model.addBehavior(new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, porosity: 0.25 }));
+      seen.model = await look();
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, porosity: 1, exclude: [excluded] });
+      wet.attach(scene);
+      seen.scene = await look();
+      wet.enabled = false;
+      seen.disabled = await look();
+      wet.enabled = true;
+      scene.unfreezeActiveMeshes();
+      cloned.material = shared.clone("clone");
+      multi.material = new BABYLON.MultiMaterial("multi");
+      multi.material.subMaterials = [standard()];
+      parsed.material = BABYLON.Material.Parse(JSON.parse(JSON.stringify(shared.serialize())), scene, "");
+      seen.later = await look();
+      wet.exclude = (mesh) => mesh === cloned;
+      seen.filtered = await look();
+      return seen;
+    });
+    expect(seen).toEqual({
+      model: [10, 10, 8, 10, 10, 10],
+      scene: [2, 10, 8, 2, 2, 2],
+      disabled: [10, 10, 8, 10, 10, 10],
+      later: [2, 10, 8, 2, 2, 2],
+      filtered: [2, 2, 8, 10, 2, 2],
+    });
+  });
+
+  test("keeps sheltered ground dry behind a soft edge, with no acne and no seam", async () => {
+    const seen = await run(async (stage) => {
+      const { lookDown, blockProbe } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene, 8);
+      const ground = BABYLON.CreateGround("ground", { width: 400, height: 400 });
+      ground.material = await blockProbe(scene);
+      const roof = BABYLON.CreateGround("roof", { width: 100, height: 100 });
+      roof.position.set(-50, 3, 0);
+      const rain = new CLOUDBURST.RainSystem({ rate: 0, quality: "low" });
+      rain.attach(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, porosity: 1, quality: "low" }).attach(scene);
+      const edge = await stage.capture(scene);
+      const red = (picture, region) => picture.mean(region, (rgb) => rgb[0] / 255);
+      const seen = {
+        under: red(edge, [0, 0, 0.4, 1]),
+        beyond: red(edge, [0.55, 0, 1, 1]),
+        softMeters: edge.count((rgb) => rgb[0] > 60 && rgb[0] < 245) / 120 / 20,
+      };
+      lookDown(scene, 80);
+      const far = stage.frame(scene);
+      const row = Array.from({ length: 76 }, (_, x) => far.at(x, 60)[0]);
+      seen.farEnd = row[0] / 255;
+      seen.steepestStep = Math.max(...row.slice(1).map((value, x) => Math.abs(value - row[x]))) / 255;
+
+      lookDown(scene, 8);
+      roof.dispose();
+      ground.rotation.set(0.5, 0, 0.6);
+      ground.position.y = -8;
+      seen.acne = stage.frame(scene).count((rgb) => rgb[0] > 55);
+      const cabin = BABYLON.CreateBox("cabin", { width: 2, height: 50, depth: 3 });
+      cabin.isVisible = false;
+      rain.addDryVolume(cabin);
+      seen.dryVolume = stage.frame(scene).count((rgb) => rgb[0] > 150) / 400;
+      return seen;
+    });
+    expect(seen).toMatchObject({ under: 1, beyond: expect.closeTo(0.2), farEnd: expect.closeTo(0.2), acne: 0 });
+    expect(seen.softMeters).toBeGreaterThan(0.1);
+    expect(seen.steepestStep).toBeLessThan(0.15);
+    expect(seen.dryVolume).toBeCloseTo(6, 0);
+  });
+
+  test("a passer-by leaves no dry spot, but an inflated mesh and a dry volume do", async () => {
+    const seen = await run(async (stage) => {
+      const { lookDown, linear, standard } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene, 8);
+      BABYLON.CreateGround("ground", { width: 40, height: 40 }).material = standard();
+      const dry = await stage.capture(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, porosity: 1, quality: "low", timeScale: 0 }).attach(scene);
+      const look = async (region = [0.49, 0.49, 0.51, 0.51]) =>
+        linear(await stage.capture(scene), region) / linear(dry, region);
+      const drone = BABYLON.CreateBox("drone", { width: 1.5, height: 0.2, depth: 1.5 });
+      drone.material = scene.materials[0];
+      drone.position.y = 3;
+      const seen = { hovering: await look() };
+      for (let frame = 0; frame < 12; frame++) stage.render(drone.translate(BABYLON.Axis.Y, 0.01).getScene());
+      seen.flying = await look();
+      drone.dispose();
+
+      const balloon = BABYLON.CreateBox("balloon", { width: 2, height: 0.2, depth: 2 });
+      balloon.material = standard();
+      balloon.position.y = 5;
+      const beside = [0.68, 0.49, 0.7, 0.51];
+      seen.beside = await look(beside);
+      balloon.addBehavior(new CLOUDBURST.InflateBehavior({ amount: 1.5 }));
+      seen.besideInflated = await look(beside);
+      scene.activeCamera.position.y = 10;
+      seen.onInflated = await look(beside);
+      scene.activeCamera.position.y = 2;
+      const cabin = BABYLON.CreateBox("cabin", { size: 0.8 });
+      cabin.position.x = -3.4;
+      cabin.isVisible = false;
+      helpers.wet.rainless(scene).dryVolumes = [cabin];
+      seen.inDryVolume = await look([0.06, 0.49, 0.09, 0.51]);
+      return seen;
+    });
+    const [dry, wet] = [expect.closeTo(1, 1), expect.closeTo(0.2, 1)];
+    expect(seen).toMatchObject({
+      hovering: dry,
+      flying: wet,
+      beside: wet,
+      besideInflated: dry,
+      onInflated: wet,
+      inDryVolume: dry,
+    });
+  });
+
+  test("standing water mirrors the sky as Fresnel says, and rings only while it rains", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene();
+      scene.clearColor.set(1, 1, 1, 1);
+      const camera = scene.activeCamera;
+      const ground = BABYLON.CreateGround("ground", { width: 100, height: 100 });
+      ground.material = helpers.wet.standard();
+      ground.position.y = -0.5;
+      const weather = helpers.wet.rainless(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, quality: "low", timeScale: 0 }).attach(scene);
+      await stage.ready(scene);
+      const reflectances = [80, 70, 45].map((degrees) => {
+        camera.rotation.x = ((90 - degrees) * Math.PI) / 180;
+        return stage.frame(scene).mean([0.4, 0.49, 0.6, 0.51], (rgb) => (rgb[0] / 255) ** 2);
+      });
+      const calm = stage.frame(scene);
+      weather.rate = 30;
+      return { reflectances, ringed: stage.frame(scene).countDifferent(calm, 8) };
+    });
+    expect(seen.reflectances).toEqual([0.398, 0.141, 0.023].map((schlick) => expect.closeTo(schlick, 1.5)));
+    expect(seen.ringed).toBeGreaterThan(100);
+  });
+
+  test("pools on the given share of level ground only, and runs down walls", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene();
+      helpers.wet.lookDown(scene, 32);
+      const ground = BABYLON.CreateGround("ground", { width: 400, height: 400 });
+      const probe = await helpers.wet.blockProbe(scene);
+      ground.material = BABYLON.NodeMaterial.Parse(probe.serialize(), scene, "", probe.shaderLanguage);
+      const seen = { withoutBehavior: (await stage.capture(scene)).at(80, 60) };
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, timeScale: 0 });
+      wet.attach(scene);
+      await stage.ready(scene);
+      const water = (picture) => picture.mean(undefined, (rgb) => rgb[2] / 255);
+      seen.shares = [0, 0.3, 0.7, 1].map((pooling) => water(stage.frame(Object.assign(wet, { pooling }).getScene())));
+      wet.pooling = 0;
+      seen.roughness = stage.frame(scene).mean(undefined, (rgb) => rgb[1] / 255);
+      wet.pooling = 1;
+      ground.rotation.z = 0.25;
+      ground.position.y = -8;
+      seen.onSlope = water(stage.frame(scene));
+
+      helpers.wet.lookDown(scene, 1.2);
+      scene.activeCamera.rotation.x = 0;
+      ground.rotation.set(-Math.PI / 2, 0, 0);
+      ground.position.set(0, 0, 2);
+      const before = stage.frame(scene);
+      seen.onWall = water(before);
+      seen.changedWhilePaused = stage.frame(scene).countDifferent(before);
+      wet.time = 0.2;
+      const after = stage.frame(scene);
+      seen.changedWithTime = after.countDifferent(before, 30);
+      return seen;
+    });
+    expect(seen.withoutBehavior).toEqual([255, 204, 0]);
+    expect(seen.shares).toEqual([0, expect.closeTo(0.3, 0.9), expect.closeTo(0.7, 0.9), expect.closeTo(1, 1.5)]);
+    expect(seen.roughness).toBeLessThan(0.45);
+    expect(seen).toMatchObject({ onSlope: 0, changedWhilePaused: 0 });
+    expect(seen.onWall).toBeGreaterThan(0.01);
+    expect(seen.onWall).toBeLessThan(0.25);
+    expect(seen.changedWithTime).toBeGreaterThan(20);
+  });
+});
