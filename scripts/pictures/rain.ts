@@ -166,7 +166,7 @@ export default async function (stage: Stage): Promise<void> {
     quality: "high",
     rate: 1,
     wind: new Vector3(0.8, 0, 0),
-    mist: 0.9,
+    mist: 1,
   });
   light([0.02, 0.028, 0.045], [0.05, 0.065, 0.1], 90);
   await shoot("rain-lamp", [0.2, 1.2, 2.2], [2, 2.2, 9], { quality: "high", rate: 60, wind: new Vector3(-1, 0, 0) });

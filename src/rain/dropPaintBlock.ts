@@ -30,7 +30,7 @@ float cbRainSplash(vec4 sprite, vec2 grain) {
   float squash = max(sprite.w, blur);
   float rim = length(vec2(sprite.x, sprite.y / squash)) - 0.75 * spread;
   float ring = max(0.0, 1.0 - abs(rim) / (blur * (2.2 - sprite.w))) * (1.0 - age) * 0.35;
-  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.03 / blur + 0.25);
+  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.035 / blur + 0.1);
 }
 vec4 cbRainDropPaint(vec4 color, vec4 sprite, vec2 grain, vec3 clearness, float textured, sampler2D picture) {
   float cover = max(0.0, min(1.0, 1.5 * sprite.y) - abs(sprite.x)) * clamp(4.0 - 4.0 * sprite.y, 0.0, 1.0);
@@ -64,7 +64,7 @@ fn cbRainSplash(sprite: vec4f, grain: vec2f) -> f32 {
   let squash = max(sprite.w, blur);
   let rim = length(vec2f(sprite.x, sprite.y / squash)) - 0.75 * spread;
   let ring = max(0.0, 1.0 - abs(rim) / (blur * (2.2 - sprite.w))) * (1.0 - age) * 0.35;
-  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.03 / blur + 0.25);
+  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.035 / blur + 0.1);
 }
 fn cbRainDropPaint(color: vec4f, sprite: vec4f, grain: vec2f, clearness: vec3f, textured: f32, picture: texture_2d<f32>, pictureSampler: sampler) -> vec4f {
   var rgb = color.rgb;

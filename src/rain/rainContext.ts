@@ -23,7 +23,7 @@ export function shareOfDrops(rate: number): number {
 
 /** How thick the haze is: 1 at `mist` 1 and 50 mm/h. */
 export function hazeOf({ mist, opacity, rate }: RainSystem): number {
-  return mist * opacity * Math.sqrt(rate / FULL_RATE);
+  return mist * opacity * Math.max(shareOfDrops(rate), Math.sqrt(rate / FULL_RATE));
 }
 
 /** What the drops and the mist of one attached rain share. The last three hold the view that is being drawn. */
