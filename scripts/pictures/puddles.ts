@@ -59,9 +59,9 @@ function matte(scene: Scene, color: Color3, glow = Color3.Black()): PBRMaterial 
 }
 
 /** A paved square in front of a row of houses. Returns the ground. */
-export function buildSquare(scene: Scene, night: boolean): Mesh {
+function buildSquare(scene: Scene, night: boolean): Mesh {
   const ground = CreateGround("ground", { width: 80, height: 80 }, scene);
-  const slabs = Object.assign(paint(scene, paving), { uScale: 40, vScale: 40, anisotropicFilteringLevel: 8 });
+  const slabs = Object.assign(paint(scene, paving), { uScale: 40, vScale: 40, anisotropicFilteringLevel: 4 });
   ground.material = Object.assign(matte(scene, Color3.White()), { albedoTexture: slabs });
   const sky = new HemisphericLight("sky", new Vector3(0.2, 1, -0.5), scene);
   sky.intensity = night ? 0.09 : 1.15;
@@ -96,7 +96,7 @@ export function buildSquare(scene: Scene, night: boolean): Mesh {
   return ground;
 }
 
-export function look(scene: Scene, from: Vector3, at: Vector3): void {
+function look(scene: Scene, from: Vector3, at: Vector3): void {
   const camera = scene.activeCamera as FreeCamera;
   camera.position.copyFrom(from);
   camera.setTarget(at);
@@ -133,7 +133,7 @@ export default async (stage: Stage): Promise<void> => {
   card.material = Object.assign(new StandardMaterial("mask", day), { emissiveTexture: mask, disableLighting: true });
   card.parent = day.activeCamera;
   card.position.set(-0.38, 0, 1);
-  look(day, new Vector3(0, 1.8, -3), new Vector3(0, 0, 0.3));
+  look(day, new Vector3(0, 1.45, -3.2), new Vector3(0, 0, 0.2));
   day.activeCamera!.fov = 0.65;
   painted.reflectionExclude = [card];
   stage.keep("puddle-mask", await stage.capture(day));
@@ -143,13 +143,15 @@ export default async (stage: Stage): Promise<void> => {
   ground.addBehavior(new PuddleDecal({ size: new Vector2(6.5, 5), position: new Vector3(0, 0, 1), seed: 4 }));
   const ball = CreateSphere("ball", { diameter: 0.3 }, day);
   ball.material = Object.assign(matte(day, new Color3(0.8, 0.08, 0.03)), { roughness: 0.35 });
-  ball.position.set(-2.4, 0.15, 1.4);
-  ball.addBehavior(new Wader());
-  day.onBeforeRenderObservable.add(() => ball.position.addInPlaceFromFloats(0.02, 0, -0.006));
-  look(day, new Vector3(0, 1.3, -2.6), new Vector3(0, 0, 0.9));
+  ball.position.set(-2.1, 0.15, 1.5);
+  ball.addBehavior(new Wader({ strength: 1.5 }));
+  day.onBeforeRenderObservable.add(() => ball.position.addInPlaceFromFloats(0.06, 0, -0.024));
+  look(day, new Vector3(0, 1, -2), new Vector3(0, 0.1, 0.9));
+  day.useConstantAnimationDeltaTime = false;
+  day.getEngine().getDeltaTime = () => 64;
   await stage.ready(day);
   day.getEngine().setSize(80, 45);
-  stage.render(day, 170);
+  stage.render(day, 50);
   day.getEngine().setSize(SIZE.width, SIZE.height);
   stage.keep("puddle-wake", await stage.capture(day));
 
@@ -157,7 +159,7 @@ export default async (stage: Stage): Promise<void> => {
   buildSquare(night, true).addBehavior(
     new PuddleDecal({ size: new Vector2(6, 8), position: new Vector3(0, 0, 1.5), seed: 9 }),
   );
-  new RainSystem({ rate: 8, time: 3, mist: 0.2, splashes: false }).attach(night);
+  new RainSystem({ rate: 14, time: 3, mist: 0.2, splashes: false }).attach(night);
   look(night, new Vector3(0, 0.9, -2.6), new Vector3(0, 0.45, 2));
   stage.keep("puddle-night", await stage.capture(night));
 };

@@ -147,11 +147,12 @@ export class PuddleLighting {
     this.environment = map?.isCube && map.isReady() ? map : null;
     const { clearColor } = scene;
     color.set(clearColor.r, clearColor.g, clearColor.b);
-    // The clouds take the clear colour's hue, and fade before one that is black, or bright enough to be a sky itself.
+    // The clouds are cool, lean to the clear colour's hue, and fade before one that is black, or bright enough to be a sky itself.
     const brightest = Math.max(color.r, color.g, color.b) + 0.01;
     const gain = Math.min(0.3 + 8 * brightest, Math.max(0.8, 3.4 - 3 * brightest)) / brightest;
-    const hue = 0.5 * brightest;
-    glow.set(glow.r * (hue + 0.5 * color.r), glow.g * (hue + 0.5 * color.g), glow.b * (hue + 0.5 * color.b));
+    glow.r *= 0.45 * brightest + 0.4 * color.r;
+    glow.g *= 0.6 * brightest + 0.4 * color.g;
+    glow.b *= 0.6 * brightest + 0.4 * color.b;
     const overcast = cloudCoverOf(scene).share;
     glow.scaleInPlace(gain * (1 - overcast));
     if (!scene.imageProcessingConfiguration.applyByPostProcess) color.toLinearSpaceToRef(color);

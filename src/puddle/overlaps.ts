@@ -29,7 +29,8 @@ function bakeShares(puddle: Puddle, puddles: readonly Puddle[]): void {
   const bed = puddle.basin.bed!;
   const texels = bedTexels(bed, (cell) => {
     if (bed.cells[cell] < 2 * MARGIN_DEPTH) return 1;
-    const [column, row] = [(cell % bed.side) + 0.5, Math.floor(cell / bed.side) + 0.5];
+    const column = (cell % bed.side) + 0.5;
+    const row = Math.floor(cell / bed.side) + 0.5;
     point.set((column / bed.side - 0.5) * span.x, 0, (row / bed.side - 0.5) * span.y);
     Vector3.TransformCoordinatesToRef(point, toWorld, point);
     let total = 1;
@@ -53,7 +54,7 @@ export function shareOverlaps(puddle: Puddle, puddles: readonly Puddle[]): void 
     if (!overlap(puddle, other)) continue;
     const { x, z } = Vector3.TransformCoordinatesToRef(other.basin.origin, basin.fromWorld, point);
     const apart = Math.round((500 * x) / basin.span.x + 0.3) + Math.SQRT2 * Math.round((500 * z) / basin.span.y + 0.3);
-    const levels = Math.round(100 * (other.waterline - puddle.waterline));
+    const levels = Math.round(25 * (other.waterline - puddle.waterline));
     key += (apart + Math.PI * levels + Math.E * (basin.version + other.basin.version)) * Math.sqrt(other.mesh.uniqueId);
   }
   if (key !== puddle.overlapKey) bakeShares(puddle, puddles);

@@ -89,6 +89,8 @@ export class Puddle {
     const mesh = (this.mesh = cleanup.own(createEffectMesh("puddle", scene)));
     mesh.material = graph.material;
     mesh.doNotSyncBoundingInfo = false;
+    // Keeps it out of the scene's extents. Its world matrix is frozen, so this does not move it.
+    mesh.infiniteDistance = true;
     mesh.alphaIndex = ALPHA_INDEX;
     mesh.onBeforeBindObservable.add(() => this.aim());
     this.basin = new Basin(mesh, host);

@@ -122,6 +122,19 @@ describe("PuddleDecal", () => {
     expect(drawn()).toBe(false);
   });
 
+  test("setting time gives the level that the weather would have left, and a sheet adds nothing to the extents", () => {
+    const scene = createNullScene();
+    const puddle = new PuddleDecal({ level: 0, followRain: true, time: 15, timeScale: 0, position: v(100, 0, 0) });
+    puddle.attach(scene);
+    addRain(scene, 10);
+    scene.render();
+    expect(puddle.level).toBeCloseTo(0.5);
+    puddle.time = 3;
+    scene.render();
+    expect([puddle.level, scene.getWorldExtends().max.x < 50]).toEqual([expect.closeTo(0.1), true]);
+    expect(scene.getMeshByName("puddle")!.getAbsolutePosition().x).toBe(100);
+  });
+
   test("its methods refuse bad arguments, and do nothing before it is attached", () => {
     const puddle = new PuddleDecal();
     expect(() => puddle.splash(v(NaN, 0, 0))).toThrow(RangeError);

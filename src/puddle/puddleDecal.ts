@@ -19,6 +19,7 @@ import { BedSource } from "./bedSource.js";
 import { groundMeshes } from "./groundTriangles.js";
 import { Puddle } from "./puddle.js";
 import { puddleRules } from "./puddleRules.js";
+import { puddleSetOf } from "./puddleSet.js";
 import { nextDampLevel, nextLevel } from "./waterLevel.js";
 
 /** The options of a `PuddleDecal`. Each is described at the property of the same name. */
@@ -48,7 +49,7 @@ export type IPuddleDecalOptions = OptionsOf<
 > & { size?: number | Vector2 | undefined };
 
 /** How often a puddle that follows the rain looks for a roof, in seconds of its clock. */
-const EXPOSURE_INTERVAL = 0.5;
+const EXPOSURE_INTERVAL = 2;
 
 const checkPoint = (point: unknown): Vector3 =>
   parseOption("PuddleDecal", "point", vector3Option(Vector3.ZeroReadOnly), point ?? null, false);
@@ -102,13 +103,16 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   private readonly point = new Vector3();
   private needsLaying = true;
   private damp: number;
+  /** The level that the user gave, and whether `time` has been set since. */
+  private givenLevel: number;
+  private jumped = true;
   private exposure = 1;
   private sinceExposure = Infinity;
 
   public constructor(options?: IPuddleDecalOptions) {
     super("PuddleDecal", { Scene, AbstractMesh }, puddleRules(), options);
     this.hasPosition = options?.position !== undefined;
-    this.damp = this.level;
+    this.damp = this.givenLevel = this.level;
   }
 
   /** A world point in scene units, such as a pick's. Reading it gives where the puddle is now. Default: the host's origin. */
@@ -143,7 +147,8 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
 
   public set level(level: number) {
     this.options.set("level", level);
-    this.damp = this.level;
+    this.damp = this.givenLevel = this.level;
+    this.jumped = false;
   }
 
   /** The puddle's node material, or null while it is not attached. */
@@ -190,7 +195,6 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
     const share = [0, 1] as const;
     const sliders = { level: share, softness: share, opacity: share, reflectance: share, swirl: [0, 0.2] as const };
     cleanup.add(showSliders<PuddleDecal>(this.puddle.graph.material, this, sliders));
-    this.sinceExposure = Infinity;
     this.pin();
     this.puddle.place();
   }
@@ -205,6 +209,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   }
 
   protected override onTimeSet(): void {
+    this.jumped = true;
     this.puddle?.forgetWind();
   }
 
@@ -215,24 +220,36 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   }
 
   protected override onAdvance(): void {
-    const { timeStep, puddle } = this;
+    const jumped = this.jumped && this.followRain;
+    const seconds = jumped ? Math.max(0, this.time) : this.timeStep;
+    this.jumped = false;
     if (this.followRain) {
-      const scene = this.getScene()!;
-      const { rate } = weatherOf(scene);
-      this.sinceExposure += timeStep;
-      if (rate > 0 && this.sinceExposure >= EXPOSURE_INTERVAL) {
-        this.sinceExposure = 0;
-        this.point.copyFrom(puddle!.basin.origin).y += 0.05 * unitsPerMeter(scene);
-        this.exposure = exposureAt(scene, this.point, null);
-      }
-      this.options.store("level", nextLevel(this.level, rate * this.exposure, timeStep, this));
+      this.options.store("level", nextLevel(jumped ? this.givenLevel : this.level, this.rainRate(), seconds, this));
     }
-    this.damp = nextDampLevel(this.damp, this.level, timeStep, this);
+    this.damp = nextDampLevel(jumped ? this.givenLevel : this.damp, this.level, seconds, this);
+  }
+
+  /** The rain that reaches the puddle's centre, in mm/h. */
+  private rainRate(): number {
+    const scene = this.getScene()!;
+    const { rate } = weatherOf(scene);
+    const set = puddleSetOf(scene);
+    this.sinceExposure += this.timeStep;
+    const due = this.sinceExposure >= EXPOSURE_INTERVAL && set.roofFrame !== scene.getFrameId();
+    if (rate > 0 && (due || this.sinceExposure === Infinity)) {
+      this.sinceExposure = 0;
+      set.roofFrame = scene.getFrameId();
+      this.puddle!.place();
+      this.point.copyFrom(this.puddle!.basin.origin).y += 0.05 * unitsPerMeter(scene);
+      this.exposure = exposureAt(scene, this.point, null);
+    }
+    return rate * this.exposure;
   }
 
   /** Ties `position` to the host where it stands now. */
   private pin(): void {
     this.needsLaying = true;
+    this.sinceExposure = Infinity;
     const world = this.host?.computeWorldMatrix(true);
     if (!world) return;
     if (!this.hasPosition) this.anchor.setAll(0);

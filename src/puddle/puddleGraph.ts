@@ -1,4 +1,3 @@
-import { FragCoordBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragCoordBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
@@ -69,8 +68,7 @@ export class PuddleGraph {
       dryZ: uniform("dryZ", shelter.dryZ),
       ...inputs("motion", "tiling", "tint", "drift", "rings"),
     });
-    const pixel = new FragCoordBlock("pixel").xy;
-    wire(mirror, { away, image, pixel, ripple, ...inputs("sky", "glow", "toSky", "bendU", "bendV", "area") });
+    wire(mirror, { away, image, ripple, ...inputs("sky", "glow", "toSky", "bendU", "bendV", "area") });
     const shade = (clearness: Source): IShading => {
       const water = wire(new PuddleWaterBlock("water"), {
         state,

@@ -12,6 +12,6 @@ export interface IPuddleQuality {
 
 export const PUDDLE_QUALITY: Readonly<Record<Quality, IPuddleQuality>> = {
   low: { mirrors: 1, mirrorScale: 0.35, samples: 3, waveSide: 256 },
-  medium: { mirrors: 2, mirrorScale: 0.5, samples: 4, waveSide: 512 },
+  medium: { mirrors: 2, mirrorScale: 0.5, samples: 6, waveSide: 512 },
   high: { mirrors: 4, mirrorScale: 0.75, samples: 12, waveSide: 1024 },
 };

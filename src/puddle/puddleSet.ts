@@ -28,6 +28,8 @@ export interface IShared {
 export class PuddleSet {
   public readonly puddles: Puddle[] = [];
   public mirrorLimit: number | null = null;
+  /** The frame in which a puddle last looked for a roof. They take turns, since it can cost a walk over a terrain. */
+  public roofFrame = -1;
 
   private shared: IShared | null = null;
   private readonly cleanup = new Cleanup();

@@ -16,7 +16,6 @@ export const PuddleMirrorBlock = /* @__PURE__ */ defineBlock({
   inputs: {
     away: "Vector3",
     image: "Vector3",
-    pixel: "Vector2",
     ripple: "Vector3",
     sky: "Vector4",
     glow: "Color3",
@@ -30,15 +29,15 @@ export const PuddleMirrorBlock = /* @__PURE__ */ defineBlock({
   chunk: {
     name: "puddleMirror",
     glsl: /* glsl */ `
-vec4 cbPuddleMirror(vec3 away, vec3 image, vec2 pixel, vec3 ripple, vec4 sky, vec3 glow, mat4 toSky, vec4 bendU,
+vec4 cbPuddleMirror(vec3 away, vec3 image, vec3 ripple, vec4 sky, vec3 glow, mat4 toSky, vec4 bendU,
     vec4 bendV, vec4 area, sampler2D noise, samplerCube environment, sampler2D mirror) {
   vec3 ray = normalize(away);
   vec3 normal = normalize(vec3(-ripple.x, 1.0, -ripple.y));
   vec3 bounce = reflect(ray, normal);
   bounce.y = abs(bounce.y);
 #ifdef PUDDLE_NO_ENVIRONMENT
-  float clouds = texture(noise, bounce.xz * 0.8 / (bounce.y + 0.3)).b;
-  vec3 light = sky.rgb + glow * (0.2 + 1.3 * smoothstep(0.46, 0.72, clouds)) * min(1.6 * bounce.y, 1.0);
+  float clouds = texture(noise, bounce.xz * 0.6 / (bounce.y + 0.3)).b;
+  vec3 light = sky.rgb + glow * (0.75 + 0.9 * smoothstep(0.35, 0.85, clouds)) * min(2.0 * bounce.y, 1.0);
 #else
   vec3 texel = textureLod(environment, (toSky * vec4(bounce, 0.0)).xyz, floor(0.5 + 60.0 * ripple.z)).rgb;
   vec3 light = sky.rgb + texel * (sky.w < 0.0 ? -texel : vec3(1.0)) * sky.w;
@@ -49,17 +48,17 @@ vec4 cbPuddleMirror(vec3 away, vec3 image, vec2 pixel, vec3 ripple, vec4 sky, ve
   vec4 sum = texture(mirror, clamp(centre, area.xy, area.zw)) * bendU.w;
 #else
   vec4 sum = vec4(0.0);
-  for (float tap = fract(dot(floor(pixel), vec2(0.7549, 0.5698))); tap < bendV.w; tap += 1.0) {
+  vec2 smear = vec2(bendU.y, bendV.y) * min(2.6 * ripple.z, 0.06);
+  for (float tap = 0.5; tap < bendV.w; tap += 1.0) {
     float along = tap * 2.0 / bendV.w - 1.0;
-    vec2 smear = vec2(bendU.y, bendV.y) * ripple.z * along * (2.0 + 5.0 * along * along);
-    sum += min(textureLod(mirror, clamp(centre + smear, area.xy, area.zw), 0.0), 8.0);
+    sum += min(textureLod(mirror, clamp(centre + smear * along, area.xy, area.zw), 0.0), 8.0);
   }
   sum *= bendU.w / bendV.w;
 #endif
   return vec4(light * max(1.0 - sum.a, 0.0) + sum.rgb, clamp(dot(ray, normal) * sign(ray.y), 0.25 * abs(ray.y), 1.0));
 }`,
     wgsl: /* wgsl */ `
-fn cbPuddleMirror(away: vec3f, image: vec3f, pixel: vec2f, ripple: vec3f, sky: vec4f, glow: vec3f, toSky: mat4x4f,
+fn cbPuddleMirror(away: vec3f, image: vec3f, ripple: vec3f, sky: vec4f, glow: vec3f, toSky: mat4x4f,
     bendU: vec4f, bendV: vec4f, area: vec4f, noise: texture_2d<f32>, noiseSampler: sampler,
     environment: texture_cube<f32>, environmentSampler: sampler, mirror: texture_2d<f32>, mirrorSampler: sampler) -> vec4f {
   let ray = normalize(away);
@@ -67,8 +66,8 @@ fn cbPuddleMirror(away: vec3f, image: vec3f, pixel: vec2f, ripple: vec3f, sky: v
   var bounce = reflect(ray, normal);
   bounce.y = abs(bounce.y);
 #ifdef PUDDLE_NO_ENVIRONMENT
-  let clouds = textureSample(noise, noiseSampler, bounce.xz * 0.8 / (bounce.y + 0.3)).b;
-  let light = sky.rgb + glow * (0.2 + 1.3 * smoothstep(0.46, 0.72, clouds)) * min(1.6 * bounce.y, 1.0);
+  let clouds = textureSample(noise, noiseSampler, bounce.xz * 0.6 / (bounce.y + 0.3)).b;
+  let light = sky.rgb + glow * (0.75 + 0.9 * smoothstep(0.35, 0.85, clouds)) * min(2.0 * bounce.y, 1.0);
 #else
   let texel = textureSampleLevel(environment, environmentSampler, (toSky * vec4f(bounce, 0.0)).xyz, floor(0.5 + 60.0 * ripple.z)).rgb;
   let light = sky.rgb + texel * select(vec3f(1.0), -texel, sky.w < 0.0) * sky.w;
@@ -79,10 +78,10 @@ fn cbPuddleMirror(away: vec3f, image: vec3f, pixel: vec2f, ripple: vec3f, sky: v
   let sum = textureSample(mirror, mirrorSampler, clamp(centre, area.xy, area.zw)) * bendU.w;
 #else
   var sum = vec4f(0.0);
-  for (var tap = fract(dot(floor(pixel), vec2f(0.7549, 0.5698))); tap < bendV.w; tap += 1.0) {
+  let smear = vec2f(bendU.y, bendV.y) * min(2.6 * ripple.z, 0.06);
+  for (var tap = 0.5; tap < bendV.w; tap += 1.0) {
     let along = tap * 2.0 / bendV.w - 1.0;
-    let smear = vec2f(bendU.y, bendV.y) * ripple.z * along * (2.0 + 5.0 * along * along);
-    sum += min(textureSampleLevel(mirror, mirrorSampler, clamp(centre + smear, area.xy, area.zw), 0.0), vec4f(8.0));
+    sum += min(textureSampleLevel(mirror, mirrorSampler, clamp(centre + smear * along, area.xy, area.zw), 0.0), vec4f(8.0));
   }
   sum *= bendU.w / bendV.w;
 #endif
@@ -140,7 +139,7 @@ vec3 cbOneGlint(vec3 offset, vec3 toEye, vec4 lobe, vec2 slope, vec4 place, vec4
 }
 vec3 cbPuddleGlint(vec3 offset, vec3 away, vec4 state, vec3 ripple, mat4 places, mat4 colors, mat4 aims) {
   vec3 toEye = -normalize(away);
-  float roughness = mix(0.09, 0.014 + 0.9 * ripple.z, state.y);
+  float roughness = mix(0.09, 0.014 + min(ripple.z, 0.03), state.y);
   float sharpness = 1.0 / (roughness * roughness);
   vec4 lobe = vec4(normalize(toEye.xz + 0.00001), sharpness, 0.02 * sharpness / max(toEye.y, 0.1));
   vec3 sum = vec3(0.0);${GLINT_CALLS}
@@ -163,7 +162,7 @@ fn cbOneGlint(offset: vec3f, toEye: vec3f, lobe: vec4f, slope: vec2f, place: vec
 }
 fn cbPuddleGlint(offset: vec3f, away: vec3f, state: vec4f, ripple: vec3f, places: mat4x4f, colors: mat4x4f, aims: mat4x4f) -> vec3f {
   let toEye = -normalize(away);
-  let roughness = mix(0.09, 0.014 + 0.9 * ripple.z, state.y);
+  let roughness = mix(0.09, 0.014 + min(ripple.z, 0.03), state.y);
   let sharpness = 1.0 / (roughness * roughness);
   let lobe = vec4f(normalize(toEye.xz + 0.00001), sharpness, 0.02 * sharpness / max(toEye.y, 0.1));
   var sum = vec3f(0.0);${GLINT_CALLS}
