@@ -94,5 +94,11 @@ element("#show-code").onclick = () => {
 element("#copy-code").onclick = () => copyAsync(player.panel?.code ?? "", "Copied.");
 element("#copy-paste").onclick = () => copyAsync(paste, "Copied. Paste it over the code in the Babylon.js Playground.");
 addEventListener("resize", () => player.engine && fitToPage(player.engine, settings.quality));
+// Left alone, the browser would leave the page for a dropped file.
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  if (settings.scene !== "pop") say("Open the Pop scene to try a model of your own.");
+});
 setInterval(refresh, REFRESH_MS);
 change({});

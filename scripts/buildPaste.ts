@@ -8,8 +8,9 @@ const TOP = `// Cloudburst: a thunderstorm for Babylon.js. Click to inflate the 
 export const createScene = async (engine, canvas) => {
   const scene = new BABYLON.Scene(engine);
 
-  // The set, the ship and its puddles, under a CLOUDBURST.Storm. Try quality "low" or "high".
-  const { camera, ground, storm } = await createShowcaseAsync(scene, { quality: "medium" });
+  // The set, the ship and its puddles, under a CLOUDBURST.Storm. There is a "high" quality too.
+  const quality = canvas.clientWidth < 500 ? "low" : "medium";
+  const { camera, ground, storm } = await createShowcaseAsync(scene, { quality });
   camera.attachControl(canvas);
 
   // Every option is a live property.
@@ -32,6 +33,14 @@ const ENTRY = `import * as CLOUDBURST from "./src/index.ts";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const bundle = await bundleOnGlobalBabylon(ENTRY);
-const { code } = await transform(bundle, { minify: true, charset: "ascii", lineLimit: 4000, target: "es2022" });
+// Without template literals, each shader takes a part of one line instead of a hundred.
+const supported = { "template-literal": false };
+const { code } = await transform(bundle, {
+  supported,
+  minify: true,
+  charset: "ascii",
+  lineLimit: 4000,
+  target: "es2022",
+});
 const paste = `${TOP}const bundled = {};\n${code}const { CLOUDBURST, createShowcaseAsync } = bundled;\n`;
 writeOrCheck("playground/paste.js", Buffer.from(paste), "npm run build:paste");

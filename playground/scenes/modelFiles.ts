@@ -24,9 +24,9 @@ const NEEDS_DECODER = /draco|meshopt|basisu/;
 
 async function readOutlineAsync(file: File): Promise<IGltfOutline | null> {
   try {
-    const binary = (await file.slice(0, 4).text()) === "glTF";
-    const json = binary ? file.slice(20, 20 + new Uint32Array(await file.slice(12, 16).arrayBuffer())[0]) : file;
-    return JSON.parse(await json.text());
+    if ((await file.slice(0, 4).text()) !== "glTF") return JSON.parse(await file.text());
+    const [fileLength, jsonLength] = new Uint32Array(await file.slice(8, 16).arrayBuffer());
+    return fileLength > file.size ? null : JSON.parse(await file.slice(20, 20 + jsonLength).text());
   } catch {
     return null;
   }

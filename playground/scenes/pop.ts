@@ -81,7 +81,7 @@ export const pop: IDemoScene = {
     const camera = createOrbitCamera(scene, [3, 3.4, -11], [0.4, 1.7, 0]);
     camera.keysUp = camera.keysDown = [];
     camera.attachControl();
-    createStudio(scene, 0.4);
+    createStudio(scene, "fair");
     const ship = await loadShipAsync(scene);
     ship.position.y = SHIP_STANDING_HEIGHT;
     ship.rotation.y = -2.5;

@@ -12,13 +12,13 @@ export const rain: IDemoScene = {
   hint: "Three effects, a line of code each. Drag to look around.",
   async createAsync({ scene, quality, panel }) {
     createOrbitCamera(scene, [0, 2.2, -11], [0.6, 1, 0]).attachControl();
-    const ground = createStudio(scene, 0.12);
+    const ground = createStudio(scene, "grey");
     const ship = await loadShipAsync(scene);
     ship.rotation.y = -2.2;
 
     const shower = new RainSystem({ rate: 25, wind: new Vector3(1.5, 0, 0), quality });
     shower.attach(scene);
-    const place = { position: new Vector3(0.4, 0, -4.2), size: 6, quality };
+    const place = { position: new Vector3(0.4, 0, -4.2), size: 6, seed: 3, reflectance: 0.15, quality };
     const puddle = new PuddleDecal(place);
     ground.addBehavior(puddle);
     const inflate = new InflateBehavior({ roundness: 0.5 });

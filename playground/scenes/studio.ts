@@ -11,21 +11,26 @@ import { setEnvironment } from "../shared/environment.js";
 
 const [HORIZON, ZENITH, FLOOR] = [new Color3(0.8, 0.8, 0.82), new Color3(0.5, 0.62, 0.8), new Color3(0.3, 0.33, 0.38)];
 
+const SKIES = {
+  fair: { turbidity: 3, rayleigh: 2, luminance: 0.8 },
+  grey: { turbidity: 20, rayleigh: 9, luminance: 1.08 },
+};
+
 export function addDaylight(scene: Scene): void {
   new DirectionalLight("sun", new Vector3(-0.5, -0.8, 0.45), scene).intensity = 2.4;
   setEnvironment(scene, ({ y }) => (y < 0 ? FLOOR : Color3.Lerp(HORIZON, ZENITH, Math.sqrt(y))));
 }
 
 /** Daylight, a sky and a grid. Returns the ground. */
-export function createStudio(scene: Scene, sunHeight: number): Mesh {
+export function createStudio(scene: Scene, weather: keyof typeof SKIES): Mesh {
   addDaylight(scene);
   const sky = Object.assign(CreateBox("sky", { size: 1000 }, scene), { infiniteDistance: true, applyFog: false });
   sky.material = Object.assign(new SkyMaterial("sky", scene), {
     backFaceCulling: false,
     useSunPosition: true,
-    sunPosition: new Vector3(50, 100 * sunHeight, -45),
-    turbidity: 8,
-    rayleigh: 1.6,
+    sunPosition: new Vector3(50, 80, -45),
+    cameraOffset: new Vector3(0, 50, 0),
+    ...SKIES[weather],
   });
   const ground = CreateGround("ground", { width: 600, height: 600, subdivisions: 8 }, scene);
   ground.material = Object.assign(new GridMaterial("grid", scene), {
@@ -33,6 +38,6 @@ export function createStudio(scene: Scene, sunHeight: number): Mesh {
     lineColor: new Color3(0.4, 0.46, 0.54),
     majorUnitFrequency: 5,
   });
-  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP2, fogDensity: 0.011, fogColor: new Color3(0.62, 0.67, 0.72) });
+  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP2, fogDensity: 0.011, fogColor: new Color3(0.6, 0.67, 0.71) });
   return ground;
 }

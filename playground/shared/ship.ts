@@ -13,7 +13,9 @@ export async function loadShipAsync(scene: Scene): Promise<TransformNode> {
   // An instanced wing would save no draw call, being mirrored, and would double the shaders to compile.
   const pluginOptions = { gltf: { createInstances: false } };
   const { meshes } = await ImportMeshAsync(bytes, scene, { pluginExtension: ".glb", pluginOptions });
-  const ship = new TransformNode("ship", scene);
+  const ship = new TransformNode("spaceship", scene);
   meshes[0].parent = ship;
+  for (const texture of meshes.flatMap((mesh) => mesh.material?.getActiveTextures() ?? []))
+    texture.anisotropicFilteringLevel = 1;
   return ship;
 }

@@ -13,6 +13,7 @@ export function computeTexture(scene: Scene, size: number, texel: (x: number, y:
   }
   const texture = RawTexture.CreateRGBATexture(new Uint8Array(data.buffer), size, size, scene);
   texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
+  texture.anisotropicFilteringLevel = 1;
   return texture;
 }
 

@@ -4,7 +4,8 @@ import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { seededRandom } from "../../src/core/random.js";
-import { tilingNoise } from "../shared/noise.js";
+import type { Quality } from "../../src/index.js";
+import { NOISE_SIZE, tilingNoise } from "../shared/noise.js";
 import { computeTexture, createLitMaterial } from "../shared/surfaces.js";
 import { HANGAR, PAD_RADIUS } from "./layout.js";
 
@@ -59,11 +60,9 @@ function paintHangarFloor(pen: Pen): void {
 
 /** Blotches and cracks over concrete and paint alike. */
 function paintWear(pen: Pen, random: () => number): void {
-  const size = 256;
+  const size = NOISE_SIZE;
   const stains = new ImageData(size, size);
-  tilingNoise(size, 8, 6, 3, 0.75).forEach((value, index) =>
-    stains.data.set([28, 27, 26, (value - 0.4) * 330], index * 4),
-  );
+  tilingNoise(8, 6, 3, 0.75).forEach((value, index) => stains.data.set([28, 27, 26, (value - 0.4) * 330], index * 4));
   const sheet = Object.assign(document.createElement("canvas"), { width: size, height: size });
   sheet.getContext("2d")!.putImageData(stains, 0, 0);
   for (const x of [-22, 0]) for (const z of [-22, 0]) pen.drawImage(sheet, x, z, 22, 22);
@@ -78,7 +77,8 @@ function paintWear(pen: Pen, random: () => number): void {
   }
 }
 
-function createMarkings(scene: Scene, texels: number): Texture {
+function createMarkings(scene: Scene, quality: Quality): Texture {
+  const texels = quality === "low" ? 1024 : 2048;
   const texture = new DynamicTexture("markings", texels, scene, true);
   const pen = texture.getContext() as Pen;
   const random = seededRandom(11);
@@ -91,6 +91,7 @@ function createMarkings(scene: Scene, texels: number): Texture {
   paintWear(pen, random);
   paintHangarFloor(pen);
   texture.update();
+  texture.anisotropicFilteringLevel = quality === "low" ? 1 : 4;
   texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
   texture.uScale = texture.vScale = GROUND_SIZE / PAINTED_SIZE;
   texture.uOffset = texture.vOffset = 0.5 - texture.uScale / 2;
@@ -99,8 +100,8 @@ function createMarkings(scene: Scene, texels: number): Texture {
 
 /** A detail map holds tone, slope along V, roughness and slope along U. */
 function createGrain(scene: Scene): Texture {
-  const size = 256;
-  const [heights, patches] = [tilingNoise(size, 32, 3, 1, 0.8), tilingNoise(size, 4, 5, 9, 0.7)];
+  const size = NOISE_SIZE;
+  const [heights, patches] = [tilingNoise(32, 3, 1, 0.8), tilingNoise(4, 5, 9, 0.7)];
   const grain = computeTexture(scene, size, (x, y) => {
     const [here, patch] = [heights[y * size + x], patches[y * size + x]];
     const [alongU, alongV] = [heights[y * size + ((x + 1) % size)] - here, heights[((y + 1) % size) * size + x] - here];
@@ -111,9 +112,9 @@ function createGrain(scene: Scene): Texture {
 }
 
 /** The concrete, with the landing pad painted round the origin. */
-export function createApron(scene: Scene, texels: number): Mesh {
+export function createApron(scene: Scene, quality: Quality): Mesh {
   const material = createLitMaterial("concrete", scene, 0.8);
-  material.albedoTexture = createMarkings(scene, texels);
+  material.albedoTexture = createMarkings(scene, quality);
   Object.assign(material.detailMap, { texture: createGrain(scene), isEnabled: true, bumpLevel: 0.5 });
   const ground = CreateGround("apron", { width: GROUND_SIZE, height: GROUND_SIZE, subdivisions: 8 }, scene);
   ground.material = material;

@@ -5,7 +5,13 @@ import { PUDDLES } from "./layout.js";
 
 export function addPuddles(ground: Mesh, quality: Quality): PuddleDecal[] {
   return PUDDLES.map(([x, z, width, length, seed]) => {
-    const puddle = new PuddleDecal({ position: new Vector3(x, 0, z), size: new Vector2(width, length), seed, quality });
+    const puddle = new PuddleDecal({
+      position: new Vector3(x, 0, z),
+      size: new Vector2(width, length),
+      seed,
+      reflectance: 0.14,
+      quality,
+    });
     ground.addBehavior(puddle);
     return puddle;
   });

@@ -10,7 +10,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Quality } from "../../src/index.js";
 import { frameAt, inFrame } from "../shared/kit.js";
-import { tilingNoise } from "../shared/noise.js";
+import { NOISE_SIZE, tilingNoise } from "../shared/noise.js";
 import { computeTexture, createLitMaterial, createUnlitMaterial } from "../shared/surfaces.js";
 import { createApron } from "./apron.js";
 import { createGlows } from "./glows.js";
@@ -56,11 +56,11 @@ function addFloodlight(site: Site, scene: Scene, x: number, z: number, color: st
 }
 
 function createRibbedMesh(site: Site, scene: Scene): Mesh {
-  const size = 128;
-  const grime = tilingNoise(size, 16, 3, 2);
+  const size = NOISE_SIZE;
+  const grime = tilingNoise(16, 3, 2);
   const material = createLitMaterial("cladding", scene, 0.55);
   const ribs = computeTexture(scene, size, (x, y) => {
-    const rib = [1, 1, 1, 0.8, 0.45, 0.62, 0.62, 0.85][x % 8];
+    const rib = [1, 1, 1, 0.8, 0.45, 0.62, 0.62, 0.85][(x >> 1) % 8];
     return [0, 0, 0].fill(rib * (0.72 + 0.3 * grime[x] + 0.16 * grime[y * size + x])).concat(1);
   });
   ribs.uScale = ribs.vScale = 0.2;
@@ -75,7 +75,13 @@ export function createSet(camera: Camera, quality: Quality): ISet {
   Object.assign(scene.imageProcessingConfiguration, { toneMappingEnabled: true, toneMappingType, exposure: 1.4 });
   const site = new Site();
   // The last of the sun, which shows under the storm's clouds.
-  site.glows.push({ position: SUNSET.scale(480), color: "#ff8a3c", radius: 420, flatness: 0.24, strength: 1.6 });
+  site.glows.push({
+    position: SUNSET.scale(480).addInPlaceFromFloats(0, 12, 0),
+    color: "#ff9a4e",
+    radius: 520,
+    flatness: 0.2,
+    strength: 3,
+  });
   addHangar(site);
   addProps(site);
   const skyLight = new HemisphericLight("sky", Vector3.Up(), scene);
@@ -85,7 +91,7 @@ export function createSet(camera: Camera, quality: Quality): ISet {
   const hall = inFrame(frameAt(HANGAR.x, HANGAR.z, HANGAR.yaw), [0, 3.6, 2.6]);
   tune(new PointLight("hangar", hall, scene), "#ff9a48", 190, 20);
 
-  const ground = createApron(scene, quality === "low" ? 1024 : 2048);
+  const ground = createApron(scene, quality);
   const intangibles = [createDusk(scene), createGlows(site.glows, camera)];
   const structures = [
     site.plain.toMesh("structures", createLitMaterial("structures", scene, 0.6)),

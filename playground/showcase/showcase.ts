@@ -75,7 +75,7 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
     storm = new Storm({
       quality,
       time: 60,
-      cloudColor: new Color3(1.55, 1.7, 1.9),
+      cloudColor: new Color3(1.1, 1.22, 1.38),
       rain,
       lightning: { strikesPerMinute: 8 },
     });

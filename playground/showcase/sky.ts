@@ -5,14 +5,14 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { setEnvironment } from "../shared/environment.js";
-import { tilingNoise } from "../shared/noise.js";
+import { NOISE_SIZE, tilingNoise } from "../shared/noise.js";
 import { createUnlitMaterial } from "../shared/surfaces.js";
 
 export const SUNSET = new Vector3(-0.2, 0, 1).normalize();
 const HAZE = new Color3(0.25, 0.31, 0.4);
 const ZENITH = new Color3(0.2, 0.27, 0.4);
 const EMBER = new Color3(1, 0.58, 0.3);
-const COLUMNS = 256;
+const COLUMNS = NOISE_SIZE;
 
 function duskColor(direction: Vector3): Color3 {
   const height = Math.max(direction.y, 0);
@@ -68,7 +68,7 @@ export function createDusk(scene: Scene): Mesh {
     });
   createBands("sky", scene, 48, [dome]).infiniteDistance = true;
 
-  const ridges = tilingNoise(COLUMNS, 16, 4, 5, 0.5);
+  const ridges = tilingNoise(16, 4, 5, 0.5);
   const range = (distance: number, height: number, row: number, haze: number) => {
     return (outward: Vector3, column: number): [Vector3, Color3][] => {
       const peak = height * Math.max(0.08, 2.2 * ridges[row * COLUMNS + column] - 0.55);
