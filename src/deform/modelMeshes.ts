@@ -14,6 +14,11 @@ export function sourceOf(mesh: AbstractMesh): Mesh {
   return mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : (mesh as Mesh);
 }
 
+/** Changes whenever the mesh is given other vertices. */
+export function positionsOf(mesh: AbstractMesh): object | null {
+  return sourceOf(mesh).geometry?.getVertexBuffer(VertexBuffer.PositionKind) ?? null;
+}
+
 export function fillModeOf(subMesh: SubMesh): number {
   return subMesh.getRenderingMesh().overrideRenderingFillMode ?? subMesh.getMaterial(false)?.fillMode ?? 0;
 }

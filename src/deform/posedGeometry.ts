@@ -59,7 +59,8 @@ export function skinOf(mesh: AbstractMesh, geometry: IMeshGeometry): ((vertex: n
           sum[cell] += bones[indices[at] * 16 + cell] * weights[at];
       }
     }
-    Matrix.FromArrayToRef(sum, 0, matrix);
+    // The GPU divides by the sum of the weights, which not every file has made 1.
+    Matrix.FromFloat32ArrayToRefScaled(sum, 0, 1 / (sum[15] || 1), matrix);
     return matrix;
   };
 }

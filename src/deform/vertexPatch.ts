@@ -136,7 +136,7 @@ export class PassFollower {
   private readonly replace = (effect: Effect, subMesh: SubMesh): Effect => {
     const isGraph = (effect.name as { vertex?: string }).vertex?.startsWith("nodeMaterial");
     if (isGraph || effect.getUniformIndex(this.patch.uniforms[0]) >= 0) return effect;
-    const material = subMesh.getMaterial();
+    const material = subMesh.getMaterial(false);
     return createVariant(effect, this.patch, () => this.onRefused(material));
   };
 }

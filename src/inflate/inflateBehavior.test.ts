@@ -39,7 +39,9 @@ describe("InflateBehavior", () => {
     const clone = box.clone("clone");
     const behavior = inflate(box);
     await behavior.whenReadyAsync();
-    expect([reachOf(box), reachOf(clone)]).toEqual([2.5, 2]);
+    const instance = box.createInstance("instance");
+    instance.computeWorldMatrix(true);
+    expect([box, clone, instance].map(reachOf)).toEqual([2.5, 2, 2]);
     box.refreshBoundingInfo();
     scene.render();
     scene.render();
@@ -57,6 +59,16 @@ describe("InflateBehavior", () => {
     const [baked] = inflate(box, { amount, roundness: 1 }).bake();
     const room = box.getBoundingInfo().maximum.subtract(baked.getBoundingInfo().maximum);
     expect(Math.min(...room.asArray())).toBeGreaterThan(-1e-5);
+  });
+
+  test("weight is not asked again until it is set again", () => {
+    const weight = jest.fn(() => 1);
+    const behavior = inflate(CreateBox("box"), { weight });
+    Object.assign(behavior, { roundness: 1, directions: "normals", enabled: false });
+    behavior.enabled = true;
+    expect(weight).toHaveBeenCalledTimes(24);
+    behavior.weight = () => weight();
+    expect(weight).toHaveBeenCalledTimes(48);
   });
 
   test("shared geometry is never written to, even for a balloon", () => {
@@ -88,6 +100,7 @@ describe("InflateBehavior", () => {
     box.material = thin.material = new StandardMaterial("shared");
     instance.parent = thin.parent = root;
     instance.position.x = 10;
+    box.clone("switched off", root).setEnabled(false);
     scene.getEngine().getCaps().instancedArrays = true;
     thin.thinInstanceAdd([Matrix.Translation(20, 0, 0), Matrix.Scaling(4, 1, 1)]);
     const baked = inflate(root).bake();

@@ -6,12 +6,12 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { CloudburstBehavior, type OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
-import { choiceOption, describeValue, functionOption, numberOption } from "../core/optionRules.js";
+import { choiceOption, functionOption, numberOption } from "../core/optionRules.js";
 import { listModelMeshes } from "../deform/modelMeshes.js";
 import { bakeMesh } from "./bakeMesh.js";
 import { InflatedModel } from "./inflatedModel.js";
 import { amountOption } from "./inflateMaterialPlugin.js";
-import type { InflateWeight } from "./prepareModel.js";
+import { VertexWeights } from "./vertexWeights.js";
 
 export type IInflateBehaviorOptions = OptionsOf<
   InflateBehavior,
@@ -49,6 +49,7 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
   declare public weight: ((localPosition: Vector3, mesh: AbstractMesh) => number) | null;
 
   private meshes: AbstractMesh[] = [];
+  private weights: VertexWeights | null = null;
   private model: InflatedModel | null = null;
 
   public constructor(options?: IInflateBehaviorOptions) {
@@ -62,13 +63,16 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
   }
 
   /**
-   * Plain meshes in the model's current shape and pose, for picking, physics or export: one for each mesh, instance and
+   * Plain meshes in the model's current shape and pose, for picking, physics or export: one for each enabled mesh, instance and
    * thin instance, in its place and with its material. They are the caller's to dispose. Throws unless attached.
    */
   public bake(): Mesh[] {
     if (!this.attachedNode) throw new Error("InflateBehavior: bake() needs the behavior to be attached.");
     this.model?.update(this.amount, this.roundness);
-    return this.meshes.filter((mesh) => !mesh.isDisposed() && !mesh.isBlocked).flatMap(bakeMesh);
+    const isOn = this.attachedNode.isEnabled();
+    return this.meshes
+      .filter((mesh) => !mesh.isDisposed() && !mesh.isBlocked && (!isOn || mesh.isEnabled()))
+      .flatMap(bakeMesh);
   }
 
   protected override onAttach(target: TransformNode, _scene: Scene, cleanup: Cleanup): void {
@@ -78,12 +82,14 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
     cleanup.add(() => {
       this.stop();
       this.meshes = [];
+      this.weights = null;
     });
     cleanup.add(showSliders(target, this as InflateBehavior, { amount: [-0.5, 2], roundness: [0, 1] }));
     this.onOptionChanged("enabled");
   }
 
   protected override onOptionChanged(name: string): void {
+    if (name === "weight") this.weights = null;
     if (!this.attachedNode || !this.enabled) return this.stop();
     const isStale = name === "directions" || name === "weight" || (this.roundness > 0 && !this.model?.hasBalloon);
     if (isStale || !this.model) this.prepare();
@@ -104,11 +110,13 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
   }
 
   private prepare(): void {
-    this.model ??= new InflatedModel(this.meshes, (message) => this.warn(message));
+    const warn = (message: string): void => this.warn(message);
+    this.model ??= new InflatedModel(this.meshes, warn);
+    this.weights ??= this.weight && new VertexWeights(this.weight, warn);
     this.model.prepare({
       welded: this.directions === "welded",
       balloon: this.roundness > 0,
-      weight: this.safeWeight(),
+      weights: this.weights,
     });
     this.model.update(this.amount, this.roundness);
     this.model.prepareToDraw();
@@ -117,27 +125,5 @@ export class InflateBehavior extends CloudburstBehavior<TransformNode> {
   private stop(): void {
     this.model?.dispose();
     this.model = null;
-  }
-
-  /** One bad vertex must neither stop the rest nor spread to it. */
-  private safeWeight(): InflateWeight | null {
-    const { weight } = this;
-    let warned = false;
-    if (!weight) return null;
-    return (position, mesh) => {
-      let result: unknown;
-      try {
-        result = weight(position, mesh);
-      } catch (error) {
-        result = error;
-      }
-      if (typeof result === "number" && Math.abs(result) <= 1e6) return result;
-      if (!warned)
-        this.warn(
-          `weight must return a finite number, not ${describeValue(result)}. Those vertices of "${mesh.name}" stay put.`,
-        );
-      warned = true;
-      return 0;
-    };
   }
 }

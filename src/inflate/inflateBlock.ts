@@ -71,7 +71,9 @@ export class InflateBlock extends NodeMaterialBlock {
     emitFunctions(state, "cloudburst_alongNormal", chunkSource(alongNormalChunk, state.shaderLanguage));
     const normal = `${this.normal.associatedVariableName}.xyz`;
     const world = this.world.isConnected && this.world.associatedVariableName;
-    const direction = world ? `cbLocalOffset(${world}, cbWorldNormal(${world}, ${normal}))` : `cbUnit(${normal})`;
+    const direction = world
+      ? `cbLocalOffset(${world}, cbWorldNormal(${world}, ${normal})) * ${world}[3].w`
+      : `cbUnit(${normal})`;
     return `${output} += ${direction} * ${this.amount.associatedVariableName};\n`;
   }
 }

@@ -10,7 +10,10 @@ export const SHARP_LENGTH = 1.1;
 export const FIELD_WIDTH = 4096;
 export const MAX_ACTIVE_MORPHS = 8;
 
-/** Moves along a normal by a distance in world units, whatever the matrix's scale or handedness. */
+/**
+ * Moves along a normal by a distance in world units, whatever the matrix's scale or handedness. Users multiply the move
+ * by `m[3].w`, which is not 1 where a vertex's bone weights do not add up.
+ */
 export const alongNormalChunk: IShaderChunk = {
   name: "alongNormal",
   glsl: /* glsl */ `
@@ -91,7 +94,8 @@ vec3 cbInflateOffset(CbInflation at, mat4 m) {
   float size = length(at.even);
   vec3 sharp = mat3(m) * (at.even * vec3(length(normals[0]), length(normals[1]), length(normals[2])));
   vec3 even = size > 1.1 ? sharp : cbUnit(normals * at.even) * size;
-  return mix(even * at.amount, cbUnit(normals * at.rounded) * at.amount + mat3(m) * at.fill, at.roundness);
+  float amount = at.amount * m[3].w;
+  return mix(even * amount, cbUnit(normals * at.rounded) * amount + mat3(m) * at.fill, at.roundness);
 }`,
   wgsl: /* wgsl */ `
 uniform cbInflate: vec4f;
@@ -138,8 +142,9 @@ fn cbInflateOffset(at: CbInflation, m: mat4x4f) -> vec3f {
   let size = length(at.even);
   let sharp = m * vec4f(at.even * vec3f(length(normals[0]), length(normals[1]), length(normals[2])), 0.0);
   let even = select(cbUnit(normals * at.even) * size, sharp.xyz, size > 1.1);
-  let balloon = cbUnit(normals * at.rounded) * at.amount + (m * vec4f(at.fill, 0.0)).xyz;
-  return mix(even * at.amount, balloon, at.roundness);
+  let amount = at.amount * m[3].w;
+  let balloon = cbUnit(normals * at.rounded) * amount + (m * vec4f(at.fill, 0.0)).xyz;
+  return mix(even * amount, balloon, at.roundness);
 }`,
 };
 
@@ -149,11 +154,13 @@ export const INSTANCE_ATTRIBUTE = "cbInflateInstance";
 
 /** The field's step for the shaders that have no hook for it. */
 export function createInflatePatch(): IVertexPatch {
-  // Of the passes, only the geometry buffer writes out a normal.
-  const main = (declare: string, vec4: string) => (shader: string) =>
-    `${declare} inflation = cbInflation();
-finalWorld[3] += ${vec4}(cbInflateOffset(inflation, finalWorld), 0.0);
-${shader.includes("vNormalV") ? "normalUpdated = cbInflateNormal(inflation, normalUpdated);" : ""}`;
+  const main = (declare: string, vec4: string) => (shader: string) => {
+    const move = `${declare} inflation = cbInflation();\nfinalWorld[3] += ${vec4}(cbInflateOffset(inflation, finalWorld), 0.0);`;
+    const round = "normalUpdated = cbInflateNormal(inflation, normalUpdated);";
+    // Normals matter to a material that has no plugin, and to the geometry buffer.
+    if (shader.includes("CUSTOM_VERTEX_UPDATE_NORMAL")) return `${move}\n#ifdef NORMAL\n${round}\n#endif`;
+    return shader.includes("vNormalV") ? `${move}\n${round}` : move;
+  };
   return {
     name: "inflate",
     attributes: [INSTANCE_ATTRIBUTE],

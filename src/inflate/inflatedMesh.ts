@@ -4,11 +4,11 @@ import { markShapeChanged } from "../core/meshShape.js";
 import type { IDrawnShape } from "../deform/drawnShape.js";
 import { growBounds } from "../deform/grownBounds.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
-import { sourceOf } from "../deform/modelMeshes.js";
+import { positionsOf, sourceOf } from "../deform/modelMeshes.js";
 import { SHARP_LENGTH } from "./inflateChunks.js";
 import { inverseScales, type IInflateField } from "./inflateField.js";
 import { inflateGeometry } from "./pointOffset.js";
-import { positionsOf, scaleOf, type IPreparedMesh } from "./prepareModel.js";
+import { scaleOf, type IPreparedMesh } from "./prepareModel.js";
 
 /** The most that a field moves any vertex along each local axis. */
 interface IReach {

@@ -4,6 +4,7 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Cleanup } from "../core/cleanup.js";
@@ -59,7 +60,7 @@ export class InflatedSource {
     this.materials = cleanup.own(new MaterialHosts(mesh));
     // The plugin makes even the shaders at rest new ones. Compiled now, they leave no gap when the behavior ends.
     this.materials.update();
-    this.readiness();
+    if (mesh.material) this.readiness();
     sources.set(mesh, this);
     this.follower = cleanup.own(
       new PassFollower(
@@ -70,7 +71,17 @@ export class InflatedSource {
       ),
     );
     cleanup.observe(mesh.getEngine().onContextRestoredObservable, () => this.markStale());
+    // An instance copies its source's bounds, which must not be the grown ones.
+    const { createInstance } = mesh;
+    mesh.createInstance = (name): InstancedMesh => {
+      const member = this.members.get(mesh);
+      member?.restore();
+      const instance = createInstance.call(mesh, name);
+      member?.update(member.values.x, member.values.y);
+      return instance;
+    };
     cleanup.add(() => {
+      Reflect.deleteProperty(mesh, "createInstance");
       sources.delete(mesh);
       this.uploads.run();
       unregisterInstancedBuffer(mesh, INSTANCE_ATTRIBUTE);

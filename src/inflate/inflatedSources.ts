@@ -16,7 +16,7 @@ export function hasInflateField(mesh: AbstractMesh): boolean {
 export function refreshShadersOf(material: Material): void {
   const scene = material.getScene();
   for (const mesh of scene.meshes) {
-    const drawsWithIt = mesh.subMeshes?.some((subMesh) => subMesh.getMaterial() === material);
+    const drawsWithIt = mesh.subMeshes?.some((subMesh) => subMesh.getMaterial(false) === material);
     if (drawsWithIt) chooseShadersAfresh(mesh);
   }
 }

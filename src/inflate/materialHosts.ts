@@ -17,7 +17,8 @@ export class MaterialHosts {
     const { subMeshes } = this.mesh;
     let unfit: Material | null = null;
     for (let index = 0; index < Math.max(subMeshes?.length ?? 0, this.materials.length); index++) {
-      const material = subMeshes?.[index]?.getMaterial() ?? null;
+      // The scene's default material is left without a plugin. It gets a patched shader, as the passes do.
+      const material = subMeshes?.[index]?.getMaterial(false) ?? null;
       if (material !== this.materials[index]) this.host(index, material);
       if (material && (this.refused.has(material) || this.splices[index]?.fits === false)) unfit = material;
     }

@@ -41,7 +41,7 @@ ${IF_FACETED}
 ${outputs}cbRoundNormal = ${vec4}(cbWorldNormal(finalWorld, inflation.rounded), inflation.shading);
 #endif
 #if defined(CB_INFLATE_RAW) && defined(NORMAL)
-${move(`cbWorldNormal(finalWorld, normalUpdated) * ${uniforms}cbInflateAmount`)}
+${move(`cbWorldNormal(finalWorld, normalUpdated) * worldPos.w * ${uniforms}cbInflateAmount`)}
 #endif`,
   };
 }

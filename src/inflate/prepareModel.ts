@@ -1,20 +1,18 @@
-import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { thinInstanceMatricesOf } from "../core/engineInternals.js";
 import { perScene } from "../core/perScene.js";
 import { readGeometry, type IMeshGeometry } from "../deform/meshGeometry.js";
-import { sourceOf } from "../deform/modelMeshes.js";
+import { positionsOf, sourceOf } from "../deform/modelMeshes.js";
 import { skinOf } from "../deform/posedGeometry.js";
 import { buildFields, type IFieldPart, type IInflateField } from "./inflateField.js";
 import type { IRefinement } from "./refinement.js";
-
-/** Scales the amount at one vertex, given its position at rest in its mesh's own space. */
-export type InflateWeight = (localPosition: Vector3, mesh: AbstractMesh) => number;
+import type { VertexWeights } from "./vertexWeights.js";
 
 export interface IModelSettings {
   readonly welded: boolean;
   readonly balloon: boolean;
-  readonly weight: InflateWeight | null;
+  readonly weights: VertexWeights | null;
 }
 
 export interface IPreparedMesh {
@@ -33,11 +31,6 @@ const refinementsOf = /* @__PURE__ */ perScene(() => new WeakMap<object, Map<str
 
 export function scaleOf(matrix: Matrix): number {
   return Math.cbrt(Math.abs(matrix.determinant()));
-}
-
-/** Changes whenever the mesh is given other vertices. */
-export function positionsOf(mesh: AbstractMesh): object | null {
-  return sourceOf(mesh).geometry?.getVertexBuffer("position") ?? null;
 }
 
 function layoutOf(mesh: AbstractMesh): string {
@@ -70,13 +63,7 @@ function stretchOf(matrix: Matrix): string {
   return [0, 1, 2, 5, 6, 10].map((cell) => Math.round((100 * gram.m[cell]) / size)).join();
 }
 
-function readWeights(mesh: AbstractMesh, { positions }: IMeshGeometry, weight: InflateWeight): Float32Array {
-  return new Float32Array(positions.length / 3).map((_, vertex) =>
-    weight(Vector3.FromArray(positions, vertex * 3), mesh),
-  );
-}
-
-function readPart(mesh: AbstractMesh, weight: InflateWeight | null): IFieldPart {
+function readPart(mesh: AbstractMesh, weights: VertexWeights | null): IFieldPart {
   const source = sourceOf(mesh);
   const geometry = readGeometry(mesh);
   const manager = source.morphTargetManager;
@@ -99,7 +86,7 @@ function readPart(mesh: AbstractMesh, weight: InflateWeight | null): IFieldPart 
   return {
     geometry,
     morphs,
-    weights: weight && readWeights(mesh, geometry, weight),
+    weights: weights?.of(mesh, geometry.positions) ?? null,
     refinement: keepsTriangles ? null : refinement,
   };
 }
@@ -126,7 +113,7 @@ export function prepareModel(
   const groups = groupPrimitives(meshes);
   const totalSize = groups.reduce((sum, group) => sum + sizeOf(group), 0);
   for (const group of groups) {
-    const key = group.map((mesh) => (settings.weight ? mesh.uniqueId : layoutOf(mesh))).join("/");
+    const key = group.map((mesh) => (settings.weights ? mesh.uniqueId : layoutOf(mesh))).join("/");
     const stretches = known.get(key) ?? new Map<string, IPreparedMesh[]>();
     known.set(key, stretches);
     let world = group[0].getWorldMatrix().clone().setTranslationFromFloats(0, 0, 0);
@@ -134,7 +121,7 @@ export function prepareModel(
     if (!isUsable || (stretches.size >= STRETCHES_PER_GEOMETRY && !stretches.has(stretchOf(world))))
       world = Matrix.Identity();
     if (!stretches.has(stretchOf(world))) {
-      const parts = group.map((mesh) => readPart(mesh, settings.weight));
+      const parts = group.map((mesh) => readPart(mesh, settings.weights));
       const inner = innerScaleOf(group[0], parts[0].geometry);
       const fields = buildFields(parts, {
         welded: settings.welded,

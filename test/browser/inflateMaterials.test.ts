@@ -16,7 +16,7 @@ describeOnBackEnds("inflating materials", ({ run }) => {
       const materials = {
         standard: unlit(),
         pbr: Object.assign(new BABYLON.PBRMaterial("pbr"), { unlit: true }),
-        openPbr: Object.assign(new BABYLON.OpenPBRMaterial("open"), { unlit: true, emissionLuminance: 1 }),
+        openPbr: Object.assign(new BABYLON.OpenPBRMaterial("open"), { emissionColor: BABYLON.Color3.White() }),
         stockGraph,
         graph,
         grid: Object.assign(new BABYLON.GridMaterial("grid"), { mainColor: BABYLON.Color3.White() }),

@@ -155,8 +155,9 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
       return results;
     });
     for (const [least, usual, unlikeBaked] of results) {
-      expect(least).toBeGreaterThan(8.4);
-      expect(usual).toBeLessThan(11.1);
+      // The amount is 10 pixels, and each outline is known to half a pixel's diagonal.
+      expect(Math.abs(least - 10)).toBeLessThan(1.5);
+      expect(Math.abs(usual - 10)).toBeLessThan(1.5);
       expect(unlikeBaked).toBeLessThan(4);
     }
   });
@@ -173,6 +174,7 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
       const unlikeBaked = (await captureBaked(stage, behavior)).countDifferent(balloon, 3);
       behavior.detach();
       box.removeVerticesData("normal");
+      box.material = new BABYLON.StandardMaterial("own");
       behavior.attach(box);
       const withoutNormals = (await stage.capture(scene)).countDifferent(balloon, 3);
       box.dispose();
@@ -213,15 +215,17 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
         AlphaBlendModeTest.glb KenneyCharacter/character.glb KayKitHome/building_home_A_blue.gltf`.split(/\s+/);
         const results = {};
         for (const file of files) {
-          const model = await BABYLON.LoadAssetContainerAsync(`/models/${file}`, scene);
+          // Only one file needs its materials, for their fill modes.
+          const pluginOptions = { gltf: { skipMaterials: !file.includes("Modes") } };
+          const model = await BABYLON.LoadAssetContainerAsync(`/models/${file}`, scene, { pluginOptions });
           model.addAllToScene();
           for (const group of model.animationGroups) group.stop();
           model.animationGroups[0]
             ?.start()
             .goToFrame(0.3 * model.animationGroups[0].to)
             .pause();
-          for (const mesh of model.meshes.filter(({ material, isAnInstance }) => material && !isAnInstance)) {
-            const { fillMode } = mesh.material;
+          for (const mesh of model.meshes.filter(({ geometry, isAnInstance }) => geometry && !isAnInstance)) {
+            const fillMode = mesh.material?.fillMode ?? 0;
             mesh.material = Object.assign(unlit(), { fillMode, backFaceCulling: false });
             // Points and lines are to be skipped, and WebGPU has no fans.
             const undrawable = (fillMode > 1 && fillMode < 7) || (fillMode === 8 && stage.backEnd === "webgpu");

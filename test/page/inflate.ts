@@ -89,7 +89,7 @@ export function shaderMaterial(scene: Scene, byFinalWorld: boolean) {
   });
 }
 
-/** A cylinder of radius 0.5 and height 4 whose top half is bent by a bone and whose sides are pinched by a morph. */
+/** A cylinder of radius 0.5 and height 4 whose top half is bent by a bone and whose sides are pinched by a morph. Its bone weights add up to a half, as in some files. */
 export function bentCylinder(scene: Scene): Mesh {
   const mesh = BABYLON.CreateCylinder("limb", { height: 4, diameter: 1, subdivisions: 8, tessellation: 16 }, scene);
   const positions = mesh.getVerticesData("position");
@@ -101,7 +101,7 @@ export function bentCylinder(scene: Scene): Mesh {
   );
   mesh.setVerticesData(
     "matricesWeights",
-    upper.flatMap((share) => [1 - share, share, 0, 0]),
+    upper.flatMap((share) => [(1 - share) / 2, share / 2, 0, 0]),
   );
   mesh.skeleton = new BABYLON.Skeleton("bones", "bones", scene);
   const lowerBone = new BABYLON.Bone("lower", mesh.skeleton);

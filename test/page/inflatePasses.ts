@@ -81,7 +81,7 @@ export const screenPasses: Record<string, Pass> = {
     scene.customRenderTargets.push(mirror);
     return { dispose: () => mirror.dispose(), read: () => readDepths(mirror) };
   },
-  picker: (_scene, meshes) => {
+  picker: (scene, meshes) => {
     const picker = new BABYLON.GPUPicker();
     picker.setPickingList(meshes);
     const read = async () => {
@@ -89,9 +89,14 @@ export const screenPasses: Record<string, Pass> = {
         x: 30 + 4 * (at % 20),
         y: 20 + 4 * Math.floor(at / 20),
       }));
-      const timer = setInterval(() => lastStage.render(meshes[0].getScene()), 4);
-      const picked = await picker.multiPickAsync(points);
-      clearInterval(timer);
+      const picking = picker.multiPickAsync(points);
+      let picked;
+      // The picker needs frames, but a queue of them would hold up its answer.
+      for (let wait = 5; !picked; wait *= 1.5) {
+        if (wait > 3000) throw new Error("The picker gave no answer.");
+        lastStage.render(scene);
+        picked = await Promise.race([picking, new Promise((resolve) => setTimeout(resolve, wait))]);
+      }
       return picked.meshes.map((mesh) => (mesh ? 255 : 0));
     };
     return { dispose: () => picker.dispose(), read };
