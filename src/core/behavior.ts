@@ -4,6 +4,7 @@ import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "./cleanup.js";
+import { holdCompilingEffects } from "./engineInternals.js";
 import { joinFrameLoop } from "./frameLoop.js";
 import { booleanOption } from "./optionRules.js";
 import { OptionStore, type OptionRules } from "./optionStore.js";
@@ -120,6 +121,7 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   /** Frees what the behavior made and restores what it changed. It can be attached again. Safe at any time. */
   public detach(): void {
     if (this.deferral === "waiting") this.deferral = "none";
+    if (this.attachedScene) holdCompilingEffects(this.attachedScene);
     this.cleanup.run();
     this.target = null;
     this.attachedScene = null;

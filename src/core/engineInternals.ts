@@ -1,4 +1,5 @@
 // Every use of Babylon's private or internal members is in this file.
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
@@ -297,4 +298,17 @@ export function swapDepthPeeling(scene: Scene, peeling: boolean): boolean {
 
 export function releaseBuffer(engine: AbstractEngine, buffer: DataBuffer): void {
   engine._releaseBuffer(buffer);
+}
+
+/**
+ * Lets every shader that is compiling in parallel finish before it can be freed. Babylon goes on polling a program that
+ * it has deleted, which is a GL error.
+ */
+export function holdCompilingEffects(scene: Scene): void {
+  const engine = scene.getEngine() as unknown as { _compiledEffects: Record<string, Effect> };
+  for (const effect of Object.values(engine._compiledEffects)) {
+    if (!effect.getPipelineContext()?.isAsync || effect.isReady()) continue;
+    effect._refCount++;
+    effect.executeWhenCompiled(() => setTimeout(() => effect.dispose()));
+  }
 }

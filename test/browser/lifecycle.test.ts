@@ -23,11 +23,34 @@ describeOnBackEnds("lifecycle", ({ run }) => {
           if (drawn) effects.push(compiledEffects(scene).length);
         }
         const changed = (await stage.capture(scene)).countDifferent(original);
-        found.push({ name, changed, grown: Math.max(0, effects[2] - effects[0]), before, after: await countResources(scene) });
+        found.push({
+          name,
+          changed,
+          grown: Math.max(0, effects[2] - effects[0]),
+          before,
+          after: await countResources(scene),
+        });
       }
       return found;
     });
     for (const result of results) expect(result).toEqual({ ...result, changed: 0, grown: 0, after: result.before });
+  });
+
+  test("L4 each behavior can go while its shaders compile, without an error", async () => {
+    const changed = await run(async (stage) => {
+      const props = helpers.effects.addProps(await stage.scene({ width: 64, height: 48 }));
+      const original = await stage.capture(props.scene);
+      for (const [name, { targets, options }] of Object.entries(helpers.effects.EFFECTS)) {
+        const behavior = new CLOUDBURST[name](options);
+        behavior.attach(props[targets.at(-1)]);
+        const ready = behavior.whenReadyAsync();
+        behavior.dispose();
+        await ready;
+      }
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      return (await stage.capture(props.scene)).countDifferent(original);
+    });
+    expect(changed).toBe(0);
   });
 
   test("no shader is compiled after whenReadyAsync, whatever numbers change", async () => {
@@ -86,8 +109,13 @@ describeOnBackEnds("lifecycle", ({ run }) => {
       const original = await stage.capture(scene);
       CLOUDBURST.registerCloudburst();
       const opened = await BABYLON.LoadSceneAsync(`data:${json}`, scene.getEngine(), { pluginExtension: ".babylon" });
-      const contents = (each) => [each.meshes, each.cameras, each.lights, each.skeletons, each.geometries].map((list) => list.length);
-      return { saved: contents(opened), bare: contents(scene), changed: (await stage.capture(opened)).countDifferent(original, 1) };
+      const contents = (each) =>
+        [each.meshes, each.cameras, each.lights, each.skeletons, each.geometries].map((list) => list.length);
+      return {
+        saved: contents(opened),
+        bare: contents(scene),
+        changed: (await stage.capture(opened)).countDifferent(original, 1),
+      };
     });
     expect(saved).toEqual(bare);
     expect(changed).toBe(0);
@@ -104,7 +132,11 @@ describeOnBackEnds("lifecycle", ({ run }) => {
         const parsed = BABYLON.NodeMaterial.Parse(saved, scene, "", material.shaderLanguage);
         if (parsed.buildIsInProgress) await new Promise((resolve) => parsed.onBuildObservable.addOnce(resolve));
         const lines = (each) => each.compiledShaders.split(";").length;
-        found.push({ name: material.name, ours: [blocks(material), lines(material)], parsed: [blocks(parsed), lines(parsed)] });
+        found.push({
+          name: material.name,
+          ours: [blocks(material), lines(material)],
+          parsed: [blocks(parsed), lines(parsed)],
+        });
       }
       return found;
     });

@@ -78,10 +78,11 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     const [apply, tolerance] = LIVE_MODES[mode];
     const compared = await run(async (stage, source) => {
       const { createWorld, footprints, plainFootprints, compare } = helpers.yard;
+      const truth = await plainFootprints(stage);
       const world = await createWorld(stage);
       await stage.capture(world.scene);
       await (0, eval)(source)(world);
-      return compare(await footprints(stage, world), await plainFootprints(stage));
+      return compare(await footprints(stage, world), truth);
     }, apply.toString());
     expect(unlike(compared, tolerance)).toEqual([]);
   });
@@ -131,7 +132,8 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     const result = await run(async (stage) => {
       const world = await helpers.yard.createWorld(stage, { width: 320 });
       const { scene, camera, storm } = world;
-      camera.setCameraRigMode(BABYLON.Camera.RIG_MODE_STEREOSCOPIC_SIDEBYSIDE_PARALLEL, { interaxialDistance: 0.065 });
+      scene.activeCamera = new BABYLON.StereoscopicFreeCamera("eyes", camera.position, 0.065, true, scene);
+      scene.activeCamera.setTarget(new BABYLON.Vector3(0, 1, 0));
       const found = await helpers.yard.footprints(stage, world);
       const eye = (change, side) => change.filter((_, index) => Math.floor(index / 4 / 160) % 2 === side);
       const eyes = [0, 1].map((side) =>
