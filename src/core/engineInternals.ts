@@ -1,5 +1,4 @@
 // Every use of Babylon's private or internal members is in this file.
-import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";

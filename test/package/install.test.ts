@@ -122,7 +122,10 @@ test("every other sample in the docs compiles against the package", () => {
   const others = allPages()
     .filter((page) => !FOLLOWED_PAGES.includes(page))
     .flatMap(samplesOf);
-  const code = others.filter(({ language }) => !["sh", "text"].includes(language));
+  // The Playground's sample is run by the test of the paste file.
+  const code = others.filter(
+    ({ language, page }) => !["sh", "text"].includes(language) && page !== "docs/playground.md",
+  );
   expect(code.filter(({ language }) => language !== "ts")).toEqual([]);
   expect(code.length).toBeGreaterThan(8);
   code.forEach(({ page, code }, index) =>
