@@ -2,12 +2,14 @@ import "@babylonjs/core/Culling/Octrees/octreeSceneComponent.js";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
+import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateLines } from "@babylonjs/core/Meshes/Builders/linesBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { ScenePerformancePriority } from "@babylonjs/core/scene.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
 import { isReplaced } from "../core/standIn.js";
 import { ShatterBehavior } from "./shatterBehavior.js";
@@ -94,6 +96,36 @@ test("a selection octree does not lose shards that have left their mesh's place"
   expect(scene.getActiveMeshes().contains(box)).toBe(true);
   shatter.rewind();
   expect(octree.dynamicContent).toEqual([]);
+});
+
+test("an aggressively optimised scene with a side pass draws the right meshes through a burst and back", async () => {
+  const { scene, shatter, render } = await setUp();
+  const other = CreateBox("other", {}, scene);
+  const side = Object.assign(new RenderTargetTexture("side", 4, scene), { renderList: [other] });
+  scene.performancePriority = ScenePerformancePriority.Aggressive;
+  await scene.whenReadyAsync();
+  render();
+  scene.customRenderTargets.push(side);
+  const drawn = new Set();
+  for (const mesh of scene.meshes) {
+    const draw = mesh.render;
+    mesh.render = (...args) => {
+      if (scene.getEngine().currentRenderPassId !== side.renderPassId) drawn.add(mesh.id);
+      return draw.apply(mesh, args);
+    };
+  }
+  const drawnAt = (progress) => {
+    shatter.progress = progress;
+    render(2);
+    drawn.clear();
+    render();
+    return [...drawn].sort();
+  };
+  expect([0.1, 0].map(drawnAt)).toEqual([
+    ["box shards", "other"],
+    ["box", "other"],
+  ]);
+  expect(scene.renderingManager.maintainStateBetweenFrames).toBe(true);
 });
 
 test("clones and instances share one set of shards, which the last of them frees", async () => {

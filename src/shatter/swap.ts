@@ -61,12 +61,17 @@ function refreshKeptLists(scene: Scene): void {
   if (scene.isDisposed) return;
   const engine = scene.getEngine() as WebGPUEngine;
   if (engine.snapshotRendering) engine.snapshotRenderingReset();
-  const frozen = hasFrozenActiveMeshes(scene);
-  if (!frozen && !scene.renderingManager.maintainStateBetweenFrames) return;
+  const { renderingManager, performancePriority } = scene;
+  if (renderingManager.maintainStateBetweenFrames) {
+    // It takes a whole frame, because any side pass that runs first marks the meshes as being in the lists already.
+    renderingManager.maintainStateBetweenFrames = false;
+    scene.onAfterRenderObservable.addOnce(() => {
+      if (scene.performancePriority === performancePriority) renderingManager.maintainStateBetweenFrames = true;
+    });
+  }
+  if (!hasFrozenActiveMeshes(scene)) return;
   scene.freeActiveMeshes();
-  scene.freeRenderingGroups();
-  scene.renderingManager.restoreDispachedFlags();
-  if (!frozen || scene.skipFrustumClipping) return;
+  if (scene.skipFrustumClipping) return;
   // What was in view when the scene was frozen may not be now, and has to stay in the list.
   scene.skipFrustumClipping = true;
   scene.onAfterRenderObservable.addOnce(() => (scene.skipFrustumClipping = false));
