@@ -104,7 +104,7 @@ vec4 cbClouds(vec3 ray, vec3 daylight, vec3 flash, vec4 drift, vec2 fineDrift, v
   vec3 shade = (0.08 + tone * (0.36 + 0.62 * tone)) * mix(vec3(0.78, 0.88, 1.0), vec3(1.0), tone * 0.7);
   vec3 rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
   float grain = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
-  float alpha = clamp((thickness - shelf * haze - 0.85 * clear * clear) * 5.0 + 0.5, 0.0, 1.0);
+  float alpha = clamp((thickness - shelf * haze - clamp(weather.x + 0.3, 0.2, 0.85) * clear * clear) * 5.0 + 0.5, 0.0, 1.0);
   return vec4(max(rgb + grain / 255.0, 0.0), alpha);
 }`,
     wgsl: /* wgsl */ `
@@ -134,7 +134,7 @@ fn cbClouds(ray: vec3f, daylight: vec3f, flash: vec3f, drift: vec4f, fineDrift: 
   let shade = (0.08 + tone * (0.36 + 0.62 * tone)) * mix(vec3f(0.78, 0.88, 1.0), vec3f(1.0), tone * 0.7);
   let rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
   let grain = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698))) - 0.5;
-  let alpha = clamp((thickness - shelf * haze - 0.85 * clear * clear) * 5.0 + 0.5, 0.0, 1.0);
+  let alpha = clamp((thickness - shelf * haze - clamp(weather.x + 0.3, 0.2, 0.85) * clear * clear) * 5.0 + 0.5, 0.0, 1.0);
   return vec4f(max(rgb + grain / 255.0, vec3f(0.0)), alpha);
 }`,
   },

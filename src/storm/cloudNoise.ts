@@ -30,7 +30,8 @@ function addLumps(field: Field, cells: number, weight: number, warp: Field): voi
 /** Smooth noise from `coarsest` cells across down to cells of two texels, each octave `falloff` times the last. */
 function fractal(seed: number, coarsest: number, weight: number, falloff: number): Field {
   const field = new Float32Array(NOISE_SIZE * NOISE_SIZE);
-  for (let cells = coarsest; cells < NOISE_SIZE / 2; cells = cells * 2 - 1, weight *= falloff) addOctave(field, cells, weight, seed + 2 * cells);
+  for (let cells = coarsest; cells < NOISE_SIZE / 2; cells = cells * 2 - 1, weight *= falloff)
+    addOctave(field, cells, weight, seed + 2 * cells);
   return field;
 }
 

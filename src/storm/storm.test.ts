@@ -1,7 +1,9 @@
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import { PointLight } from "@babylonjs/core/Lights/pointLight.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { SceneSerializer } from "@babylonjs/core/Misc/sceneSerializer.js";
 import { createNullScene } from "../../test/harness/nullScene.js";
 import { StormPresets } from "./presets.js";
@@ -130,6 +132,27 @@ test("a frame that throws does not leave the light dimmed for good", () => {
   observer.remove();
   scene.render();
   expect(sky.intensity).toBe(1);
+});
+
+test("manual lightning stays manual, and a part that was off stays off", () => {
+  const storm = new Storm({ enabled: false, lightning: { strikesPerMinute: 0 }, wetSurfaces: { enabled: false } });
+  expect(storm.rain.enabled).toBe(false);
+  storm.enabled = true;
+  storm.preset = "thunderstorm";
+  expect([storm.rain.enabled, storm.wetSurfaces.enabled, storm.lightning.strikesPerMinute]).toEqual([true, false, 0]);
+});
+
+test("clouds take the place of a sky, and never of a baked hall", () => {
+  const { scene, storm } = setUp();
+  const unlit = Object.assign(new StandardMaterial("baked", scene), { disableLighting: true });
+  const [hall, shell] = [40, 1000].map((size) =>
+    Object.assign(CreateBox("box", { size }, scene), { material: unlit.clone("baked") }),
+  );
+  storm.attach(scene);
+  scene.render();
+  scene.render();
+  expect([hall, shell].map((mesh) => scene.getActiveMeshes().contains(mesh))).toEqual([true, false]);
+  expect(shell.isVisible).toBe(true);
 });
 
 test("the clock and the switch reach every part", async () => {

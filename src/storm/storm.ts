@@ -37,7 +37,7 @@ export type IStormOptions = OptionsOf<
   rain?: IRainSystemOptions | undefined;
   /** Options for the wet surfaces, or false for none. */
   wetSurfaces?: IWetSurfacesOptions | false | undefined;
-  /** Options for the lightning, or false for none. */
+  /** Options for the lightning, or false for none. With `strikesPerMinute` 0, no preset makes it strike by itself. */
   lightning?: ILightningOptions | false | undefined;
 };
 
@@ -102,6 +102,9 @@ export class Storm extends TimedBehavior<Scene> {
   declare public readonly lightning: Lightning | null;
 
   private readonly parts: (RainSystem | WetSurfaces | Lightning)[];
+  /** The parts that were on when the storm was switched off. */
+  private readonly resting: (RainSystem | WetSurfaces | Lightning)[] = [];
+  private readonly strikesByItself: boolean;
   private readonly weather: FullPreset;
   private transition: ITransition | null = null;
   private sky: StormSky | null = null;
@@ -110,8 +113,8 @@ export class Storm extends TimedBehavior<Scene> {
     super("Storm", { Scene }, rules(), options);
     const preset = expandPreset(this.preset);
     const { rate, wind, gusts, mist, strikesPerMinute } = preset;
-    const { quality, seed, layerMask, enabled, time, timeScale } = this;
-    const clock = { enabled, time, timeScale };
+    const { quality, seed, layerMask, time, timeScale } = this;
+    const clock = { time, timeScale };
     const shared = { ...clock, seed, layerMask };
     this.weather = { ...preset, wind: wind.clone() };
     this.parts = [
@@ -119,6 +122,8 @@ export class Storm extends TimedBehavior<Scene> {
       this.createPart("wetSurfaces", WetSurfaces, { ...clock, quality }),
       this.createPart("lightning", Lightning, { ...shared, strikesPerMinute }),
     ].filter((part) => part !== null);
+    this.strikesByItself = (options?.lightning || undefined)?.strikesPerMinute !== 0;
+    this.switchParts();
   }
 
   /**
@@ -176,7 +181,8 @@ export class Storm extends TimedBehavior<Scene> {
 
   protected override onOptionChanged(name: string): void {
     if (name === "enabled" && !this.enabled) this.sky?.rest();
-    if (name === "enabled" || name === "seed" || name === "layerMask" || name === "timeScale") this.passOn(name);
+    if (name === "enabled") this.switchParts();
+    if (name === "seed" || name === "layerMask" || name === "timeScale") this.passOn(name);
   }
 
   protected override onTimeSet(): void {
@@ -216,7 +222,13 @@ export class Storm extends TimedBehavior<Scene> {
     return part;
   }
 
-  private passOn(name: "enabled" | "seed" | "layerMask" | "time" | "timeScale"): void {
+  private switchParts(): void {
+    if (!this.enabled) this.resting.push(...this.parts.filter((part) => part.enabled));
+    for (const part of this.resting) part.enabled = this.enabled;
+    if (this.enabled) this.resting.length = 0;
+  }
+
+  private passOn(name: "seed" | "layerMask" | "time" | "timeScale"): void {
     for (const part of this.parts) if (name in part) Reflect.set(part, name, this[name]);
   }
 
@@ -234,6 +246,6 @@ export class Storm extends TimedBehavior<Scene> {
     rain.wind = weather.wind;
     rain.gusts = weather.gusts;
     rain.mist = weather.mist;
-    if (lightning) lightning.strikesPerMinute = weather.strikesPerMinute;
+    if (lightning && this.strikesByItself) lightning.strikesPerMinute = weather.strikesPerMinute;
   }
 }

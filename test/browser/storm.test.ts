@@ -101,17 +101,17 @@ describeOnBackEnds("Storm", ({ run }) => {
           above: picture.at(32, 23),
           below: picture.at(32, 24),
           near: picture.at(32, 47),
-          sky: picture.mean([0, 0, 1, 0.2]),
+          cloudy: picture.count((rgb) => Math.abs(rgb[1] - picture.at(32, 23)[1]) > 8, [0, 0, 1, 0.25]),
         });
       }
       return results;
     });
-    for (const { above, below, near, sky } of results) {
+    for (const { above, below, near, cloudy } of results) {
       expect(above[1]).toBeGreaterThan(50);
       expect(above[1]).toBeLessThan(120);
       expect(Math.max(...above.map((value, channel) => Math.abs(value - below[channel])))).toBeLessThan(5);
       expect(near[0]).toBeGreaterThan(1.5 * near[1]);
-      expect(sky).toBeLessThan(above[1] - 5);
+      expect(cloudy).toBeGreaterThan(100);
     }
   });
 
