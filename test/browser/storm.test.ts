@@ -178,6 +178,7 @@ describeOnBackEnds("Storm", ({ run }) => {
       const describe = (picture) => ({
         sky: picture.mean(sky),
         skyColor: picture.mean(sky, colorfulness),
+        whole: picture.mean(),
         house: picture.mean(house),
         ground: picture.mean(ground),
       });
@@ -201,6 +202,8 @@ describeOnBackEnds("Storm", ({ run }) => {
             raining: first.countDifferent(second, 4, sky),
           });
         }
+        storm.lightning.strike(new BABYLON.Vector3(250, 0, 700));
+        views.at(-1).boltThroughMist = stage.frame(scene).count((rgb) => Math.min(...rgb) > 230, [0.6, 0.5, 0.9, 0.6]);
         storm.detach();
         stage.render(scene);
         scene.incrementRenderId();
@@ -208,12 +211,13 @@ describeOnBackEnds("Storm", ({ run }) => {
       }
       return views;
     });
-    for (const { hour, dry, wet, raining, changedByDetach } of views) {
+    for (const { hour, dry, wet, raining, boltThroughMist, changedByDetach } of views) {
       expect(wet.skyColor).toBeLessThan(20);
       if (hour === "night") {
         expect(wet.sky).toBeLessThan(30);
-        // Rain in the light of the lamp stands before the house.
-        expect(wet.house).toBeLessThan(1.25 * dry.house);
+        expect(wet.whole).toBeLessThan(40);
+        expect(wet.ground).toBeLessThan(dry.ground);
+        expect(boltThroughMist).toBeGreaterThan(3);
         expect(wet.house).toBeGreaterThan(0.5 * dry.house);
         expect(changedByDetach).toBe(0);
         continue;
