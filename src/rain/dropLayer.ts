@@ -50,7 +50,7 @@ export class DropLayer extends RainLayer {
   private readonly diameters = new Vector4();
   private readonly speeds = new Vector4();
   private readonly air = new Vector3();
-  private readonly waves = new Matrix();
+  private readonly waves = Matrix.Zero();
   private readonly eyeVelocity = new Vector3();
   private readonly lens = new Vector4();
   private readonly scale = new Vector4();

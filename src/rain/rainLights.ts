@@ -21,11 +21,11 @@ const FLASH_SHARE = 0.15;
 /** The fourth distant light is lightning. */
 const MAX_SUNS = 3;
 
-/** Four lamps, as `RainLampLightBlock` takes them. */
+/** Four lamps, as `RainLampLightBlock` takes them. A new 64-bit matrix is empty, so these start as zeros. */
 export class LampGroup {
-  public readonly places = new Matrix();
-  public readonly cones = new Matrix();
-  public readonly colors = new Matrix();
+  public readonly places = Matrix.Zero();
+  public readonly cones = Matrix.Zero();
+  public readonly colors = Matrix.Zero();
 }
 
 function isLamp(light: Light): boolean {
@@ -44,8 +44,8 @@ function setColumn(matrix: Matrix, column: number, value: Vector3, w: number): v
 /** Gathers the scene's lights for the rain's shaders. Adding, removing or changing one compiles nothing. */
 export class RainLights {
   public readonly ambient = new Vector3();
-  public readonly sunDirections = new Matrix();
-  public readonly sunColors = new Matrix();
+  public readonly sunDirections = Matrix.Zero();
+  public readonly sunColors = Matrix.Zero();
   public readonly groups: readonly LampGroup[];
   public lampCount = 0;
 

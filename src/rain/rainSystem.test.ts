@@ -1,4 +1,5 @@
 import { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { PerformanceConfigurator } from "@babylonjs/core/Engines/performanceConfigurator.js";
 import { PointLight } from "@babylonjs/core/Lights/pointLight.js";
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
@@ -13,6 +14,13 @@ function attached(options = {}) {
   const rain = new RainSystem(options);
   rain.attach(scene);
   return { scene, rain };
+}
+
+/** The names of the shader inputs that hold anything but finite numbers. */
+function badInputs(scene) {
+  const blocks = scene.materials.flatMap((material) => material.attachedBlocks ?? []);
+  const isFinite = (value) => [...(value.asArray?.() ?? [value])].every(Number.isFinite);
+  return blocks.filter((block) => block instanceof InputBlock && !isFinite(block.value ?? 0)).map(({ name }) => name);
 }
 
 test("the budget goes by quality, and the rate spends it", () => {
@@ -85,12 +93,19 @@ test.each([
   for (const lens of [{ fov: 0.001 }, { fov: 3.1 }, { mode: Camera.ORTHOGRAPHIC_CAMERA }]) {
     Object.assign(scene.activeCamera, lens);
     scene.render();
-    const inputs = scene.materials.flatMap((material) => material.attachedBlocks ?? []);
-    const numbers = inputs.flatMap((block) => (block instanceof InputBlock ? [block.value ?? 0] : []));
-    expect(numbers.flatMap((value) => [...(value.asArray?.() ?? [value])]).filter((n) => !Number.isFinite(n))).toEqual(
-      [],
-    );
+    expect(badInputs(scene)).toEqual([]);
   }
   expect(draws).toHaveBeenCalledTimes(3);
   for (const [, , vertices] of draws.mock.calls) expect(vertices).toBeLessThanOrEqual(3 * options.maxDrops);
+});
+
+// Last, since the precision stays for every later matrix.
+test("its inputs are finite with the 64-bit matrices of a large world, which start out empty", async () => {
+  const scene = createNullScene();
+  PerformanceConfigurator.SetMatrixPrecision(true);
+  const rain = new RainSystem();
+  rain.attach(scene);
+  await rain.whenReadyAsync();
+  scene.render();
+  expect(badInputs(scene)).toEqual([]);
 });
