@@ -127,5 +127,7 @@ export default async function wetPictures(stage: Stage): Promise<void> {
   new RainSystem({ rate: 12, opacity: 0.5, mist: 0.2, time: 30, timeScale: 0 }).attach(scene);
   new WetSurfaces({ pooling: 0.3, quality: "high", time: 30, timeScale: 0 }).attach(scene);
   await shoot("wet-after", [0.2, 1.6, -5], [0, 0.9, 5]);
-  await shoot("wet-trickles", [2.1, 1.1, -0.6], [3.3, 0.55, 1.8]);
+  // The arcade is out of this view, so its lamp can light the drums.
+  (scene.lights.at(-1) as PointLight).position.set(1.9, 2, 0.9);
+  await shoot("wet-trickles", [2.35, 1.0, 0.1], [3.3, 0.6, 2.2]);
 }

@@ -46,6 +46,15 @@ test.each([
       slab.rotation.set(0.5, 0, 0.6);
     },
   ],
+  [
+    "an unlit hall that stands on the ground",
+    0,
+    (scene) => {
+      const hall = CreateBox("hall", { width: 40, height: 32, depth: 40 }, scene);
+      hall.material = Object.assign(new StandardMaterial("baked", scene), { disableLighting: true });
+      hall.position.y = 14;
+    },
+  ],
   ["a big cube overhead", 0, (scene) => (CreateBox("cube", { size: 100 }, scene).position.y = 80)],
 ])("under %s the exposure is %d", (_what, exposure, build) => {
   const scene = createNullScene();

@@ -30,6 +30,8 @@ const copyToRay = /* @__PURE__ */ new Matrix();
 const a = /* @__PURE__ */ new Vector3();
 const b = /* @__PURE__ */ new Vector3();
 const c = /* @__PURE__ */ new Vector3();
+const positionsOf = /* @__PURE__ */ new WeakMap<VertexBuffer, FloatArray>();
+let sides = /* @__PURE__ */ new Uint8Array(0);
 
 /** 1 where rain reaches `point`, 0 where a mesh or a dry volume keeps it off. Without `own`, the scene's rain counts. */
 export function exposureAt(scene: Scene, point: Vector3, own: IShelteredRain | null): number {
@@ -63,7 +65,7 @@ function blocks(mesh: AbstractMesh, point: Vector3): boolean {
       ? Matrix.FromArrayToRef(copies, copy * 16, copyToRay).multiplyToRef(meshToRay, copyToRay)
       : meshToRay;
     if (missesBounds(source, toRay)) continue;
-    positions ??= posed ? source.getPositionData(true, true) : source.getVerticesData(VertexBuffer.PositionKind);
+    positions ??= posed ? source.getPositionData(true, true) : restingPositionsOf(source);
     if (positions && hitsTriangles(source, positions, toRay)) return true;
   }
   return false;
@@ -84,12 +86,32 @@ function missesBounds(mesh: Mesh, toRay: Matrix): boolean {
   return !isNear(center) && !mesh.skeleton.bones.some((bone) => isNear(bone.getFinalMatrix().getTranslationToRef(c)));
 }
 
+/** Babylon copies an interleaved or quantized buffer each time that it is asked for one. */
+function restingPositionsOf(mesh: Mesh): FloatArray | null {
+  const buffer = mesh.getVertexBuffer(VertexBuffer.PositionKind);
+  if (!buffer) return null;
+  const positions = positionsOf.get(buffer) ?? mesh.getVerticesData(VertexBuffer.PositionKind);
+  if (positions && !buffer.isUpdatable()) positionsOf.set(buffer, positions);
+  return positions;
+}
+
+/** Notes for each vertex on which sides of the ray it lies, so that most triangles are passed over at a glance. */
+function markSides(positions: FloatArray, { m }: Matrix): void {
+  if (sides.length * 3 < positions.length) sides = new Uint8Array(positions.length / 3);
+  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
+    const x = positions[at] * m[0] + positions[at + 1] * m[4] + positions[at + 2] * m[8] + m[12];
+    const y = positions[at] * m[1] + positions[at + 1] * m[5] + positions[at + 2] * m[9] + m[13];
+    sides[vertex] = (x > 0 ? 1 : x < 0 ? 2 : 0) | (y > 0 ? 4 : y < 0 ? 8 : 0);
+  }
+}
+
 function placeVertex(positions: FloatArray, vertex: number, toRay: Matrix, result: Vector3): void {
   Vector3.TransformCoordinatesToRef(Vector3.FromArrayToRef(positions, vertex * 3, result), toRay, result);
 }
 
 function hitsTriangles(mesh: Mesh, positions: FloatArray, toRay: Matrix): boolean {
   const indices = mesh.isUnIndexed ? null : mesh.getIndices();
+  markSides(positions, toRay);
   for (let part = 0; part < mesh.subMeshes.length; part++) {
     const subMesh = mesh.subMeshes[part];
     const material = subMesh.getMaterial();
@@ -103,6 +125,7 @@ function hitsTriangles(mesh: Mesh, positions: FloatArray, toRay: Matrix): boolea
       const first = indices ? indices[corner] : corner;
       const second = indices ? indices[corner + 1] : corner + 1;
       const third = indices ? indices[corner + 2] : corner + 2;
+      if (sides[first] & sides[second] & sides[third]) continue;
       placeVertex(positions, first, toRay, a);
       placeVertex(positions, second, toRay, b);
       placeVertex(positions, third, toRay, c);

@@ -33,6 +33,7 @@ class Shelter {
   private refreshedFrame = -1;
   private complete = true;
   private kept = 0;
+  private wanted = false;
   // The scene's last rain decides what stays dry while things dry off.
   private readonly lastFall = new Vector3(0, -1, 0);
   private lastRain: IShelteredRain | null = null;
@@ -115,19 +116,24 @@ class Shelter {
       if (maps[index].camera === camera && maps[index].quality === quality && maps[index].lasting === lasting) break;
     }
     if (index < this.kept) return;
+    const isNew = index === maps.length;
     const map = maps[index] ?? new ShelterMap(camera, quality, lasting);
     maps[index] = maps[this.kept];
     maps[this.kept++] = map;
     const fall = rain && rain.rate > 0 ? fallDirectionToRef(rain.rate, rain.wind, this.fall) : this.lastFall;
+    // A new map has no place on the grid until it is first refreshed.
+    if (!rehearsal && !this.wanted && !isNew) return;
     if (!map.refresh(fall, rain?.shelterExclude ?? null, rehearsal)) this.complete = false;
   }
 
-  /** The best that any reader asks for, or null if none reads for this camera. */
+  /** The best that any reader asks for, or null if none reads for this camera. `wanted`: whether one is awake. */
   private qualityFor(camera: Camera, lasting: boolean): Quality | null {
     let best: Quality | null = null;
+    this.wanted = false;
     for (let index = 0; index < this.readers.length; index++) {
       const reader = this.readers[index];
       if (!reader.active || !reader.rain !== lasting || !reader.serves(camera)) continue;
+      this.wanted ||= !reader.resting;
       if (!best || best === "low" || reader.quality === "high") best = reader.quality;
     }
     return best;
@@ -140,6 +146,8 @@ const shelterOf = /* @__PURE__ */ perScene((scene) => new Shelter(scene));
 export class ShelterReader {
   /** The maps are kept up while any reader is active. */
   public active = false;
+  /** It needs the maps ready, but does not read them for now. */
+  public resting = false;
   public readonly frame = new Matrix();
   public readonly dryX = new Matrix();
   public readonly dryY = new Matrix();

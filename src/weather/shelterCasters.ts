@@ -10,6 +10,7 @@ import { unitsPerMeter } from "../core/units.js";
 type AnyMaterial = Material & { disableLighting?: boolean; unlit?: boolean; reflectionTexture?: BaseTexture | null };
 
 const SKY_NAME = /sky[\s_-]?(box|dome|sphere)|^sky$/i;
+const MAX_SKY_VERTICES = 20_000;
 const NO_SURFACE = /Line|Gaussian/;
 
 export function isUnlit(material: AnyMaterial | null): boolean {
@@ -29,9 +30,11 @@ export function isSkyBox(mesh: AbstractMesh, viewpoint: Vector3): boolean {
   const least = Math.min(x, y, z);
   if (least < 5 * meter || mesh.hasThinInstances) return false;
   if (SKY_NAME.test(mesh.name) || material?.getClassName() === "SkyMaterial") return true;
-  const even = Math.max(x, y, z) < (isUnlit(material) ? 1.5 : 1.15) * least;
-  const big = least >= (isUnlit(material) ? 15 : 40) * meter;
-  return even && big && Vector3.Distance(viewpoint, centerWorld) < 0.9 * least;
+  const unlit = isUnlit(material);
+  if (Math.max(x, y, z) > (unlit ? 1.5 : 1.15) * least || least < (unlit ? 15 : 40) * meter) return false;
+  if (mesh.getTotalVertices() > MAX_SKY_VERTICES || Vector3.Distance(viewpoint, centerWorld) > least) return false;
+  // A hall stands on the ground, so the eye is near its floor. A sky has the ground about half-way up.
+  return least >= 100 * meter || Math.abs(viewpoint.y - centerWorld.y) < 0.4 * least;
 }
 
 /** Whether the mesh keeps rain off, as seen from `viewpoint` by a camera of that layer mask. Updates its world matrix. */

@@ -95,22 +95,28 @@ cbWetSurfaceResult cbWetSurface(vec4 position, vec4 normal, vec4 bumped, vec3 co
   float ripple = 0.0;
   vec3 slope = vec3(0.0);
   if (steep) {
+#ifndef CLOUDBURST_WET_LOW
     float flow = smoothstep(0.6, 1.0, wetness) * (1.0 - smoothstep(0.8, 0.94, outward.y));
     float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     vec2 trickle = cbTrickle(wall, broad.w * 0.4 + broad.y * 0.2, pixel + 0.0001, time) * flow;
     water = trickle.x;
-    height = 0.55 + 0.5 * broad.x;
     slope = sideways.xyz * (trickle.y * 0.8 + fine.y * 0.07 * flow) + vec3(0.0, fine.z * 0.05 * flow + water * 0.45, 0.0);
+#endif
+    height = 0.55 + 0.5 * broad.x;
   } else {
     float level = soak.z * open * open * smoothstep(0.985, 0.998, outward.y);
     water = clamp((level * (1.0 + shore) - height) / shore, 0.0, 1.0);
     height = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
+#ifdef CLOUDBURST_WET_LOW
+    ripple = 0.05 * cbWetState[3].y;
+#else
     slope = vec3(fine.y, 0.0, fine.z) * 0.16 * wetness * (1.0 - water) * smoothstep(0.94, 0.98, outward.y);
     if (water > 0.0) {
       vec3 rings = cbRainRings(point.xz, stepX.xz, stepY.xz, cbWetState[3]);
       slope -= vec3(rings.x, 0.0, rings.y) * water * 1.4;
       ripple = rings.z;
     }
+#endif
   }
   float porosity = soak.y < 0.0 ? clamp((roughness - 0.5) / 0.4, 0.0, 1.0) : soak.y;
   vec3 wetColor = color * (1.0 - 0.8 * porosity * (1.0 - metallic) * wetness) * (1.0 - 0.3 * water);
@@ -184,22 +190,28 @@ fn cbWetSurface(position: vec4f, normal: vec4f, bumped: vec4f, color: vec3f, rou
   var ripple = 0.0;
   var slope = vec3f(0.0);
   if (steep) {
+#ifndef CLOUDBURST_WET_LOW
     let flow = smoothstep(0.6, 1.0, wetness) * (1.0 - smoothstep(0.8, 0.94, outward.y));
     let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     let trickle = cbTrickle(wall, broad.w * 0.4 + broad.y * 0.2, pixel + 0.0001, time) * flow;
     water = trickle.x;
-    height = 0.55 + 0.5 * broad.x;
     slope = sideways.xyz * (trickle.y * 0.8 + fine.y * 0.07 * flow) + vec3f(0.0, fine.z * 0.05 * flow + water * 0.45, 0.0);
+#endif
+    height = 0.55 + 0.5 * broad.x;
   } else {
     let level = soak.z * open * open * smoothstep(0.985, 0.998, outward.y);
     water = clamp((level * (1.0 + shore) - height) / shore, 0.0, 1.0);
     height = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
+#ifdef CLOUDBURST_WET_LOW
+    ripple = 0.05 * uniforms.cbWetState[3].y;
+#else
     slope = vec3f(fine.y, 0.0, fine.z) * 0.16 * wetness * (1.0 - water) * smoothstep(0.94, 0.98, outward.y);
     if (water > 0.0) {
       let rings = cbRainRings(point.xz, stepX.xz, stepY.xz, uniforms.cbWetState[3]);
       slope -= vec3f(rings.x, 0.0, rings.y) * water * 1.4;
       ripple = rings.z;
     }
+#endif
   }
   let porosity = select(soak.y, clamp((roughness - 0.5) / 0.4, 0.0, 1.0), soak.y < 0.0);
   let wetColor = color * (1.0 - 0.8 * porosity * (1.0 - metallic) * wetness) * (1.0 - 0.3 * water);

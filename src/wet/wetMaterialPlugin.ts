@@ -7,11 +7,14 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { chunkSource } from "../core/shaderChunk.js";
 import { isUnlit } from "../weather/shelterCasters.js";
 import { WET_SAMPLERS, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
 import { wetHooks, type HostKind } from "./wetHooks.js";
+
+const NAME = "WetMaterialPlugin";
 
 /** The bits of a shader variant. */
 export const WET = 1;
@@ -30,31 +33,33 @@ function kindOf(material: Material): HostKind | null {
   return "detailMap" in material && "specularPower" in material ? "standard" : null;
 }
 
-export function canHostWetPlugin(material: Material): boolean {
-  return kindOf(material) !== null;
+export function registerWetPlugin(): void {
+  RegisterClass(`BABYLON.${NAME}`, WetMaterialPlugin);
 }
 
-/**
- * Puts `wetChunk` into a material's shader, for those of its meshes that are wet. It has no state, so it is neither
- * saved nor cloned: a copy of the material gets its own when a wet mesh uses it.
- */
-export class WetMaterialPlugin extends MaterialPluginBase {
-  public constructor(
-    material: Material,
-    private readonly meshes: IWetMeshes,
-  ) {
-    super(material, "CloudburstWet", 400, {
-      CLOUDBURST_WET: false,
-      CLOUDBURST_WET_LOW: false,
-      CLOUDBURST_WET_NO_VOLUMES: false,
-    });
-    this.doNotSerialize = true;
+/** Gives a material the plugin, or takes over the one that it was cloned with. False if it cannot host one. */
+export function hostWetPlugin(material: Material, meshes: IWetMeshes): boolean {
+  if (!kindOf(material)) return false;
+  (material.pluginManager?.getPlugin<WetMaterialPlugin>(NAME) ?? new WetMaterialPlugin(material)).meshes = meshes;
+  return true;
+}
+
+/** Puts `wetChunk` into a material's shader, for those of its meshes that are wet. */
+class WetMaterialPlugin extends MaterialPluginBase {
+  public meshes: IWetMeshes | null = null;
+
+  public constructor(material: Material) {
+    // It has nothing to save, but cloning throws if the original has plugins and the copy ends up with none.
+    const mayGoUnsaved = material.pluginManager !== undefined;
+    super(material, NAME, 400, { CLOUDBURST_WET: false, CLOUDBURST_WET_LOW: false, CLOUDBURST_WET_NO_VOLUMES: false });
+    registerWetPlugin();
+    this.doNotSerialize = mayGoUnsaved;
     this.registerForExtraEvents = true;
     this._enable(true);
   }
 
   public override getClassName(): string {
-    return "WetMaterialPlugin";
+    return NAME;
   }
 
   public override isCompatible(): boolean {
@@ -62,7 +67,7 @@ export class WetMaterialPlugin extends MaterialPluginBase {
   }
 
   public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    const variant = isUnlit(this._material) ? 0 : this.meshes.variantOf(mesh);
+    const variant = isUnlit(this._material) ? 0 : (this.meshes?.variantOf(mesh) ?? 0);
     defines.CLOUDBURST_WET = (variant & WET) > 0;
     defines.CLOUDBURST_WET_LOW = (variant & LOW) > 0;
     defines.CLOUDBURST_WET_NO_VOLUMES = (variant & NO_VOLUMES) > 0;
@@ -85,7 +90,7 @@ export class WetMaterialPlugin extends MaterialPluginBase {
     const { effect, materialDefines: defines } = subMesh;
     // Dirty defines mean that the previous shader, which may be a wet one, is still drawing.
     if (effect && (defines?.CLOUDBURST_WET || (defines?.isDirty && effect.defines.includes("CLOUDBURST_WET")))) {
-      this.meshes.bind(effect, subMesh.getRenderingMesh());
+      this.meshes?.bind(effect, subMesh.getRenderingMesh());
     }
   }
 

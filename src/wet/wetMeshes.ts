@@ -1,6 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -18,7 +18,7 @@ import { CubeFilterFix } from "./cubeFilterFix.js";
 import { ShaderRenewal } from "./shaderRenewal.js";
 import type { WetInputs } from "./wetInputs.js";
 import { createWetNoise } from "./wetNoise.js";
-import { canHostWetPlugin, WetMaterialPlugin, type IWetMeshes } from "./wetMaterialPlugin.js";
+import { hostWetPlugin, type IWetMeshes } from "./wetMaterialPlugin.js";
 
 /** One attached `WetSurfaces`. */
 export interface IWetCover {
@@ -31,13 +31,16 @@ export interface IWetCover {
 
 /** Decides for each mesh of a scene which `WetSurfaces` wets it, and gives its materials the plugin. */
 class WetMeshes implements IWetMeshes {
+  /** There while any cover is. */
+  public noise: Texture | null = null;
+
   private readonly covers: IWetCover[] = [];
   private readonly coverOf = new WeakMap<AbstractMesh, IWetCover | null>();
   private readonly variants = new WeakMap<AbstractMesh, number>();
-  private readonly plugins = new WeakMap<Material, WetMaterialPlugin | null>();
+  private readonly hosts = new WeakMap<Material, boolean>();
   private readonly renewal: ShaderRenewal;
   private readonly dry = new Matrix();
-  private noise: BaseTexture | null = null;
+
   private blank: ThinTexture | undefined;
   private surveyedFrame = -1;
   private readonly cubeFix: CubeFilterFix;
@@ -86,10 +89,9 @@ class WetMeshes implements IWetMeshes {
       for (let part = 0; (cover || switched) && part < mesh.subMeshes.length; part++) {
         const material = mesh.subMeshes[part].getMaterial();
         if (!material) continue;
-        const isNew = cover && !this.plugins.has(material);
-        if (isNew)
-          this.plugins.set(material, canHostWetPlugin(material) ? new WetMaterialPlugin(material, this) : null);
-        if ((isNew || switched) && this.plugins.get(material)) this.renewal.add(material);
+        const isNew = cover && !this.hosts.has(material);
+        if (isNew) this.hosts.set(material, hostWetPlugin(material, this));
+        if ((isNew || switched) && this.hosts.get(material)) this.renewal.add(material);
       }
     }
     this.renewal.start();

@@ -1,9 +1,11 @@
 import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { OpenPBRMaterial } from "@babylonjs/core/Materials/PBR/openpbrMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
+import { effectDepthPassesOf } from "../core/depthPasses.js";
 import { weatherOf } from "../weather/weather.js";
 import { wetnessAfter } from "./soak.js";
 import { WetSurfaces } from "./wetSurfaces.js";
@@ -77,7 +79,7 @@ test("leaves skies and materials that cannot host it alone, and is not saved", a
   const wet = new WetSurfaces();
   wet.attach(scene);
   await wet.whenReadyAsync();
-  expect(scene.meshes.map((mesh) => Boolean(mesh.material.pluginManager?.getPlugin("CloudburstWet")))).toEqual([
+  expect(scene.meshes.map((mesh) => Boolean(mesh.material.pluginManager?.getPlugin("WetMaterialPlugin")))).toEqual([
     true,
     false,
     false,
@@ -91,4 +93,28 @@ test("says once that an instance cannot differ from its source", () => {
   new WetSurfaces({ exclude: [instance] }).attach(scene);
   scene.render();
   expect(takeMessages()).toEqual([expect.stringMatching(/"crate".*clone/)]);
+});
+
+test("an OpenPBR material, which has no plugins of its own, can still be cloned", () => {
+  const scene = createNullScene();
+  const material = (CreateBox("crate", {}, scene).material = new OpenPBRMaterial("open", scene));
+  new WetSurfaces().attach(scene);
+  expect(material.clone("copy").clone("copy of the copy")).toBeInstanceOf(OpenPBRMaterial);
+  expect(takeMessages().filter((message) => !message.includes("WebGL 2.0"))).toEqual([]);
+});
+
+test("the shelter rests while all is dry, and follows things again when it rains", async () => {
+  const { scene, rain, run } = rainyScene(0);
+  const roof = CreateBox("roof", { size: 3 }, scene);
+  const wet = new WetSurfaces();
+  wet.attach(scene);
+  await wet.whenReadyAsync();
+  const [pass] = effectDepthPassesOf(scene);
+  const draws = jest.spyOn(pass.getDepthMap(), "render");
+  roof.position.x = 1;
+  run(0.1);
+  expect(draws).toHaveBeenCalledTimes(0);
+  rain.rate = 10;
+  run(0.1);
+  expect(draws).toHaveBeenCalledTimes(1);
 });

@@ -2,7 +2,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { showSliders } from "../core/inspector.js";
+import { showSliders, type IInspectorHost } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import { booleanOption, meshFilterOption, nullable, numberOption, qualityOption } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
@@ -54,7 +54,7 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
   /** Meshes that stay dry. Default null: none. */
   declare public exclude: MeshFilter | null;
 
-  /** Sets the size of the shelter map and how many rings standing water shows. Fixed. Default "medium". */
+  /** Sets the size of the shelter map. "low" has no rings or trickles, and "high" more rings. Fixed. Default "medium". */
   declare public readonly quality: Quality;
 
   private inputs: WetInputs | null = null;
@@ -94,7 +94,9 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
     const inputs = (this.inputs = cleanup.own(new WetInputs(scene, this)));
     cleanup.add(() => (this.inputs = null));
     cleanup.add(wetMeshesOf(scene).add({ settings: this, root, inputs, warn: (message) => this.warn(message) }));
-    if (root) cleanup.add(showSliders<WetSurfaces>(root, this, { wetness: [0, 1], pooling: [0, 1] }));
+    // A scene has no page for custom sliders, but a texture has.
+    const page = (root ?? wetMeshesOf(scene).noise) as IInspectorHost;
+    cleanup.add(showSliders<WetSurfaces>(page, this, { wetness: [0, 1], pooling: [0, 1] }));
     this.onOptionChanged("enabled");
   }
 
@@ -123,6 +125,7 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
       this.options.store("wetness", wetnessAfter(start, seconds, rate, this.soakTime, this.dryTime));
     }
     this.jumped = false;
+    this.inputs!.shelter.resting = this.wetness === 0;
     wetMeshesOf(scene).surveyOnceAFrame();
   }
 }

@@ -182,7 +182,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       ground.material = helpers.wet.standard();
       ground.position.y = -0.5;
       const weather = helpers.wet.rainless(scene);
-      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, quality: "low", timeScale: 0 }).attach(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, timeScale: 0 }).attach(scene);
       await stage.ready(scene);
       const reflectances = [80, 70, 45].map((degrees) => {
         camera.rotation.x = ((90 - degrees) * Math.PI) / 180;
