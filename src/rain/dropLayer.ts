@@ -61,6 +61,8 @@ export class DropLayer extends RainLayer {
 
   public constructor(context: IRainContext, lookThrough: (mesh: Mesh) => boolean) {
     super("rain", context, lookThrough);
+    // Drops are near, so no other see-through mesh may paint over them.
+    this.mesh.alphaIndex = Infinity;
     const { maxDrops } = context.rain;
     this.rankCount = Math.max(1, Math.min(8, Math.round(Math.cbrt(maxDrops) / 9)));
     const perRank = Math.floor(maxDrops / this.rankCount);

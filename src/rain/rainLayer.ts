@@ -25,8 +25,8 @@ export abstract class RainLayer {
     lookThrough: (mesh: Mesh) => boolean,
   ) {
     const mesh = (this.mesh = createUnboundedEffectMesh(name, context.scene));
-    // After every other see-through mesh, so that puddles and glass do not paint over it.
-    mesh.alphaIndex = Infinity;
+    // Haze is far away: it lies over puddles, and under glass and bolts.
+    mesh.alphaIndex = 1e9;
     mesh.freezeWorldMatrix();
     const { render } = mesh;
     mesh.render = (subMesh, enableAlphaMode, replacement): Mesh => {

@@ -37,7 +37,6 @@ export class RainRenderer {
     const lights = new RainLights(scene, RAIN_QUALITY[rain.quality].lamps);
     this.context = { scene, rain, shelter, lights, onError, motion: new RainMotion(), view: new RainView() };
     const lookThrough = (mesh: Mesh): boolean => this.lookThrough(mesh);
-    // Of two meshes at one distance the scene blends the older first, so the drops lie over the mist.
     this.haze = [cleanup.own(new MistLayer(this.context, lookThrough))];
     if (RAIN_QUALITY[rain.quality].glow) this.haze.push(cleanup.own(new GlowLayer(this.context, lookThrough)));
     this.drops = cleanup.own(new DropLayer(this.context, lookThrough));
