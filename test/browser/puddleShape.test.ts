@@ -91,7 +91,8 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
       const { box, ground, groundFinder, lay, look, pixelOf, v } = helpers.puddle;
       const scene = await stage.scene({ width: 120, height: 120 });
       scene.clearColor.set(0, 0, 1, 1);
-      const floor = ground(scene, 0, 2000);
+      // Kept in front of the eye: with logarithmic depth, WebGPU clips triangles that pass it wrongly.
+      const floor = ground(scene, 0, 1.2);
       const foot = box(scene, [0, 0, 0], [1, 1, 1], [1, 0, 0]);
       const buried = box(scene, [0, -0.6, 1], [3, 1, 0.2], [0, 1, 0]);
       // Reaches above the water, so that it is not simply left out of the pass.
@@ -106,6 +107,7 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
         Object.assign(scene.activeCamera, { fov: 0.25 });
         [puddle.reflection, buried.isVisible] = ["environment", false];
         for (const distance of [2, 50, 500]) {
+          floor.scaling.setAll(distance);
           puddle.size = 0.8 * distance;
           foot.scaling.setAll(0.04 * distance);
           for (const sway of [0, 0.003]) {
@@ -124,6 +126,7 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
             });
           }
         }
+        floor.scaling.setAll(4);
         Object.assign(puddle, { size: 8, reflection: "mirror" });
         foot.scaling.setAll(0.4);
         buried.isVisible = true;
