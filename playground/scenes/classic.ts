@@ -86,12 +86,12 @@ inflate.output.connectTo(worldPosition.vector);`,
 
 export const classic: IDemoScene = {
   title: "Classic",
-  hint: "The plugin and the block follow raw normals, so hard edges part. The behavior keeps them closed.",
+  hint: "Switch the route: the behavior keeps hard edges closed, while the plugin and the block alone follow raw normals.",
   async createAsync({ scene, panel }) {
     scene.clearColor = CORNFLOWER_BLUE.clone();
     createOrbitCamera(scene, [0, 3.6, -10], [0, -0.1, 0]).attachControl();
     addDaylight(scene);
-    const settings = { route: "PBR + plugin" as keyof typeof ROUTES, turnRate: 2, swell: 0.08 };
+    const settings = { route: "Behavior" as keyof typeof ROUTES, turnRate: 2, swell: 0.08 };
     let [time, angle] = [0, 0];
     scene.onBeforeRenderObservable.add(() => {
       time += frameSeconds(scene);

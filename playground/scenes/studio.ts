@@ -34,8 +34,8 @@ export function createStudio(scene: Scene, weather: keyof typeof SKIES): Mesh {
   });
   const ground = CreateGround("ground", { width: 600, height: 600, subdivisions: 8 }, scene);
   ground.material = Object.assign(new GridMaterial("grid", scene), {
-    mainColor: new Color3(0.2, 0.23, 0.28),
-    lineColor: new Color3(0.4, 0.46, 0.54),
+    mainColor: new Color3(0.13, 0.16, 0.21),
+    lineColor: new Color3(0.3, 0.38, 0.48),
     majorUnitFrequency: 5,
   });
   Object.assign(scene, { fogMode: Scene.FOGMODE_EXP2, fogDensity: 0.011, fogColor: new Color3(0.6, 0.67, 0.71) });

@@ -1,6 +1,6 @@
 import type { IDemoScene } from "../app/demoScene.js";
 import { literal } from "../app/listing.js";
-import { createShowcaseAsync } from "../showcase/showcase.js";
+import { createShowcaseAsync, DUSK_STORM } from "../showcase/showcase.js";
 
 const PRESETS = ["clear", "drizzle", "rain", "downpour", "thunderstorm"] as const;
 const TRANSITION_SECONDS = 3;
@@ -15,7 +15,11 @@ export const thunderstorm: IDemoScene = {
     showcase.camera.attachControl();
 
     const chosen: { preset: (typeof PRESETS)[number] } = { preset: "thunderstorm" };
-    panel.gui.add(chosen, "preset", PRESETS).onChange(() => storm.transitionToAsync(chosen.preset, TRANSITION_SECONDS));
+    panel.gui
+      .add(chosen, "preset", PRESETS)
+      .onChange(() =>
+        storm.transitionToAsync(chosen.preset === "thunderstorm" ? DUSK_STORM : chosen.preset, TRANSITION_SECONDS),
+      );
     const own = panel.expose(panel.gui, storm, { clouds: true, dimming: [0, 1] });
     panel.addButton(panel.gui, "Strike", () => lightning.strike());
     panel.addButton(panel.gui, "Pop the ship", () => showcase.pop.start());

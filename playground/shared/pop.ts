@@ -51,7 +51,6 @@ export class Pop {
     const puffed = breath - (0.8 * Math.sin(6 * Math.PI * breath)) / (6 * Math.PI);
     const fullness = puffed * (1 - ease(share(time - gatherStart - GATHER, SHRINK)));
     this.inflate.amount = this.limit * fullness;
-    this.inflate.roundness = fullness;
     this.model.position.y = this.restingHeight + 1.4 * this.limit * fullness;
     this.shatter.progress = share(time - SWELL, this.shatter.duration) * (1 - ease(share(time - gatherStart, GATHER)));
   }

@@ -91,7 +91,7 @@ function createMarkings(scene: Scene, quality: Quality): Texture {
   paintWear(pen, random);
   paintHangarFloor(pen);
   texture.update();
-  texture.anisotropicFilteringLevel = quality === "low" ? 1 : 4;
+  if (quality === "low") texture.anisotropicFilteringLevel = 1;
   texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
   texture.uScale = texture.vScale = GROUND_SIZE / PAINTED_SIZE;
   texture.uOffset = texture.vOffset = 0.5 - texture.uScale / 2;

@@ -5,7 +5,16 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { frameSeconds } from "../../src/core/frameLoop.js";
-import { InflateBehavior, ShatterBehavior, Storm, Wader, type PuddleDecal, type Quality } from "../../src/index.js";
+import {
+  InflateBehavior,
+  ShatterBehavior,
+  Storm,
+  StormPresets,
+  Wader,
+  type IStormPreset,
+  type PuddleDecal,
+  type Quality,
+} from "../../src/index.js";
 import { createOrbitCamera } from "../shared/camera.js";
 import { Figure } from "../shared/figure.js";
 import { onTap } from "../shared/pointer.js";
@@ -15,6 +24,14 @@ import { loadShipAsync, SHIP_STANDING_HEIGHT } from "../shared/ship.js";
 import { ROUND_RADIUS } from "./layout.js";
 import { addPuddles } from "./puddles.js";
 import { createSet } from "./set.js";
+
+/** A thunderstorm that leaves the set in plain view. */
+export const DUSK_STORM: IStormPreset = {
+  ...StormPresets.thunderstorm,
+  rate: 28,
+  mist: 0.3,
+  wind: new Vector3(2, 0, -0.6),
+};
 
 export interface IShowcaseOptions {
   quality?: Quality;
@@ -71,14 +88,8 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
   let storm = null;
   if (stormy) {
     // The figure shelters nothing worth seeing, and without it the shelter map of this scene is hardly ever redrawn.
-    const rain = { shelterExclude: [...intangibles, figure.root], wind: new Vector3(2, 0, -0.6), rate: 28, mist: 0.3 };
-    storm = new Storm({
-      quality,
-      time: 60,
-      cloudColor: new Color3(1.1, 1.22, 1.38),
-      rain,
-      lightning: { strikesPerMinute: 8 },
-    });
+    const rain = { shelterExclude: [...intangibles, figure.root] };
+    storm = new Storm({ preset: DUSK_STORM, quality, time: 60, cloudColor: new Color3(1.1, 1.22, 1.38), rain });
     storm.attach(scene);
   }
   return { camera, ground, storm, puddles, ship, inflate, shatter, pop, walk };
