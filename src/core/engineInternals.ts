@@ -287,6 +287,14 @@ export function setMirroredEye(scene: Scene, eye: Scene["_mirroredCameraPosition
   scene._mirroredCameraPosition = scene._forcedViewPosition = eye;
 }
 
+/** Hides the prepass from the materials of one pass, which then draw a single colour. Returns whether it was on. */
+export function swapPrePass(scene: Scene, enabled: boolean): boolean {
+  const { prePassRenderer } = scene as unknown as { prePassRenderer?: { _enabled: boolean } | null };
+  const before = prePassRenderer?._enabled ?? false;
+  if (prePassRenderer) prePassRenderer._enabled = enabled;
+  return before;
+}
+
 /** Switches order-independent transparency for one pass, without dirtying every material. Returns what it was. */
 export function swapDepthPeeling(scene: Scene, peeling: boolean): boolean {
   const flags = scene as { _useOrderIndependentTransparency?: boolean };

@@ -149,8 +149,8 @@ export class PuddleLighting {
     color.set(clearColor.r, clearColor.g, clearColor.b);
     // The clouds are cool, lean to the clear colour's hue, and fade before one that is black, or bright enough to be a sky itself.
     const brightest = Math.max(color.r, color.g, color.b) + 0.01;
-    const gain = Math.min(0.3 + 8 * brightest, Math.max(0.8, 3.4 - 3 * brightest)) / brightest;
-    glow.r *= 0.45 * brightest + 0.4 * color.r;
+    const gain = Math.min(0.3 + 8 * brightest, Math.max(0.2, 3.5 - 3.8 * brightest)) / brightest;
+    glow.r *= 0.5 * brightest + 0.4 * color.r;
     glow.g *= 0.6 * brightest + 0.4 * color.g;
     glow.b *= 0.6 * brightest + 0.4 * color.b;
     const overcast = cloudCoverOf(scene).share;

@@ -7,7 +7,7 @@ import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
-import { hasFrozenActiveMeshes, setMirroredEye, swapDepthPeeling } from "../core/engineInternals.js";
+import { hasFrozenActiveMeshes, setMirroredEye, swapDepthPeeling, swapPrePass } from "../core/engineInternals.js";
 import { matchesFilter } from "../core/meshFilter.js";
 import { showsInMirrors } from "../core/mirroredMeshes.js";
 import { unitsPerMeter } from "../core/units.js";
@@ -45,15 +45,16 @@ export class MirrorPass {
   private readonly meshRect = new Vector4();
   private readonly viewport = new Viewport(0, 0, 1, 1);
   private readonly plane = new Plane(0, -1, 0, 0);
-  private readonly view = new Matrix();
-  private readonly projection = new Matrix();
-  private readonly mirroredProjection = new Matrix();
-  private readonly viewProjection = new Matrix();
+  private readonly view = Matrix.Zero();
+  private readonly projection = Matrix.Zero();
+  private readonly mirroredProjection = Matrix.Zero();
+  private readonly viewProjection = Matrix.Zero();
   private readonly eye = new Vector3();
   private readonly meshes: AbstractMesh[] = [];
   private host: RenderTargetTexture[] | null = null;
   private borrowedClipPlane: (typeof CLIP_PLANES)[number] | null = null;
   private peeling = false;
+  private prePass = false;
   private warming = false;
   private warm = false;
 
@@ -72,6 +73,8 @@ export class MirrorPass {
     target.useCameraPostProcesses = false;
     target.ignoreCameraViewport = true;
     target.disableImageProcessing = true;
+    // The prepass would switch image processing back on in the middle of the pass.
+    Object.assign(target, { noPrePassRenderer: true });
     target.clearColor = new Color4(0, 0, 0, 0);
     target.getCustomRenderList = () => this.listMeshes();
     // A frozen mesh does not prepare its material for a pass that it has not been drawn in.
@@ -145,6 +148,7 @@ export class MirrorPass {
     plane.d += SKIN * unitsPerMeter(scene);
     setMirroredEye(scene, eye);
     this.peeling = swapDepthPeeling(scene, false);
+    this.prePass = swapPrePass(scene, false);
     // Logarithmic depth overwrites the near plane, so there a spare clip plane cuts at the water.
     for (let index = 0; this.sightings[0]?.puddle.graph.material.useLogarithmicDepth && index < 6; index++) {
       if (scene[CLIP_PLANES[index]]) continue;
@@ -164,6 +168,7 @@ export class MirrorPass {
     if (this.borrowedClipPlane) scene[this.borrowedClipPlane] = null;
     this.borrowedClipPlane = null;
     swapDepthPeeling(scene, this.peeling);
+    swapPrePass(scene, this.prePass);
     setMirroredEye(scene, null);
     scene.updateTransformMatrix();
   }

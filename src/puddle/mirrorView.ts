@@ -25,7 +25,7 @@ interface IRankedSighting extends ISighting {
 /** Deals one camera's few mirror passes to the heights that cover most of its screen. */
 export class MirrorView {
   /** From a world point to the screen, from 0 to 1 and times `w`. */
-  public readonly toScreen = new Matrix();
+  public readonly toScreen = Matrix.Zero();
   public lastFrame = -1;
 
   private readonly sightings: IRankedSighting[] = [];

@@ -6,6 +6,7 @@ import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
+import { setUnitsPerMeter } from "../core/units.js";
 import { weatherOf } from "../weather/weather.js";
 import { PuddleDecal, scatterPuddles, setMaxPuddleMirrors } from "./index.js";
 
@@ -52,6 +53,14 @@ describe("PuddleDecal", () => {
     expect([puddle.depthAt(v(5, 0, 3)) > 0.8, puddle.depthAt(v(5, 0, 0))]).toEqual([true, 0]);
     ground.setEnabled(false);
     expect(puddle.depthAt(v(5, 0, 3))).toBe(0);
+  });
+
+  test("its size is in metres, whatever the scene's units", () => {
+    const { scene, ground, puddle } = setUp();
+    const depth = puddle.depthAt(v(0.5, 0, 0));
+    setUnitsPerMeter(scene, 4);
+    expect([depth > 0, puddle.depthAt(v(2, 0, 0))]).toEqual([true, expect.closeTo(depth)]);
+    expect(scatterPuddles(ground, 1, { minSize: 2, maxSize: 2 })[0].size.x).toBe(2);
   });
 
   test("it ends at its host's edge, and lies on the storey that it was put on", () => {

@@ -102,6 +102,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   private readonly anchor = new Vector3();
   private readonly point = new Vector3();
   private needsLaying = true;
+  private units = 1;
   private damp: number;
   /** The level that the user gave, and whether `time` has been set since. */
   private givenLevel: number;
@@ -131,7 +132,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
     this.pin();
   }
 
-  /** The width (X) and length (Z) in scene units, from 0.001 to 10⁶. One number sets both. Default 2. */
+  /** The width (X) and length (Z) in metres, from 0.001 to 10⁶. One number sets both. Default 2. */
   public get size(): Vector2 {
     return this.options.get("size");
   }
@@ -257,15 +258,18 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   }
 
   private sync(): void {
-    const { host, size } = this;
+    const { host } = this;
+    const units = unitsPerMeter(this.getScene()!);
     const source = this.source!;
     const { basin, graph } = this.puddle!;
     source.update();
-    if (graph.shore.textures.bed !== source.texture) this.needsLaying = true;
+    if (graph.shore.textures.bed !== source.texture || units !== this.units) this.needsLaying = true;
+    this.units = units;
     graph.shore.textures.bed = source.texture;
     if (!source.bed) basin.bed = null;
     else if (this.needsLaying) {
       const { position } = this;
+      const size = this.size.scale(units);
       this.needsLaying = false;
       const bounds = host?.getHierarchyBoundingVectors();
       const gap = bounds && this.hasPosition ? Math.max(size.x, size.y, bounds.max.y - bounds.min.y) : Infinity;

@@ -16,7 +16,7 @@ export class PuddleUniforms {
   public readonly eye = new Vector4();
   public readonly span = new Vector2(1, 1);
   public readonly frame = new Vector3();
-  public readonly toMirror = new Matrix();
+  public readonly toMirror = Matrix.Zero();
   public readonly water = new Vector4();
   public readonly motion = new Vector4();
   public readonly tiling = new Vector4();
@@ -25,13 +25,13 @@ export class PuddleUniforms {
   public readonly rings = new Vector4();
   public readonly sky = new Vector4();
   public readonly glow = new Color3();
-  public readonly toSky = new Matrix();
+  public readonly toSky = Matrix.Zero();
   public readonly bendU = new Vector4();
   public readonly bendV = new Vector4();
   public readonly area = new Vector4();
-  public readonly places = new Matrix();
-  public readonly colors = new Matrix();
-  public readonly aims = new Matrix();
+  public readonly places = Matrix.Zero();
+  public readonly colors = Matrix.Zero();
+  public readonly aims = Matrix.Zero();
   public readonly light = new Vector4();
   public readonly ground = new Vector4();
 }

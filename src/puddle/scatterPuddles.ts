@@ -14,9 +14,9 @@ import { Surface } from "./surface.js";
 export interface IScatterPuddlesOptions extends Omit<IPuddleDecalOptions, "position" | "size" | "angle" | "seed"> {
   /** Picks the places and shapes: any finite number. Default 1. */
   seed?: number | undefined;
-  /** The length of the smallest puddles in scene units, from 0.001 to 10⁶. Default 1 m, or `maxSize` if that is less. */
+  /** The length of the smallest puddles in metres, from 0.001 to 10⁶. Default 1, or `maxSize` if that is less. */
   minSize?: number | undefined;
-  /** The length of the largest, from `minSize` to 10⁶. Default 3 m, or `minSize` if that is more. */
+  /** The length of the largest, from `minSize` to 10⁶. Default 3, or `minSize` if that is more. */
   maxSize?: number | undefined;
 }
 
@@ -75,17 +75,11 @@ export function scatterPuddles(mesh: AbstractMesh, count: number, options?: ISca
   checkOptionNames(OWNER, options, [...shared, "minSize", "maxSize", "enabled", "time", "timeScale"]);
   const { seed, minSize, maxSize, ...common } = options ?? {};
   parseOption(OWNER, "count", integerOption(0, 0, 1000), count ?? null, false);
-  const least = parseOption(
-    OWNER,
-    "minSize",
-    numberOption(Math.min(units, maxSize || units), 0.001, 1e6),
-    minSize,
-    false,
-  );
+  const least = parseOption(OWNER, "minSize", numberOption(Math.min(1, maxSize || 1), 0.001, 1e6), minSize, false);
   const most = parseOption(
     OWNER,
     "maxSize",
-    numberOption(Math.max(3 * units, least), Math.max(least, 0.001), 1e6),
+    numberOption(Math.max(3, least), Math.max(least, 0.001), 1e6),
     maxSize,
     false,
   );
@@ -100,7 +94,8 @@ export function scatterPuddles(mesh: AbstractMesh, count: number, options?: ISca
     let lowest: ISpot | null = null;
     for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
       // Where a large puddle finds no room, a smaller one may.
-      const spot = { position: pick(), length: Math.max(least, wanted * Math.min(1, 2 - (3 * tries) / MAX_TRIES)) };
+      const metres = Math.max(least, wanted * Math.min(1, 2 - (3 * tries) / MAX_TRIES));
+      const spot = { position: pick(), length: metres * units };
       if (!isClear(spot) || !isLevel(surface, spot)) continue;
       found++;
       if (!lowest || spot.position.y < lowest.position.y - 1e-3 * units) lowest = spot;
@@ -112,7 +107,8 @@ export function scatterPuddles(mesh: AbstractMesh, count: number, options?: ISca
     Logger.Warn(`${OWNER}: "${mesh.name}" has level room for ${spots.length} of ${count} puddles. Lower minSize.`);
   }
   return spots.map(({ position, length }) => {
-    const size = new Vector2(length, Math.max(0.001, length * (0.55 + 0.4 * random())));
+    const size = new Vector2(length, length * (0.55 + 0.4 * random())).scaleInPlace(1 / units);
+    size.maximizeInPlaceFromFloats(0.001, 0.001).minimizeInPlaceFromFloats(1e6, 1e6);
     const shape = { position, size, angle: 2 * Math.PI * random(), seed: Math.floor(random() * 1e6) };
     const puddle = new PuddleDecal({ ...common, ...shape });
     mesh.addBehavior(puddle);

@@ -7,7 +7,7 @@ import { PuddleDecal, Wader, type ISplashEvent } from "./index.js";
 function setUp(units = 1) {
   const scene = createNullScene();
   setUnitsPerMeter(scene, units);
-  const puddle = new PuddleDecal({ size: 4 * units, position: new Vector3(0, units, 0) });
+  const puddle = new PuddleDecal({ size: 4, position: new Vector3(0, units, 0) });
   puddle.attach(scene);
   const foot = new TransformNode("foot", scene);
   const wader = new Wader();
