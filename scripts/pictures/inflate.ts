@@ -60,7 +60,7 @@ function crateMaterial(scene: Scene): PBRMaterial {
 }
 
 export default async function (stage: Stage): Promise<void> {
-  let [scene, shadows] = await studio(stage, 380, new Vector3(0, 14, -26), new Vector3(0, 1.2, 0));
+  let [scene, shadows] = await studio(stage, 380, new Vector3(0.9, 14.5, -27), new Vector3(0.9, 0.9, 0));
   for (const [index, options] of [{}, { amount: 0.16 }, { amount: 0.3, roundness: 1 }].entries()) {
     const [ship] = (await ImportMeshAsync("/assets/ship.glb", scene)).meshes;
     ship.position.set(7.5 * (index - 1), 1.5, 0);
@@ -71,7 +71,7 @@ export default async function (stage: Stage): Promise<void> {
   await stage.capture(scene);
   stage.keep("inflate-ship", await stage.capture(scene));
 
-  [scene, shadows] = await studio(stage, 300, new Vector3(0, 5.5, -11.5), new Vector3(0, 0.7, 0));
+  [scene, shadows] = await studio(stage, 300, new Vector3(0.1, 6, -12.5), new Vector3(0.1, 0.8, 0));
   const material = crateMaterial(scene);
   for (const [index, amount] of [0, 0.03, 0.07, 0.14, 0.3].entries()) {
     const crate = Object.assign(CreateBox("crate", {}, scene), { material });

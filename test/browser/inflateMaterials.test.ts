@@ -125,7 +125,6 @@ describeOnBackEnds("inflating materials", ({ run }) => {
         changed: (await stage.capture(scene)).countDifferent(rest),
       };
     });
-    if (process.env.SHOW) console.log(JSON.stringify(result));
     expect(result).toMatchObject({ keptMaterials: true, changed: 0 });
     expect(result.orange).toBeGreaterThan(0.05 * result.area);
     expect(result.gap[0]).toBeGreaterThan(2.5);

@@ -6,7 +6,6 @@ describeOnBackEnds("inflating in other passes", ({ run }) => {
       (stage, kind) => helpers.inflatePasses.compareInPasses(stage, helpers.inflatePasses[kind]),
       kind,
     );
-    if (process.env.SHOW) console.log(JSON.stringify(results));
     const failures = Object.entries(results).filter(([, errors]) => !errors.every((error) => error < 0.05));
     expect(failures).toEqual([]);
   });

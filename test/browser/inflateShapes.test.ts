@@ -256,7 +256,6 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
         }
         return results;
       });
-      if (process.env.SHOW) console.log(JSON.stringify(results));
       for (const [file, { warnings, area, shapes }] of Object.entries(results)) {
         // An open sheet moves rather than grows.
         const hasSheets = /Triangle|Sparse|Modes|AlphaBlend|NegativeScale/.test(file);

@@ -47,10 +47,13 @@ export const screenPasses: Record<string, Pass> = {
   },
   geometryBuffer: (scene) => {
     const renderer = scene.enableGeometryBufferRenderer();
-    return {
-      dispose: () => scene.disableGeometryBufferRenderer(),
-      read: () => readDepths(renderer.getGBuffer().textures[0]),
+    const read = async () => {
+      // The scene does not wait for this pass's shaders.
+      while (!renderer.getGBuffer().isReadyForRendering()) await new Promise((resolve) => setTimeout(resolve, 5));
+      lastStage.render(scene);
+      return readDepths(renderer.getGBuffer().textures[0]);
     };
+    return { dispose: () => scene.disableGeometryBufferRenderer(), read };
   },
   prepass: (scene) => {
     const type = BABYLON.Constants.PREPASS_DEPTH_TEXTURE_TYPE;
@@ -84,20 +87,21 @@ export const screenPasses: Record<string, Pass> = {
   picker: (scene, meshes) => {
     const picker = new BABYLON.GPUPicker();
     picker.setPickingList(meshes);
+    // Row by row: on WebGPU, Babylon's picker fails to read back a rectangle of most widths.
     const read = async () => {
-      const points = Array.from({ length: 400 }, (_, at) => ({
-        x: 30 + 4 * (at % 20),
-        y: 20 + 4 * Math.floor(at / 20),
-      }));
-      const picking = picker.multiPickAsync(points);
-      let picked;
-      // The picker needs frames, but a queue of them would hold up its answer.
-      for (let wait = 5; !picked; wait *= 1.5) {
-        if (wait > 3000) throw new Error("The picker gave no answer.");
-        lastStage.render(scene);
-        picked = await Promise.race([picking, new Promise((resolve) => setTimeout(resolve, wait))]);
+      const hits = [];
+      for (const y of [48, 51, 54, 57, 60]) {
+        const picking = picker.multiPickAsync(Array.from({ length: 128 }, (_, x) => ({ x, y })));
+        let picked;
+        // The picker needs frames, but a queue of them would hold up its answer.
+        for (let wait = 10; !picked; wait *= 1.5) {
+          if (wait > 3000) throw new Error("The picker gave no answer.");
+          lastStage.render(scene);
+          picked = await Promise.race([picking, new Promise((resolve) => setTimeout(resolve, wait))]);
+        }
+        hits.push(...picked.meshes.map((mesh) => (mesh ? 1 : 0)));
       }
-      return picked.meshes.map((mesh) => (mesh ? 255 : 0));
+      return hits;
     };
     return { dispose: () => picker.dispose(), read };
   },
@@ -129,6 +133,8 @@ export async function compareInPasses(stage: Stage, passes: Record<string, Pass>
       );
     };
     const distance = (a, b) => Array.from(a).reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0);
+    // Some passes load their shaders in their first frames, which the scene does not wait for.
+    await look(large);
     const [atRest, truth] = [await look(small), await look(large)];
     const error = async (expected) => distance(await look(small), expected) / distance(atRest, truth);
     const behavior = helpers.inflate.inflate(small, 1);
