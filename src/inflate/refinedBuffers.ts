@@ -45,11 +45,18 @@ export class RefinedBuffers {
     // The buffers of thin instances show through.
     this.vertices = Object.create(mesh.geometry!.getVertexBuffers()) as Record<string, VertexBuffer>;
     for (const [kind, { data, size }] of all) {
-      this.vertices[kind] = cleanup.own(new VertexBuffer(engine, data, kind, { size, stride: size }));
+      this.vertices[kind] = new VertexBuffer(engine, data, kind, { size, stride: size });
     }
     this.morphs = mesh.morphTargetManager?.numTargets ? cleanup.own(refineMorphs(mesh, refinement)) : null;
     this.indices = engine.createIndexBuffer(indices);
-    cleanup.add(() => releaseBuffer(engine, this.indices));
+    // Buffers go with a lost context, and the next one complains if asked to delete them.
+    let lost = false;
+    cleanup.observe(engine.onContextLostObservable, () => (lost = true));
+    cleanup.add(() => {
+      if (lost) return;
+      for (const buffer of Object.values(this.vertices)) buffer.dispose();
+      releaseBuffer(engine, this.indices);
+    });
   }
 
   /** False for wireframes and points, which the mesh draws itself. */

@@ -162,7 +162,7 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
     }
   });
 
-  test("roundness makes a ball of a box, with or without normals, alone or as one of many instances", async () => {
+  test("roundness makes a ball of a box, with or without normals, alone or among instances, and after a lost context", async () => {
     const result = await run(async (stage) => {
       const { captureBaked, flatScene, inflate, isDrawn, sidesOfThirds } = helpers.inflate;
       const scene = await flatScene(stage);
@@ -189,7 +189,18 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
       boxes.forEach((mesh, index) => (mesh.position.x = 5 * index - 5));
       inflate(boxes[1], 0.5);
       inflate(boxes[2], { amount: 0.5, roundness: 1 });
-      const instances = sidesOfThirds(await stage.capture(scene));
+      let instances = sidesOfThirds(await stage.capture(scene));
+      if (stage.backEnd === "webgl2") {
+        const engine = scene.getEngine();
+        const context = engine.getRenderingCanvas().getContext("webgl2").getExtension("WEBGL_lose_context");
+        engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
+        context.loseContext();
+        await new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
+        // Babylon reports the loss itself.
+        stage.takeMessages();
+        await stage.capture(scene);
+        instances = sidesOfThirds(await stage.capture(scene));
+      }
       return { radius, unlikeBall, unlikeBaked, withoutNormals, instances };
     });
     // Between the corners of the box and those of its even offset.
