@@ -94,18 +94,19 @@ export const shelterChunk: IShaderChunk = {
 float cbShelterExposure(vec3 offset, vec3 normal, mat4 frame, highp sampler2D map) {
   vec3 lift = normal * 0.75 * length(normal.xz) + vec3(0.0, 0.25, 0.0);
   vec3 point = (frame * vec4(offset + lift / frame[0].x, 1.0)).xyz;
-  ivec2 first = ivec2(point.xy - 1.5);
+  vec2 first = floor(point.xy - 1.5) + 0.5;
+  float texel = 1.0 / float(textureSize(map, 0).x);
   vec2 blend = fract(point.xy - 1.5);
   float depth = 0.5 - point.z / frame[3].w;
   float open = 0.0;
   int passes = 1;
   for (int index = 0; index < passes; index++) {
-    ivec2 inset = ivec2(index & 1, index >> 1);
-    ivec4 cells = ivec4(first + inset, first + 3 - inset);
+    vec2 inset = vec2(index & 1, index >> 1);
+    vec4 cells = vec4(first + inset, first + 3.0 - inset) * texel;
     vec4 taps = step(depth, vec4(
-      texelFetch(map, cells.xy, 0).r, texelFetch(map, cells.zy, 0).r,
-      texelFetch(map, cells.xw, 0).r, texelFetch(map, cells.zw, 0).r));
-    vec4 weights = max(vec4(1.0 - blend, blend), vec4(inset.xyxy));
+      textureLod(map, cells.xy, 0.0).r, textureLod(map, cells.zy, 0.0).r,
+      textureLod(map, cells.xw, 0.0).r, textureLod(map, cells.zw, 0.0).r));
+    vec4 weights = max(vec4(1.0 - blend, blend), inset.xyxy);
     open += dot(taps, weights.xzxz * weights.yyww);
     if (taps != taps.xxxx) passes = 4;
   }

@@ -196,6 +196,31 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
     expect(seen.ringed).toBeGreaterThan(100);
   });
 
+  test("under clouds, water mirrors them and not the environment that they hide", async () => {
+    const [clear, clouded] = await run(async (stage) => {
+      const scene = await stage.scene();
+      scene.clearColor.set(0, 0, 1, 1);
+      const faces = Array.from({ length: 6 }, () => new Uint8Array([255, 0, 0, 255]));
+      scene.environmentTexture = new BABYLON.RawCubeTexture(scene, faces, 1);
+      scene.environmentTexture.sphericalPolynomial = new BABYLON.SphericalPolynomial();
+      scene.activeCamera.position.y = 1;
+      const materials = [helpers.wet.pbr({ metallic: 0, roughness: 0.9 }), new BABYLON.OpenPBRMaterial("open")];
+      for (const { mesh } of helpers.wet.tiles(materials)) mesh.position.z = 2;
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, quality: "low" }).attach(scene);
+      await stage.ready(scene);
+      return [0, 1].map((share) => {
+        helpers.wet.cloudCoverOf(scene).share = share;
+        const picture = stage.frame(scene);
+        return [picture.at(60, 85), picture.at(100, 85)];
+      });
+    });
+    for (const [kind, [red, , blue]] of clear.entries()) {
+      expect([red > 100, blue]).toEqual([true, 0]);
+      expect(clouded[kind][0]).toBe(0);
+      expect(Math.abs(clouded[kind][2] - red)).toBeLessThan(10);
+    }
+  });
+
   test("pools on the given share of level ground only, and runs down walls", async () => {
     const seen = await run(async (stage) => {
       const scene = await stage.scene();
