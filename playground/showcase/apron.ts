@@ -91,7 +91,8 @@ function createMarkings(scene: Scene, quality: Quality): Texture {
   paintWear(pen, random);
   paintHangarFloor(pen);
   texture.update();
-  if (quality === "low") texture.anisotropicFilteringLevel = 1;
+  // The sharper markings triple the frame time of a software rasteriser.
+  if (quality !== "high") texture.anisotropicFilteringLevel = 1;
   texture.wrapU = texture.wrapV = Texture.CLAMP_ADDRESSMODE;
   texture.uScale = texture.vScale = GROUND_SIZE / PAINTED_SIZE;
   texture.uOffset = texture.vOffset = 0.5 - texture.uScale / 2;

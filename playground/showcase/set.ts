@@ -77,7 +77,7 @@ export function createSet(camera: Camera, quality: Quality): ISet {
   // The last of the sun, which shows under the storm's clouds.
   site.glows.push({
     position: SUNSET.scale(480).addInPlaceFromFloats(0, 12, 0),
-    color: "#ff9a4e",
+    color: "#ff8850",
     radius: 520,
     flatness: 0.2,
     strength: 3,

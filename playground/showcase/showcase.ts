@@ -1,4 +1,5 @@
 import type { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js";
+import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -78,6 +79,8 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
   const ship = await loadShipAsync(scene);
   ship.position.y = SHIP_STANDING_HEIGHT;
   ship.rotation.y = -2.15;
+  // Tone mapping would leave the engines dull.
+  (scene.getMaterialByName("glow") as PBRMaterial).emissiveIntensity = 2.5;
   const inflate = new InflateBehavior({ roundness: 1 });
   const shatter = new ShatterBehavior({ shardSize: 0.45, floor: 0, speed: 4.5, duration: 2.6 });
   ship.addBehavior(inflate, true).addBehavior(shatter, true);
@@ -88,7 +91,7 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
   let storm = null;
   if (stormy) {
     // The figure shelters nothing worth seeing, and without it the shelter map of this scene is hardly ever redrawn.
-    const rain = { shelterExclude: [...intangibles, figure.root] };
+    const rain = { shelterExclude: [...intangibles, figure.root], opacity: 0.85 };
     storm = new Storm({ preset: DUSK_STORM, quality, time: 60, cloudColor: new Color3(1.1, 1.22, 1.38), rain });
     storm.attach(scene);
   }
