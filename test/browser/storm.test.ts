@@ -182,12 +182,14 @@ describeOnBackEnds("Storm", ({ run }) => {
         house: picture.mean(house),
         ground: picture.mean(ground),
       });
+      // A material learns of a new environment only in a frame, and draws with its old shader meanwhile.
+      const settled = () => (stage.render(scene), scene.incrementRenderId(), stage.capture(scene));
       const views = [];
       for (const withSkyBox of [false, true]) {
         const dry = {};
         for (const hour of ["day", "night"]) {
           await setHour(hour, withSkyBox);
-          dry[hour] = await stage.capture(scene);
+          dry[hour] = await settled();
         }
         const storm = new CLOUDBURST.Storm();
         storm.attach(scene);
@@ -205,9 +207,7 @@ describeOnBackEnds("Storm", ({ run }) => {
         storm.lightning.strike(new BABYLON.Vector3(250, 0, 700));
         views.at(-1).boltThroughMist = stage.frame(scene).count((rgb) => Math.min(...rgb) > 230, [0.6, 0.5, 0.9, 0.6]);
         storm.detach();
-        stage.render(scene);
-        scene.incrementRenderId();
-        views.at(-1).changedByDetach = (await stage.capture(scene)).countDifferent(dry.night);
+        views.at(-1).changedByDetach = (await settled()).countDifferent(dry.night);
       }
       return views;
     });
