@@ -10,7 +10,7 @@ import { BoltCardBlock, BoltGlowBlock } from "./boltBlocks.js";
 import { MAX_SEGMENTS, traceBolt } from "./boltPath.js";
 import type { IDischarge } from "./discharge.js";
 import { isBackdrop } from "./skyBoxes.js";
-import { farDepthOf, isOverlay, mainCameraOf, SkyMesh } from "./skyMesh.js";
+import { farDepthOf, isOverlay, SkyMesh } from "./skyMesh.js";
 
 const SKY_ROWS = 10;
 const SKY_COLUMNS = 20;
@@ -66,8 +66,8 @@ export class BoltMesh {
     const { mesh, material } = this.sky;
     material.forceAlphaBlending = true;
     material.alphaMode = Constants.ALPHA_ADD;
-    // After the mist, which would turn a core that the picture has clipped to white into grey.
-    mesh.alphaIndex = Infinity;
+    // Before the user's glass, but after the mist, which would turn the white core grey.
+    mesh.alphaIndex = 2e9;
     mesh.freezeWorldMatrix(this.world);
     mesh.onBeforeBindObservable.add(() => this.aim());
 
@@ -87,9 +87,6 @@ export class BoltMesh {
     this.levels.w = level * discharge.power * skyShare;
     if (!discharge.hasBolt) return;
     if (discharge !== this.traced) this.writeBolt(discharge);
-    // Meshes of one alpha index are drawn from far to near, and the mist has the same.
-    const eye = mainCameraOf(this.scene)?.globalPosition;
-    if (eye) this.sky.mesh.getBoundingInfo().boundingSphere.centerWorld.copyFrom(eye);
     // The channel goes on glowing when it no longer lights the land.
     const nearness = 1 + 80 / (80 + discharge.distance);
     this.levels.set(Math.min(2, nearness * level ** 0.8), Math.min(2, nearness * branchLevel), level, this.levels.w);
