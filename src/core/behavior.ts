@@ -109,6 +109,7 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     this.target = target;
     this.attachedScene = scene;
     this.lastNode = target instanceof Node ? target : null;
+    holdCompilingEffects(scene);
     try {
       this.joinScene(target, scene);
       this.onAttach(target, scene, this.cleanup);

@@ -3,9 +3,9 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { drawOnlyWithOwnMaterial } from "./engineInternals.js";
-import { isMultiview } from "./limits.js";
+import { isDepthPeeled, isMultiview } from "./limits.js";
 import { perScene } from "./perScene.js";
-import { keepInEveryMode } from "./renderModes.js";
+import { keepInSelectionOctree } from "./renderModes.js";
 
 const effectMeshesOf = /* @__PURE__ */ perScene(() => new WeakSet<AbstractMesh>());
 
@@ -16,8 +16,11 @@ export function createEffectMesh(name: string, scene: Scene): Mesh {
   // A pick with a predicate does not ask `isPickable`.
   mesh.intersects = (): PickingInfo => new PickingInfo();
   mesh.doNotSerialize = true;
-  drawOnlyWithOwnMaterial(mesh, () => !isMultiview(scene));
-  keepInEveryMode(mesh);
+  drawOnlyWithOwnMaterial(
+    mesh,
+    () => !isMultiview(scene) && !(mesh.material!.needAlphaBlendingForMesh(mesh) && isDepthPeeled(scene)),
+  );
+  keepInSelectionOctree(mesh);
   effectMeshesOf(scene).add(mesh);
   return mesh;
 }

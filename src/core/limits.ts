@@ -14,6 +14,13 @@ export function warnOfSnapshots(scene: Scene): void {
   if (scene.getEngine().snapshotRendering) warnOnce(scene, "effects may freeze until snapshotRendering is off.");
 }
 
+/** Whether the scene is depth-peeled, in which a node material can take no part. Warns if so. */
+export function isDepthPeeled(scene: Scene): boolean {
+  const peeled = (scene as { useOrderIndependentTransparency?: boolean }).useOrderIndependentTransparency === true;
+  if (peeled) warnOnce(scene, "rain, puddles and bolts are not drawn while useOrderIndependentTransparency is on.");
+  return peeled;
+}
+
 /** Whether both eyes are being drawn at once, which a node material cannot do. Warns if so. */
 export function isMultiview(scene: Scene): boolean {
   const multiview = (scene.activeCamera?.outputRenderTarget?.getViewCount() ?? 1) > 1;

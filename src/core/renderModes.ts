@@ -7,8 +7,6 @@ import { perScene } from "./perScene.js";
 
 /** Members that a scene has only once the user has imported their modules. */
 interface ISceneRenderers {
-  useOrderIndependentTransparency?: boolean;
-  depthPeelingRenderer?: { addExcludedMesh(mesh: Mesh): void; removeExcludedMesh(mesh: Mesh): void } | null;
   selectionOctree?: { dynamicContent: unknown[] };
   prePassRenderer?: PrePassRenderer | null;
 }
@@ -23,23 +21,14 @@ function usesLogarithmicDepth(scene: Scene): boolean {
   return false;
 }
 
-/**
- * Keeps an effect's mesh drawn. A node material cannot be depth-peeled, so with order-independent transparency it is
- * blended afterwards. A selection octree would leave it out, since it follows the view or came later.
- */
-export function keepInEveryMode(mesh: Mesh): void {
+/** A selection octree would leave an effect's mesh out, since it follows the view or came later. */
+export function keepInSelectionOctree(mesh: Mesh): void {
   const scene: ISceneRenderers = mesh.getScene();
-  const leave = joinFrameLoop(mesh.getScene(), {
-    update: () => {
-      if (scene.useOrderIndependentTransparency) scene.depthPeelingRenderer?.addExcludedMesh(mesh);
-      const alwaysSelected = scene.selectionOctree?.dynamicContent;
-      if (alwaysSelected?.includes(mesh) === false) alwaysSelected.push(mesh);
-    },
-  });
-  mesh.onDisposeObservable.addOnce(() => {
-    leave();
-    if (scene.useOrderIndependentTransparency) scene.depthPeelingRenderer?.removeExcludedMesh(mesh);
-  });
+  const update = (): void => {
+    const alwaysSelected = scene.selectionOctree?.dynamicContent;
+    if (alwaysSelected?.includes(mesh) === false) alwaysSelected.push(mesh);
+  };
+  mesh.onDisposeObservable.addOnce(joinFrameLoop(mesh.getScene(), { update }));
 }
 
 /**

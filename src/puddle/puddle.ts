@@ -239,7 +239,7 @@ export class Puddle {
     const camera = scene.activeCamera;
     const units = unitsPerMeter(scene);
     const { x, y, z } = scene.bindEyePosition(null);
-    point.set(x, y, z).addInPlace(scene.floatingOriginOffset).subtractInPlace(origin);
+    point.set(x, y, z).subtractInPlace(origin);
     // Logarithmic depth ignores `zOffset`, and positions far from the origin are rounded coarsely.
     const rounding = scene.floatingOriginMode ? 0 : (4e-7 * origin.length()) / (Math.abs(point.y) + 1e-9);
     let pull = (graph.material.useLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02);
