@@ -11,7 +11,7 @@ const BONES_PER_ROW = 256;
 /** How many bones one texture holds. Early versions of Babylon 9 read only its first row. */
 export function bonesPerPageOf(scene: Scene): number {
   const probe = new ShardSkeleton(scene);
-  return hasBoneTextureRows(probe) ? 2 ** 30 : scene.getEngine().getCaps().maxTextureSize / 4;
+  return hasBoneTextureRows(probe) ? 2 ** 24 : scene.getEngine().getCaps().maxTextureSize / 4;
 }
 
 /**

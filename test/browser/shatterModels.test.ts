@@ -60,6 +60,8 @@ describeOnBackEnds("shattered models", ({ run }) => {
         const results = {};
         for (const [name, create] of Object.entries(passes)) {
           const pass = create();
+          // The scene's readiness does not cover an outline, which compiles when it is first drawn.
+          if (name === "outline") await helpers.shatter.settled(stage, scene);
           results[name] = await slide(stage, box, new Vector3(2.4, 0, 0), name === "outline" ? {} : { shardSize: 0.5 });
           pass.dispose();
         }
