@@ -1,5 +1,5 @@
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
-import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -99,8 +99,9 @@ export class StandIn extends Mesh {
     this.dropShards();
     this.shards = shards;
     this.bones.resize(shards.shardCount * shards.bonesPerShard, shards.bonesPerPage);
-    // An empty submesh fits any geometry, and keeps Babylon from making one and measuring it.
+    // An empty submesh that has bounds fits any geometry, and keeps Babylon from reading all positions to find some.
     const placeholder = new SubMesh(0, 0, 0, 0, 0, this, this, false);
+    placeholder.setBoundingInfo(new BoundingInfo(this.position, this.position));
     shards.geometry.applyToMesh(this);
     this.subMeshes = shards.batches.map(({ part, start, count }, index) => {
       const subMesh = kept[index] ?? this.addSubMesh(index);
