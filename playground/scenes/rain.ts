@@ -1,3 +1,4 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { frameSeconds } from "../../src/core/frameLoop.js";
 import { InflateBehavior, PuddleDecal, RainSystem } from "../../src/index.js";
@@ -11,15 +12,15 @@ export const rain: IDemoScene = {
   title: "Rain",
   hint: "Three effects, a line of code each. Drag to look around.",
   async createAsync({ scene, quality, panel }) {
-    createOrbitCamera(scene, [0, 2.2, -11], [0.6, 1, 0]).attachControl();
+    createOrbitCamera(scene, [0, 2, -12], [1.1, 0.7, 0]).attachControl();
     const ground = createStudio(scene, "grey");
     const ship = await loadShipAsync(scene);
     ship.rotation.y = -2.2;
 
     const shower = new RainSystem({ rate: 25, wind: new Vector3(1.5, 0, 0), quality });
     shower.attach(scene);
-    const place = { position: new Vector3(0.4, 0, -4.2), size: 6, seed: 3, reflectance: 0.15, quality };
-    const puddle = new PuddleDecal(place);
+    const place = { position: new Vector3(0, 0, -3.6), size: 6, seed: 3, reflectance: 0.15, quality };
+    const puddle = new PuddleDecal({ ...place, color: new Color3(0.8, 0.88, 1), opacity: 0.03 });
     ground.addBehavior(puddle);
     const inflate = new InflateBehavior({ roundness: 0.5 });
     ship.addBehavior(inflate);

@@ -16,6 +16,8 @@ const SKIES = {
   grey: { turbidity: 20, rayleigh: 9, luminance: 1.08 },
 };
 
+const HAZES = { fair: new Color3(0.64, 0.73, 0.76), grey: new Color3(0.44, 0.49, 0.5) };
+
 export function addDaylight(scene: Scene): void {
   new DirectionalLight("sun", new Vector3(-0.5, -0.8, 0.45), scene).intensity = 2.4;
   setEnvironment(scene, ({ y }) => (y < 0 ? FLOOR : Color3.Lerp(HORIZON, ZENITH, Math.sqrt(y))));
@@ -38,6 +40,6 @@ export function createStudio(scene: Scene, weather: keyof typeof SKIES): Mesh {
     lineColor: new Color3(0.3, 0.38, 0.48),
     majorUnitFrequency: 5,
   });
-  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP2, fogDensity: 0.011, fogColor: new Color3(0.6, 0.67, 0.71) });
+  Object.assign(scene, { fogMode: Scene.FOGMODE_EXP2, fogDensity: 0.011, fogColor: HAZES[weather].clone() });
   return ground;
 }

@@ -23,7 +23,7 @@ export const thunderstorm: IDemoScene = {
     const own = panel.expose(panel.gui, storm, { clouds: true, dimming: [0, 1] });
     panel.addButton(panel.gui, "Strike", () => lightning.strike());
     panel.addButton(panel.gui, "Pop the ship", () => showcase.pop.start());
-    const rain = panel.expose(panel.gui.addFolder("Rain"), storm.rain, {
+    const rain = panel.expose(panel.gui.addFolder("Rain").close(), storm.rain, {
       rate: [0, 120, 1],
       wind: [-12, 12, 0.1],
       gusts: [0, 1],
