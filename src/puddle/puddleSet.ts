@@ -48,7 +48,7 @@ export class PuddleSet {
     });
     return (this.shared = {
       noise: cleanup.own(createNoiseTexture(scene)),
-      waveShader: cleanup.own(createWaveShader(scene)),
+      waveShader: createWaveShader(scene, cleanup),
       droplets: new Droplets(scene, cleanup, onError),
     });
   }

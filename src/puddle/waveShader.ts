@@ -1,5 +1,6 @@
 import { EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { Cleanup } from "../core/cleanup.js";
 import { shaderLanguageOf } from "../core/shaderChunk.js";
 
 // Each instance is a band that runs outward at 0.44 m/s, the speed of long waves in 2 cm of water, and widens into a
@@ -66,9 +67,9 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
 };
 
 /** The shader that adds the slopes of a puddle's waves into a texture. */
-export function createWaveShader(scene: Scene): EffectWrapper {
+export function createWaveShader(scene: Scene, cleanup: Cleanup): EffectWrapper {
   const engine = scene.getEngine();
-  return new EffectWrapper({
+  const wrapper = new EffectWrapper({
     engine,
     name: "puddleWaves",
     attributeNames: ["position", "wave"],
@@ -76,4 +77,7 @@ export function createWaveShader(scene: Scene): EffectWrapper {
     shaderLanguage: shaderLanguageOf(scene),
     ...(engine.isWebGPU ? wgsl : glsl),
   });
+  // Babylon goes on polling a program that is deleted while it compiles, which is a GL error.
+  cleanup.add(() => wrapper.effect.executeWhenCompiled(() => wrapper.dispose()));
+  return wrapper;
 }

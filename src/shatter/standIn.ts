@@ -39,6 +39,8 @@ export class StandIn extends Mesh {
     this.notifyOfModel = function (this: Observable<AbstractMesh>): boolean {
       return Observable.prototype.notifyObservers.call(this, model);
     };
+    // Without one, Babylon would make the scene a default material.
+    this.material = model.material;
     this.subMeshes = [];
     this.isPickable = false;
     this.doNotSerialize = true;
