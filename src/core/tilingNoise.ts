@@ -23,4 +23,3 @@ export function addOctave(field: Float32Array, cells: number, weight: number, se
     field[texel] += below + (above - below) * ease(y % 1);
   }
 }
-

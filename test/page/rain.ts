@@ -17,7 +17,15 @@ export async function setUp(stage: Stage, options: IRainSystemOptions = {}, size
   const camera = scene.activeCamera as FreeCamera;
   camera.position.setAll(0);
   const sky = new HemisphericLight("sky", Vector3.Up(), scene);
-  const rain = new RainSystem({ quality: "low", rate: 50, gusts: 0, mist: 0, splashes: false, timeScale: 0, ...options });
+  const rain = new RainSystem({
+    quality: "low",
+    rate: 50,
+    gusts: 0,
+    mist: 0,
+    splashes: false,
+    timeScale: 0,
+    ...options,
+  });
   rain.attach(scene);
   return { scene, camera, sky, rain, shoot: () => stage.capture(scene) };
 }
@@ -62,7 +70,7 @@ export function blobs({ width, height, data }: Picture, minLight = 0): IBlob[] {
     if (!left[start]) continue;
     const [xs, ys] = [[] as number[], [] as number[]];
     const sum = { x: 0, y: 0, light: 0 };
-    for (const open = [start]; open.length > 0; ) {
+    for (const open = [start]; open.length > 0;) {
       const pixel = open.pop()!;
       if (!left[pixel]) continue;
       xs.push(pixel % width);
@@ -73,7 +81,8 @@ export function blobs({ width, height, data }: Picture, minLight = 0): IBlob[] {
       left[pixel] = 0;
       for (const row of [-width, 0, width]) open.push(pixel + row - 1, pixel + row, pixel + row + 1);
     }
-    const span = (values: number[]) => values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b)) + 1;
+    const span = (values: number[]) =>
+      values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b)) + 1;
     found.push({ x: sum.x / sum.light, y: sum.y / sum.light, light: sum.light, width: span(xs), height: span(ys) });
   }
   return found.filter(({ light }) => light >= minLight);

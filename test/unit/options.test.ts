@@ -10,17 +10,47 @@ const CLOCK = { time: 0, timeScale: 1 };
 const DEFAULTS = {
   RainSystem: {
     ...CLOCK,
-    rate: 10, wind: Vector3.Zero(), gusts: 0.3, maxDrops: 30_000, radius: 15, color: new Color3(0.8, 0.8, 0.8), opacity: 1, seed: 1,
-    streakLength: 1, streakWidth: 1, texture: null, shelter: true, splashes: true, mist: 0.5, quality: "medium",
+    rate: 10,
+    wind: Vector3.Zero(),
+    gusts: 0.3,
+    maxDrops: 30_000,
+    radius: 15,
+    color: new Color3(0.8, 0.8, 0.8),
+    opacity: 1,
+    seed: 1,
+    streakLength: 1,
+    streakWidth: 1,
+    texture: null,
+    shelter: true,
+    splashes: true,
+    mist: 0.5,
+    quality: "medium",
   },
   PuddleDecal: {
     ...CLOCK,
-    size: new Vector2(2, 2), angle: 0, mask: null, softness: 0.3, level: 1, followRain: false, opacity: 0.15, texture: null,
-    swirl: 0.02, reflection: "mirror", quality: "medium",
+    size: new Vector2(2, 2),
+    angle: 0,
+    mask: null,
+    softness: 0.3,
+    level: 1,
+    followRain: false,
+    opacity: 0.15,
+    texture: null,
+    swirl: 0.02,
+    reflection: "mirror",
+    quality: "medium",
   },
   Wader: { radius: 0.15, strength: 1 },
   InflateBehavior: { amount: 0, directions: "welded", roundness: 0, weight: null },
-  ShatterBehavior: { progress: 0, duration: 2, gravity: new Vector3(0, -9.81, 0), origin: null, floor: null, shardSize: 0, fade: 0 },
+  ShatterBehavior: {
+    progress: 0,
+    duration: 2,
+    gravity: new Vector3(0, -9.81, 0),
+    origin: null,
+    floor: null,
+    shardSize: 0,
+    fade: 0,
+  },
   WetSurfaces: { followRain: true },
   Lightning: { ...CLOCK, strikesPerMinute: 4, reducedFlashes: false },
   Storm: { ...CLOCK, preset: "thunderstorm", clouds: true, quality: "medium" },
@@ -38,7 +68,10 @@ function thrownBy(action) {
 
 /** The names that a class lists when it is given an unknown one. */
 function optionNames(name) {
-  return thrownBy(() => new CLOUDBURST[name]({ nonsense: 1 })).message.split("Allowed: ")[1].slice(0, -1).split(", ");
+  return thrownBy(() => new CLOUDBURST[name]({ nonsense: 1 }))
+    .message.split("Allowed: ")[1]
+    .slice(0, -1)
+    .split(", ");
 }
 
 function attached(name) {
@@ -52,7 +85,8 @@ describe.each(Object.keys(EFFECTS))("%s", (name) => {
   test("has its defaults", () => {
     const behavior = new CLOUDBURST[name]();
     const expected = { enabled: true, ...DEFAULTS[name] };
-    for (const option of Object.keys(expected)) expect([option, String(behavior[option])]).toEqual([option, String(expected[option])]);
+    for (const option of Object.keys(expected))
+      expect([option, String(behavior[option])]).toEqual([option, String(expected[option])]);
     expect(optionNames(name)).toEqual(expect.arrayContaining(Object.keys(expected)));
   });
 
@@ -61,7 +95,10 @@ describe.each(Object.keys(EFFECTS))("%s", (name) => {
     for (const option of optionNames(name)) {
       const before = String(behavior[option]);
       for (const value of BAD_VALUES) {
-        for (const error of [thrownBy(() => new CLOUDBURST[name]({ [option]: value })), thrownBy(() => (behavior[option] = value))]) {
+        for (const error of [
+          thrownBy(() => new CLOUDBURST[name]({ [option]: value })),
+          thrownBy(() => (behavior[option] = value)),
+        ]) {
           expect(`${error}`).toMatch(new RegExp(`^(Type|Range)Error: ${name}: .*${option}`));
         }
       }
