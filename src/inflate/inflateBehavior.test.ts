@@ -15,7 +15,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
 import { drawnShapeVersion } from "../deform/drawnShape.js";
-import { InflateBehavior, InflateBlock, InflateMaterialPlugin } from "./index.js";
+import { InflateBehavior, InflateBlock, InflateMaterialPlugin } from "../index.js";
 
 let scene: Scene;
 beforeEach(() => {

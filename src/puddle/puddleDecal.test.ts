@@ -8,7 +8,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
 import { setUnitsPerMeter } from "../core/units.js";
 import { weatherOf } from "../weather/weather.js";
-import { PuddleDecal, scatterPuddles, setMaxPuddleMirrors } from "./index.js";
+import { PuddleDecal, scatterPuddles, setMaxPuddleMirrors } from "../index.js";
 
 const v = (x: number, y: number, z: number) => new Vector3(x, y, z);
 

@@ -2,7 +2,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { createNullScene } from "../../test/harness/nullScene.js";
 import { setUnitsPerMeter } from "../core/units.js";
-import { PuddleDecal, Wader, type ISplashEvent } from "./index.js";
+import { PuddleDecal, Wader, type ISplashEvent } from "../index.js";
 
 function setUp(units = 1) {
   const scene = createNullScene();

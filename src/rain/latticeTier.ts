@@ -1,5 +1,6 @@
 import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
-import { CellPyramid, LATTICE_PERIOD, trailCells, wrap, type IViewShape } from "./latticeWindow.js";
+import { wrap } from "../core/wrap.js";
+import { CellPyramid, LATTICE_PERIOD, trailCells, type IViewShape } from "./latticeWindow.js";
 import type { RainMotion } from "./rainMotion.js";
 import type { RainView } from "./rainView.js";
 

@@ -9,10 +9,6 @@ const MAX_TRAIL_CELLS = 2.5;
 /** A thinner pyramid has its apex too far back for the shader's 32-bit numbers. */
 const MAX_APEX_CELLS = 300;
 
-export function wrap(value: number, period: number): number {
-  return value - period * Math.floor(value / period);
-}
-
 /** The shape of a view: at depth z it is `2 * (half + slope * z)` metres wide and high. */
 export interface IViewShape {
   readonly slopeX: number;

@@ -3,9 +3,9 @@ import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js"
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
 import { randomAt } from "../core/random.js";
+import { wrap } from "../core/wrap.js";
 import { cloudCoverOf } from "../weather/cloudCover.js";
 import { fallDirectionToRef } from "../weather/dropPhysics.js";
-import { wrap } from "./latticeWindow.js";
 import { RainToneBlock } from "./lightBlocks.js";
 import { RainMistBlock, RainMistPaintBlock } from "./mistBlocks.js";
 import { hazeOf, RAIN_QUALITY, type IRainContext } from "./rainContext.js";

@@ -16,8 +16,8 @@ import type { OptionRules } from "../core/optionStore.js";
 import type { Quality } from "../core/quality.js";
 import { TimedBehavior } from "../core/timedBehavior.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
-import { RainSystem, type IRainSystemOptions } from "../rain/index.js";
-import { WetSurfaces, type IWetSurfacesOptions } from "../wet/index.js";
+import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
+import { WetSurfaces, type IWetSurfacesOptions } from "../wet/wetSurfaces.js";
 import {
   blendPresets,
   expandPreset,

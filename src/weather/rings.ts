@@ -2,6 +2,7 @@ import type { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { hashChunk } from "../core/hashChunk.js";
 import { randomAt } from "../core/random.js";
 import type { IShaderChunk } from "../core/shaderChunk.js";
+import { wrap } from "../core/wrap.js";
 import type { Weather } from "./weather.js";
 
 /** The pattern repeats after this many metres, so that callers can take whole multiples of it off far positions. */
@@ -10,10 +11,6 @@ export const RING_PERIOD = 128;
 const CYCLE_SECONDS = 0.7;
 const CYCLES = 1024;
 const MAX_LAYERS = { low: 3, medium: 5, high: 8 };
-
-export function wrap(value: number, period: number): number {
-  return value - Math.floor(value / period) * period;
-}
 
 /** The `rings` argument of `cbRainRings`: the cycle, the number of layers (0 without rain), the seed and the slope. */
 export function ringsUniformToRef(weather: Weather, result: Vector4): Vector4 {

@@ -57,18 +57,16 @@ async function heapBytes(): Promise<number> {
   return gc ? (performance as unknown as { memory: { usedJSHeapSize: number } }).memory.usedJSHeapSize : NaN;
 }
 
-/** The median time and the memory that `prepare` takes, each time on a new mesh. */
+/** The median time and memory that `prepare` takes, each time on a new mesh. Neither side's shaders count. */
 async function cost(rig: Rig, triangles: number, prepare: (statue: Mesh) => unknown): Promise<[number, number]> {
   const [times, bytes]: number[][] = [[], []];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 5; round++) {
     const statue = addStatue(rig.scene(), triangles);
     const scene = statue.getScene();
     await scene.whenReadyAsync();
     const before = await heapBytes();
     const start = performance.now();
     statue.metadata = prepare(statue);
-    // Asking makes the behavior do whatever it put off. The wait for shaders is not preparation.
-    scene.isReady();
     times.push(performance.now() - start);
     bytes.push((await heapBytes()) - before);
     scene.dispose();

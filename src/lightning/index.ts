@@ -1,2 +1,0 @@
-export type { IStrike, IThunder } from "./discharge.js";
-export { Lightning, type ILightningOptions } from "./lightning.js";

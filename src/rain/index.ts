@@ -1,1 +1,0 @@
-export { RainSystem, type IRainSystemOptions } from "./rainSystem.js";

@@ -1,1 +1,0 @@
-export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatterBehavior.js";

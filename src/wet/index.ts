@@ -1,2 +1,0 @@
-export { WetSurfaceBlock } from "./wetSurfaceBlock.js";
-export { WetSurfaces, type IWetSurfacesOptions } from "./wetSurfaces.js";
