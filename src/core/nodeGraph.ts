@@ -11,7 +11,6 @@ import type { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import type { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { PortType } from "./functionBlock.js";
-import { perScene } from "./perScene.js";
 import { followRenderModes } from "./renderModes.js";
 import { shaderLanguageOf } from "./shaderChunk.js";
 
@@ -61,19 +60,6 @@ export interface IGraphOutputs {
   readonly others?: readonly NodeMaterialBlock[];
 }
 
-const shaderIdsOf = /* @__PURE__ */ perScene(() => new Map<string, number>());
-
-function buildWithSharedShader(material: NodeMaterial): void {
-  material.onBuildObservable.addOnce(() => {
-    // The engine caches effects by this id, which is otherwise new for each material.
-    const ids = shaderIdsOf(material.getScene());
-    const source = material.compiledShaders;
-    material.buildId = ids.get(source) ?? material.buildId;
-    ids.set(source, material.buildId);
-  });
-  material.build();
-}
-
 /**
  * Makes an effect's material from its graph and starts to build it. Equal graphs in one scene compile one shader
  * between them. `onError` hears of a graph that does not build and of a shader that does not compile.
@@ -91,7 +77,7 @@ export function createGraphMaterial(
   material.onError = (_effect, errors): void => onError(`the shader of ${name} does not compile: ${errors}`);
   material.onBuildErrorObservable.add(onError);
   for (const block of outputs.others ?? []) material.addOutputNode(block);
-  followRenderModes(material, () => buildWithSharedShader(material));
-  buildWithSharedShader(material);
+  followRenderModes(material);
+  material.build();
   return material;
 }

@@ -33,9 +33,9 @@ export function keepInSelectionOctree(mesh: Mesh): void {
 
 /**
  * Keeps an effect's material out of the prepass's depth and normals, and its depth logarithmic whenever the scene's
- * is. `rebuild` is called when the latter changes.
+ * is.
  */
-export function followRenderModes(material: NodeMaterial, rebuild: () => void): void {
+export function followRenderModes(material: NodeMaterial): void {
   const scene = material.getScene();
   const excluded = (): unknown[] | undefined => (scene as ISceneRenderers).prePassRenderer?.excludedMaterials;
   ownMaterialsOf(scene).add(material);
@@ -44,7 +44,7 @@ export function followRenderModes(material: NodeMaterial, rebuild: () => void): 
     if (excluded()?.includes(material) === false) excluded()!.push(material);
     if (material.buildIsInProgress || Boolean(material.useLogarithmicDepth) === usesLogarithmicDepth(scene)) return;
     material.useLogarithmicDepth = !material.useLogarithmicDepth;
-    rebuild();
+    material.build();
   };
   const leave = joinFrameLoop(scene, { update: follow });
   material.onDisposeObservable.addOnce(() => {

@@ -49,7 +49,8 @@ interface ITransition {
 }
 
 function partOption(optional: boolean): IOptionRule<unknown> {
-  const isOptions = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
+  const isOptions = (value: unknown): boolean =>
+    typeof value === "object" && value !== null && (value.constructor?.name ?? "Object") === "Object";
   return {
     allowed: `an object of options${optional ? ", or false" : ""}`,
     fixed: true,

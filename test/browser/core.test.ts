@@ -42,7 +42,7 @@ describeOnBackEnds("core", ({ run }) => {
         return plane;
       });
       const picture = await stage.capture(scene);
-      const effects = helpers.resources.compiledEffects(scene).filter((name) => name.startsWith("nodeMaterial")).length;
+      const effects = helpers.resources.compiledEffects(scene).filter((name) => name.includes("cbTint")).length;
       const saved = JSON.parse(JSON.stringify(planes[1].material.serialize()));
       planes[1].material = BABYLON.NodeMaterial.Parse(saved, scene, "", planes[1].material.shaderLanguage);
       return {

@@ -19,8 +19,12 @@ describeOnBackEnds("lifecycle", ({ run }) => {
           const drawn = round < 2 || round === 99;
           if (drawn) await stage.capture(scene);
           behavior.detach();
-          if (drawn) await stage.capture(scene);
-          if (drawn) effects.push(compiledEffects(scene).length);
+          if (!drawn) continue;
+          await stage.capture(scene);
+          // Babylon frees an effect at the end of a frame after a timeout.
+          await new Promise((resolve) => setTimeout(resolve, 20));
+          stage.render(scene);
+          effects.push(compiledEffects(scene).length);
         }
         const changed = (await stage.capture(scene)).countDifferent(original);
         found.push({
@@ -74,7 +78,7 @@ describeOnBackEnds("lifecycle", ({ run }) => {
         stage.render(scene, 3);
         await stage.capture(scene);
         for (const [name, effect] of Object.entries(scene.getEngine()._compiledEffects)) {
-          if (!compiled.has(effect)) found.add(name.split("@")[0]);
+          if (!compiled.has(effect)) found.add(name.slice(0, 200));
         }
       }
       return [...found];

@@ -18,10 +18,11 @@ const NO_PROPS = `const addProps = (scene) => ({ scene });`;
  * it `needsProps`). Its global `changedPixels(options, target)` tells how much of the picture that class changes.
  */
 export function bundleMinimalApp(backEnd: keyof typeof ENGINES, name: string, needsProps: boolean): string {
-  const contents = `${ENGINES[backEnd]}${needsProps ? PROPS : NO_PROPS}
+  // With the WebGPU engine first, esbuild runs Babylon's modules in an order that throws.
+  const contents = `import { Scene } from "@babylonjs/core/scene.js";
+    ${ENGINES[backEnd]}${needsProps ? PROPS : NO_PROPS}
     import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
     import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-    import { Scene } from "@babylonjs/core/scene.js";
     import { ${name} } from "./src/index.ts";
     import { Picture } from "./test/harness/picture.ts";
 
