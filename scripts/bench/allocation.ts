@@ -1,7 +1,7 @@
 import type { IRow } from "../../playground/bench/report.js";
 import { withShowcase } from "./showcasePage.js";
 
-const WARM_UP_FRAMES = 600;
+const WARM_UP_FRAMES = 2000;
 const FRAMES = 200;
 
 interface IProfileNode {

@@ -130,6 +130,8 @@ export class Piece implements IBreak {
     const edits = this.materials.map((material) => addBonesToGraph(material));
     this.graphEdits.run();
     for (const undo of edits) this.graphEdits.add(undo);
+    // A shader from before the splice would pass for one without bones.
+    this.standIn.resetDrawCache();
     this.servable = null;
   }
 
