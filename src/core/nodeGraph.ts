@@ -10,6 +10,9 @@ import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node
 import type { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import type { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+// The fragment output uses these, and in Babylon 9.0 does not load them.
+import "@babylonjs/core/Shaders/ShadersInclude/helperFunctions.js";
+import "@babylonjs/core/ShadersWGSL/ShadersInclude/helperFunctions.js";
 import type { PortType } from "./functionBlock.js";
 import { followRenderModes } from "./renderModes.js";
 import { shaderLanguageOf } from "./shaderChunk.js";

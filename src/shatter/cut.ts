@@ -71,7 +71,8 @@ export function cutIntoTriangles(surface: ISurface): ICut {
   const capacity = surface.parts.reduce((sum, corners) => sum + corners.length, 0);
   const [sourceOf, shardOf, vertices] = [0, 0, 0].map(() => new Int32Array(capacity));
   let count = 0;
-  const parts = surface.parts.map((corners) => {
+  const parts = [];
+  for (const corners of surface.parts) {
     const start = count;
     for (let at = 0; at + 2 < corners.length; at += 3) {
       if (areaOf(surface, corners, at) === 0) continue;
@@ -82,8 +83,8 @@ export function cutIntoTriangles(surface: ISurface): ICut {
       }
       count += 3;
     }
-    return { triangles: vertices.subarray(start, count), cracks: [] };
-  });
+    parts.push({ triangles: vertices.subarray(start, count), cracks: [] });
+  }
   return { shardCount: count / 3, shardOf: shardOf.subarray(0, count), sourceOf, blends: [], parts };
 }
 

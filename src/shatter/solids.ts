@@ -35,37 +35,46 @@ export function closeIntoSolids(cut: ICut, bonesPerShard: 1 | 2, bonesPerPage: n
   const indexCount = cut.parts.reduce((sum, part) => sum + part.triangles.length * 2 + part.cracks.length * 3, 0);
   const indices = new Uint32Array(indexCount);
   const batches: IBatch[] = [];
-  const pageOf = (vertex: number): number => (pages > 1 ? ((shardOf[vertex] * bonesPerShard) / bonesPerPage) | 0 : 0);
+  const pageOf = new Uint16Array(inner);
+  for (let vertex = 0; pages > 1 && vertex < inner; vertex++) {
+    pageOf[vertex] = (shardOf[vertex] * bonesPerShard) / bonesPerPage;
+  }
   let wall = inner * 2;
   let end = 0;
-  cut.parts.forEach(({ triangles, cracks }, part) => {
+  for (const [part, { triangles, cracks }] of cut.parts.entries()) {
     const cursors = new Uint32Array(pages);
-    for (let at = 0; at < triangles.length; at += 3) cursors[pageOf(triangles[at])] += 6;
-    for (let at = 0; at < cracks.length; at += 2) cursors[pageOf(cracks[at])] += 6;
-    cursors.forEach((count, page) => {
+    for (let at = 0; at < triangles.length; at += 3) cursors[pageOf[triangles[at]]] += 6;
+    for (let at = 0; at < cracks.length; at += 2) cursors[pageOf[cracks[at]]] += 6;
+    for (const [page, count] of cursors.entries()) {
       if (count > 0) batches.push({ part, page, start: end, count });
       cursors[page] = end;
       end += count;
-    });
-    const add = (page: number, a: number, b: number, c: number): void => {
-      const at = (cursors[page] += 3);
-      indices[at - 3] = a;
-      indices[at - 2] = b;
-      indices[at - 1] = c;
-    };
+    }
     // Inner faces go first, so that glass blends from the inside out.
-    for (let at = 0; at < triangles.length; at += 3) {
-      add(pageOf(triangles[at]), triangles[at] + inner, triangles[at + 2] + inner, triangles[at + 1] + inner);
-    }
+    writeFaces(indices, cursors, pageOf, triangles, inner);
     for (let at = 0; at < cracks.length; at += 2, wall += 4) {
-      add(pageOf(cracks[at]), wall + 1, wall, wall + 2);
-      add(pageOf(cracks[at]), wall + 1, wall + 2, wall + 3);
+      indices.set([wall + 1, wall, wall + 2, wall + 1, wall + 2, wall + 3], (cursors[pageOf[cracks[at]]] += 6) - 6);
     }
-    for (let at = 0; at < triangles.length; at += 3) {
-      add(pageOf(triangles[at]), triangles[at], triangles[at + 1], triangles[at + 2]);
-    }
-  });
+    writeFaces(indices, cursors, pageOf, triangles, 0);
+  }
   return { cut, bonesPerShard, bonesPerPage, vertexCount: wall, indices, batches };
+}
+
+/** Writes each triangle at its page's cursor. With the `offset` of the inner vertices it is wound the other way. */
+function writeFaces(
+  indices: Uint32Array,
+  cursors: Uint32Array,
+  pageOf: Uint16Array,
+  triangles: ArrayLike<number>,
+  offset: number,
+): void {
+  const second = offset > 0 ? 2 : 1;
+  for (let at = 0; at < triangles.length; at += 3) {
+    const end = (cursors[pageOf[triangles[at]]] += 3);
+    indices[end - 3] = triangles[at] + offset;
+    indices[end - 2] = triangles[at + second] + offset;
+    indices[end - 1] = triangles[at + 3 - second] + offset;
+  }
 }
 
 /** The floats in a vertex of `fillVertices`: each channel in turn, then a bone's index and its weight. */
