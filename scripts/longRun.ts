@@ -9,7 +9,7 @@ const HEAP_GROWTH_LIMIT = 1.03;
 
 /** 1,000 frames that end as they began, so that the counts of two rounds compare. */
 const ROUND = `(async () => {
-  const { storm, puddles, inflate, shatter } = parts;
+  const { storm, puddles, pop } = parts;
   const presets = ["drizzle", "downpour", "clear", "rain", "thunderstorm"];
   for (let frame = 0; frame < 1000; frame++) {
     const swing = Math.sin((frame * Math.PI) / 1000) ** 2;
@@ -18,8 +18,8 @@ const ROUND = `(async () => {
     if (frame % 200 > 120) storm.rain.wind.x = 8 * swing;
     storm.rain.color.b = 0.8 + 0.2 * swing;
     storm.dimming = 0.5 * swing;
-    inflate.amount = 0.3 * swing;
-    shatter.progress = Math.max(0, 2 * swing - 1);
+    // The showcase poses the ship itself, so it is asked to pop.
+    if (frame === 300) pop.start();
     const puddle = puddles[frame % puddles.length];
     puddle.level = 1 - 0.8 * swing;
     if (frame % 50 === 0) puddle.splash(puddle.position);
@@ -31,7 +31,7 @@ const ROUND = `(async () => {
 })()`;
 
 for (const backEnd of chosenBackEnds()) {
-  const samples = await withShowcase(backEnd, async (page, devTools) => {
+  const samples = await withShowcase(backEnd, "low", async (page, devTools) => {
     const taken: { counts: unknown; heap: number }[] = [];
     for (let round = 1; round <= ROUNDS; round++) {
       const counts = await page.evaluate(ROUND);

@@ -1,7 +1,7 @@
 import type { IRow } from "../../playground/bench/report.js";
 import { withShowcase } from "./showcasePage.js";
 
-const WARM_UP_FRAMES = 2000;
+const WARM_UP_FRAMES = 600;
 const FRAMES = 200;
 
 interface IProfileNode {
@@ -18,7 +18,7 @@ function filesByLine(script: string): string[] {
 
 /** What the library's own functions allocate in a steady frame of the showcase, by V8's sampling heap profiler. */
 export function measureAllocation(): Promise<IRow[]> {
-  return withShowcase("webgl2", async (page, devTools, script) => {
+  return withShowcase("webgl2", "medium", async (page, devTools, script) => {
     await page.evaluate(`parts.storm.lightning.strikesPerMinute = 0; stage.render(scene, ${WARM_UP_FRAMES})`);
     await devTools.send("HeapProfiler.startSampling", {
       samplingInterval: 16,

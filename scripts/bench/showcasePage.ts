@@ -1,4 +1,5 @@
 import { chromium, type CDPSession, type Page } from "playwright-core";
+import type { Quality } from "../../src/index.js";
 import { driverFor, launchOptions, type BackEnd } from "../../test/harness/chromium.js";
 import { startServer } from "../../test/harness/server.js";
 import { openWatchedPage } from "../../test/harness/watchedPage.js";
@@ -6,6 +7,7 @@ import { openWatchedPage } from "../../test/harness/watchedPage.js";
 /** Runs `use` on a page whose globals `stage`, `scene` and `parts` are a small showcase that is ready to draw. */
 export async function withShowcase<T>(
   backEnd: BackEnd,
+  quality: Quality,
   use: (page: Page, devTools: CDPSession, script: string) => Promise<T>,
 ): Promise<T> {
   const server = await startServer(`import { createShowcaseAsync } from "./playground/showcase/showcase.ts";
@@ -17,7 +19,7 @@ export async function withShowcase<T>(
       globalThis.stage = new Stage("${backEnd}");
       globalThis.scene = await stage.scene({ width: 64, height: 36 });
       scene.activeCamera.dispose();
-      globalThis.parts = await createShowcaseAsync(scene, { quality: "medium", storm: true });
+      globalThis.parts = await createShowcaseAsync(scene, { quality: "${quality}", storm: true });
       await stage.capture(scene);
     })()`);
     const script = await (await fetch(`${server.url}/stage.js`)).text();
