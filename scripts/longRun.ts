@@ -5,11 +5,14 @@ import { chosenBackEnds } from "../test/harness/chromium.js";
 import { withShowcase } from "./bench/showcasePage.js";
 
 const ROUNDS = 10;
+// A software rasteriser needs a tenth of a second for the vertices alone. The other frames do all but the draw calls.
+const DRAWN_EVERY = 25;
 const HEAP_GROWTH_LIMIT = 1.03;
 
 /** 1,000 frames that end as they began, so that the counts of two rounds compare. */
 const ROUND = `(async () => {
   const { storm, puddles, pop } = parts;
+  const engine = scene.getEngine();
   const presets = ["drizzle", "downpour", "clear", "rain", "thunderstorm"];
   for (let frame = 0; frame < 1000; frame++) {
     const swing = Math.sin((frame * Math.PI) / 1000) ** 2;
@@ -24,8 +27,15 @@ const ROUND = `(async () => {
     puddle.level = 1 - 0.8 * swing;
     if (frame % 50 === 0) puddle.splash(puddle.position);
     if (frame % 250 === 0) puddle.angle += Math.PI / 2;
-    if (frame % 10 === 0) stage.frame(scene), await new Promise((resolve) => setTimeout(resolve));
-    else stage.render(scene);
+    if (frame % ${DRAWN_EVERY} === 0) {
+      stage.frame(scene);
+      await new Promise((resolve) => setTimeout(resolve));
+    } else {
+      engine.drawElementsType = engine.drawArraysType = () => {};
+      stage.render(scene);
+      delete engine.drawElementsType;
+      delete engine.drawArraysType;
+    }
   }
   return { ...(await helpers.resources.countResources(scene)), effects: helpers.resources.compiledEffects(scene).length };
 })()`;
