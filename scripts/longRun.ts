@@ -25,7 +25,8 @@ const ROUND = `(async () => {
     if (frame === 300) pop.start();
     const puddle = puddles[frame % puddles.length];
     puddle.level = 1 - 0.8 * swing;
-    if (frame % 50 === 0) puddle.splash(puddle.position);
+    // Every puddle, so that each has made its texture of waves within the first round.
+    if (frame % 50 === 0) for (const each of puddles) each.splash(each.position);
     if (frame % 250 === 0) puddle.angle += Math.PI / 2;
     if (frame % ${DRAWN_EVERY} === 0) {
       stage.frame(scene);
