@@ -43,14 +43,14 @@ export class Rig {
   ) {
     engine.setSize(WIDTH, HEIGHT);
     this.instruments = new EngineInstrumentation(engine);
-    // llvmpipe's queries end before it has rasterised anything.
-    this.instruments.captureGPUFrameTime = Boolean(engine.getCaps().timerQuery) && !this.driver.includes("llvmpipe");
+    // llvmpipe's queries end before it has rasterised anything, and on WebGPU a result comes too late to tell whose it is.
+    const trusted = !engine.isWebGPU && !this.driver.includes("llvmpipe");
+    this.instruments.captureGPUFrameTime = trusted && Boolean(engine.getCaps().timerQuery);
   }
 
   public static async createAsync(canvas: HTMLCanvasElement, webGpu: boolean): Promise<Rig> {
     if (!webGpu) return new Rig(new Engine(canvas, false), canvas);
-    const deviceDescriptor = { requiredFeatures: ["timestamp-query" as const] };
-    const engine = new WebGPUEngine(canvas, { antialias: false, deviceDescriptor });
+    const engine = new WebGPUEngine(canvas, { antialias: false });
     await engine.initAsync();
     return new Rig(engine, canvas);
   }
@@ -140,7 +140,7 @@ export class Rig {
     await new Promise((resolve) => setTimeout(resolve));
     if (!this.instruments.captureGPUFrameTime) return null;
     await new Promise((resolve) => setTimeout(resolve, 4));
-    if (!this.engine.isWebGPU) this.engine.endFrame();
+    this.engine.endFrame();
     return this.instruments.gpuFrameTimeCounter.current / 1e6;
   }
 }
