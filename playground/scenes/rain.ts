@@ -1,4 +1,3 @@
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { frameSeconds } from "../../src/core/frameLoop.js";
 import { InflateBehavior, PuddleDecal, RainSystem } from "../../src/index.js";
@@ -20,7 +19,7 @@ export const rain: IDemoScene = {
     const shower = new RainSystem({ rate: 25, wind: new Vector3(1.5, 0, 0), quality });
     shower.attach(scene);
     const place = { position: new Vector3(0, 0, -3.6), size: 6, seed: 3, reflectance: 0.15, quality };
-    const puddle = new PuddleDecal({ ...place, color: new Color3(0.8, 0.88, 1), opacity: 0.03 });
+    const puddle = new PuddleDecal({ ...place, opacity: 0.03 });
     ground.addBehavior(puddle);
     const inflate = new InflateBehavior({ roundness: 0.5 });
     ship.addBehavior(inflate);

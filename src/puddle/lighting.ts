@@ -22,7 +22,7 @@ const USUAL_ALBEDO = 0.2;
 const FLASH_IN_SKY = 0.8;
 const WHITE = /* @__PURE__ */ new Color3(1, 1, 1);
 
-/** What standard and physical materials say of their colour. */
+/** What standard, physical and grid materials say of their colour. */
 interface IGroundMaterial {
   readonly disableLighting?: boolean;
   readonly unlit?: boolean;
@@ -31,6 +31,7 @@ interface IGroundMaterial {
   readonly diffuseTexture?: BaseTexture | null;
   readonly albedoColor?: Color3;
   readonly baseColor?: Color3;
+  readonly mainColor?: Color3;
   readonly albedoTexture?: BaseTexture | null;
 }
 
@@ -74,10 +75,11 @@ export class PuddleLighting {
       uniforms.colors.setRowFromFloats(index, 0, 0, 0, 0);
     }
 
-    const unlit = ground?.disableLighting || ground?.unlit;
-    const gamma = unlit ? ground.emissiveColor : ground?.diffuseColor;
+    const unlit = ground?.disableLighting || ground?.unlit || ground?.mainColor;
+    const gamma = unlit ? (ground.mainColor ?? ground.emissiveColor) : ground?.diffuseColor;
     const albedo = ground?.albedoColor ?? ground?.baseColor ?? gamma?.toLinearSpaceToRef(color);
-    const known = (albedo || !isEffectMesh(lit)) && !(ground?.albedoTexture ?? ground?.diffuseTexture);
+    // A host without a material is white.
+    const known = (albedo || (!ground && !isEffectMesh(lit))) && !(ground?.albedoTexture ?? ground?.diffuseTexture);
     (unlit ? WHITE : falling).scaleToRef(known ? 1 : USUAL_ALBEDO, expected).multiplyInPlace(albedo ?? WHITE);
     const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
     uniforms.ground.set(expected.r, expected.g, expected.b, Number(applyByPostProcess && isEnabled));
