@@ -1,18 +1,13 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import { isEffectMesh } from "../core/effectMesh.js";
+import { sourceOf } from "../core/sourceMesh.js";
 
 export const MAX_TRIANGLES = 2_000_000;
-
-/** The mesh that holds the geometry and does the drawing: an instance's source, or the mesh itself. */
-export function sourceOf(mesh: AbstractMesh): Mesh {
-  return mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : (mesh as Mesh);
-}
 
 /** Changes whenever the mesh is given other vertices. */
 export function positionsOf(mesh: AbstractMesh): object | null {

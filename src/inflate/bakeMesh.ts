@@ -5,8 +5,9 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { thinInstanceMatricesOf } from "../core/engineInternals.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import { readDrawnGeometry } from "../deform/drawnShape.js";
-import { fillModeOf, isStripOrFan, sourceOf } from "../deform/modelMeshes.js";
+import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
 
 function transformed(data: Float32Array, size: number, matrix: Matrix, unit: boolean): Float32Array {
   const result = data.slice();

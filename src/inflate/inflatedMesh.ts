@@ -1,10 +1,11 @@
 import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { markShapeChanged } from "../core/meshShape.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import type { IDrawnShape } from "../deform/drawnShape.js";
 import { growBounds } from "../deform/grownBounds.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
-import { positionsOf, sourceOf } from "../deform/modelMeshes.js";
+import { positionsOf } from "../deform/modelMeshes.js";
 import { SHARP_LENGTH } from "./inflateChunks.js";
 import { inverseScales, type IInflateField } from "./inflateField.js";
 import { inflateGeometry } from "./pointOffset.js";

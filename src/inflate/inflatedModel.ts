@@ -1,6 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
-import { sourceOf } from "../deform/modelMeshes.js";
 import { InflatedMesh } from "./inflatedMesh.js";
 import { InflatedSource } from "./inflatedSource.js";
 import { prepareModel, type IModelSettings } from "./prepareModel.js";

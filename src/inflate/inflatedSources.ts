@@ -2,7 +2,7 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { chooseShadersAfresh } from "../core/engineInternals.js";
 import { perScene } from "../core/perScene.js";
-import { sourceOf } from "../deform/modelMeshes.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import type { InflatedSource } from "./inflatedSource.js";
 
 export const inflatedSourcesOf = /* @__PURE__ */ perScene(() => new Map<AbstractMesh, InflatedSource>());

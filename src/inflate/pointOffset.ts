@@ -1,7 +1,7 @@
 import { Matrix, Vector3, type Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import { readGeometry, type IMeshGeometry } from "../deform/meshGeometry.js";
-import { sourceOf } from "../deform/modelMeshes.js";
 import { readPosedGeometry, skinOf } from "../deform/posedGeometry.js";
 import { MAX_ACTIVE_MORPHS, SHARP_LENGTH } from "./inflateChunks.js";
 import { inverseScales, layersOf, type IInflateField } from "./inflateField.js";

@@ -1,6 +1,7 @@
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { checkTriangleCount, sourceOf, triangleCountOf } from "../deform/modelMeshes.js";
+import { sourceOf } from "../core/sourceMesh.js";
+import { checkTriangleCount, triangleCountOf } from "../deform/modelMeshes.js";
 import { cutIntoCells, cutIntoTriangles, estimateTriangles, type Triple } from "./cut.js";
 import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./shape.js";
 import { ShardSet, shardSetsOf } from "./shardSet.js";

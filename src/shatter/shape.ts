@@ -4,9 +4,9 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { thinInstanceMatricesOf } from "../core/engineInternals.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import { drawnShapeVersion, readDrawnGeometry } from "../deform/drawnShape.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
-import { sourceOf } from "../deform/modelMeshes.js";
 import type { ISurface, Triple } from "./cut.js";
 import type { IChannel } from "./solids.js";
 

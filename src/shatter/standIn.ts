@@ -8,7 +8,8 @@ import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { beforeEachSubMesh, markLightsChanged, setEffectiveSideOrientation } from "../core/engineInternals.js";
 import { standInsOf } from "../core/standIn.js";
-import { fillModeOf, isStripOrFan, sourceOf } from "../deform/modelMeshes.js";
+import { sourceOf } from "../core/sourceMesh.js";
+import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
 import type { ShardSet } from "./shardSet.js";
 import { ShardSkeleton } from "./shardSkeleton.js";
 

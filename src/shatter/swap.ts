@@ -11,7 +11,7 @@ import type { Cleanup } from "../core/cleanup.js";
 import { hasFrozenActiveMeshes, leaveInstanceBatch, thawMesh } from "../core/engineInternals.js";
 import { markShapeChanged } from "../core/meshShape.js";
 import { standInsOf } from "../core/standIn.js";
-import { sourceOf } from "../deform/modelMeshes.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import type { StandIn } from "./standIn.js";
 
 function override<T extends object, Name extends keyof T>(host: T, name: Name, method: T[Name], undo: Cleanup): void {

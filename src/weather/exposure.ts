@@ -9,12 +9,13 @@ import type { FloatArray } from "@babylonjs/core/types.js";
 import { thinInstanceMatricesOf } from "../core/engineInternals.js";
 import { isReplaced } from "../core/standIn.js";
 import { unitsPerMeter } from "../core/units.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import { isCutOut } from "./cutouts.js";
 import { fallDirectionToRef } from "./dropPhysics.js";
 import { isInDryVolume } from "./dryVolumes.js";
 import { WORLD_LAYERS, type IShelteredRain } from "./shelter.js";
 import { shelters } from "./shelterCasters.js";
-import { isReshaped, sourceOf } from "./shelterChanges.js";
+import { isReshaped } from "./shelterChanges.js";
 import { slopeOf } from "./shelterGrid.js";
 import { weatherOf } from "./weather.js";
 

@@ -1,10 +1,9 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { thinInstanceMatricesOf } from "../core/engineInternals.js";
 import { shapeVersionOf } from "../core/meshShape.js";
+import { sourceOf } from "../core/sourceMesh.js";
 import type { ShelterGrid } from "./shelterGrid.js";
 
 /** Longer buffers are sampled. */
@@ -72,10 +71,6 @@ export class Footprint {
     this.right = Math.max(this.right, Math.ceil(grid.columnOf(at) + margin));
     this.top = Math.max(this.top, Math.ceil(grid.rowOf(at) + margin));
   }
-}
-
-export function sourceOf(mesh: AbstractMesh): Mesh {
-  return mesh.isAnInstance ? (mesh as InstancedMesh).sourceMesh : (mesh as Mesh);
 }
 
 /** Whether the mesh may have left the bounds that it was made with. */
