@@ -258,7 +258,7 @@ export class Puddle {
     const sighting = view?.sightingOf(this);
     const pass = scene.renderTargetsEnabled ? sighting?.pass : null;
     graph.mirror.textures.mirror = pass?.target;
-    const samples = uniforms.motion.z > 0 ? PUDDLE_QUALITY[this.options.quality].samples : 1;
+    const samples = pass && uniforms.motion.z > 0 ? PUDDLE_QUALITY[this.options.quality].samples : 1;
     const { toMirror, bendU, bendV } = uniforms;
     bendU.w = pass ? sighting!.weight : 0;
     bendV.w = samples;

@@ -49,10 +49,11 @@ vec4 cbPuddleMirror(vec3 away, vec3 image, vec3 ripple, vec4 sky, vec3 glow, mat
 #else
   vec4 sum = vec4(0.0);
   vec2 smear = vec2(bendU.y, bendV.y) * min(2.6 * ripple.z, 0.06);
-  for (float tap = 0.5; tap < bendV.w; tap += 1.0) {
+  float tap = 0.5;
+  do {
     float along = tap * 2.0 / bendV.w - 1.0;
     sum += min(textureLod(mirror, clamp(centre + smear * along, area.xy, area.zw), 0.0), 8.0);
-  }
+  } while (++tap < bendV.w);
   sum *= bendU.w / bendV.w;
 #endif
   return vec4(light * max(1.0 - sum.a, 0.0) + sum.rgb, clamp(dot(ray, normal) * sign(ray.y), 0.25 * abs(ray.y), 1.0));
@@ -79,9 +80,12 @@ fn cbPuddleMirror(away: vec3f, image: vec3f, ripple: vec3f, sky: vec4f, glow: ve
 #else
   var sum = vec4f(0.0);
   let smear = vec2f(bendU.y, bendV.y) * min(2.6 * ripple.z, 0.06);
-  for (var tap = 0.5; tap < bendV.w; tap += 1.0) {
+  var tap = 0.5;
+  loop {
     let along = tap * 2.0 / bendV.w - 1.0;
     sum += min(textureSampleLevel(mirror, mirrorSampler, clamp(centre + smear * along, area.xy, area.zw), 0.0), vec4f(8.0));
+    tap += 1.0;
+    if (tap >= bendV.w) { break; }
   }
   sum *= bendU.w / bendV.w;
 #endif

@@ -201,7 +201,7 @@ export class DropLayer extends RainLayer {
       level: uniform("level", this.level),
     });
     const sprite = { sprite: landing.out("sprite"), grain: landing.out("grain"), textured: this.textured };
-    this.finishGraph(corner, corner, (clearness) => wire(this.paint, { ...sprite, color, clearness }));
+    this.finishGraph(corner, corner, color, wire(this.paint, sprite));
   }
 
   private light(place: Source, toEye: Source): Source {

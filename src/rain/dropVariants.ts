@@ -28,6 +28,7 @@ export function createLatticeBlock(leanNeeds: () => number): InstanceType<typeof
     ): void {
       const needs = subMesh === mesh?.subMeshes[0] ? leanNeeds() : ~0;
       for (let bit = 0; bit < DEFINES.length; bit++) defines.setValue(DEFINES[bit], !(needs & (1 << bit)), true);
+      defines.setValue("RAIN_TINTED", (needs & NEEDS_PICTURE) > 0, true);
     }
 
     protected override _buildBlock(state: NodeMaterialBuildState): this {

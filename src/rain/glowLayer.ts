@@ -1,4 +1,3 @@
-import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
@@ -35,14 +34,8 @@ export class GlowLayer extends RainLayer {
       unitsPerMeter: this.scale,
       shelterFrame: uniform("shelterFrame", context.shelter.frame),
     });
-    this.finishGraph(glow.out("place"), glow.out("place"), (clearness) =>
-      wire(new RainMistPaintBlock(), {
-        color: glow.out("color"),
-        veil: glow.out("veil"),
-        clearness,
-        horizon: uniform("horizon", new Color4(0, 0, 0, 0)),
-      }),
-    );
+    const paint = wire(new RainMistPaintBlock(), { veil: glow.out("veil") });
+    this.finishGraph(glow.out("place"), glow.out("place"), glow.out("color"), paint);
   }
 
   protected aim(): boolean {

@@ -1,4 +1,3 @@
-import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { attribute, uniform, wire } from "../core/nodeGraph.js";
@@ -41,7 +40,6 @@ function buildShells(mesh: Mesh, count: number): void {
 export class MistLayer extends RainLayer {
   private readonly mist = new RainMistBlock();
   private readonly pixel = uniform("pixel", 0);
-  private readonly horizon = new Color4();
   private readonly fall = new Vector3();
   private readonly extent = new Vector4();
   private readonly drift = new Vector4();
@@ -65,14 +63,8 @@ export class MistLayer extends RainLayer {
       alpha: mist.out("alpha"),
       level: uniform("level", new Vector2(1, 0)),
     });
-    this.finishGraph(mist.out("place"), mist.out("drawnAt"), (clearness) =>
-      wire(new RainMistPaintBlock(), {
-        color,
-        veil: mist.out("veil"),
-        clearness,
-        horizon: uniform("horizon", this.horizon),
-      }),
-    );
+    const paint = wire(new RainMistPaintBlock(), { veil: mist.out("veil") });
+    this.finishGraph(mist.out("place"), mist.out("drawnAt"), color, paint);
   }
 
   protected aim(): boolean {

@@ -2,11 +2,13 @@ import { ClipPlanesBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/clip
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
 import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { createUnboundedEffectMesh } from "../core/effectMesh.js";
 import { createGraphMaterial, systemValue, transform, uniform, wire, type Source } from "../core/nodeGraph.js";
+import { RainDevelopBlock, RainDevelopedBlock } from "./developBlocks.js";
 import { RainSkyLightBlock } from "./lightBlocks.js";
 import type { IRainContext } from "./rainContext.js";
 
@@ -17,6 +19,9 @@ export abstract class RainLayer {
 
   /** Whether there is anything to draw. The mesh stays listed all the same, in case the scene's list is frozen. */
   public shown = false;
+
+  /** A colour that the layer's own gives way to, by its alpha. */
+  protected readonly horizon = new Color4(0, 0, 0, 0);
 
   /** `lookThrough` fills the context for the view that is being drawn, or says that the rain is not for it. */
   protected constructor(
@@ -79,9 +84,9 @@ export abstract class RainLayer {
 
   /**
    * Ends the graph with Babylon's own steps. `point` is in metres from the eye, and `drawnAt` is where it is drawn.
-   * `paint` is given the share of light that the scene's fog lets through, and returns a gamma-space colour.
+   * `paint` gets the vertices' gamma-space `color`, and the share of light that the scene's fog lets through.
    */
-  protected finishGraph(point: Source, drawnAt: Source, paint: (clearness: Source) => Source): void {
+  protected finishGraph(point: Source, drawnAt: Source, color: Source, paint: NodeMaterialBlock): void {
     const { scene, view, onError } = this.context;
     const worldPosition = transform(point, uniform("eyeToScene", view.eyeToScene));
     const clearness = wire(new FogBlock("fog"), {
@@ -90,9 +95,15 @@ export abstract class RainLayer {
       input: uniform("clear", new Color3(1, 1, 1)),
       fogColor: uniform("hidden", new Color3(0, 0, 0)),
     });
+    const horizon = uniform("horizon", this.horizon);
+    wire(paint, { color, clearness, ...(paint.getInputByName("horizon") && { horizon }) });
+    const rgba = wire(new RainDevelopedBlock(), {
+      byPixel: wire(new ImageProcessingBlock("imageProcessing"), { color: paint }),
+      byVertex: wire(new RainDevelopBlock(), { color, horizon }),
+    });
     const outputs = {
       clipPosition: transform(drawnAt, uniform("eyeToClip", view.eyeToClip)),
-      fragment: { rgba: wire(new ImageProcessingBlock("imageProcessing"), { color: paint(clearness) }) },
+      fragment: { rgba },
       others: [wire(new ClipPlanesBlock("clipPlanes"), { worldPosition })],
     };
     this.material = this.mesh.material = createGraphMaterial(this.mesh.name, scene, outputs, onError);

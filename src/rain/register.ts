@@ -1,3 +1,4 @@
+import { RainDevelopBlock, RainDevelopedBlock } from "./developBlocks.js";
 import { RainDropPaintBlock } from "./dropPaintBlock.js";
 import { RainGlowBlock } from "./glowBlock.js";
 import { RainLandingBlock } from "./landingBlock.js";
@@ -9,6 +10,6 @@ import { RainStreakBlock } from "./streakBlock.js";
 /** Lets `NodeMaterial.Parse` find the rain's blocks. */
 export function registerRainClasses(): void {
   const drops = [RainLatticeBlock, RainStreakBlock, RainLandingBlock, RainDropPaintBlock];
-  const lights = [RainSkyLightBlock, RainLampLightBlock, RainToneBlock];
+  const lights = [RainSkyLightBlock, RainLampLightBlock, RainToneBlock, RainDevelopBlock, RainDevelopedBlock];
   for (const block of [...drops, ...lights, RainMistBlock, RainMistPaintBlock, RainGlowBlock]) block.register();
 }

@@ -68,6 +68,7 @@ export class CloudDeck {
     const sampling = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
     const noise = RawTexture.CreateRGBATexture(cloudNoise(), NOISE_SIZE, NOISE_SIZE, scene, false, false, sampling);
     noise.name = "cloud noise";
+    noise.anisotropicFilteringLevel = 1;
     noise.wrapU = noise.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
     clouds.textures.noise = cleanup.own(noise);
     const rgba = wire(new ImageProcessingBlock("imageProcessing"), { color: clouds });

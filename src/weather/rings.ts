@@ -38,7 +38,8 @@ vec3 cbRainRings(vec2 point, vec2 stepX, vec2 stepY, vec4 rings) {
   float shown = 1.0 - smoothstep(0.06, 0.14, footprint);
   float layers = shown > 0.0 ? rings.y : 0.0;
   vec2 slope = vec2(0.0);
-  for (float layer = 0.0; layer < layers; layer += 1.0) {
+  float layer = 0.0;
+  if (layers > 0.0) do {
     vec2 axis = vec2(2.5, 0.5 * layer - 1.0);
     float size = inversesqrt(dot(axis, axis));
     vec2 grid = vec2(dot(point, axis), point.y * axis.x - point.x * axis.y) + 0.37 * layer;
@@ -60,7 +61,7 @@ vec3 cbRainRings(vec2 point, vec2 stepX, vec2 stepY, vec4 rings) {
     float wave = mix(sin(along * 209.4), broad, clamp(pixel * 140.0 - 1.1, 0.0, 1.0));
     float falls = clamp((min(layers - layer, 0.9) - drop.z) * 16.0, 0.0, 1.0);
     slope += away * (wave * 4.0 * share * (1.0 - share) * life * falls);
-  }
+  } while (++layer < layers);
   return vec3(slope * shown, 0.045 * sqrt(rings.y) * smoothstep(0.0, 0.08, footprint)) * rings.w;
 }`,
   wgsl: /* wgsl */ `
@@ -69,7 +70,8 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: vec4f) -> vec3f 
   let shown = 1.0 - smoothstep(0.06, 0.14, footprint);
   let layers = select(0.0, rings.y, shown > 0.0);
   var slope = vec2f(0.0);
-  for (var layer = 0.0; layer < layers; layer += 1.0) {
+  var layer = 0.0;
+  if (layers > 0.0) { loop {
     let axis = vec2f(2.5, 0.5 * layer - 1.0);
     let size = inverseSqrt(dot(axis, axis));
     let grid = vec2f(dot(point, axis), point.y * axis.x - point.x * axis.y) + 0.37 * layer;
@@ -91,7 +93,9 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: vec4f) -> vec3f 
     let wave = mix(sin(along * 209.4), broad, clamp(pixel * 140.0 - 1.1, 0.0, 1.0));
     let falls = clamp((min(layers - layer, 0.9) - drop.z) * 16.0, 0.0, 1.0);
     slope += away * (wave * 4.0 * share * (1.0 - share) * life * falls);
-  }
+    layer += 1.0;
+    if (layer >= layers) { break; }
+  } }
   return vec3f(slope * shown, 0.045 * sqrt(rings.y) * smoothstep(0.0, 0.08, footprint)) * rings.w;
 }`,
 };

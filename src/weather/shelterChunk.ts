@@ -100,7 +100,8 @@ float cbShelterExposure(vec3 offset, vec3 normal, mat4 frame, highp sampler2D ma
   float depth = 0.5 - point.z / frame[3].w;
   float open = 0.0;
   int passes = 1;
-  for (int index = 0; index < passes; index++) {
+  int index = 0;
+  do {
     vec2 inset = vec2(index & 1, index >> 1);
     vec4 cells = vec4(first + inset, first + 3.0 - inset) * texel;
     vec4 taps = step(depth, vec4(
@@ -109,7 +110,7 @@ float cbShelterExposure(vec3 offset, vec3 normal, mat4 frame, highp sampler2D ma
     vec4 weights = max(vec4(1.0 - blend, blend), inset.xyxy);
     open += dot(taps, weights.xzxz * weights.yyww);
     if (taps != taps.xxxx) passes = 4;
-  }
+  } while (++index < passes);
   return mix(passes > 1 ? min(open / 3.0, 1.0) : open, 1.0, smoothstep(0.75, 1.0, cbShelterReach(point.xy, frame)));
 }`,
   wgsl: /* wgsl */ `
@@ -121,7 +122,8 @@ fn cbShelterExposure(offset: vec3f, normal: vec3f, frame: mat4x4f, map: texture_
   let depth = 0.5 - point.z / frame[3].w;
   var open = 0.0;
   var passes = 1;
-  for (var index = 0; index < passes; index++) {
+  var index = 0;
+  loop {
     let inset = vec2i(index & 1, index >> 1u);
     let cells = vec4i(first + inset, first + 3 - inset);
     let taps = step(vec4f(depth), vec4f(
@@ -130,6 +132,8 @@ fn cbShelterExposure(offset: vec3f, normal: vec3f, frame: mat4x4f, map: texture_
     let weights = max(vec4f(1.0 - blend, blend), vec4f(inset.xyxy));
     open += dot(taps, weights.xzxz * weights.yyww);
     if (any(taps != taps.xxxx)) { passes = 4; }
+    index++;
+    if (index >= passes) { break; }
   }
   return mix(select(open, min(open / 3.0, 1.0), passes > 1), 1.0, smoothstep(0.75, 1.0, cbShelterReach(point.xy, frame)));
 }`,
