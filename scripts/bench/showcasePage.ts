@@ -8,7 +8,7 @@ import { openWatchedPage } from "../../test/harness/watchedPage.js";
 export async function withShowcase<T>(
   backEnd: BackEnd,
   quality: Quality,
-  use: (page: Page, devTools: CDPSession, script: string) => Promise<T>,
+  use: (page: Page, devTools: CDPSession) => Promise<T>,
 ): Promise<T> {
   const server = await startServer(`import { createShowcaseAsync } from "./playground/showcase/showcase.ts";
     Object.assign(globalThis, { createShowcaseAsync });`);
@@ -22,8 +22,7 @@ export async function withShowcase<T>(
       globalThis.parts = await createShowcaseAsync(scene, { quality: "${quality}", storm: true });
       await stage.capture(scene);
     })()`);
-    const script = await (await fetch(`${server.url}/stage.js`)).text();
-    const result = await use(page, await page.context().newCDPSession(page), script);
+    const result = await use(page, await page.context().newCDPSession(page));
     await page.evaluate("stage.close()");
     expectNoProblems();
     return result;

@@ -33,7 +33,10 @@ export class BedSource {
     if (!mask) return this.finish(naturalBed(seed));
     if (mask.loadingError) return this.fail(mask, mask.errorObject?.message ?? "it failed to load");
     if (!mask.getScene() && !mask.getInternalTexture()) return this.fail(mask, "it is disposed");
-    if (!mask.isReady()) return;
+    if (mask.isReady()) this.read(mask);
+  }
+
+  private read(mask: BaseTexture): void {
     const reading = (this.reading = readMaskAsync(mask, this.scene));
     reading.then(
       (bed) => this.reading === reading && this.finish(bed),

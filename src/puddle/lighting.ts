@@ -43,9 +43,13 @@ export class PuddleLighting {
   private readonly strengths = new Float64Array(GLINTS);
   private readonly falling = new Color3();
   private readonly expected = new Color3();
+  // The light that is being added. `halfAngle` is NaN without a cone.
   private readonly color = new Color3();
   private readonly place = new Vector3();
   private readonly aim = new Vector3();
+  private falloff = 0;
+  private halfAngle = NaN;
+
   private count = 0;
 
   public constructor(
@@ -119,12 +123,14 @@ export class PuddleLighting {
     light.diffuse.multiplyToRef(light.specular, color);
     if (!physical) color.toLinearSpaceToRef(color);
     color.scaleInPlace(physical ? intensity / Math.PI : intensity);
-    this.addGlint(falloff, halfAngle);
+    this.falloff = falloff;
+    this.halfAngle = halfAngle;
+    this.addGlint();
   }
 
-  /** Keeps the light in `color`, `place` and `aim` if it is among the strongest. `halfAngle` is NaN without a cone. */
-  private addGlint(falloff: number, halfAngle: number): void {
-    const { color, place, aim, strengths, uniforms } = this;
+  /** Keeps the light that is being added if it is among the strongest. */
+  private addGlint(): void {
+    const { color, place, aim, falloff, halfAngle, strengths, uniforms } = this;
     const strength = (color.r + color.g + color.b) / (1 + falloff * place.lengthSquared());
     if (!(strength > 0)) return;
     let slot = this.count;

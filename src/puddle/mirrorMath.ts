@@ -9,10 +9,9 @@ function include(rect: Vector4, x: number, y: number): void {
 }
 
 /**
- * The part of the screen that a box covers, as (left, bottom, right, top) within ±1. Returns its area: 0 if the box is
- * out of view.
+ * The part of the screen that a box covers, as (left, bottom, right, top) within ±1. False if the box is out of view.
  */
-export function screenRectToRef(min: Vector3, max: Vector3, viewProjection: Matrix, rect: Vector4): number {
+export function screenRectToRef(min: Vector3, max: Vector3, viewProjection: Matrix, rect: Vector4): boolean {
   const { m } = viewProjection;
   const clip = clipCorners;
   rect.set(Infinity, Infinity, -Infinity, -Infinity);
@@ -35,7 +34,7 @@ export function screenRectToRef(min: Vector3, max: Vector3, viewProjection: Matr
     }
   }
   rect.set(Math.max(rect.x, -1), Math.max(rect.y, -1), Math.min(rect.z, 1), Math.min(rect.w, 1));
-  return Math.max(0, rect.z - rect.x) * Math.max(0, rect.w - rect.y);
+  return rect.z > rect.x && rect.w > rect.y;
 }
 
 /**

@@ -194,7 +194,7 @@ export class MirrorPass {
     if (mesh.infiniteDistance || (mesh.alwaysSelectAsActiveMesh && mesh.doNotSyncBoundingInfo)) {
       meshRect.set(-1, -1, 1, 1);
     } else if (maximumWorld.y <= this.plane.d) return false;
-    else if (screenRectToRef(minimumWorld, maximumWorld, this.viewProjection, meshRect) === 0) return false;
+    else if (!screenRectToRef(minimumWorld, maximumWorld, this.viewProjection, meshRect)) return false;
     let shown = false;
     for (let index = 0; index < this.sightings.length; index++) {
       const { pass, rect, puddle } = this.sightings[index];

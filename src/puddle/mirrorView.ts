@@ -83,13 +83,14 @@ export class MirrorView {
     const active = this.lastFrame === camera.getScene().getFrameId();
     for (let index = 0; index < sightings.length; index++) {
       const sighting = sightings[index];
-      const { puddle } = sighting;
+      const { puddle, rect } = sighting;
       const { minimumWorld, maximumWorld } = puddle.box;
       const drawn = active && puddle.shown && (puddle.mesh.layerMask & camera.layerMask) !== 0;
-      sighting.area = drawn ? screenRectToRef(minimumWorld, maximumWorld, this.toScreen, sighting.rect) : 0;
-      puddle.seen ||= sighting.area > 0;
+      const seen = drawn && screenRectToRef(minimumWorld, maximumWorld, this.toScreen, rect);
+      sighting.area = seen ? (rect.z - rect.x) * (rect.w - rect.y) : 0;
+      puddle.seen ||= seen;
       sighting.asked = sighting.asks;
-      sighting.asks = sighting.area > 0 && puddle.wantsMirror && camera.globalPosition.y > puddle.basin.origin.y;
+      sighting.asks = seen && puddle.wantsMirror && camera.globalPosition.y > puddle.basin.origin.y;
       sighting.score = 0;
       sighting.leader = null;
       if (!sighting.asks) continue;

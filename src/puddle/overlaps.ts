@@ -34,7 +34,8 @@ function bakeShares(puddle: Puddle, puddles: readonly Puddle[]): void {
     point.set((column / bed.side - 0.5) * span.x, 0, (row / bed.side - 0.5) * span.y);
     Vector3.TransformCoordinatesToRef(point, toWorld, point);
     let total = 1;
-    for (const { basin, waterline } of others) {
+    for (let index = 0; index < others.length; index++) {
+      const { basin, waterline } = others[index];
       total += Math.exp((basin.bedAt(point) - waterline - bed.cells[cell] + puddle.waterline) / HANDOVER);
     }
     return 1 / total;

@@ -17,8 +17,12 @@ export class ShaderRenewal {
   }
 
   public start(): void {
+    // Apart, because V8 allocates for a function's closures as soon as it is entered.
+    if (this.materials.size > 0) this.renew();
+  }
+
+  private renew(): void {
     const { scene, materials, waiting } = this;
-    if (materials.size === 0) return;
     for (const material of materials) material.markDirty(true);
     for (const mesh of waiting) if (mesh.isDisposed()) waiting.delete(mesh);
     for (const mesh of scene.meshes) {

@@ -5,15 +5,7 @@ import { shelterChunk } from "../weather/shelterChunk.js";
 /** Trickles repeat after this many seconds, so that the clock can be wrapped. */
 export const FLOW_PERIOD = 256;
 
-export const WET_UNIFORMS = [
-  "cbWetState",
-  "cbWetFrame",
-  "cbWetDryX",
-  "cbWetDryY",
-  "cbWetDryZ",
-  "cbWetAnchor",
-  "cbWetSky",
-];
+export const WET_UNIFORMS = ["cbWetState", "cbWetFrame", "cbWetDryX", "cbWetDryY", "cbWetDryZ", "cbWetMesh"];
 export const WET_SAMPLERS = ["cbWetShelter", "cbWetNoise"];
 
 /**
@@ -25,7 +17,8 @@ export const WET_SAMPLERS = ["cbWetShelter", "cbWetNoise"];
  * 2. wetness, porosity (negative: from roughness), the share of level ground under water, the number of dry volumes;
  * 3. the rain's rings.
  *
- * `cbWetAnchor` takes level offsets from the eye to the mesh's own, so that trickles travel with it.
+ * Those of `cbWetMesh` are the mesh's own X and Z axes, which take level offsets from the eye to the mesh's, so that
+ * trickles travel with it; then the colour of the sky, and the share of it that is cloud.
  *
  * Two samples of one noise serve both kinds of surface. On level ground they are its lie and its grain. On a wall they
  * are upright stains, which also bend the trickles, and a sheet of water that runs down. A trickle is a lane 1/8 m wide
@@ -42,8 +35,7 @@ uniform mat4 cbWetFrame;
 uniform mat4 cbWetDryX;
 uniform mat4 cbWetDryY;
 uniform mat4 cbWetDryZ;
-uniform vec4 cbWetAnchor;
-uniform vec4 cbWetSky;
+uniform mat4 cbWetMesh;
 uniform highp sampler2D cbWetShelter;
 uniform sampler2D cbWetNoise;
 struct cbWetSurfaceResult { vec3 wetColor; float wetRoughness; vec4 wetNormal; float wetness; float water; };
@@ -70,9 +62,7 @@ cbWetSurfaceResult cbWetSurface(vec4 position, vec4 normal, vec4 bumped, vec3 co
   vec3 outward = normalize(normal.xyz);
   if (!gl_FrontFacing && dot(outward, offset) > 0.0) outward = -outward;
   float time = cbWetState[1].w;
-  vec3 ownX = vec3(cbWetAnchor.z, 0.0, -cbWetAnchor.w);
-  vec3 ownZ = vec3(cbWetAnchor.w, 0.0, cbWetAnchor.z);
-  vec4 sideways = abs(dot(outward, ownX)) > abs(dot(outward, ownZ)) ? vec4(ownZ, cbWetAnchor.y) : vec4(ownX, cbWetAnchor.x);
+  vec4 sideways = abs(dot(outward, cbWetMesh[0].xyz)) > abs(dot(outward, cbWetMesh[1].xyz)) ? cbWetMesh[1] : cbWetMesh[0];
   vec2 wall = vec2(dot(sideways, vec4(meters, 1.0)), point.y);
   bool steep = outward.y < 0.94;
   vec4 broad = texture2D(cbWetNoise, steep ? wall / vec2(8.0, 16.0) : point.xz / 32.0, -1.5) - 0.5;
@@ -136,8 +126,7 @@ uniform cbWetFrame: mat4x4f;
 uniform cbWetDryX: mat4x4f;
 uniform cbWetDryY: mat4x4f;
 uniform cbWetDryZ: mat4x4f;
-uniform cbWetAnchor: vec4f;
-uniform cbWetSky: vec4f;
+uniform cbWetMesh: mat4x4f;
 var cbWetShelter: texture_2d<f32>;
 var cbWetNoise: texture_2d<f32>;
 var cbWetNoiseSampler: sampler;
@@ -165,9 +154,7 @@ fn cbWetSurface(position: vec4f, normal: vec4f, bumped: vec4f, color: vec3f, rou
   var outward = normalize(normal.xyz);
   if (!fragmentInputs.frontFacing && dot(outward, offset) > 0.0) { outward = -outward; }
   let time = uniforms.cbWetState[1].w;
-  let ownX = vec3f(uniforms.cbWetAnchor.z, 0.0, -uniforms.cbWetAnchor.w);
-  let ownZ = vec3f(uniforms.cbWetAnchor.w, 0.0, uniforms.cbWetAnchor.z);
-  let sideways = select(vec4f(ownX, uniforms.cbWetAnchor.x), vec4f(ownZ, uniforms.cbWetAnchor.y), abs(dot(outward, ownX)) > abs(dot(outward, ownZ)));
+  let sideways = select(uniforms.cbWetMesh[0], uniforms.cbWetMesh[1], abs(dot(outward, uniforms.cbWetMesh[0].xyz)) > abs(dot(outward, uniforms.cbWetMesh[1].xyz)));
   let wall = vec2f(dot(sideways, vec4f(meters, 1.0)), point.y);
   let steep = outward.y < 0.94;
   let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz / 32.0, wall / vec2f(8.0, 16.0), steep), -1.5) - 0.5;

@@ -28,8 +28,8 @@ normalW,
 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic});
 normalW = cbWet.wetNormal.xyz;`;
   const sheen = "cbWetSheen(cbWet, viewDirectionW)";
-  const sky = `${uniform}cbWetSky.rgb`;
-  const clouds = `${uniform}cbWetSky.a * cbWet.wetness * smoothstep(-0.2, 0.0, reflect(-viewDirectionW, normalW).y)`;
+  const sky = `${uniform}cbWetMesh[2].rgb`;
+  const clouds = `${uniform}cbWetMesh[2].a * cbWet.wetness * smoothstep(-0.2, 0.0, reflect(-viewDirectionW, normalW).y)`;
   const pbrSky = `
 #if !defined(REFLECTION) && !defined(UNLIT)
 finalColor += ${vec4}(${sky} * ${sheen}, 0.0);

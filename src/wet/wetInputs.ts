@@ -30,9 +30,11 @@ export class WetInputs {
   public readonly shelter: ShelterReader;
 
   private readonly state = new Matrix();
+  private readonly ofMesh = Matrix.Zero();
   private readonly rings = new Vector4();
   private readonly sky = new Color3();
   private readonly eye = new Vector3();
+  private meter = 1;
   private hadVolumes = false;
   private preparedRender = -1;
   private preparedCamera: Camera | null = null;
@@ -57,7 +59,7 @@ export class WetInputs {
   }
 
   public bind(effect: Effect, mesh: AbstractMesh, camera: Camera, blank: ThinTexture): void {
-    const { scene, shelter, eye, sky } = this;
+    const { scene, shelter, eye } = this;
     if (this.preparedRender !== scene.getRenderId() || this.preparedCamera !== camera) this.prepare(camera);
     effect.setMatrix("cbWetState", this.state);
     effect.setMatrix("cbWetFrame", shelter.frame);
@@ -66,22 +68,21 @@ export class WetInputs {
       effect.setMatrix("cbWetDryY", shelter.dryY);
       effect.setMatrix("cbWetDryZ", shelter.dryZ);
     }
-    effect.setFloat4("cbWetSky", sky.r, sky.g, sky.b, cloudCoverOf(scene).share);
     effect.setTexture("cbWetShelter", shelter.map ?? blank);
 
+    // Written in place: V8 would box each number that is passed to the engine.
+    const own = this.ofMesh.asArray() as number[];
     const { m } = mesh.getWorldMatrix();
     const length = Math.sqrt(m[0] * m[0] + m[2] * m[2]);
-    const cos = length > 0 ? m[0] / length : 1;
-    const sin = length > 0 ? -m[2] / length : 0;
-    const x = (eye.x - m[12]) / unitsPerMeter(scene);
-    const z = (eye.z - m[14]) / unitsPerMeter(scene);
-    effect.setFloat4(
-      "cbWetAnchor",
-      wrap(cos * x - sin * z, RING_PERIOD),
-      wrap(sin * x + cos * z, RING_PERIOD),
-      cos,
-      sin,
-    );
+    const cos = (own[0] = own[6] = length > 0 ? m[0] / length : 1);
+    const sin = (own[4] = length > 0 ? -m[2] / length : 0);
+    const x = (eye.x - m[12]) / this.meter;
+    const z = (eye.z - m[14]) / this.meter;
+    own[2] = -sin;
+    own[3] = (cos * x - sin * z) % RING_PERIOD;
+    own[7] = (sin * x + cos * z) % RING_PERIOD;
+    this.ofMesh.markAsUpdated();
+    effect.setMatrix("cbWetMesh", this.ofMesh);
   }
 
   private prepare(camera: Camera): void {
@@ -93,7 +94,7 @@ export class WetInputs {
     shelter.aim(camera, eye.set(x, y, z));
     const weather = weatherOf(scene);
     ringsUniformToRef(weather, rings);
-    const meter = unitsPerMeter(scene);
+    const meter = (this.meter = unitsPerMeter(scene));
     const origin = scene.floatingOriginOffset;
     // prettier-ignore
     Matrix.FromValuesToRef(
@@ -106,5 +107,8 @@ export class WetInputs {
     const { r, g, b } = scene.clearColor;
     this.sky.set(r, g, b).toLinearSpaceToRef(this.sky);
     weather.flash.color.scaleAndAddToRef(0.2, this.sky);
+    const own = this.ofMesh.asArray() as number[];
+    this.sky.toArray(own, 8);
+    own[11] = cloudCoverOf(scene).share;
   }
 }
