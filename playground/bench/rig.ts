@@ -2,19 +2,20 @@ import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import { Engine } from "@babylonjs/core/Engines/engine.js";
 import { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
-import { EngineInstrumentation } from "@babylonjs/core/Instrumentation/engineInstrumentation.js";
 import { SceneInstrumentation } from "@babylonjs/core/Instrumentation/sceneInstrumentation.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
+import { createWebGlTimer, createWebGpuTimer, type IGpuTimer } from "./gpuTimer.js";
 import { median, milliseconds, type IRow } from "./report.js";
 
 export const WIDTH = 960;
 export const HEIGHT = 540;
 
 const WARM_UP_FRAMES = 5;
+const RUN_IN_MS = 2000;
 const FRAMES = { least: 9, most: 101 };
-const RACE_BUDGET_MS = 6000;
+const RACE_BUDGET_MS = 12_000;
 
 /** Medians of a scene's frames, in ms. */
 export interface ITiming {
@@ -35,22 +36,27 @@ export function describeTiming({ main, frame, gpu, drawCalls }: ITiming): string
 /** An engine on which scenes are timed against each other. */
 export class Rig {
   private readonly pixel = new Uint8Array(4);
-  private readonly instruments: EngineInstrumentation;
+  private readonly device: GPUDevice | undefined;
+  private readonly timer: IGpuTimer | undefined;
 
   private constructor(
     public readonly engine: AbstractEngine,
     private readonly canvas: HTMLCanvasElement,
   ) {
     engine.setSize(WIDTH, HEIGHT);
-    this.instruments = new EngineInstrumentation(engine);
-    // llvmpipe's queries end before it has rasterised anything, and on WebGPU a result comes too late to tell whose it is.
-    const trusted = !engine.isWebGPU && !this.driver.includes("llvmpipe");
-    this.instruments.captureGPUFrameTime = trusted && Boolean(engine.getCaps().timerQuery);
+    this.device = (canvas.getContext("webgpu") as GPUCanvasContext | null)?.getConfiguration()!.device;
+    if (this.device?.features.has("timestamp-query")) this.timer = createWebGpuTimer(engine, this.device);
+    // llvmpipe's queries end before it has rasterised anything.
+    if (!this.device && engine.getCaps().timerQuery && !this.driver.includes("llvmpipe")) {
+      this.timer = createWebGlTimer(engine);
+    }
   }
 
   public static async createAsync(canvas: HTMLCanvasElement, webGpu: boolean): Promise<Rig> {
     if (!webGpu) return new Rig(new Engine(canvas, false), canvas);
-    const engine = new WebGPUEngine(canvas, { antialias: false });
+    // Babylon leaves out the features that the adapter lacks.
+    const deviceDescriptor: GPUDeviceDescriptor = { requiredFeatures: ["timestamp-query"] };
+    const engine = new WebGPUEngine(canvas, { antialias: false, deviceDescriptor });
     await engine.initAsync();
     return new Rig(engine, canvas);
   }
@@ -72,17 +78,14 @@ export class Rig {
   public draw(scene: Scene): void {
     this.engine.beginFrame();
     scene.render();
-    this.engine.endFrame();
+    (this.timer ?? this.engine).endFrame();
   }
 
   /** Waits until the GPU has finished all that was drawn. */
   public async finish(): Promise<void> {
     const gl = this.canvas.getContext("webgl2");
     if (gl) gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, this.pixel);
-    else
-      await (this.canvas.getContext("webgpu") as unknown as GPUCanvasContext)
-        .getConfiguration()!
-        .device.queue.onSubmittedWorkDone();
+    else await this.device!.queue.onSubmittedWorkDone();
   }
 
   public async warmUp(scene: Scene): Promise<void> {
@@ -91,6 +94,13 @@ export class Rig {
       this.draw(scene);
       await this.finish();
     }
+  }
+
+  /** Draws a light scene until V8 has compiled what runs once a frame, as in a game, and disposes it. */
+  public async runIn(scene: Scene): Promise<void> {
+    await this.warmUp(scene);
+    for (const end = performance.now() + RUN_IN_MS; performance.now() < end; await this.finish()) this.draw(scene);
+    scene.dispose();
   }
 
   /** Draws a frame and returns its RGBA bytes. */
@@ -132,15 +142,7 @@ export class Rig {
     const drawCalls = counters.drawCallsCounter.current;
     await this.finish();
     const frame = performance.now() - start;
-    return { main, frame, drawCalls, gpu: await this.readGpuTime() };
-  }
-
-  /** A query's result arrives in a later task and is collected at the end of a later frame, here an empty one. */
-  private async readGpuTime(): Promise<number | null> {
     await new Promise((resolve) => setTimeout(resolve));
-    if (!this.instruments.captureGPUFrameTime) return null;
-    await new Promise((resolve) => setTimeout(resolve, 4));
-    this.engine.endFrame();
-    return this.instruments.gpuFrameTimeCounter.current / 1e6;
+    return { main, frame, drawCalls, gpu: (await this.timer?.readAsync()) ?? null };
   }
 }

@@ -1,6 +1,6 @@
 import { defineBlock } from "../core/functionBlock.js";
 import { ringsChunk } from "../weather/rings.js";
-import { shelterChunk } from "../weather/shelterChunk.js";
+import { shelterDepthChunk } from "../weather/shelterChunk.js";
 
 /**
  * Shapes and colours the surface. `ripple` is its slope along X and Z and its roughness, and `body` its linear colour.
@@ -31,7 +31,7 @@ export const PuddleRippleBlock = /* @__PURE__ */ defineBlock({
   outputs: { ripple: "Vector3", body: "Color3" },
   chunk: {
     name: "puddleRipple",
-    needs: [ringsChunk, shelterChunk],
+    needs: [ringsChunk, shelterDepthChunk],
     glsl: /* glsl */ `
 struct cbPuddleRippleResult { vec3 ripple; vec3 body; };
 cbPuddleRippleResult cbPuddleRipple(vec4 place, vec3 offset, vec4 state, vec4 motion, vec4 tiling, vec3 tint, vec4 drift,

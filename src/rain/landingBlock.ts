@@ -1,5 +1,5 @@
 import { defineBlock } from "../core/functionBlock.js";
-import { shelterChunk } from "../weather/shelterChunk.js";
+import { shelterDepthChunk } from "../weather/shelterChunk.js";
 
 // A drop that has passed a surface says by its depth how long ago it landed, and by its velocity where. For a moment its
 // triangle is then that splash, so splashes need no state, no vertices and no draw call of their own.
@@ -35,7 +35,7 @@ export const RainLandingBlock = /* @__PURE__ */ defineBlock({
   outputs: { corner: "Vector3", alpha: "Float", tone: "Float", sprite: "Vector4", grain: "Vector2" },
   chunk: {
     name: "rainLanding",
-    needs: [shelterChunk],
+    needs: [shelterDepthChunk],
     glsl: /* glsl */ `
 struct cbRainLandingResult { vec3 corner; float alpha; float tone; vec4 sprite; vec2 grain; };
 cbRainLandingResult cbRainLanding(vec3 place, vec4 traits, vec3 corner, vec3 tail, float alpha, vec4 flight, vec3 drop, vec3 fall, vec4 splash, vec4 lens, vec4 scale, mat4 dryX, mat4 dryY, mat4 dryZ, mat4 frame, highp sampler2D map) {

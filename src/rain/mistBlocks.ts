@@ -1,12 +1,12 @@
 import { defineBlock } from "../core/functionBlock.js";
 import { hashChunk } from "../core/hashChunk.js";
 import type { IShaderChunk } from "../core/shaderChunk.js";
-import { shelterChunk } from "../weather/shelterChunk.js";
+import { shelterDepthChunk } from "../weather/shelterChunk.js";
 
 /** How far a place is above the first surface, in units of `soft`. Of two looks `aside`, one misses any pole. */
 export const headroomChunk: IShaderChunk = {
   name: "rainHeadroom",
-  needs: [shelterChunk],
+  needs: [shelterDepthChunk],
   glsl: /* glsl */ `
 float cbRainHeadroom(vec3 place, vec3 aside, float soft, float scale, mat4 frame, highp sampler2D map) {
   return clamp(max(cbShelterDistance((place + aside) * scale, frame, map), cbShelterDistance((place - aside) * scale, frame, map)) / (scale * soft), -4.0, 4.0);

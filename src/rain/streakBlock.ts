@@ -1,5 +1,5 @@
 import { defineBlock } from "../core/functionBlock.js";
-import { shelterChunk } from "../weather/shelterChunk.js";
+import { shelterDepthChunk } from "../weather/shelterChunk.js";
 
 // A streak is one triangle: its tip is where the drop was when the shutter opened, and its base is at the drop. It is
 // never drawn thinner than a pixel, and gives up in alpha what it gains in width, so that it does not flicker.
@@ -35,7 +35,7 @@ export const RainStreakBlock = /* @__PURE__ */ defineBlock({
   outputs: { corner: "Vector3", tail: "Vector3", alpha: "Float", toEye: "Vector3", flight: "Vector4", drop: "Vector3" },
   chunk: {
     name: "rainStreak",
-    needs: [shelterChunk],
+    needs: [shelterDepthChunk],
     glsl: /* glsl */ `
 struct cbRainStreakResult { vec3 corner; vec3 tail; float alpha; vec3 toEye; vec4 flight; vec3 drop; };
 cbRainStreakResult cbRainStreak(vec3 place, vec4 size, vec4 traits, vec2 presence, vec4 diameters, vec4 speeds, vec3 air, mat4 waves, vec3 eyeVelocity, vec4 lens, vec4 scale, vec4 look, mat4 frame, highp sampler2D map) {

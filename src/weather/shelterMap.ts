@@ -11,7 +11,6 @@ import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 import { RenderingManager } from "@babylonjs/core/Rendering/renderingManager.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../core/cleanup.js";
-import { effectDepthPassesOf } from "../core/depthPasses.js";
 import { createUnlisted, renderSidePass, setBackFaceCullingQuietly } from "../core/engineInternals.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import type { Quality } from "../core/quality.js";
@@ -98,8 +97,6 @@ export class ShelterMap {
       texture.setRenderingAutoClearDepthStencil(group, false);
     }
     cleanup.observe(scene.getEngine().onContextRestoredObservable, () => this.stale.add(this.whole));
-    effectDepthPassesOf(scene).add(renderer);
-    cleanup.add(() => effectDepthPassesOf(scene).delete(renderer));
   }
 
   public dispose(): void {

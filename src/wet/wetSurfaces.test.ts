@@ -5,7 +5,6 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
-import { effectDepthPassesOf } from "../core/depthPasses.js";
 import { weatherOf } from "../weather/weather.js";
 import { wetnessAfter } from "./soak.js";
 import { WetSurfaces } from "./wetSurfaces.js";
@@ -109,8 +108,8 @@ test("the shelter rests while all is dry, and follows things again when it rains
   const wet = new WetSurfaces();
   wet.attach(scene);
   await wet.whenReadyAsync();
-  const [pass] = effectDepthPassesOf(scene);
-  const draws = jest.spyOn(pass.getDepthMap(), "render");
+  const map = scene.textures.find((texture) => texture.name === "cloudburstShelter");
+  const draws = jest.spyOn(map, "render");
   roof.position.x = 1;
   run(0.1);
   expect(draws).toHaveBeenCalledTimes(0);

@@ -4,13 +4,16 @@ import { describeTiming, type Rig } from "../rig.js";
 import { addLitStreaks } from "./rain.js";
 
 export default async function drops(rig: Rig): Promise<IRow[]> {
-  const { particles, few, many, most } = await rig.race({
+  await rig.runIn(addLitStreaks(rig.scene(), 1000));
+  const { empty, particles, few, many, most } = await rig.race({
+    empty: rig.scene(),
     particles: addParticleRain(rig.scene(), false, { length: 0.2, width: 0.01 }),
     few: addLitStreaks(rig.scene(), 1000),
     many: addLitStreaks(rig.scene(), 100_000),
     most: addLitStreaks(rig.scene(), 1_000_000),
   });
   return [
+    { what: "An empty scene", figures: describeTiming(empty) },
     { what: "ParticleSystem, 100,000", figures: describeTiming(particles) },
     { what: "RainSystem, 1,000", figures: describeTiming(few) },
     {

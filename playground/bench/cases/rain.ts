@@ -10,6 +10,7 @@ import { describeTiming, type Rig } from "../rig.js";
 
 const TOLERANCE = 0.1;
 const MATCHING_ROUNDS = 8;
+const COVERAGE_FRAMES = 4;
 
 /** Streaks alone, as the peers draw nothing else, under three lights. */
 export function addLitStreaks(scene: Scene, maxDrops: number): Scene {
@@ -18,38 +19,50 @@ export function addLitStreaks(scene: Scene, maxDrops: number): Scene {
   return scene;
 }
 
+/** The mean of a few frames, since a handful of near drops sway one. */
 async function coverageOf(rig: Rig, scene: Scene): Promise<ICoverage> {
   await scene.whenReadyAsync();
   rig.draw(scene);
   await scene.whenReadyAsync();
-  return measureCoverage(rig.readFrame(scene));
+  return measureCoverage(Array.from({ length: COVERAGE_FRAMES }, () => rig.readFrame(scene)));
 }
 
-/** Gives the particles the size of our default streaks, and us as many drops as cover what the particles do. */
-async function matchRains(rig: Rig): Promise<{ size: IStreakSize; maxDrops: number }> {
-  const size = { length: 0.2, width: 0.02 };
-  let maxDrops = 20_000;
+async function coverageOnce(rig: Rig, scene: Scene): Promise<ICoverage> {
+  const coverage = await coverageOf(rig, scene);
+  scene.dispose();
+  return coverage;
+}
+
+/** Gives each peer's cards the size of our default streaks, and us as many drops as cover what the peers do. */
+async function matchRains(rig: Rig): Promise<{ sizes: IStreakSize[]; maxDrops: number }> {
+  const sizes = [0, 1].map(() => ({ length: 0.2, width: 0.02 }));
+  let maxDrops = 10_000;
   for (let round = 0; round < MATCHING_ROUNDS; round++) {
-    const scenes = [addLitStreaks(rig.scene(), maxDrops), addParticleRain(rig.scene(), false, size)];
-    const [ours, theirs] = [await coverageOf(rig, scenes[0]), await coverageOf(rig, scenes[1])];
-    for (const scene of scenes) scene.dispose();
-    if (mismatch(ours, theirs) < TOLERANCE / 2) break;
-    const [longer, wider] = [ours.length / theirs.length, ours.width / theirs.width];
-    size.length *= longer;
-    size.width *= wider;
-    // Streaks overlap at random, so their number goes with the logarithm of what stays uncovered.
-    const more = (Math.log(1 - theirs.share) / Math.log(1 - ours.share)) * longer * wider;
+    const ours = await coverageOnce(rig, addLitStreaks(rig.scene(), maxDrops));
+    const peers: ICoverage[] = [];
+    for (const size of sizes) {
+      peers.push(await coverageOnce(rig, addParticleRain(rig.scene(), peers.length > 0, size)));
+    }
+    if (peers.every((theirs) => mismatch(ours, theirs) < TOLERANCE / 2)) break;
+    let more = 0;
+    peers.forEach((theirs, peer) => {
+      const [longer, wider] = [ours.length / theirs.length, ours.width / theirs.width];
+      sizes[peer].length *= longer;
+      sizes[peer].width *= wider;
+      // Streaks overlap at random, so their number goes with the logarithm of what stays uncovered.
+      more += ((Math.log(1 - theirs.share) / Math.log(1 - ours.share)) * longer * wider) / peers.length;
+    });
     maxDrops = Math.round(Math.min(200_000, maxDrops * more));
   }
-  return { size, maxDrops };
+  return { sizes, maxDrops };
 }
 
 export default async function rain(rig: Rig): Promise<IRow[]> {
-  const { size, maxDrops } = await matchRains(rig);
+  const { sizes, maxDrops } = await matchRains(rig);
   const scenes = {
     ours: addLitStreaks(rig.scene(), maxDrops),
-    cpu: addParticleRain(rig.scene(), false, size),
-    gpu: addParticleRain(rig.scene(), true, size),
+    cpu: addParticleRain(rig.scene(), false, sizes[0]),
+    gpu: addParticleRain(rig.scene(), true, sizes[1]),
   };
   const [ours, cpu, gpu] = [
     await coverageOf(rig, scenes.ours),

@@ -78,6 +78,11 @@ export default async function shatter(rig: Rig): Promise<IRow[]> {
   const [theirTime] = await cost(rig, TRIANGLES, digest);
   const [time, bytes] = await cost(rig, TRIANGLES, shatterOurs);
   const [largeTime, largeBytes] = await cost(rig, 10 * TRIANGLES, shatterOurs);
+  for (const breakUp of [shatterWithParticles, shatterOurs]) {
+    const scene = rig.scene();
+    breakUp(addStatue(scene, 1000));
+    await rig.runIn(scene);
+  }
   const scenes = { theirs: rig.scene(), ours: rig.scene() };
   shatterWithParticles(addStatue(scenes.theirs, TRIANGLES));
   shatterOurs(addStatue(scenes.ours, TRIANGLES));
