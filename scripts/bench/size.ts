@@ -2,7 +2,16 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import type { IRow } from "../../playground/bench/report.js";
 
-const BUDGETS_KB = { "*": 70, "{ RainSystem }": 25 };
+const EFFECTS = [
+  "RainSystem",
+  "PuddleDecal",
+  "WetSurfaces",
+  "Lightning",
+  "Storm",
+  "InflateBehavior",
+  "ShatterBehavior",
+];
+const BUDGETS_KB: Record<string, number | undefined> = { "*": 70, "{ RainSystem }": 25 };
 
 /** Our code alone, minified and gzipped. */
 export async function gzippedKilobytes(exported: string): Promise<number> {
@@ -18,9 +27,10 @@ export async function gzippedKilobytes(exported: string): Promise<number> {
 }
 
 export function measureSizes(): Promise<IRow[]> {
-  const rows = Object.entries(BUDGETS_KB).map(async ([exported, budget]) => {
+  const rows = ["*", ...EFFECTS.map((name) => `{ ${name} }`)].map(async (exported) => {
     const size = await gzippedKilobytes(exported);
-    const figures = `${size.toFixed(1)} KB (${size <= budget ? "meets" : "MISSES"} ≤ ${budget} KB)`;
+    const budget = BUDGETS_KB[exported];
+    const figures = `${size.toFixed(1)} KB${budget ? ` (${size <= budget ? "meets" : "MISSES"} ≤ ${budget} KB)` : ""}`;
     return { what: `import ${exported}, minified and gzipped`, figures };
   });
   return Promise.all(rows);

@@ -102,6 +102,29 @@ describeOnBackEnds("rain and light", ({ run }) => {
     expect(result.exposed).toBeCloseTo(0.25 ** (1 / 2.2), 1);
   });
 
+  test("tone mapping at the vertices gives the picture that Babylon's own block gives for each pixel", async () => {
+    const result = await run(async (stage) => {
+      const { scene, shoot } = await helpers.rain.setUp(stage, { mist: 1, color: new BABYLON.Color3(1, 0.6, 0.3) });
+      const plain = await shoot();
+      const settings = scene.imageProcessingConfiguration;
+      Object.assign(settings, { toneMappingEnabled: true, toneMappingType: 1, exposure: 0.6, contrast: 1.4 });
+      const byVertex = await shoot();
+      // A vignette needs the pixel's place, and at this weight changes nothing.
+      Object.assign(settings, { vignetteEnabled: true, vignetteWeight: 0 });
+      const byPixel = await shoot();
+      settings.vignetteWeight = 8;
+      const corner = [0, 0, 0.15, 0.3];
+      return {
+        mapped: byVertex.countDifferent(plain, 8),
+        different: byVertex.countDifferent(byPixel, 2),
+        vignetted: (await shoot()).mean(corner) / byPixel.mean(corner),
+      };
+    });
+    expect(result.mapped).toBeGreaterThan(3000);
+    expect(result.different).toBe(0);
+    expect(result.vignetted).toBeLessThan(0.5);
+  });
+
   test("by default it shows against any sky, its mist deepens with distance, and it keeps to 3 draw calls", async () => {
     const result = await run(async (stage) => {
       const { blackBox } = helpers.rain;
