@@ -96,7 +96,7 @@ export class Rig {
     }
   }
 
-  /** Draws a light scene until V8 has compiled what runs once a frame, as in a game, and disposes it. */
+  /** Draws a scene for a while, so that V8 has compiled what it runs, as in a game. Then disposes it. */
   public async runIn(scene: Scene): Promise<void> {
     await this.warmUp(scene);
     for (const end = performance.now() + RUN_IN_MS; performance.now() < end; await this.finish()) this.draw(scene);

@@ -1,10 +1,10 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { ClipPlanesBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/clipPlanesBlock.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
-import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { imageProcessed } from "../core/imageProcessing.js";
 import { createGraphMaterial, systemValue, transform, uniform, wire, type Source } from "../core/nodeGraph.js";
 import { PuddleFadeBlock } from "./blendBlocks.js";
 
@@ -30,7 +30,7 @@ export function finishGraph(
     fogColor: uniform("hidden", Color3.Black()),
   });
   const { color, alpha, state } = shade(clearness);
-  const processed = wire(new ImageProcessingBlock("imageProcessing"), { color }).rgb;
+  const processed = imageProcessed(color).rgb;
   const outputs = {
     clipPosition: transform(worldPosition, systemValue("ViewProjection")),
     fragment: { rgba: wire(new PuddleFadeBlock(), { color: processed, alpha, state, clearness }) },

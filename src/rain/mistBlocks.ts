@@ -60,7 +60,7 @@ cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 
   vec3 probe = place * vec3(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
   vec3 aside = range > 26.0 ? probe * vec3(0.45, 0.0, 0.45) : vec3(-ray.z, 0.0, ray.x) * 0.6;
   float soft = 0.6 + 0.4 * max(0.0, -place.y);
-  float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1) * min(1.0, 0.6 / shell.y);
+  float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
   vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe - aside, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,
@@ -79,7 +79,7 @@ fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4
   let probe = place * vec3f(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
   let aside = select(vec3f(-ray.z, 0.0, ray.x) * 0.6, probe * vec3f(0.45, 0.0, 0.45), range > 26.0);
   let soft = 0.6 + 0.4 * max(0.0, -place.y);
-  let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1) * min(1.0, 0.6 / shell.y);
+  let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
   let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe - aside, aside, soft, extent.z, frame, map), grain);
   return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
 }`,

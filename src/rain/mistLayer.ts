@@ -13,10 +13,9 @@ import { applyRings } from "./ringMesh.js";
 
 /** The sines of the rings' latitudes, closest where the eye looks most. */
 const RINGS = [-1, -0.85, -0.6, -0.35, -0.18, -0.06, 0.06, 0.18, 0.35, 0.55, 0.72, 0.88, 1];
-/** The first and the last shell, and one that stands alone, in radii. */
+/** The first and the last shell, in radii. */
 const NEAREST = 0.9;
 const FARTHEST = 5;
-const ONLY = 2;
 /** Sheets are 2, 4, 8 or 16 m wide, so that all repeat within this many metres. */
 const SHEET_PERIOD = 16 * 4 * 256;
 /** The optical depth of all shells at `mist` 1 and 50 mm/h. */
@@ -28,7 +27,7 @@ const CALM_DRIFT = 1.2;
 function buildShells(mesh: Mesh, count: number): void {
   const shells: number[] = [];
   applyRings(mesh, count, RINGS.length, (part, ring, x, z, round) => {
-    const range = count > 1 ? FARTHEST * (NEAREST / FARTHEST) ** (part / (count - 1)) : ONLY;
+    const range = FARTHEST * (NEAREST / FARTHEST) ** (part / (count - 1));
     const share = (count - part) / ((count * (count + 1)) / 2);
     shells.push(range, share, round + part * 1.37, 2 ** Math.round(Math.log2(2.4 * range)));
     const girth = Math.sqrt(1 - RINGS[ring] ** 2);

@@ -8,7 +8,7 @@ import type { RainView } from "./rainView.js";
 
 /** What each quality level draws. */
 export const RAIN_QUALITY = {
-  low: { maxDrops: 8000, lamps: 4, mistShells: 1, glow: false },
+  low: { maxDrops: 8000, lamps: 4, mistShells: 2, glow: false },
   medium: { maxDrops: 30_000, lamps: 8, mistShells: 3, glow: true },
   high: { maxDrops: 100_000, lamps: 12, mistShells: 5, glow: true },
 } as const satisfies Record<Quality, object>;

@@ -1,14 +1,15 @@
 import { ClipPlanesBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/clipPlanesBlock.js";
-import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
-import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { createUnboundedEffectMesh } from "../core/effectMesh.js";
-import { createGraphMaterial, systemValue, transform, uniform, wire, type Source } from "../core/nodeGraph.js";
+import { imageProcessed } from "../core/imageProcessing.js";
+import { createGraphMaterial, transform, uniform, wire, type Source } from "../core/nodeGraph.js";
 import { RainDevelopBlock, RainDevelopedBlock } from "./developBlocks.js";
+import { fogUniformToRef, RainFogBlock } from "./fogBlock.js";
 import { RainSkyLightBlock } from "./lightBlocks.js";
 import type { IRainContext } from "./rainContext.js";
 
@@ -22,6 +23,7 @@ export abstract class RainLayer {
 
   /** A colour that the layer's own gives way to, by its alpha. */
   protected readonly horizon = new Color4(0, 0, 0, 0);
+  private readonly fog = new Vector4();
 
   /** `lookThrough` fills the context for the view that is being drawn, or says that the rain is not for it. */
   protected constructor(
@@ -42,6 +44,7 @@ export abstract class RainLayer {
       if (!this.shown || !lookThrough(mesh)) return mesh;
       const { verticesCount } = subMesh;
       if (this.aim(subMesh)) {
+        fogUniformToRef(context.scene, mesh.applyFog && material.fogEnabled, this.fog);
         // The inputs differ for each view, even if this material was the last to draw.
         context.scene.resetCachedMaterial();
         render.call(mesh, subMesh, enableAlphaMode, replacement);
@@ -83,22 +86,17 @@ export abstract class RainLayer {
   }
 
   /**
-   * Ends the graph with Babylon's own steps. `point` is in metres from the eye, and `drawnAt` is where it is drawn.
+   * Ends the graph with the scene's fog, image processing and clip planes. `point` is in metres from the eye, and `drawnAt` is where it is drawn.
    * `paint` gets the vertices' gamma-space `color`, and the share of light that the scene's fog lets through.
    */
   protected finishGraph(point: Source, drawnAt: Source, color: Source, paint: NodeMaterialBlock): void {
     const { scene, view, onError } = this.context;
     const worldPosition = transform(point, uniform("eyeToScene", view.eyeToScene));
-    const clearness = wire(new FogBlock("fog"), {
-      worldPosition,
-      view: systemValue("View"),
-      input: uniform("clear", new Color3(1, 1, 1)),
-      fogColor: uniform("hidden", new Color3(0, 0, 0)),
-    });
+    const clearness = wire(new RainFogBlock(), { place: point, fog: uniform("fog", this.fog) });
     const horizon = uniform("horizon", this.horizon);
     wire(paint, { color, clearness, ...(paint.getInputByName("horizon") && { horizon }) });
     const rgba = wire(new RainDevelopedBlock(), {
-      byPixel: wire(new ImageProcessingBlock("imageProcessing"), { color: paint }),
+      byPixel: imageProcessed(paint),
       byVertex: wire(new RainDevelopBlock(), { color, horizon }),
     });
     const outputs = {
@@ -109,7 +107,7 @@ export abstract class RainLayer {
     this.material = this.mesh.material = createGraphMaterial(this.mesh.name, scene, outputs, onError);
     this.material.backFaceCulling = false;
     this.material.disableDepthWrite = true;
-    // Otherwise a wait for the scene would not notice fog or a clip plane set since the last frame.
+    // Otherwise a wait for the scene would not notice a clip plane set since the last frame.
     this.material.checkReadyOnEveryCall = true;
   }
 }

@@ -1,11 +1,11 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { ImageProcessingBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/imageProcessingBlock.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector2, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateSphereVertexData } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
+import { imageProcessed } from "../core/imageProcessing.js";
 import { attribute, systemValue, uniform, wire } from "../core/nodeGraph.js";
 import type { Quality } from "../core/quality.js";
 import { NOISE_SIZE } from "../core/tilingNoise.js";
@@ -71,7 +71,7 @@ export class CloudDeck {
     noise.anisotropicFilteringLevel = 1;
     noise.wrapU = noise.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
     clouds.textures.noise = cleanup.own(noise);
-    const rgba = wire(new ImageProcessingBlock("imageProcessing"), { color: clouds });
+    const rgba = imageProcessed(clouds);
     this.sky = new SkyMesh("clouds", scene, { clipPosition: dome.out("clip"), fragment: { rgba } }, cleanup, onError);
 
     const { mesh, material } = this.sky;

@@ -85,7 +85,8 @@ fn cbOutsideDryVolumes(offset: vec3f, dryX: mat4x4f, dryY: mat4x4f, dryZ: mat4x4
 /**
  * Adds `cbShelterExposure`: 0 (covered) to 1 (open) for a point on a surface, fading to 1 at the end of the map. It
  * filters 4 by 4 cells, of which a third being open is enough: so slopes show no acne, the foot of a wall no dry line,
- * and a pole no dry spot. The first pass reads the corners, and is the only one where they agree.
+ * and a pole no dry spot. The first pass reads the corners, and is the only one where they agree. It runs
+ * for every wet pixel, so it multiplies out only the parts of `frame` that are not zero.
  */
 export const shelterChunk: IShaderChunk = {
   name: "shelter",
@@ -93,7 +94,8 @@ export const shelterChunk: IShaderChunk = {
   glsl: /* glsl */ `
 float cbShelterExposure(vec3 offset, vec3 normal, mat4 frame, highp sampler2D map) {
   vec3 lift = normal * 0.75 * length(normal.xz) + vec3(0.0, 0.25, 0.0);
-  vec3 point = (frame * vec4(offset + lift / frame[0].x, 1.0)).xyz;
+  float rise = offset.y + lift.y / frame[0].x;
+  vec3 point = vec3(offset.xz * frame[0].x + lift.xz + frame[1].xy * rise, rise) + frame[3].xyz;
   vec2 first = floor(point.xy - 1.5) + 0.5;
   float texel = 1.0 / float(textureSize(map, 0).x);
   vec2 blend = fract(point.xy - 1.5);
@@ -116,7 +118,8 @@ float cbShelterExposure(vec3 offset, vec3 normal, mat4 frame, highp sampler2D ma
   wgsl: /* wgsl */ `
 fn cbShelterExposure(offset: vec3f, normal: vec3f, frame: mat4x4f, map: texture_2d<f32>) -> f32 {
   let lift = normal * 0.75 * length(normal.xz) + vec3f(0.0, 0.25, 0.0);
-  let point = (frame * vec4f(offset + lift / frame[0].x, 1.0)).xyz;
+  let rise = offset.y + lift.y / frame[0].x;
+  let point = vec3f(offset.xz * frame[0].x + lift.xz + frame[1].xy * rise, rise) + frame[3].xyz;
   let first = vec2i(point.xy - 1.5);
   let blend = fract(point.xy - 1.5);
   let depth = 0.5 - point.z / frame[3].w;

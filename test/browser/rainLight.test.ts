@@ -102,6 +102,33 @@ describeOnBackEnds("rain and light", ({ run }) => {
     expect(result.exposed).toBeCloseTo(0.25 ** (1 / 2.2), 1);
   });
 
+  test("each kind of fog dims the mist as much as it does a Babylon material at that distance", async () => {
+    const pairs = await run(async (stage) => {
+      const { setUp, blackBox } = helpers.rain;
+      const { scene, shoot } = await setUp(stage, { mist: 1, streakWidth: 0, shelter: false });
+      // Of the two shells, only the one at 13.5 m is in front of the wall. The card stands just before it.
+      blackBox(scene, [200, 200, 0.1], [0, 0, 30]);
+      const card = blackBox(scene, [2, 2, 0.01], [0, 0, 13.4]).material;
+      Object.assign(card, {
+        emissiveColor: BABYLON.Color3.White(),
+        allowShaderHotSwapping: false,
+        checkReadyOnEveryCall: true,
+      });
+      const measure = (picture) => [picture.mean([0.1, 0.4, 0.35, 0.6]), picture.at(80, 60)[0]];
+      const clear = measure(await shoot());
+      Object.assign(scene, { fogColor: BABYLON.Color3.Black(), fogStart: 5, fogEnd: 25, fogDensity: 0.04 });
+      const found = [];
+      for (const mode of ["LINEAR", "EXP", "EXP2"]) {
+        scene.fogMode = BABYLON.Scene[`FOGMODE_${mode}`];
+        found.push(measure(await shoot()).map((value, index) => value / clear[index]));
+      }
+      scene.fogEnabled = false;
+      return [...found, measure(await shoot()).map((value, index) => value / clear[index])];
+    });
+    for (const [mist, card] of pairs) expect(Math.abs(mist - card)).toBeLessThan(0.02);
+    expect(pairs.map(([, card]) => card < 0.8)).toEqual([true, true, true, false]);
+  });
+
   test("tone mapping at the vertices gives the picture that Babylon's own block gives for each pixel", async () => {
     const result = await run(async (stage) => {
       const { scene, shoot } = await helpers.rain.setUp(stage, { mist: 1, color: new BABYLON.Color3(1, 0.6, 0.3) });

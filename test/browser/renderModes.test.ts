@@ -49,6 +49,24 @@ const LIVE_MODES = {
       void (new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera], true).bypassBlur = true),
     { spread: 1.5, likeness: 0.8 },
   ],
+  "a colour-grading texture that changes nothing": [
+    ({ scene }) => {
+      const corners = Array.from({ length: 8 }, (_, at) => [at & 1, at & 2, at & 4, 1].map((bit) => bit && 255));
+      const { TEXTUREFORMAT_RGBA: format, TEXTURE_BILINEAR_SAMPLINGMODE: sampling } = BABYLON.Constants;
+      const table = new BABYLON.RawTexture3D(
+        new Uint8Array(corners.flat()),
+        2,
+        2,
+        2,
+        format,
+        scene,
+        false,
+        false,
+        sampling,
+      );
+      Object.assign(scene.imageProcessingConfiguration, { colorGradingTexture: table, colorGradingEnabled: true });
+    },
+  ],
   "M6 frozen active meshes": [({ scene }) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve))],
   "M6 the aggressive performance priority": [
     ({ scene }) => {

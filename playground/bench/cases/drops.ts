@@ -4,10 +4,12 @@ import { describeTiming, type Rig } from "../rig.js";
 import { addLitStreaks } from "./rain.js";
 
 export default async function drops(rig: Rig): Promise<IRow[]> {
+  const size = { length: 0.2, width: 0.01 };
+  await rig.runIn(addParticleRain(rig.scene(), false, size));
   await rig.runIn(addLitStreaks(rig.scene(), 1000));
   const { empty, particles, few, many, most } = await rig.race({
     empty: rig.scene(),
-    particles: addParticleRain(rig.scene(), false, { length: 0.2, width: 0.01 }),
+    particles: addParticleRain(rig.scene(), false, size),
     few: addLitStreaks(rig.scene(), 1000),
     many: addLitStreaks(rig.scene(), 100_000),
     most: addLitStreaks(rig.scene(), 1_000_000),
