@@ -86,7 +86,7 @@ export class InflatedMesh implements IDrawnShape {
 
   public update(amount: number, roundness: number): void {
     const { values, reach } = this;
-    if (amount === 0 && values.x === 0) return;
+    if (amount === 0 && values.x === 0 && roundness === values.y) return;
     const world = this.mesh.computeWorldMatrix();
     const fullAt = ((this.field.balloon?.fullAt ?? 0) * scaleOf(world)) / this.preparedScale;
     const round = fullAt > 0 ? roundness : 0;
