@@ -86,8 +86,8 @@ export abstract class RainLayer {
   }
 
   /**
-   * Ends the graph with the scene's fog, image processing and clip planes. `point` is in metres from the eye, and `drawnAt` is where it is drawn.
-   * `paint` gets the vertices' gamma-space `color`, and the share of light that the scene's fog lets through.
+   * Ends the graph with the scene's fog, image processing and clip planes. `point` is in metres from the eye, and
+   * `drawnAt` is where it is drawn. `paint` gets the vertices' gamma-space `color`, and how clear of fog they are.
    */
   protected finishGraph(point: Source, drawnAt: Source, color: Source, paint: NodeMaterialBlock): void {
     const { scene, view, onError } = this.context;
