@@ -34,35 +34,36 @@ async function coverageOnce(rig: Rig, scene: Scene): Promise<ICoverage> {
 }
 
 /** Gives each peer's cards the size of our default streaks, and us as many drops as cover what the peers do. */
-async function matchRains(rig: Rig): Promise<{ sizes: IStreakSize[]; maxDrops: number }> {
-  const sizes = [0, 1].map(() => ({ length: 0.2, width: 0.02 }));
+async function matchRains(rig: Rig): Promise<{ cpuSize: IStreakSize; gpuSize: IStreakSize; maxDrops: number }> {
+  const cpuSize = { length: 0.2, width: 0.02 };
+  const gpuSize = { ...cpuSize };
   let maxDrops = 10_000;
   for (let round = 0; round < MATCHING_ROUNDS; round++) {
     const ours = await coverageOnce(rig, addLitStreaks(rig.scene(), maxDrops));
-    const peers: ICoverage[] = [];
-    for (const size of sizes) {
-      peers.push(await coverageOnce(rig, addParticleRain(rig.scene(), peers.length > 0, size)));
-    }
-    if (peers.every((theirs) => mismatch(ours, theirs) < TOLERANCE / 2)) break;
+    const peers = [
+      { size: cpuSize, theirs: await coverageOnce(rig, addParticleRain(rig.scene(), false, cpuSize)) },
+      { size: gpuSize, theirs: await coverageOnce(rig, addParticleRain(rig.scene(), true, gpuSize)) },
+    ];
+    if (peers.every(({ theirs }) => mismatch(ours, theirs) < TOLERANCE / 2)) break;
     let more = 0;
-    peers.forEach((theirs, peer) => {
+    for (const { size, theirs } of peers) {
       const [longer, wider] = [ours.length / theirs.length, ours.width / theirs.width];
-      sizes[peer].length *= longer;
-      sizes[peer].width *= wider;
+      size.length *= longer;
+      size.width *= wider;
       // Streaks overlap at random, so their number goes with the logarithm of what stays uncovered.
       more += ((Math.log(1 - theirs.share) / Math.log(1 - ours.share)) * longer * wider) / peers.length;
-    });
+    }
     maxDrops = Math.round(Math.min(200_000, maxDrops * more));
   }
-  return { sizes, maxDrops };
+  return { cpuSize, gpuSize, maxDrops };
 }
 
 export default async function rain(rig: Rig): Promise<IRow[]> {
-  const { sizes, maxDrops } = await matchRains(rig);
+  const { cpuSize, gpuSize, maxDrops } = await matchRains(rig);
   const scenes = {
     ours: addLitStreaks(rig.scene(), maxDrops),
-    cpu: addParticleRain(rig.scene(), false, sizes[0]),
-    gpu: addParticleRain(rig.scene(), true, sizes[1]),
+    cpu: addParticleRain(rig.scene(), false, cpuSize),
+    gpu: addParticleRain(rig.scene(), true, gpuSize),
   };
   const [ours, cpu, gpu] = [
     await coverageOf(rig, scenes.ours),
