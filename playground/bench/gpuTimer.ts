@@ -1,4 +1,7 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+// `EngineInstrumentation` calls into these two without loading them.
+import "@babylonjs/core/Engines/AbstractEngine/abstractEngine.timeQuery.js";
+import "@babylonjs/core/Engines/Extensions/engine.query.js";
 import { EngineInstrumentation } from "@babylonjs/core/Instrumentation/engineInstrumentation.js";
 
 // TypeScript's DOM library has WebGPU's types but not its constants.
