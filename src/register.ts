@@ -1,19 +1,44 @@
-import { registerInflateClasses } from "./inflate/register.js";
-import { registerLightningClasses } from "./lightning/register.js";
-import { registerPuddleClasses } from "./puddle/register.js";
-import { registerRainClasses } from "./rain/register.js";
-import { registerStormClasses } from "./storm/register.js";
-import { registerWetClasses } from "./wet/register.js";
+import { registerInflateBlock } from "./inflate/shading/inflateBlock.js";
+import { registerInflatePlugin } from "./inflate/shading/inflateMaterialPlugin.js";
+import { BoltCardBlock, BoltGlowBlock } from "./lightning/boltBlocks.js";
+import { PuddleFadeBlock, PuddleWaterBlock } from "./puddle/blocks/blendBlocks.js";
+import { DropletShadeBlock, DropletVertexBlock } from "./puddle/blocks/dropletBlocks.js";
+import { PuddleRippleBlock } from "./puddle/blocks/rippleBlock.js";
+import { PuddleShoreBlock, PuddleVertexBlock } from "./puddle/blocks/shoreBlocks.js";
+import { DropPaintBlock } from "./rain/dropPaintBlock.js";
+import { GlowBlock } from "./rain/glowBlock.js";
+import { MistBlock, MistPaintBlock } from "./rain/mistBlocks.js";
+import { StreakBlock } from "./rain/streakBlock.js";
+import { VertexFogBlock } from "./render/graph/vertexFog.js";
+import { ProcessedColorBlock, VertexImageProcessingBlock } from "./render/graph/vertexImageProcessing.js";
+import { CloudDomeBlock, CloudsBlock } from "./storm/cloudBlocks.js";
+import { LandingBlock } from "./weather/precipitation/landingBlock.js";
+import { LatticeBlock } from "./weather/precipitation/lattice/latticeBlock.js";
+import { LampLightBlock, SkyLightBlock, ToneBlock } from "./weather/precipitation/lightBlocks.js";
+import { WaterGlintBlock } from "./weather/water/glintBlock.js";
+import { WaterReflectionBlock } from "./weather/water/reflectionBlock.js";
+import { registerWetPlugin } from "./wet/wetMaterialPlugin.js";
+import { WetSurfaceBlock } from "./wet/wetSurfaceBlock.js";
+
+// Graphs that were saved before the rain had its own fog hold this block, and parse only if it is loaded.
+import "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
 
 /**
  * Registers every material plugin and node block with Babylon. Each does so itself when it is first constructed, so
  * this is only needed before parsing a saved scene, material or node graph that holds one.
  */
 export function registerCloudburst(): void {
-  registerInflateClasses();
-  registerLightningClasses();
-  registerPuddleClasses();
-  registerRainClasses();
-  registerStormClasses();
-  registerWetClasses();
+  const blocks = [
+    [VertexFogBlock, VertexImageProcessingBlock, ProcessedColorBlock],
+    [LatticeBlock, LandingBlock, SkyLightBlock, LampLightBlock, ToneBlock],
+    [StreakBlock, DropPaintBlock, MistBlock, MistPaintBlock, GlowBlock],
+    [WaterReflectionBlock, WaterGlintBlock],
+    [PuddleVertexBlock, PuddleShoreBlock, PuddleRippleBlock, PuddleWaterBlock, PuddleFadeBlock],
+    [DropletVertexBlock, DropletShadeBlock],
+    [WetSurfaceBlock, BoltCardBlock, BoltGlowBlock, CloudDomeBlock, CloudsBlock],
+  ];
+  for (const block of blocks.flat()) block.register();
+  registerWetPlugin();
+  registerInflatePlugin();
+  registerInflateBlock();
 }

@@ -1,4 +1,4 @@
-import { addOctave, NOISE_SIZE } from "../../src/core/tilingNoise.js";
+import { addOctave, NOISE_SIZE } from "../../src/render/noise/tilingNoise.js";
 
 export { NOISE_SIZE };
 

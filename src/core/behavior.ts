@@ -4,7 +4,6 @@ import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "./cleanup.js";
-import { holdCompilingEffects } from "./engineInternals.js";
 import { joinFrameLoop } from "./frameLoop.js";
 import { booleanOption } from "./optionRules.js";
 import { OptionStore, type OptionRules } from "./optionStore.js";
@@ -109,10 +108,9 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     this.target = target;
     this.attachedScene = scene;
     this.lastNode = target instanceof Node ? target : null;
-    holdCompilingEffects(scene);
     try {
       this.joinScene(target, scene);
-      this.onAttach(target, scene, this.cleanup);
+      this.build(target, scene, this.cleanup);
     } catch (error) {
       this.detach();
       throw error;
@@ -122,7 +120,6 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   /** Frees what the behavior made and restores what it changed. It can be attached again. Safe at any time. */
   public detach(): void {
     if (this.deferral === "waiting") this.deferral = "none";
-    if (this.attachedScene) holdCompilingEffects(this.attachedScene);
     this.cleanup.run();
     this.target = null;
     this.attachedScene = null;
@@ -150,6 +147,11 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
 
   /** Builds the effect. Whatever it makes or changes goes on `cleanup`. */
   protected abstract onAttach(target: Target, scene: Scene, cleanup: Cleanup): void;
+
+  /** Calls `onAttach`. A base class overrides it to add steps of its own around that. */
+  protected build(target: Target, scene: Scene, cleanup: Cleanup): void {
+    this.onAttach(target, scene, cleanup);
+  }
 
   /** An option was set to another value or edited in place, attached or not. */
   protected onOptionChanged?(name: string): void;
@@ -187,8 +189,8 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
 
   private joinScene(target: Target, scene: Scene): void {
     const { cleanup } = this;
-    for (const mortal of new Set([scene, target])) {
-      cleanup.observe(mortal.onDisposeObservable as Observable<unknown>, () => this.detach());
+    for (const owner of new Set([scene, target])) {
+      cleanup.observe(owner.onDisposeObservable as Observable<unknown>, () => this.detach());
     }
     const readyCheck = { isReady: (): boolean => this.isSettled() };
     scene.addIsReadyCheck(readyCheck);

@@ -1,6 +1,5 @@
 import { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "./cleanup.js";
-import { warnOfSnapshots } from "./limits.js";
 import { perScene } from "./perScene.js";
 
 /** The steps of a frame. Every member of a scene finishes one step before any starts the next. */
@@ -42,24 +41,16 @@ class FrameLoop {
   }
 
   private tick(): void {
-    warnOfSnapshots(this.scene);
     const seconds = frameSeconds(this.scene);
-    const members = this.members;
-    for (let index = 0; index < members.length; index++) members[index].tick?.(seconds);
+    for (const member of this.members) member.tick?.(seconds);
   }
 
   private prepare(): void {
     // The observable fires once for the frame and again for each camera.
     if (this.preparedFrame === this.scene.getFrameId()) return;
     this.preparedFrame = this.scene.getFrameId();
-    let members = this.members;
-    for (let index = 0; index < members.length; index++) {
-      if (this.current.has(members[index])) members[index].advance?.();
-    }
-    members = this.members;
-    for (let index = 0; index < members.length; index++) {
-      if (this.current.has(members[index])) members[index].update?.();
-    }
+    for (const member of this.members) if (this.current.has(member)) member.advance?.();
+    for (const member of this.members) if (this.current.has(member)) member.update?.();
   }
 }
 

@@ -77,8 +77,7 @@ export class OptionStore {
 
   /** Reports vectors and colours that were edited in place, and undoes bad edits. */
   public acceptEdits(): void {
-    for (let index = 0; index < this.tupleSlots.length; index++) {
-      const slot = this.tupleSlots[index];
+    for (const slot of this.tupleSlots) {
       if (slot.accepted && !slot.accepted.equals(slot.value as ITuple)) this.acceptEdit(slot);
     }
   }

@@ -19,3 +19,24 @@ export class RunningTotal {
     this.offset = 0;
   }
 }
+
+/** How far something has travelled over level ground, at a velocity that may change. */
+export class Drift {
+  public x = 0;
+  public z = 0;
+
+  private readonly alongX = new RunningTotal();
+  private readonly alongZ = new RunningTotal();
+
+  public update(time: number, speedX: number, speedZ: number): this {
+    this.x = this.alongX.at(time, speedX);
+    this.z = this.alongZ.at(time, speedZ);
+    return this;
+  }
+
+  /** Forgets earlier changes of the velocity. */
+  public reset(): void {
+    this.alongX.reset();
+    this.alongZ.reset();
+  }
+}

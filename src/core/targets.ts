@@ -23,3 +23,7 @@ export function sceneOfTarget(owner: string, target: unknown, classes: TargetCla
   }
   return scene;
 }
+
+export function checkScene(owner: string, scene: Scene): void {
+  if (scene?.getClassName?.() !== "Scene") throw new TypeError(`${owner}: the first argument must be a Scene.`);
+}

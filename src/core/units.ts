@@ -1,6 +1,7 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import { numberOption, parseOption } from "./optionRules.js";
 import { perScene } from "./perScene.js";
+import { checkScene } from "./targets.js";
 
 const scaleOf = /* @__PURE__ */ perScene(() => ({ unitsPerMeter: 1 }));
 
@@ -11,7 +12,7 @@ const scaleOf = /* @__PURE__ */ perScene(() => ({ unitsPerMeter: 1 }));
  * setUnitsPerMeter(scene, 100); // a scene built in centimetres
  */
 export function setUnitsPerMeter(scene: Scene, unitsPerMeter: number): void {
-  if (scene?.getClassName?.() !== "Scene") throw new TypeError("setUnitsPerMeter: the first argument must be a Scene.");
+  checkScene("setUnitsPerMeter", scene);
   const rule = numberOption(1, 1e-6, 1e6);
   scaleOf(scene).unitsPerMeter = parseOption("setUnitsPerMeter", "unitsPerMeter", rule, unitsPerMeter, false);
 }

@@ -2,7 +2,7 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { sourceOf } from "../core/sourceMesh.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { fillModeOf, triangleCountOf } from "./modelMeshes.js";
 
 export interface IVertexAttribute {

@@ -4,8 +4,8 @@ import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
-import { isEffectMesh } from "../core/effectMesh.js";
-import { sourceOf } from "../core/sourceMesh.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { isEffectMesh } from "../render/effectMesh.js";
 
 export const MAX_TRIANGLES = 2_000_000;
 

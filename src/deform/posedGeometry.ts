@@ -3,7 +3,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { MorphTarget } from "@babylonjs/core/Morph/morphTarget.js";
 import type { FloatArray } from "@babylonjs/core/types.js";
-import { sourceOf } from "../core/sourceMesh.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { readGeometry, type IMeshGeometry } from "./meshGeometry.js";
 
 const BONE_KINDS = [

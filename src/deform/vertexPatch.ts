@@ -4,13 +4,13 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Cleanup } from "../core/cleanup.js";
+import { discardShaders } from "../engine/materials/recompile.js";
 import {
-  chooseShadersAfresh,
   hiddenOptionsOf,
   interceptDraws,
   interceptEffects,
   keepEffectsOnSubMeshes,
-} from "../core/engineInternals.js";
+} from "../engine/meshes/drawHooks.js";
 
 export interface IVertexPatchCode {
   readonly declarations: string;
@@ -102,10 +102,10 @@ export class PassFollower {
     this.update();
   }
 
-  /** Takes in submeshes and instances that were made since. It allocates nothing otherwise. */
+  /** Takes in submeshes and instances that were made since. */
   public update(): void {
     let count = this.follow(this.mesh);
-    for (let index = 0; index < this.mesh.instances.length; index++) count += this.follow(this.mesh.instances[index]);
+    for (const instance of this.mesh.instances) count += this.follow(instance);
     if (count < this.releases.size) this.forgetRemoved();
   }
 
@@ -113,7 +113,7 @@ export class PassFollower {
     this.cleanup.run();
     for (const release of this.releases.values()) release();
     this.releases.clear();
-    for (const mesh of [this.mesh, ...this.mesh.instances]) chooseShadersAfresh(mesh);
+    for (const mesh of [this.mesh, ...this.mesh.instances]) discardShaders(mesh);
   }
 
   private follow(mesh: AbstractMesh): number {
@@ -121,7 +121,7 @@ export class PassFollower {
     for (let index = 0; index < count; index++) {
       const subMesh = mesh.subMeshes[index];
       if (this.releases.has(subMesh)) continue;
-      if (index === 0) chooseShadersAfresh(mesh);
+      if (index === 0) discardShaders(mesh);
       this.releases.set(subMesh, interceptEffects(subMesh, this.replace));
     }
     return count;

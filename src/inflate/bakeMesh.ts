@@ -4,10 +4,10 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import { thinInstanceMatricesOf } from "../core/engineInternals.js";
-import { sourceOf } from "../core/sourceMesh.js";
 import { readDrawnGeometry } from "../deform/drawnShape.js";
 import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
+import { thinInstanceMatricesOf } from "../engine/meshes/meshState.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
 
 function transformed(data: Float32Array, size: number, matrix: Matrix, unit: boolean): Float32Array {
   const result = data.slice();

@@ -1,17 +1,18 @@
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { CloudburstBehavior, type OptionsOf } from "../core/behavior.js";
+import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
 import { choiceOption, functionOption, numberOption } from "../core/optionRules.js";
 import { listModelMeshes } from "../deform/modelMeshes.js";
+import { EffectBehavior } from "../engine/effectBehavior.js";
 import { bakeMesh } from "./bakeMesh.js";
+import { VertexWeights } from "./field/vertexWeights.js";
 import { InflatedModel } from "./inflatedModel.js";
-import { amountOption } from "./inflateMaterialPlugin.js";
-import { VertexWeights } from "./vertexWeights.js";
+import { amountOption } from "./shading/inflateMaterialPlugin.js";
 
 export type IInflateBehaviorOptions = OptionsOf<
   InflateBehavior,
@@ -24,7 +25,7 @@ export type IInflateBehaviorOptions = OptionsOf<
  * @example
  * ship.addBehavior(new InflateBehavior({ amount: 0.2, roundness: 1 }));
  */
-export class InflateBehavior extends CloudburstBehavior<TransformNode> {
+export class InflateBehavior extends EffectBehavior<TransformNode> {
   /** How far the surface moves outward, in world units whatever the nodes' scale, within ±1,000,000. Negative shrinks. Default 0. */
   declare public amount: number;
 

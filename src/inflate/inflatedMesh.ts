@@ -1,15 +1,15 @@
-import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { markShapeChanged } from "../core/meshShape.js";
-import { sourceOf } from "../core/sourceMesh.js";
 import type { IDrawnShape } from "../deform/drawnShape.js";
 import { growBounds } from "../deform/grownBounds.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
 import { positionsOf } from "../deform/modelMeshes.js";
-import { SHARP_LENGTH } from "./inflateChunks.js";
-import { inverseScales, type IInflateField } from "./inflateField.js";
-import { inflateGeometry } from "./pointOffset.js";
-import { scaleOf, type IPreparedMesh } from "./prepareModel.js";
+import { markShapeChanged } from "../engine/meshes/shapeVersions.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { inverseScales, type IInflateField } from "./field/inflateField.js";
+import { inflateGeometry } from "./field/pointOffset.js";
+import { scaleOf, type IPreparedMesh } from "./field/prepareModel.js";
+import { InflateValues, SHARP_LENGTH } from "./shading/inflateChunks.js";
 
 /** The most that a field moves any vertex along each local axis. */
 interface IReach {
@@ -56,8 +56,8 @@ const [inverse, scales, growth, negated] = /* @__PURE__ */ (() =>
 
 /** One mesh or instance under a behavior. */
 export class InflatedMesh implements IDrawnShape {
-  /** What the shader calls `cbInflate`. The mesh's source writes the row. */
-  public readonly values = new Vector4();
+  /** The mesh's source writes the row. */
+  public readonly values = InflateValues.create();
   public field!: IInflateField;
 
   private preparedScale = 1;
@@ -86,22 +86,22 @@ export class InflatedMesh implements IDrawnShape {
 
   public update(amount: number, roundness: number): void {
     const { values, reach } = this;
-    if (amount === 0 && values.x === 0 && roundness === values.y) return;
+    if (amount === 0 && values.get("amount") === 0 && roundness === values.get("roundness")) return;
     const world = this.mesh.computeWorldMatrix();
     const fullAt = ((this.field.balloon?.fullAt ?? 0) * scaleOf(world)) / this.preparedScale;
     const round = fullAt > 0 ? roundness : 0;
-    if (amount !== values.x || round !== values.y) this.markChanged();
-    values.set(amount, round, values.z, round > 0 ? amount / fullAt : 0);
+    if (amount !== values.get("amount") || round !== values.get("roundness")) this.markChanged();
+    values.set({ amount, roundness: round, filled: round > 0 ? amount / fullAt : 0 });
 
     growth.copyFrom(reach.even);
     if (round > 0) growth.maximizeInPlaceFromFloats(reach.weight, reach.weight, reach.weight);
     growth.multiplyInPlace(inverseScales(world.invertToRef(inverse), scales)).scaleInPlace(Math.abs(amount));
-    reach.fill.scaleAndAddToRef(round * Math.min(1, 2 * Math.abs(values.w) * reach.weight), growth);
+    reach.fill.scaleAndAddToRef(round * Math.min(1, 2 * Math.abs(values.get("filled")) * reach.weight), growth);
     if (Number.isFinite(growth.lengthSquared())) growBounds(this.mesh, growth.negateToRef(negated), growth);
   }
 
   public version(): number {
-    return this.values.x === 0 ? 0 : this.changes;
+    return this.values.get("amount") === 0 ? 0 : this.changes;
   }
 
   public read(world: Matrix): IMeshGeometry {

@@ -1,9 +1,9 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { sourceOf } from "../core/sourceMesh.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { prepareModel, type IModelSettings } from "./field/prepareModel.js";
 import { InflatedMesh } from "./inflatedMesh.js";
-import { InflatedSource } from "./inflatedSource.js";
-import { prepareModel, type IModelSettings } from "./prepareModel.js";
+import { InflatedSource, worstReadiness, type Readiness } from "./inflatedSource.js";
 
 /** The meshes that one behavior inflates, for as long as it is enabled. */
 export class InflatedModel {
@@ -55,27 +55,22 @@ export class InflatedModel {
   /** Brings the shapes and bounds up to date. */
   public update(amount: number, roundness: number): void {
     const { members } = this;
-    for (let index = 0; index < members.length; index++) {
-      const member = members[index];
+    for (const member of members) {
       if (member.mesh.isDisposed()) this.release(member);
       else if (member.isStale) this.prepare(this.settings);
     }
-    for (let index = 0; index < this.members.length; index++) {
-      const member = this.members[index];
+    for (const member of this.members) {
       member.update(this.sourceOfMember.get(member)!.unfitMaterial ? 0 : amount, roundness);
     }
   }
 
   /** Brings materials, passes and textures up to date: with a frame's number, once in that frame. */
   public prepareToDraw(frameId?: number): void {
-    for (let index = 0; index < this.sources.length; index++) this.sources[index].update(this.warn, frameId);
+    for (const source of this.sources) source.update(this.warn, frameId);
   }
 
-  /** Whether every mesh can draw, or why one never will. */
-  public readiness(): boolean | string {
-    return this.sources
-      .map((source) => source.readiness())
-      .reduce((worst, next) => (typeof next === "string" || worst === true ? next : worst), true);
+  public readiness(): Readiness {
+    return worstReadiness(this.sources.map((source) => source.readiness()));
   }
 
   public dispose(): void {

@@ -1,36 +1,46 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Cleanup } from "../core/cleanup.js";
-import { unregisterInstancedBuffer } from "../core/engineInternals.js";
+import { perScene } from "../core/perScene.js";
 import { PassFollower } from "../deform/vertexPatch.js";
+import { inCameraPasses } from "../engine/cameras.js";
+import { materialKindOf } from "../engine/materials/materialKinds.js";
+import { unregisterInstancedBuffer } from "../engine/meshes/meshBuffers.js";
+import { wrapMethod } from "../engine/wrapMethod.js";
+import { createDataTexture } from "../render/textures.js";
+import { layersOf, type IInflateField } from "./field/inflateField.js";
+import { listActiveMorphs } from "./field/pointOffset.js";
+import type { InflatedMesh } from "./inflatedMesh.js";
+import { RefinedBuffers } from "./refinedBuffers.js";
+import { fieldMeshes } from "./shading/fieldMeshes.js";
 import {
   createInflatePatch,
   FIELD_SAMPLER,
   FIELD_WIDTH,
   INSTANCE_ATTRIBUTE,
   MAX_ACTIVE_MORPHS,
-} from "./inflateChunks.js";
-import type { InflatedMesh } from "./inflatedMesh.js";
-import { inflatedSourcesOf } from "./inflatedSources.js";
-import { layersOf, type IInflateField } from "./inflateField.js";
-import { MaterialHosts } from "./materialHosts.js";
-import { listActiveMorphs } from "./pointOffset.js";
-import { RefinedBuffers } from "./refinedBuffers.js";
+} from "./shading/inflateChunks.js";
+import { MaterialHosts } from "./shading/materialHosts.js";
 
 function describeUnfit(mesh: Mesh, material: Material): string {
   const type = material.getClassName();
   const remedy =
-    type === "NodeMaterial"
+    materialKindOf(material) === "node"
       ? "Take its position through a Transform block with a world matrix"
       : "Use a Standard, PBR, OpenPBR or node material, or place its vertices by the finalWorld of #include<instancesVertex>";
   return `"${mesh.name}" is skipped, since its ${type} "${material.name}" has no place for the step. ${remedy}.`;
+}
+
+/** Whether shaders are ready, or why they never will be. */
+export type Readiness = boolean | string;
+
+export function worstReadiness(all: readonly Readiness[]): Readiness {
+  return all.find((each) => typeof each === "string") ?? all.every(Boolean);
 }
 
 /** What the GPU needs to draw one mesh and its instances, each inflated by its own behavior or not at all. */
@@ -62,6 +72,7 @@ export class InflatedSource {
     this.materials.update();
     if (mesh.material) this.readiness();
     sources.set(mesh, this);
+    fieldMeshes.add(mesh);
     this.follower = cleanup.own(
       new PassFollower(
         mesh,
@@ -72,17 +83,18 @@ export class InflatedSource {
     );
     cleanup.observe(mesh.getEngine().onContextRestoredObservable, () => this.markStale());
     // An instance copies its source's bounds, which must not be the grown ones.
-    const { createInstance } = mesh;
-    mesh.createInstance = (name): InstancedMesh => {
-      const member = this.members.get(mesh);
-      member?.restore();
-      const instance = createInstance.call(mesh, name);
-      member?.update(member.values.x, member.values.y);
-      return instance;
-    };
+    cleanup.add(
+      wrapMethod(mesh, "createInstance", (createInstance) => (name) => {
+        const member = this.members.get(mesh);
+        member?.restore();
+        const instance = createInstance(name);
+        member?.update(member.values.get("amount"), member.values.get("roundness"));
+        return instance;
+      }),
+    );
     cleanup.add(() => {
-      Reflect.deleteProperty(mesh, "createInstance");
       sources.delete(mesh);
+      fieldMeshes.delete(mesh);
       this.uploads.run();
       unregisterInstancedBuffer(mesh, INSTANCE_ATTRIBUTE);
     });
@@ -119,22 +131,23 @@ export class InflatedSource {
     this.unfitMaterial = unfit;
     this.follower.update();
     this.isRound = false;
-    for (let index = 0; index < this.memberList.length; index++) this.isRound ||= this.memberList[index].values.y > 0;
+    for (const member of this.memberList) this.isRound ||= member.values.get("roundness") > 0;
 
     if (!this.isInstanced() || mesh.hasThinInstances) return;
     if (mesh.instancedBuffers?.[INSTANCE_ATTRIBUTE] === undefined) mesh.registerInstancedBuffer(INSTANCE_ATTRIBUTE, 4);
     mesh.instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(mesh);
-    for (let index = 0; index < mesh.instances.length; index++) {
-      mesh.instances[index].instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(mesh.instances[index]);
+    for (const instance of mesh.instances) {
+      instance.instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(instance);
     }
   }
 
-  /** Starts the shaders that the camera's next frame will use. Says whether they are ready, or why they never will be. */
-  public readiness(): boolean | string {
+  /** Starts the shaders that the next frame will use. */
+  public readiness(): Readiness {
+    return worstReadiness(inCameraPasses(this.mesh.getScene(), () => this.readinessInPass()));
+  }
+
+  private readinessInPass(): Readiness {
     const { mesh } = this;
-    const engine = mesh.getEngine();
-    const pass = engine.currentRenderPassId;
-    engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
     let ready = mesh.isReady(true, this.isInstanced());
     // Babylon draws a mirrored instance by itself, but does not wait for that shader.
     for (const instance of mesh.instances) {
@@ -145,7 +158,6 @@ export class InflatedSource {
     }
     const failed = mesh.subMeshes.find(({ effect }) => effect?.getCompilationError() && effect.allFallbacksProcessed());
     const failure = failed && `the shader of "${mesh.name}" does not compile: ${failed.effect!.getCompilationError()}`;
-    engine.currentRenderPassId = pass;
     return failure ?? ready;
   }
 
@@ -156,7 +168,7 @@ export class InflatedSource {
   }
 
   private valuesOf(mesh: AbstractMesh): Vector4 {
-    return (!this.unfitMaterial && this.members.get(mesh)?.values) || this.atRest;
+    return (!this.unfitMaterial && this.members.get(mesh)?.values.value) || this.atRest;
   }
 
   private upload(): void {
@@ -182,20 +194,19 @@ export class InflatedSource {
       rows.set(field, (layer += field.balloon ? 2 : 0) * this.rowsPerLayer);
       layer += 1 + field.morphs.length;
     }
-    for (const member of this.memberList) member.values.z = rows.get(member.field)!;
+    for (const member of this.memberList) member.values.set({ firstRow: rows.get(member.field)! });
 
-    const { TEXTURE_NEAREST_SAMPLINGMODE: nearest, TEXTURETYPE_FLOAT: float } = Constants;
     const height = layers.length * this.rowsPerLayer;
-    this.texture = uploads.own(RawTexture.CreateRGBATexture(data, width, height, scene, false, false, nearest, float));
-    this.texture.name = `${mesh.name} inflation`;
+    this.texture = uploads.own(createDataTexture(`${mesh.name} inflation`, scene, data, width, height));
   }
 
   private readonly bind = (effect: Effect, subMesh: SubMesh, fillMode: number, instanceCount?: number): boolean => {
-    const { x, y, z, w } = this.valuesOf(subMesh.getEffectiveMesh());
-    effect.setFloat4("cbInflate", x, y, z, w);
+    effect.setVector4("cbInflate", this.valuesOf(subMesh.getEffectiveMesh()));
     effect.setFloat("cbInflateRows", this.rowsPerLayer);
     effect.setMatrices("cbInflateMorphs", listActiveMorphs(this.mesh, this.morphLayers, this.morphs));
     effect.setTexture(FIELD_SAMPLER, this.texture);
     return this.isRound && this.refined !== null && this.refined.draw(effect, subMesh, fillMode, instanceCount);
   };
 }
+
+const inflatedSourcesOf = /* @__PURE__ */ perScene(() => new Map<AbstractMesh, InflatedSource>());

@@ -6,10 +6,10 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { MorphTargetManager } from "@babylonjs/core/Morph/morphTargetManager.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { bindInPlaceOfGeometry, bindMorphTexture, releaseBuffer } from "../core/engineInternals.js";
 import { readGeometry } from "../deform/meshGeometry.js";
 import { isStripOrFan } from "../deform/modelMeshes.js";
-import { extend, refineGeometry, type IRefinement } from "./refinement.js";
+import { bindInPlaceOfGeometry, bindMorphTexture, releaseBuffer } from "../engine/meshes/meshBuffers.js";
+import { extend, refineGeometry, type IRefinement } from "./field/refinement.js";
 
 /** A copy of the mesh's morph targets with the new vertices too, which the scene does not list. */
 function refineMorphs(mesh: Mesh, refinement: IRefinement): MorphTargetManager {

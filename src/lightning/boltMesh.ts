@@ -1,16 +1,19 @@
 import { Buffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { attribute, systemValue, uniform, wire } from "../core/nodeGraph.js";
 import { unitsPerMeter } from "../core/units.js";
+import { farDepthOf } from "../engine/capabilities.js";
+import { attribute, systemValue, uniform, wire } from "../render/graph/nodeGraph.js";
+import type { GraphMesh } from "../render/graphMesh.js";
+import { backdropsOf } from "../render/sky/skyBoxes.js";
+import { createSkyMesh, SkyDepth } from "../render/sky/skyMesh.js";
+import type { View } from "../render/view.js";
 import { weatherOf } from "../weather/weather.js";
-import { BoltCardBlock, BoltGlowBlock } from "./boltBlocks.js";
+import { BoltCardBlock, BoltEncoding, BoltGlowBlock, BoltLevels, CardCorner, CardStyle } from "./boltBlocks.js";
 import { MAX_SEGMENTS, traceBolt } from "./boltPath.js";
 import type { IDischarge } from "./discharge.js";
-import { isBackdrop } from "./skyBoxes.js";
-import { farDepthOf, isOverlay, SkyMesh } from "./skyMesh.js";
 
 const SKY_ROWS = 10;
 const SKY_COLUMNS = 20;
@@ -32,15 +35,14 @@ const HALF_WIDTHS = { channel: 0.016, branch: 0.009, halo: 0.11 };
  * no driver has anything left to compile when lightning strikes.
  */
 export class BoltMesh {
-  public readonly sky: SkyMesh;
+  public readonly sky: GraphMesh;
 
   private readonly vertices = new Float32Array(CARDS * 4 * STRIDE);
   private readonly buffer: Buffer;
   private readonly world = Matrix.Identity();
-  private readonly levels = new Vector4(0, 0, 0, 0);
-  private readonly cameraLevels = new Vector4(0, 0, 0, 0);
-  private readonly depth = new Vector2(1, 1);
-  private readonly encoding = new Vector2(1, 1);
+  private readonly levels = BoltLevels.create();
+  private readonly depth = SkyDepth.create({ radius: 1, farClip: 1 });
+  private readonly encoding = BoltEncoding.create({ exponent: 1, gain: 1 });
   private traced: IDischarge | null = null;
 
   public constructor(
@@ -51,9 +53,9 @@ export class BoltMesh {
     const card = wire(new BoltCardBlock(), {
       start: attribute("position", "Vector3"),
       end: attribute("normal", "Vector3"),
-      corner: attribute("uv", "Vector2"),
-      style: attribute("boltStyle", "Vector4"),
-      levels: uniform("levels", this.cameraLevels),
+      corner: attribute("uv", CardCorner),
+      style: attribute("boltStyle", CardStyle),
+      levels: uniform("levels", this.levels),
       toFlash: uniform("toFlash", weatherOf(scene).flash.direction),
       depth: uniform("depth", this.depth),
       world: systemValue("World"),
@@ -62,14 +64,16 @@ export class BoltMesh {
     });
     const encoding = uniform("encoding", this.encoding);
     const rgb = wire(new BoltGlowBlock(), { card: card.out("card"), light: card.out("light"), encoding });
-    this.sky = new SkyMesh("lightning", scene, { clipPosition: card.out("clip"), fragment: { rgb } }, cleanup, onError);
-    const { mesh, material } = this.sky;
-    material.forceAlphaBlending = true;
-    material.alphaMode = Constants.ALPHA_ADD;
+    const graph = { clipPosition: card.out("clip"), fragment: { rgb } };
+    this.sky = cleanup.own(
+      createSkyMesh("lightning", scene, { graph, prepare: (view) => this.prepare(view), onError }),
+    );
+    const { mesh, ownMaterial } = this.sky;
+    ownMaterial.forceAlphaBlending = true;
+    ownMaterial.alphaMode = Constants.ALPHA_ADD;
     // Before the user's glass, but after the mist, which would turn the white core grey.
     mesh.alphaIndex = 2e9;
     mesh.freezeWorldMatrix(this.world);
-    mesh.onBeforeBindObservable.add(() => this.aim());
 
     this.writeSky();
     this.buffer = cleanup.own(new Buffer(scene.getEngine(), this.vertices, true, STRIDE));
@@ -82,26 +86,24 @@ export class BoltMesh {
 
   /** `level` is the share of the discharge's peak. `skyShare` is how much of the sky no cloud deck lights. */
   public show(discharge: IDischarge | null, level: number, branchLevel: number, skyShare: number): void {
-    this.levels.setAll(0);
-    if (!discharge || level === 0) return;
-    this.levels.w = level * discharge.power * skyShare;
-    if (!discharge.hasBolt) return;
+    this.levels.set({ channel: 0, branch: 0, halo: 0, sky: level * (discharge?.power ?? 0) * skyShare });
+    if (!discharge?.hasBolt || level === 0) return;
     if (discharge !== this.traced) this.writeBolt(discharge);
     // The channel goes on glowing when it no longer lights the land.
     const nearness = 1 + 80 / (80 + discharge.distance);
-    this.levels.set(Math.min(2, nearness * level ** 0.8), Math.min(2, nearness * branchLevel), level, this.levels.w);
+    this.levels.set({
+      channel: Math.min(2, nearness * level ** 0.8),
+      branch: Math.min(2, nearness * branchLevel),
+      halo: level,
+    });
   }
 
-  private aim(): void {
+  private prepare({ camera, unitsPerMeter }: View): boolean {
     const { scene } = this;
-    const camera = scene.activeCamera;
-    const dark = !camera || isOverlay(camera) || this.levels.x + this.levels.w === 0;
-    this.levels.scaleToRef(dark ? 0 : 1, this.cameraLevels);
-    if (dark) return;
-    let reach = camera.maxZ || 1e5 * unitsPerMeter(scene);
-    for (let index = 0; index < scene.meshes.length; index++) {
-      const mesh = scene.meshes[index];
-      if (!isBackdrop(mesh, camera.globalPosition)) continue;
+    if (this.levels.get("channel") + this.levels.get("sky") === 0) return true;
+    // Inside the far plane and every sky box.
+    let reach = camera.maxZ || 1e5 * unitsPerMeter;
+    for (const mesh of backdropsOf(scene, camera.globalPosition)) {
       const { centerWorld, extendSizeWorld: half } = mesh.getBoundingInfo().boundingBox;
       const offCenter = mesh.infiniteDistance
         ? mesh.position.length()
@@ -109,10 +111,11 @@ export class BoltMesh {
       const room = Math.min(half.x, half.y, half.z) - offCenter;
       if (room > camera.minZ) reach = Math.min(reach, room);
     }
-    this.depth.set(0.9 * reach, farDepthOf(scene));
-    // Light is added to the picture as it is stored: linear where a post-process converts it.
-    const { applyByPostProcess, exposure } = scene.imageProcessingConfiguration;
-    this.encoding.set(applyByPostProcess ? 1.4 : 1, applyByPostProcess ? 1 / Math.min(1, exposure || 1) : 1);
+    this.depth.set({ radius: 0.9 * reach, farClip: farDepthOf(scene) });
+    // The frame is linear where a post-process converts it.
+    const { applyByPostProcess: linear, exposure } = scene.imageProcessingConfiguration;
+    this.encoding.set({ exponent: linear ? 1.4 : 1, gain: linear ? 1 / Math.min(1, exposure || 1) : 1 });
+    return true;
   }
 
   private writeSky(): void {
@@ -134,8 +137,8 @@ export class BoltMesh {
       for (let corner = 0; corner < 4; corner++, at += STRIDE) {
         from.scale(scale).toArray(this.vertices, at);
         to.scale(scale).toArray(this.vertices, at + 3);
-        this.vertices.set([corner & 1, (corner & 2) - 1, HALF_WIDTHS[kind]], at + 6);
-        this.vertices[at + (kind === "channel" ? 9 : kind === "branch" ? 10 : 11)] = strength;
+        CardCorner.write(this.vertices, at + 6, { end: corner & 1, side: (corner & 2) - 1 });
+        CardStyle.write(this.vertices, at + 8, { halfWidth: HALF_WIDTHS[kind], [kind]: strength });
       }
     }
     this.buffer.update(this.vertices);

@@ -1,14 +1,15 @@
 import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
-import { Material } from "@babylonjs/core/Materials/material.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { isEffectMesh } from "../core/effectMesh.js";
+import type { ISurfaceMaterial } from "../engine/materials/materialKinds.js";
+import { recompile } from "../engine/materials/recompile.js";
+import { overridesOf } from "../engine/overrides.js";
+import { wrapMethod } from "../engine/wrapMethod.js";
+import { isEffectMesh } from "../render/effectMesh.js";
 import type { IFlash } from "../weather/weather.js";
-import { loansOf } from "./frameLoans.js";
-
-type LitMaterial = Material & { maxSimultaneousLights?: number };
 
 const USUAL_LIGHT_LIMIT = 4;
 /** Each light is a uniform buffer, and with more than this some devices run out. */
@@ -19,11 +20,11 @@ const DEVICE_LIGHT_LIMIT = 8;
  * the user's sky light, for nothing. Only a scene without one gets a light of ours, dark between flashes.
  */
 export class FlashLight {
-  private carrier: HemisphericLight | null = null;
+  private skyLight: HemisphericLight | null = null;
   private own: HemisphericLight | null = null;
   private spare: HemisphericLight | null = null;
   /** The user's limits of the materials that were given room for one more light. */
-  private readonly limits = new Map<LitMaterial, number>();
+  private readonly limits = new Map<ISurfaceMaterial, number>();
   private readonly diffuse = new Color3();
   private readonly specular = new Color3();
   private readonly groundColor = new Color3();
@@ -33,17 +34,19 @@ export class FlashLight {
 
   /** Follows the scene's lights and materials, so that whatever has to be compiled is compiled before a strike. */
   public prepare(): void {
-    this.carrier = this.findSkyLight();
-    if (this.carrier || this.own?.isDisposed()) this.release();
-    if (this.carrier) return;
-    this.carrier = this.own ??= this.addLight();
+    this.skyLight = this.findSkyLight();
+    if (this.skyLight || this.own?.isDisposed()) this.release();
+    if (this.skyLight) return;
+    this.skyLight = this.own ??= this.addLight();
     const { meshes } = this.scene;
-    for (let index = 0; index < meshes.length; index++) this.makeRoom(meshes[index], this.carrier);
+    const stale = new Set<Material>();
+    for (const mesh of meshes) this.makeRoom(mesh, this.skyLight, stale);
+    recompile(this.scene, stale);
   }
 
   /** Adds the flash for this frame. */
   public shine({ color, direction }: IFlash): void {
-    const light = this.carrier;
+    const light = this.skyLight;
     if (!light) return;
     const intensity = light.getScaledIntensity();
     // Such a light gives a surface its mean colour, plus or minus a swing along its direction.
@@ -60,12 +63,12 @@ export class FlashLight {
     diffuse.copyFrom(this.specular);
     light.specular.scaleToRef(intensity, this.specular).addInPlace(color);
 
-    const loans = loansOf(this.scene);
-    loans.set(light, "intensity", 1);
-    loans.set(light, "diffuse", diffuse);
-    loans.set(light, "groundColor", groundColor);
-    loans.set(light, "specular", this.specular);
-    loans.set(light, "direction", this.direction);
+    const overrides = overridesOf(this.scene);
+    overrides.set(light, "intensity", 1);
+    overrides.set(light, "diffuse", diffuse);
+    overrides.set(light, "groundColor", groundColor);
+    overrides.set(light, "specular", this.specular);
+    overrides.set(light, "direction", this.direction);
   }
 
   /** Takes our light out of the scene, and gives materials their limits back. */
@@ -100,43 +103,42 @@ export class FlashLight {
     light.doNotSerialize = true;
     light.shadowEnabled = false;
     // Effects take the flash from the weather.
-    light.canAffectMesh = (mesh): boolean => !mesh || !isEffectMesh(mesh);
+    if (!this.spare) wrapMethod(light, "canAffectMesh", () => (mesh) => !mesh || !isEffectMesh(mesh));
     this.scene.addLight(light);
     this.refreshFrozenMaterials();
     return light;
   }
 
   /** Puts our light right after the last of the user's that the mesh shows, and raises its limit to include it. */
-  private makeRoom(mesh: AbstractMesh, light: HemisphericLight): void {
+  private makeRoom(mesh: AbstractMesh, light: HemisphericLight, stale: Set<Material>): void {
     const sources = mesh.lightSources;
     const place = sources.indexOf(light);
     if (place < 0 || !mesh.subMeshes) return;
     let wanted = 0;
-    for (let index = 0; index < mesh.subMeshes.length; index++) {
-      wanted = Math.max(wanted, Math.min(sources.length - 1, this.limitOf(mesh.subMeshes[index].getMaterial())));
+    for (const subMesh of mesh.subMeshes) {
+      wanted = Math.max(wanted, Math.min(sources.length - 1, this.limitOf(subMesh.getMaterial())));
     }
     if (place !== wanted) sources.splice(wanted, 0, sources.splice(place, 1)[0]);
-    for (let index = 0; index < mesh.subMeshes.length; index++) {
-      const material: LitMaterial | null = mesh.subMeshes[index].getMaterial();
+    for (const subMesh of mesh.subMeshes) {
+      const material: ISurfaceMaterial | null = subMesh.getMaterial();
       if (!material) continue;
       const full = material.maxSimultaneousLights === wanted && wanted > 0 && wanted < DEVICE_LIGHT_LIMIT;
       if (full) {
         this.limits.set(material, wanted);
         material.maxSimultaneousLights = wanted + 1;
       }
-      if (!full && place === wanted) continue;
-      material.markAsDirty(Material.LightDirtyFlag);
-      if (material.isFrozen) material.markDirty();
+      if (full || place !== wanted) stale.add(material);
     }
   }
 
-  private limitOf(material: LitMaterial | null): number {
+  private limitOf(material: ISurfaceMaterial | null): number {
     const limit = material?.maxSimultaneousLights ?? USUAL_LIGHT_LIMIT;
     return material && this.limits.get(material) === limit - 1 ? limit - 1 : limit;
   }
 
   /** A frozen material would go on with a shader for the old set of lights. */
   private refreshFrozenMaterials(): void {
-    for (const material of this.scene.materials) if (material.isFrozen) material.markDirty();
+    if (!this.scene.isDisposed)
+      recompile(this.scene, new Set(this.scene.materials.filter((material) => material.isFrozen)));
   }
 }

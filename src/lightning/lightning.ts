@@ -8,8 +8,9 @@ import { showSliders } from "../core/inspector.js";
 import { booleanOption, integerOption, numberOption, parseOption, vector3Option } from "../core/optionRules.js";
 import type { OptionRules } from "../core/optionStore.js";
 import { randomAt } from "../core/random.js";
-import { TimedBehavior } from "../core/timedBehavior.js";
 import { unitsPerMeter } from "../core/units.js";
+import { mainCameraOf, WORLD_LAYERS } from "../engine/cameras.js";
+import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import {
   brightnessAt,
   LONGEST_FLASH_SECONDS,
@@ -21,7 +22,6 @@ import {
   type IThunder,
 } from "./discharge.js";
 import { sceneFlashOf, type IFlashRequest } from "./sceneFlash.js";
-import { mainCameraOf } from "./skyMesh.js";
 import { StrikeSchedule } from "./strikeSchedule.js";
 
 /** The options of `Lightning`. Each is also a live property. */
@@ -37,7 +37,7 @@ function rules(): OptionRules {
     strikesPerMinute: numberOption(4, 0, 600),
     seed: numberOption(1),
     intensity: numberOption(1, 0, 1e6),
-    layerMask: integerOption(0x0fffffff, 0, 0xffffffff),
+    layerMask: integerOption(WORLD_LAYERS, 0, 0xffffffff),
     reducedFlashes: booleanOption(globalThis.matchMedia?.("(prefers-reduced-motion: reduce)").matches ?? false),
   };
 }
@@ -50,7 +50,7 @@ function rules(): OptionRules {
  * lightning.attach(scene);
  * lightning.onThunderObservable.add(({ loudness }) => playThunder(loudness));
  */
-export class Lightning extends TimedBehavior<Scene> {
+export class Lightning extends TimedEffectBehavior<Scene> {
   /** How often it strikes by itself, from 0 (only when `strike` is called) to 600. Default 4. */
   declare public strikesPerMinute: number;
   /** Picks the times, places and shapes of the strikes. Any finite number. Default 1. */

@@ -2,14 +2,14 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../core/cleanup.js";
 import { joinFrameLoop, type IFrameMember } from "../core/frameLoop.js";
+import { removeFrom } from "../core/lists.js";
 import { perScene } from "../core/perScene.js";
-import { cloudCoverOf } from "../weather/cloudCover.js";
+import { skyOf } from "../render/sky/sky.js";
 import { weatherOf } from "../weather/weather.js";
 import { BoltMesh } from "./boltMesh.js";
 import type { IDischarge } from "./discharge.js";
 import { FlashLight } from "./flashLight.js";
 import { FlashLimiter } from "./flashLimiter.js";
-import { loansOf } from "./frameLoans.js";
 
 /** What one `Lightning` would like to show in this frame. */
 export interface IFlashRequest {
@@ -53,14 +53,13 @@ export class SceneFlash implements IFrameMember {
         this.limiter.level = 0;
         weatherOf(scene).flash.color.setAll(0);
       });
-      loansOf(scene).keepUntil(cleanup);
       this.bolt = new BoltMesh(scene, cleanup, (message) => requests.forEach((each) => each.onError(message)));
     }
     // Joining anew puts this after everything that makes a request.
     this.leaveLoop?.();
     this.leaveLoop = joinFrameLoop(scene, this);
     return () => {
-      requests.splice(requests.indexOf(request), 1);
+      removeFrom(requests, request);
       if (requests.length === 0) cleanup.run();
     };
   }
@@ -79,8 +78,7 @@ export class SceneFlash implements IFrameMember {
     let best: IFlashRequest | null = null;
     let gentle = false;
     let layerMask = 0;
-    for (let index = 0; index < this.requests.length; index++) {
-      const request = this.requests[index];
+    for (const request of this.requests) {
       if (!request.enabled) continue;
       gentle ||= request.gentle;
       layerMask |= request.layerMask;
@@ -98,7 +96,7 @@ export class SceneFlash implements IFrameMember {
     // Branches may brighten only with the flash, or they would flicker past the limiter.
     const branches = best?.discharge === discharge ? best.branches * level : 0;
     this.branches = limiter.rising ? branches : Math.min(this.branches, branches);
-    this.bolt!.show(discharge, level, this.branches, 1 - cloudCoverOf(this.scene).share);
+    this.bolt!.show(discharge, level, this.branches, 1 - skyOf(this.scene).cloudCover);
     this.bolt!.sky.mesh.isVisible = best !== null;
     if (best) this.bolt!.sky.mesh.layerMask = layerMask;
   }

@@ -1,41 +1,72 @@
-import type { BoundingBox } from "@babylonjs/core/Culling/boundingBox.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
-import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { createEffectMesh } from "../core/effectMesh.js";
-import { thawMesh } from "../core/engineInternals.js";
-import { RunningTotal } from "../core/runningTotal.js";
+import { wrap } from "../core/math.js";
+import type { MeshFilter } from "../core/meshFilter.js";
+import type { Quality } from "../core/quality.js";
+import { Drift } from "../core/runningTotal.js";
 import { unitsPerMeter } from "../core/units.js";
-import { wrap } from "../core/wrap.js";
-import { RING_PERIOD, ringsUniformToRef } from "../weather/rings.js";
-import { ShelterReader } from "../weather/shelter.js";
+import { isPhysical } from "../engine/materials/materialKinds.js";
+import { GraphMesh } from "../render/graphMesh.js";
+import { readLights } from "../render/sceneLights.js";
+import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
+import { isSettled } from "../render/textures.js";
+import type { View } from "../render/view.js";
+import { ShelterReader } from "../weather/shelter/shelterReader.js";
+import { GLINT_FEATURES } from "../weather/water/glintBlock.js";
+import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
+import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
+import { mirrorsOf } from "../weather/water/mirror/mirrors.js";
+import { RING_PERIOD, ringsToRef } from "../weather/water/rings.js";
+import { WaterLighting } from "../weather/water/waterLighting.js";
+import { WATER_QUALITY } from "../weather/water/waterQuality.js";
+import { Waves } from "../weather/water/waves.js";
 import { weatherOf } from "../weather/weather.js";
-import { Basin } from "./basin.js";
-import { BED_SPAN } from "./bed.js";
-import { noteFeatures } from "./features.js";
-import { groundMeshes } from "./groundTriangles.js";
-import { PuddleLighting } from "./lighting.js";
-import { overlap } from "./overlaps.js";
-import type { PuddleDecal } from "./puddleDecal.js";
+import type { Droplets, IDropletSource } from "./droplets.js";
+import { Decal } from "./ground/decal.js";
+import { groundColorToRef, groundMaterialOf } from "./ground/groundColor.js";
+import { groundMeshes } from "./ground/groundTriangles.js";
 import { PuddleGraph } from "./puddleGraph.js";
-import { PUDDLE_QUALITY } from "./puddleQuality.js";
-import { puddleSetOf, type IShared } from "./puddleSet.js";
-import { Waves } from "./waves.js";
+import { MAP_SPAN } from "./shape/depthMap.js";
+import { overlap, type IOverlapping } from "./shape/overlaps.js";
 
 /** Radians a second. */
 const SWIRL_SPEED = 2.4;
 const PATTERN_TILES_PER_METRE = 0.25;
-/** Mirrored things are taken to be this far beyond the water, as a share of the whole way to them. */
-const BEND = 0.4;
+/** Tiles of chop a second, for each m/s of wind. */
+const CHOP_PER_WIND = 0.05;
 /** A splash of this strength throws droplets. */
 const HARD_STEP = 0.6;
 /** Puddles are drawn before other transparent things, which stand on them or fall in front of them. */
 const ALPHA_INDEX = -1000;
+/** A waterline that no depth reaches. */
+const DRY = 9;
+
+export const PUDDLE_FEATURES = ["ENVIRONMENT", "RAIN", "DRY_VOLUMES", "CONES", ...GLINT_FEATURES] as const;
+
+/** What a puddle reads of its `PuddleDecal`. */
+export interface IPuddleSettings {
+  readonly enabled: boolean;
+  readonly time: number;
+  readonly quality: Quality;
+  readonly level: number;
+  readonly softness: number;
+  readonly swirl: number;
+  readonly color: Color3;
+  readonly opacity: number;
+  readonly texture: BaseTexture | null;
+  readonly reflectance: number;
+  readonly reflection: "mirror" | "environment";
+  readonly reflectionExclude: MeshFilter | null;
+}
 
 /** What a `PuddleDecal` does for the puddle that it has made. */
 export interface IPuddleOwner {
@@ -48,60 +79,91 @@ export interface IPuddleOwner {
   fail(message: string): void;
 }
 
+/** What exists once while a scene has puddles. */
+export interface IPuddleShared {
+  readonly puddles: readonly Puddle[];
+  /** All puddles have one shader, which no number changes. */
+  readonly variant: ShaderVariant<(typeof PUDDLE_FEATURES)[number]>;
+  readonly noise: BaseTexture;
+  readonly waveShader: EffectWrapper;
+  readonly droplets: Droplets;
+}
+
 /** An attached `PuddleDecal`: its mesh, its material, and what they are told each frame. */
-export class Puddle {
-  public readonly mesh: Mesh;
-  public readonly basin: Basin;
-  public readonly graph: PuddleGraph;
-  /** Whether it has anything to draw, and whether an active camera has it in view. */
+export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
+  public readonly drawn: GraphMesh;
+  public readonly decal: Decal;
+  public readonly lighting: WaterLighting;
+  public depthTexture: RawTexture | null = null;
   public shown = false;
   public seen = false;
-  /** Stands for the overlaps that its bed's texture was last made for. */
   public overlapKey = 0;
 
-  private readonly shared: IShared;
+  private readonly graph: PuddleGraph;
   private readonly shelter: ShelterReader;
-  private readonly lighting: PuddleLighting;
+  private readonly mirror = new MirrorLookup(this);
   private readonly waves: Waves;
   private readonly ground: AbstractMesh | null;
-  private readonly windX = new RunningTotal();
-  private readonly windZ = new RunningTotal();
+  private readonly wind = new Drift();
   private readonly point = new Vector3();
-  private features = 0;
+  private readonly groundColor = new Color3();
+  private defines: ShaderDefines;
 
   public constructor(
-    public readonly options: PuddleDecal,
+    public readonly options: IPuddleSettings,
     public readonly owner: IPuddleOwner,
+    private readonly shared: IPuddleShared,
     private readonly scene: Scene,
     private readonly host: AbstractMesh | null,
     cleanup: Cleanup,
   ) {
-    const set = puddleSetOf(scene);
-    this.shared = set.share(owner.fail);
-    cleanup.add(set.add(this));
     cleanup.add(() => (this.shown = false));
     this.ground = host && (groundMeshes(host)[0] ?? host);
     this.shelter = cleanup.own(new ShelterReader(scene, options.quality));
-    this.waves = cleanup.own(new Waves(scene, this.shared.waveShader, PUDDLE_QUALITY[options.quality].waveSide));
-    const graph = (this.graph = new PuddleGraph(scene, this.shelter, owner.fail));
-    graph.shore.textures.noise = graph.ripple.textures.noise = graph.mirror.textures.noise = this.shared.noise;
-    this.lighting = new PuddleLighting(scene, graph.uniforms);
-    cleanup.own(graph.material);
-    const mesh = (this.mesh = cleanup.own(createEffectMesh("puddle", scene)));
-    mesh.material = graph.material;
-    mesh.doNotSyncBoundingInfo = false;
+    this.waves = cleanup.own(new Waves(scene, shared.waveShader, WATER_QUALITY[options.quality].waveSide));
+    this.lighting = new WaterLighting(scene);
+    this.defines = shared.variant.defines;
+    const graph = (this.graph = new PuddleGraph(this.shelter, this.lighting, this.mirror));
+    graph.shoreBlock.textures.noise =
+      graph.rippleBlock.textures.noise =
+      graph.reflectionBlock.textures.noise =
+        shared.noise;
+    const { mesh, ownMaterial } = (this.drawn = cleanup.own(
+      new GraphMesh("puddle", scene, {
+        bounded: true,
+        graph: graph.outputs,
+        prepare: (view) => this.prepare(view),
+        defines: () => shared.variant.defines,
+        onError: owner.fail,
+      }),
+    ));
+    ownMaterial.alphaMode = Constants.ALPHA_PREMULTIPLIED_PORTERDUFF;
+    ownMaterial.zOffset = -0.25;
+    ownMaterial.zOffsetUnits = -4;
     // Keeps it out of the scene's extents. Its world matrix is frozen, so this does not move it.
     mesh.infiniteDistance = true;
     mesh.alphaIndex = ALPHA_INDEX;
-    mesh.onBeforeBindObservable.add(() => this.aim());
-    this.basin = new Basin(mesh, host);
+    this.decal = new Decal(mesh, host);
+    cleanup.add(mirrorsOf(scene).add(this));
   }
 
-  public get box(): BoundingBox {
-    return this.mesh.getBoundingInfo().boundingBox;
+  public get mesh(): Mesh {
+    return this.drawn.mesh;
   }
 
-  /** The value of the bed at which the water ends. */
+  public get quality(): Quality {
+    return this.options.quality;
+  }
+
+  public get time(): number {
+    return this.options.time;
+  }
+
+  public get height(): number {
+    return this.decal.origin.y;
+  }
+
+  /** The value of the depth map at which the water ends. */
   public get waterline(): number {
     return 1 - this.options.level;
   }
@@ -110,58 +172,46 @@ export class Puddle {
     return this.shown && this.options.level > 0 && this.options.reflection === "mirror";
   }
 
-  public isReady(): boolean {
-    const { options, shared, mesh } = this;
-    const pattern = options.texture;
-    const checks = [
-      mesh.material !== this.graph.material || mesh.isReady(true),
-      shared.droplets.mesh.isReady(true),
-      shared.waveShader.isReady(),
-      this.shelter.isReady(),
-      options.reflection !== "mirror" || puddleSetOf(this.scene).areMirrorsReady(),
-      !pattern || pattern.loadingError || !pattern.getInternalTexture() || pattern.isReady(),
-    ];
-    return !checks.includes(false);
+  public get reflectionExclude(): MeshFilter | null {
+    return this.options.reflectionExclude;
   }
 
-  /** The water's depth over or under a world point, from 0 to 1. Leaves the surface's height in the basin. */
+  public isReady(): boolean {
+    const { options, shared } = this;
+    const parts = [this.drawn, shared.droplets.drawn, shared.waveShader, this.shelter];
+    const mirrors = options.reflection === "mirror" ? [mirrorsOf(this.scene)] : [];
+    return [...parts, ...mirrors].map((part) => part.isReady()).every(Boolean) && isSettled(options.texture);
+  }
+
+  /** The water's depth over or under a world point, from 0 to 1. Leaves the surface's height in the decal. */
   public depthAt(point: Vector3): number {
     this.place();
-    return this.shown ? Math.max(0, this.basin.bedAt(point) - this.waterline) : 0;
+    return this.shown ? Math.max(0, this.decal.mapDepthAt(point) - this.waterline) : 0;
   }
 
   /** Starts a wave at a point of the surface, `ago` seconds back, here and in the puddles that run into this one. */
   public addWave(point: Vector3, ago: number, height: number, life: number): void {
-    const { puddles } = puddleSetOf(this.scene);
-    for (let index = 0; index < puddles.length; index++) {
-      const puddle = puddles[index];
+    for (const puddle of this.shared.puddles) {
       if (puddle !== this && !overlap(this, puddle)) continue;
-      Vector3.TransformCoordinatesToRef(point, puddle.basin.fromWorld, this.point);
-      puddle.waves.add(this.point, puddle.options.time - ago, height, life);
+      Vector3.TransformCoordinatesToRef(point, puddle.decal.fromWorld, this.point);
+      puddle.waves.add(this.point, puddle.time - ago, height, life);
     }
   }
 
   public splash(point: Vector3, ago: number, strength: number): void {
     this.addWave(point, ago, 0.7 * Math.sqrt(strength), Math.min(6, 2.5 + 1.5 * strength));
-    if (strength >= HARD_STEP) this.shared.droplets.add(this, point, this.options.time - ago, strength);
+    if (strength >= HARD_STEP) this.shared.droplets.add(this, point, this.time - ago, strength);
   }
 
   /** Follows the options and the host, and decides whether there is anything to draw. */
   public place(): void {
     const { options, mesh, ground } = this;
     if (options.enabled) this.owner.sync();
-    const laid = this.basin.bed !== null && mesh.material !== null && !mesh.isDisposed();
+    const laid = this.decal.depthMap !== null && mesh.material !== null && !mesh.isDisposed();
     this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && (this.host?.isEnabled() ?? true);
     mesh.isVisible = this.shown;
     this.shelter.active = this.shown && weatherOf(this.scene).rate > 0;
-    const features = noteFeatures(this.scene, ground ?? mesh);
-    if (features !== this.features) {
-      this.features = features;
-      // Babylon does not look at the defines again within one render, or once it has frozen a mesh.
-      this.scene.incrementRenderId();
-      this.graph.material.unfreeze();
-      thawMesh(mesh);
-    }
+    this.followFeatures();
     if (!ground) return;
     mesh.layerMask = ground.layerMask;
     mesh.renderingGroupId = ground.renderingGroupId;
@@ -169,105 +219,120 @@ export class Puddle {
   }
 
   public forgetWind(): void {
-    this.windX.reset();
-    this.windZ.reset();
+    this.wind.reset();
   }
 
   /** Fills in what is the same for every camera. */
   public update(): void {
-    const { options, scene, basin, graph, waves } = this;
-    const { uniforms } = graph;
-    const weather = weatherOf(scene);
-    waves.update(options.time, basin, this.seen);
-    // A frozen list of active meshes draws the decal whether it is visible or not.
-    if (!this.shown) return void uniforms.water.set(9, 9, 1, 0);
-
+    const { options, decal, graph, waves } = this;
+    waves.update(options.time, decal, this.seen);
+    if (!this.shown) return;
     const damp = this.owner.dampLevel();
-    const shore = 0.01 + 0.2 * options.softness + 0.4 * options.softness ** 2;
-    uniforms.water.set(options.level > 0 ? this.waterline : 9, 1 - damp, shore, Math.min(1, 5 * damp));
-    uniforms.span.copyFrom(basin.span);
-    const metres = 1 / unitsPerMeter(scene);
-    uniforms.frame.x = wrap(basin.restOrigin.x * metres, RING_PERIOD);
-    uniforms.frame.y = wrap(basin.restOrigin.z * metres, RING_PERIOD);
-    uniforms.frame.z = metres;
+    const metresPerUnit = 1 / unitsPerMeter(this.scene);
+    const { x, z } = decal.restOrigin;
+    graph.shore.set({
+      waterline: options.level > 0 ? this.waterline : DRY,
+      dampLine: 1 - damp,
+      width: 0.01 + 0.2 * options.softness + 0.4 * options.softness ** 2,
+      dampness: Math.min(1, 5 * damp),
+    });
+    graph.span.copyFrom(decal.span);
+    graph.frame.set({
+      originInMetres: [wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD)],
+      metresPerUnit,
+    });
+    graph.shoreBlock.textures.depthMap = this.depthTexture;
+    graph.rippleBlock.textures.waves = waves.slopes;
+    this.updateSurface(metresPerUnit);
+    this.updateLight();
+  }
 
-    const { wind } = weather;
+  private followFeatures(): void {
+    const { scene, shared } = this;
+    const { rain } = weatherOf(scene);
+    const glints = readLights((this.ground ?? this.mesh).lightSources).filter(({ kind }) => kind !== "hemispheric");
+    const { defines } = shared.variant.add({
+      ENVIRONMENT: scene.environmentTexture?.isCube,
+      RAIN: rain !== null,
+      DRY_VOLUMES: Boolean(rain?.dryVolumes?.length),
+      CONES: glints.some(({ kind }) => kind === "spot"),
+      GLINT0: glints.length > 0,
+      GLINT1: glints.length > 1,
+      GLINT2: glints.length > 2,
+      GLINT3: glints.length > 3,
+    });
+    if (defines !== this.defines) this.drawn.recompile();
+    this.defines = defines;
+  }
+
+  private updateSurface(metresPerUnit: number): void {
+    const { options, graph } = this;
     const { time } = options;
+    const weather = weatherOf(this.scene);
+    const { wind } = weather;
     const pattern = options.texture?.isReady() ? (options.texture as Texture) : null;
-    ringsUniformToRef(weather, uniforms.rings);
-    const chop = 0.25 * (1 - Math.exp(-wind.length() / 12)) + 0.01 * uniforms.rings.y;
-    uniforms.motion.set(
-      options.swirl,
-      wrap(SWIRL_SPEED * time, 2 * Math.PI),
-      chop,
-      pattern ? (pattern.gammaSpace ? 2 : 1) : 0,
-    );
-    const x = this.windX.at(time, -0.05 * wind.x);
-    const z = this.windZ.at(time, -0.05 * wind.z);
-    uniforms.drift.set(
-      wrap(x + 0.2 * time, 1),
-      wrap(z, 1),
-      wrap(0.6 * x - 0.09 * time, 1),
-      wrap(0.6 * z + 0.05 * time, 1),
-    );
-    graph.ripple.textures.waves = waves.slopes;
+    ringsToRef(weather, graph.rings);
+    graph.motion.set({
+      swirlRadius: options.swirl,
+      swirlPhase: wrap(SWIRL_SPEED * time, 2 * Math.PI),
+      chop: 0.25 * (1 - Math.exp(-wind.length() / 12)) + 0.01 * graph.rings.get("layers"),
+      patternKind: pattern ? (pattern.gammaSpace ? 2 : 1) : 0,
+    });
+    // The layers also slide across each other, so that the chop changes in still air.
+    const { x, z } = this.wind.update(time, -CHOP_PER_WIND * wind.x, -CHOP_PER_WIND * wind.z);
+    graph.drift.set({
+      fine: [wrap(x + 0.2 * time, 1), wrap(z, 1)],
+      broad: [wrap(0.6 * x - 0.09 * time, 1), wrap(0.6 * z + 0.05 * time, 1)],
+    });
+    options.color.toLinearSpaceToRef(graph.tint);
+    graph.rippleBlock.textures.pattern = pattern ?? this.shared.noise;
+    if (pattern)
+      graph.tiling.set({
+        scale: [pattern.uScale ?? 1, pattern.vScale ?? 1],
+        offset: [pattern.uOffset ?? 0, pattern.vOffset ?? 0],
+      });
+    else
+      graph.tiling.set({
+        scale: graph.span.scale((PATTERN_TILES_PER_METRE * metresPerUnit) / MAP_SPAN),
+        offset: [0, 0],
+      });
+  }
 
-    options.color.toLinearSpaceToRef(uniforms.tint);
+  private updateLight(): void {
+    const { scene, options, graph, lighting, ground } = this;
+    const material = groundMaterialOf(scene, ground);
+    const lights = readLights(scene.lightsEnabled ? (ground ?? this.mesh).lightSources : []);
+    const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
+    lighting.update(this.decal.origin, lights, isPhysical(material));
+    graph.ground.set({
+      color: groundColorToRef(material, ground !== null, lighting.falling, this.groundColor),
+      linearBlend: applyByPostProcess && isEnabled,
+    });
+    graph.murk.set({ light: lighting.falling, opacity: options.opacity ** 2 });
     graph.reflectance.value = options.reflectance;
-    graph.ripple.textures.pattern = pattern ?? this.shared.noise;
-    const tiles = (PATTERN_TILES_PER_METRE * metres) / BED_SPAN;
-    if (!pattern) uniforms.tiling.set(basin.span.x * tiles, basin.span.y * tiles, 0, 0);
-    else uniforms.tiling.set(pattern.uScale ?? 1, pattern.vScale ?? 1, pattern.uOffset ?? 0, pattern.vOffset ?? 0);
-    this.lighting.update(basin.origin, this.ground ?? this.mesh, this.groundMaterial(), options.opacity);
-    graph.mirror.textures.environment = this.lighting.environment;
+    graph.reflectionBlock.textures.environment = lighting.environment;
   }
 
-  /** A sheet has no host, and goes by the first of the user's materials. */
-  private groundMaterial(): Material | null {
-    const { ground, scene } = this;
-    if (ground) return (ground.material as MultiMaterial | null)?.subMaterials?.[0] ?? ground.material;
-    for (let index = 0; index < scene.materials.length; index++) {
-      if ("albedoColor" in scene.materials[index]) return scene.materials[index];
+  /** Fills in what depends on the view. A frozen list of active meshes has the decal drawn whether it shows or not. */
+  private prepare(view: View): boolean {
+    if (!this.shown) return false;
+    const { graph, shelter, mirror, point } = this;
+    const { origin } = this.decal;
+    if (view.orthographic)
+      graph.eye.set({ offset: view.forward.scaleToRef(-1e4 * view.unitsPerMeter, point), pull: 2e-7 });
+    else {
+      view.origin.subtractToRef(origin, point);
+      // Logarithmic depth ignores `zOffset`, and positions far from the origin are rounded coarsely.
+      const rounding = this.scene.floatingOriginMode ? 0 : (4e-7 * origin.length()) / (Math.abs(point.y) + 1e-9);
+      graph.eye.set({
+        offset: point,
+        pull: (this.drawn.material.useLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02),
+      });
     }
-    return null;
-  }
-
-  /** Fills in what depends on the camera, just before the decal is drawn. */
-  private aim(): void {
-    const { scene, graph, shelter, point } = this;
-    const { uniforms } = graph;
-    const { origin } = this.basin;
-    const camera = scene.activeCamera;
-    const units = unitsPerMeter(scene);
-    const { x, y, z } = scene.bindEyePosition(null);
-    point.set(x, y, z).subtractInPlace(origin);
-    // Logarithmic depth ignores `zOffset`, and positions far from the origin are rounded coarsely.
-    const rounding = scene.floatingOriginMode ? 0 : (4e-7 * origin.length()) / (Math.abs(point.y) + 1e-9);
-    let pull = (graph.material.useLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02);
-    const orthographic = scene.getProjectionMatrix().m[11] === 0;
-    if (orthographic) {
-      const { m } = scene.getViewMatrix();
-      point.set(m[2], m[6], m[10]).scaleInPlace((scene.useRightHandedSystem ? 1e4 : -1e4) * units);
-      pull = 2e-7;
-    }
-    uniforms.eye.set(point.x, point.y, point.z, pull);
-    if (camera) shelter.aim(camera, origin);
-    graph.ripple.textures.shelter = shelter.map;
-
-    const view = puddleSetOf(scene).viewOf(camera);
-    const sighting = view?.sightingOf(this);
-    const pass = scene.renderTargetsEnabled ? sighting?.pass : null;
-    graph.mirror.textures.mirror = pass?.target;
-    const samples = pass && uniforms.motion.z > 0 ? PUDDLE_QUALITY[this.options.quality].samples : 1;
-    const { toMirror, bendU, bendV } = uniforms;
-    bendU.w = pass ? sighting!.weight : 0;
-    bendV.w = samples;
-    if (!pass) return void toMirror.copyFrom(Matrix.IdentityReadOnly);
-    uniforms.area.copyFrom(pass.area);
-    Matrix.TranslationToRef(origin.x, origin.y, origin.z, toMirror);
-    const { m } = toMirror.multiplyToRef(view!.toScreen, toMirror);
-    const bend = orthographic ? units : BEND;
-    bendU.set(bend * (m[0] - m[3] / 2), bend * (m[4] - m[7] / 2), bend * (m[8] - m[11] / 2), bendU.w);
-    bendV.set(bend * (m[1] - m[3] / 2), bend * (m[5] - m[7] / 2), bend * (m[9] - m[11] / 2), samples);
+    shelter.prepare(view.camera, origin);
+    mirror.prepare(view, origin, graph.motion.get("chop") > 0);
+    graph.rippleBlock.textures.shelter = shelter.map;
+    graph.reflectionBlock.textures.mirror = mirror.texture;
+    return true;
   }
 }

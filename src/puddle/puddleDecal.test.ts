@@ -79,7 +79,7 @@ describe("PuddleDecal", () => {
   test.each([
     ["beside", v(30, 0, 0)],
     ["far above", v(0, 9, 0)],
-  ])("P2: one that is %s its host says so once, and draws nothing until it is moved", async (_where, position) => {
+  ])("one that is %s its host says so once, and draws nothing until it is moved", async (_where, position) => {
     const { scene, puddle } = setUp({ position });
     wait(scene, 2);
     await puddle.whenReadyAsync();

@@ -10,16 +10,17 @@ import { showSliders } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import { numberOption, parseOption, vector3Option } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
-import { TimedBehavior } from "../core/timedBehavior.js";
 import { unitsPerMeter } from "../core/units.js";
-import { exposureAt } from "../weather/exposure.js";
+import { TimedEffectBehavior } from "../engine/effectBehavior.js";
+import { worldMatrixNow } from "../engine/meshes/meshState.js";
+import { replaceMaterial } from "../render/graphMesh.js";
+import { exposureAt } from "../weather/shelter/exposure.js";
 import { weatherOf } from "../weather/weather.js";
-import { worldMatrixNow } from "./basin.js";
-import { BedSource } from "./bedSource.js";
-import { groundMeshes } from "./groundTriangles.js";
-import { Puddle } from "./puddle.js";
+import { groundMeshes } from "./ground/groundTriangles.js";
+import type { Puddle } from "./puddle.js";
 import { puddleRules } from "./puddleRules.js";
 import { puddleSetOf } from "./puddleSet.js";
+import { DepthMapSource } from "./shape/depthMapSource.js";
 import { nextDampLevel, nextLevel } from "./waterLevel.js";
 
 /** The options of a `PuddleDecal`. Each is described at the property of the same name. */
@@ -60,7 +61,7 @@ const checkPoint = (point: unknown): Vector3 =>
  * @example
  * ground.addBehavior(new PuddleDecal({ position: new Vector3(2, 0, 1), size: 3 }));
  */
-export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
+export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
   /** The turn about Y in radians, any finite number. Default 0. */
   declare public angle: number;
   /** A painted shape that spans `size`: white or opaque is deep water. Default null, a natural outline from `seed`. */
@@ -95,7 +96,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   declare public readonly quality: Quality;
 
   private puddle: Puddle | null = null;
-  private source: BedSource | null = null;
+  private source: DepthMapSource | null = null;
   private host: AbstractMesh | null = null;
   private hasPosition: boolean;
   /** `position` in the host's space. */
@@ -152,9 +153,16 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
     this.jumped = false;
   }
 
-  /** The puddle's node material, or null while it is not attached. */
+  /**
+   * The puddle's node material, or null while it is not attached. Edit and build it, or set an edited clone of it.
+   * Setting null brings back the puddle's own.
+   */
   public get material(): NodeMaterial | null {
-    return this.puddle?.graph.material ?? null;
+    return this.puddle?.drawn.material ?? null;
+  }
+
+  public set material(material: NodeMaterial | null) {
+    replaceMaterial("PuddleDecal", this.puddle?.drawn, material);
   }
 
   /** The water's depth over or under a world point, as it is drawn: from 0 (dry) to 1 (the middle of a full puddle). */
@@ -173,7 +181,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
     const force = parseOption("PuddleDecal", "strength", numberOption(1, 0, 10), strength, true);
     const spot = checkPoint(point);
     if (this.depthAt(spot) === 0 || force === 0) return;
-    spot.y = this.puddle!.basin.surfaceHeight;
+    spot.y = this.puddle!.decal.surfaceHeight;
     this.puddle!.splash(spot, 0, force);
   }
 
@@ -190,12 +198,12 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
       this.puddle = this.source = this.host = null;
     });
     const fail = (cause: string | null): void => this.setFailure(cause);
-    this.source = cleanup.own(new BedSource(this, scene, fail));
+    this.source = cleanup.own(new DepthMapSource(this, scene, fail));
     const owner = { sync: () => this.sync(), dampLevel: () => this.damp, timeStep: () => this.timeStep, fail };
-    this.puddle = new Puddle(this, owner, scene, host, cleanup);
+    this.puddle = puddleSetOf(scene).add(this, owner, host, cleanup);
     const share = [0, 1] as const;
     const sliders = { level: share, softness: share, opacity: share, reflectance: share, swirl: [0, 0.2] as const };
-    cleanup.add(showSliders<PuddleDecal>(this.puddle.graph.material, this, sliders));
+    cleanup.add(showSliders<PuddleDecal>(this.puddle.drawn.material, this, sliders));
     this.pin();
     this.puddle.place();
   }
@@ -217,7 +225,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
   protected override isReady(): boolean {
     const puddle = this.puddle!;
     puddle.place();
-    return !this.source!.loading && (!puddle.basin.bed || puddle.isReady());
+    return !this.source!.loading && (!puddle.decal.depthMap || puddle.isReady());
   }
 
   protected override onAdvance(): void {
@@ -241,7 +249,7 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
       this.sinceExposure = 0;
       set.roofFrame = scene.getFrameId();
       this.puddle!.place();
-      this.point.copyFrom(this.puddle!.basin.origin).y += 0.05 * unitsPerMeter(scene);
+      this.point.copyFrom(this.puddle!.decal.origin).y += 0.05 * unitsPerMeter(scene);
       this.exposure = exposureAt(scene, this.point, null);
     }
     return rate * this.exposure;
@@ -261,19 +269,20 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
     const { host } = this;
     const units = unitsPerMeter(this.getScene()!);
     const source = this.source!;
-    const { basin, graph } = this.puddle!;
+    const puddle = this.puddle!;
+    const { decal } = puddle;
     source.update();
-    if (graph.shore.textures.bed !== source.texture || units !== this.units) this.needsLaying = true;
+    if (puddle.depthTexture !== source.texture || units !== this.units) this.needsLaying = true;
     this.units = units;
-    graph.shore.textures.bed = source.texture;
-    if (!source.bed) basin.bed = null;
+    puddle.depthTexture = source.texture;
+    if (!source.depthMap) decal.depthMap = null;
     else if (this.needsLaying) {
       const { position } = this;
       const size = this.size.scale(units);
       this.needsLaying = false;
       const bounds = host?.getHierarchyBoundingVectors();
       const gap = bounds && this.hasPosition ? Math.max(size.x, size.y, bounds.max.y - bounds.min.y) : Infinity;
-      if (!basin.lay(source.bed, position, size, this.angle, gap) && host) {
+      if (!decal.lay(source.depthMap, position, size, this.angle, gap) && host) {
         this.warn(
           groundMeshes(host).length > 0
             ? `it misses "${host.name}". Give it a position on a level part of that mesh, or attach it to the scene.`
@@ -281,6 +290,6 @@ export class PuddleDecal extends TimedBehavior<Scene | AbstractMesh> {
         );
       }
     }
-    if (basin.bed) basin.follow();
+    if (decal.depthMap) decal.follow();
   }
 }

@@ -1,96 +1,69 @@
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Scene } from "@babylonjs/core/scene.js";
-import { attribute, systemValue, uniform, wire, type Source } from "../core/nodeGraph.js";
-import type { ShelterReader } from "../weather/shelter.js";
-import { PuddleWaterBlock } from "./blendBlocks.js";
-import { createPlaceBlock } from "./features.js";
-import { finishGraph, type IShading } from "./finish.js";
-import { PuddleGlintBlock, PuddleMirrorBlock } from "./reflectionBlocks.js";
-import { PuddleRippleBlock } from "./rippleBlock.js";
-import { PuddleShoreBlock } from "./shoreBlocks.js";
+import { Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import type { IGraphOutputs } from "../render/graph/graphMaterial.js";
+import { attribute, systemValue, uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
+import type { ShelterReader } from "../weather/shelter/shelterReader.js";
+import { WaterGlintBlock } from "../weather/water/glintBlock.js";
+import type { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
+import { WaterReflectionBlock } from "../weather/water/reflectionBlock.js";
+import { Rings } from "../weather/water/rings.js";
+import type { WaterLighting } from "../weather/water/waterLighting.js";
+import { Ground, Murk, PuddleWaterBlock, waterOutputs } from "./blocks/blendBlocks.js";
+import { ChopDrift, PuddleMotion, PuddleRippleBlock, Tiling } from "./blocks/rippleBlock.js";
+import { PuddleEye, PuddleFrame, PuddleShoreBlock, PuddleVertexBlock, Shore } from "./blocks/shoreBlocks.js";
 
-/** The values that the shader reads, edited in place. The blocks that take them say what they mean. */
-export class PuddleUniforms {
-  public readonly eye = new Vector4();
-  public readonly span = new Vector2(1, 1);
-  public readonly frame = new Vector3();
-  public readonly toMirror = Matrix.Zero();
-  public readonly water = new Vector4();
-  public readonly motion = new Vector4();
-  public readonly tiling = new Vector4();
-  public readonly tint = new Color3();
-  public readonly drift = new Vector4();
-  public readonly rings = new Vector4();
-  public readonly sky = new Vector4();
-  public readonly glow = new Color3();
-  public readonly toSky = Matrix.Zero();
-  public readonly bendU = new Vector4();
-  public readonly bendV = new Vector4();
-  public readonly area = new Vector4();
-  public readonly places = Matrix.Zero();
-  public readonly colors = Matrix.Zero();
-  public readonly aims = Matrix.Zero();
-  public readonly light = new Vector4();
-  public readonly ground = new Vector4();
-}
-
-/** A puddle's node graph, with the blocks that read textures. */
+/** A puddle's node graph: the values that it reads, which are edited in place, and the blocks that read textures. */
 export class PuddleGraph {
-  public readonly uniforms = new PuddleUniforms();
-  public readonly shore = new PuddleShoreBlock("shore");
-  public readonly ripple = new PuddleRippleBlock("ripple");
-  public readonly mirror = new PuddleMirrorBlock("mirror");
+  public readonly eye = PuddleEye.create();
+  public readonly span = new Vector2(1, 1);
+  public readonly frame = PuddleFrame.create();
+  public readonly shore = Shore.create();
+  public readonly motion = PuddleMotion.create();
+  public readonly tiling = Tiling.create();
+  public readonly tint = new Color3();
+  public readonly drift = ChopDrift.create();
+  public readonly rings = Rings.create();
+  public readonly murk = Murk.create();
+  public readonly ground = Ground.create();
   public readonly reflectance = uniform("reflectance", 0);
-  public readonly material: NodeMaterial;
 
-  public constructor(scene: Scene, shelter: ShelterReader, onError: (message: string) => void) {
-    const { shore, ripple, mirror, reflectance } = this;
-    const inputs = (...names: (keyof PuddleUniforms)[]): Record<string, Source> =>
-      Object.fromEntries(names.map((name) => [name, uniform(name, this.uniforms[name])]));
-    const placed = wire(createPlaceBlock(scene), {
+  public readonly shoreBlock = new PuddleShoreBlock("shore");
+  public readonly rippleBlock = new PuddleRippleBlock("ripple");
+  public readonly reflectionBlock = new WaterReflectionBlock("mirror");
+  public readonly outputs: IGraphOutputs;
+
+  public constructor(shelter: ShelterReader, lighting: WaterLighting, mirror: MirrorLookup) {
+    const { eye, span, frame, shore, motion, tiling, tint, drift, rings, murk, ground, reflectance } = this;
+    const vertex = wire(new PuddleVertexBlock("place"), {
       position: attribute("position", "Vector3"),
       world: systemValue("World"),
-      ...inputs("eye", "span", "frame", "toMirror"),
+      ...uniforms({ eye, span, frame, toMirror: mirror.toMirror }),
     });
-    const [place, offset, away, image] = (["place", "offset", "away", "image"] as const).map((name) =>
-      placed.out(name),
+    const [point, offset, away, image] = (["point", "offset", "away", "image"] as const).map((name) =>
+      vertex.out(name),
     );
-    const state = wire(shore, { place, ...inputs("water") });
-    wire(ripple, {
-      place,
+    const state = wire(this.shoreBlock, { point, shore: uniform("water", shore) });
+    const ripple = wire(this.rippleBlock, {
+      point,
       offset,
       state,
-      shelterFrame: uniform("shelterFrame", shelter.frame),
-      dryX: uniform("dryX", shelter.dryX),
-      dryY: uniform("dryY", shelter.dryY),
-      dryZ: uniform("dryZ", shelter.dryZ),
-      ...inputs("motion", "tiling", "tint", "drift", "rings"),
+      ...uniforms({ motion, tiling, tint, drift, rings, shelterFrame: shelter.frame }),
+      ...shelter.dryVolumeInputs(),
     });
-    wire(mirror, { away, image, ripple, ...inputs("sky", "glow", "toSky", "bendU", "bendV", "area") });
-    const shade = (clearness: Source): IShading => {
+    this.outputs = waterOutputs(vertex.out("worldPosition"), (transmittance) => {
       const water = wire(new PuddleWaterBlock("water"), {
         state,
         ripple,
         body: ripple.out("body"),
-        reflection: mirror,
-        glint: wire(new PuddleGlintBlock("glint"), {
-          offset,
-          away,
-          state,
-          ripple,
-          ...inputs("places", "colors", "aims"),
-        }),
+        reflection: wire(this.reflectionBlock, { away, image, ripple, ...lighting.skyInputs(), ...mirror.inputs() }),
+        glint: wire(new WaterGlintBlock("glint"), { offset, away, state, ripple, ...lighting.glintInputs() }),
         reflectance,
-        clearness,
+        transmittance,
         fogColor: systemValue("FogColor"),
-        ...inputs("light", "ground"),
+        murk: uniform("light", murk),
+        ground: uniform("ground", ground),
       });
       return { color: water.out("color"), alpha: water.out("alpha"), state };
-    };
-    this.material = finishGraph("puddle", scene, placed.out("worldPosition"), shade, onError);
-    this.material.zOffset = -0.25;
-    this.material.zOffsetUnits = -4;
+    });
   }
 }

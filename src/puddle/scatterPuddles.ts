@@ -5,10 +5,10 @@ import { checkOptionNames, integerOption, numberOption, parseOption } from "../c
 import { seededRandom } from "../core/random.js";
 import { sceneOfTarget } from "../core/targets.js";
 import { unitsPerMeter } from "../core/units.js";
-import { visitGroundTriangles } from "./groundTriangles.js";
+import { visitGroundTriangles } from "./ground/groundTriangles.js";
+import { Surface } from "./ground/surface.js";
 import { PuddleDecal, type IPuddleDecalOptions } from "./puddleDecal.js";
 import { puddleRules } from "./puddleRules.js";
-import { Surface } from "./surface.js";
 
 /** The options of `scatterPuddles`. Those of `PuddleDecal` are given to every puddle. */
 export interface IScatterPuddlesOptions extends Omit<IPuddleDecalOptions, "position" | "size" | "angle" | "seed"> {
@@ -32,7 +32,7 @@ interface ISpot {
 }
 
 /** The upward faces of a mesh, and a way to pick a point of them evenly by area. */
-function surveyGround(mesh: AbstractMesh, random: () => number): { surface: Surface; pick(): Vector3 } {
+function collectGround(mesh: AbstractMesh, random: () => number): { surface: Surface; pick(): Vector3 } {
   const positions: number[] = [];
   const areas: number[] = [];
   let total = 0;
@@ -85,7 +85,7 @@ export function scatterPuddles(mesh: AbstractMesh, count: number, options?: ISca
   );
   const random = seededRandom(parseOption(OWNER, "seed", numberOption(1), seed, false));
 
-  const { surface, pick } = surveyGround(mesh, random);
+  const { surface, pick } = collectGround(mesh, random);
   const spots: ISpot[] = [];
   const isClear = ({ position, length }: ISpot): boolean =>
     spots.every((other) => Vector3.Distance(other.position, position) > 0.5 * (other.length + length));

@@ -133,7 +133,11 @@ export class Wader extends CloudburstBehavior<TransformNode> {
   private report(puddle: Puddle, strength: number): void {
     this.waded = 0;
     if (!this.onSplashObservable.hasObservers()) return;
-    this.onSplashObservable.notifyObservers({ puddle: puddle.options, point: this.point.clone(), strength });
+    this.onSplashObservable.notifyObservers({
+      puddle: puddle.options as PuddleDecal,
+      point: this.point.clone(),
+      strength,
+    });
   }
 
   /** The puddle that the wader is in at that share of the path. Leaves the spot on its surface in `point`. */
@@ -144,12 +148,11 @@ export class Wader extends CloudburstBehavior<TransformNode> {
     const { point } = this;
     const { puddles } = puddleSetOf(scene);
     Vector3.LerpToRef(this.from, this.to, share, point);
-    for (let index = 0; index < puddles.length; index++) {
-      const puddle = puddles[index];
-      if (!puddle.shown || puddle.basin.bedAt(point) <= puddle.waterline) continue;
-      const above = (point.y - puddle.basin.surfaceHeight) / unitsPerMeter(scene);
+    for (const puddle of puddles) {
+      if (!puddle.shown || puddle.decal.mapDepthAt(point) <= puddle.waterline) continue;
+      const above = (point.y - puddle.decal.surfaceHeight) / unitsPerMeter(scene);
       if (above > this.radius + (this.wet ? 2 : 1) * SLACK || above < -this.radius - DEEPEST) continue;
-      point.y = puddle.basin.surfaceHeight;
+      point.y = puddle.decal.surfaceHeight;
       return puddle;
     }
     return null;

@@ -1,22 +1,18 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
-import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import { attribute, uniform, wire, type Source } from "../core/nodeGraph.js";
-import { randomAt } from "../core/random.js";
-import { fallDirectionToRef } from "../weather/dropPhysics.js";
-import { RainDropPaintBlock } from "./dropPaintBlock.js";
-import * as variants from "./dropVariants.js";
-import { EyeVelocity } from "./eyeVelocity.js";
-import { gustWavesToRef } from "./gustWaves.js";
-import { RainLandingBlock } from "./landingBlock.js";
-import { LatticeTier } from "./latticeTier.js";
-import { LatticeTurn } from "./latticeWindow.js";
-import { RainLampLightBlock, RainToneBlock } from "./lightBlocks.js";
-import { FULL_RATE, shareOfDrops, type IRainContext } from "./rainContext.js";
-import { RainLayer } from "./rainLayer.js";
-import { RainStreakBlock } from "./streakBlock.js";
+import { uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
+import type { GraphMesh } from "../render/graphMesh.js";
+import { readLights } from "../render/sceneLights.js";
+import { ShaderVariant, type FeatureNeeds } from "../render/shader/shaderVariant.js";
+import type { View } from "../render/view.js";
+import { drawnDiameter, fallSpeed, SIZE_CLASSES } from "../weather/dropPhysics.js";
+import { LandingBlock, Splash } from "../weather/precipitation/landingBlock.js";
+import { ParticleLattice } from "../weather/precipitation/lattice/particleLattice.js";
+import type { ILayerOptions } from "../weather/precipitation/layer.js";
+import type { Precipitation } from "../weather/precipitation/precipitation.js";
+import { DropPaintBlock } from "./dropPaintBlock.js";
+import { FULL_RATE, RAIN_QUALITY, shareOfDrops, type IRainSettings } from "./rainSettings.js";
+import { Air, StreakBlock, StreakLook } from "./streakBlock.js";
 
 /** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/40 s. */
 const SHUTTER_SECONDS = 1 / 22;
@@ -27,157 +23,120 @@ const SPLASH_ALPHA = 1.5;
 const SPLASH_SECONDS = { far: 0.2, near: 0.1 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 15_000;
-const NEAR_TIER = { share: 0.3, ofRadius: 0.4, maxDepth: 6 };
 
-/** The streaks and the splashes: one triangle a drop. */
-export class DropLayer extends RainLayer {
-  /** The length of the frame for the camera's velocity, or 0 while the rain's clock stands still. */
-  public frameSeconds = 0;
+const FEATURES = ["SPLASHES", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
+type Feature = (typeof FEATURES)[number];
 
-  /** The rate fills the same cells with this many lattices, one after another. */
-  private readonly rankCount: number;
-  private readonly far: LatticeTier;
-  private readonly near: LatticeTier;
-  private readonly turn = new LatticeTurn();
-  private readonly velocities = new WeakMap<Camera, EyeVelocity>();
-  private firstNeeds: number | null = null;
+/**
+ * The streaks and the splashes. They have two shaders, one for each submesh: a lean one with only what the rain needed
+ * at first, and a full one that takes over, with no compile and no lost frame, whenever it needs more.
+ */
+export class DropLayer {
+  public readonly layer: GraphMesh;
 
-  private readonly streak = new RainStreakBlock();
-  private readonly landing = new RainLandingBlock();
-  private readonly paint = new RainDropPaintBlock();
-  private readonly ranks = uniform("ranks", 0);
+  private readonly lattice: ParticleLattice;
+  private firstVariant: ShaderVariant<Feature> | null = null;
+  private readonly fullVariant = new ShaderVariant(
+    FEATURES,
+    Object.fromEntries(FEATURES.map((feature) => [feature, true])),
+  );
+
+  private readonly streak = new StreakBlock();
+  private readonly landing = new LandingBlock();
+  private readonly paint = new DropPaintBlock();
   private readonly textured = uniform("textured", 0);
   private readonly diameters = new Vector4();
   private readonly speeds = new Vector4();
-  private readonly air = new Vector3();
-  private readonly waves = Matrix.Zero();
   private readonly eyeVelocity = new Vector3();
-  private readonly lens = new Vector4();
-  private readonly scale = new Vector4();
-  private readonly look = new Vector4();
-  private readonly fall = new Vector3();
-  private readonly splash = new Vector4();
-  private readonly level = new Vector2();
+  private readonly air = Air.create();
+  private readonly look = StreakLook.create();
+  private readonly splash = Splash.create({ farSeconds: SPLASH_SECONDS.far, nearSeconds: SPLASH_SECONDS.near });
 
-  public constructor(context: IRainContext, lookThrough: (mesh: Mesh) => boolean) {
-    super("rain", context, lookThrough);
-    // Drops are near, so no other see-through mesh may paint over them.
-    this.mesh.alphaIndex = Infinity;
-    const { maxDrops } = context.rain;
-    this.rankCount = Math.max(1, Math.min(8, Math.round(Math.cbrt(maxDrops) / 9)));
-    const perRank = Math.floor(maxDrops / this.rankCount);
-    const nearBudget = Math.floor(perRank * NEAR_TIER.share);
-    this.far = new LatticeTier(perRank - nearBudget, SPLASH_SECONDS.far);
-    this.near = new LatticeTier(nearBudget, SPLASH_SECONDS.near);
-
-    const slots = new Float32Array(3 * maxDrops);
-    for (let slot = 0; slot < slots.length; slot++) slots[slot] = slot;
-    // The engine wants positions, and takes the mesh's size and bounds from them. The shader reads only `slot`.
-    this.mesh.isUnIndexed = true;
-    this.mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
-    this.mesh.setVerticesBuffer(new VertexBuffer(context.scene.getEngine(), slots, "slot", { size: 1, stride: 1 }));
-    new SubMesh(0, 0, 3, 0, 0, this.mesh);
-    this.buildGraph();
+  public constructor(
+    private readonly precipitation: Precipitation,
+    private readonly rain: IRainSettings,
+  ) {
+    this.lattice = new ParticleLattice(precipitation, rain.maxDrops, SPLASH_SECONDS);
+    this.layer = precipitation.addLayer("rain", {
+      ...this.buildGraph(),
+      prepare: (view, subMesh) => this.prepare(view, subMesh),
+      defines: (subMesh) => (subMesh === this.layer.mesh.subMeshes[0] ? this.leanVariant : this.fullVariant).defines,
+    });
+    this.lattice.applyTo(this.layer.mesh);
+    new SubMesh(0, 0, 3, 0, 0, this.layer.mesh);
   }
 
-  protected aim(subMesh: SubMesh): boolean {
-    const { scene, rain, motion, view, lights, shelter } = this.context;
-    const { radius, rate, splashes, texture } = rain;
-    const lacking = this.needs(lights.lampCount) & ~this.leanNeeds();
-    if (subMesh !== this.mesh.subMeshes[lacking ? 1 : 0]) return false;
-    const salt = 16 * Math.floor(randomAt(rain.seed, 0) * 2 ** 19);
-    this.turn.face(view.right, view.up, view.forward);
-    this.far.aim(view, motion, radius, radius, splashes, salt);
-    this.near.aim(view, motion, Math.min(NEAR_TIER.ofRadius * radius, NEAR_TIER.maxDepth), radius, splashes, salt + 8);
-    const ranks = shareOfDrops(rate) * this.rankCount;
-    this.ranks.value = ranks;
-    subMesh.verticesCount = 3 * Math.ceil(ranks) * (this.far.count + this.near.count);
+  /** Once a frame. */
+  public update(running: boolean): void {
+    const diameters = Array.from({ length: SIZE_CLASSES }, (_, size) => drawnDiameter(this.rain.rate, size));
+    this.diameters.fromArray(diameters);
+    this.precipitation.update(running, diameters.map(fallSpeed));
+  }
+
+  private get leanVariant(): ShaderVariant<Feature> {
+    const countLamps = (): number => readLights(this.precipitation.scene.lights).filter((light) => light.isLamp).length;
+    return (this.firstVariant ??= new ShaderVariant(FEATURES, this.needs(countLamps())));
+  }
+
+  private needs(lamps: number): FeatureNeeds<Feature> {
+    const { splashes, shelter, texture, dryVolumes } = this.rain;
+    return {
+      SPLASHES: splashes && shelter,
+      STREAK_TEXTURE: texture !== null,
+      DRY_VOLUMES: dryVolumes.length > 0,
+      LAMPS: lamps > 0,
+      MANY_LAMPS: lamps > 4,
+    };
+  }
+
+  private prepare(view: View, subMesh: SubMesh): boolean {
+    const { rain, precipitation } = this;
+    const { motion, light, shelter, blendScale } = precipitation;
+    const { rate, splashes, texture } = rain;
+    if (subMesh !== this.layer.mesh.subMeshes[this.leanVariant.covers(this.needs(light.lampCount)) ? 0 : 1])
+      return false;
+    this.lattice.prepare(view, subMesh, shareOfDrops(rate), splashes);
 
     const textured = texture !== null && texture.isReady() && !texture.loadingError;
-    const opacity = rain.opacity * this.blendScale;
-    const fineness = Math.min(1.3, (30_000 / rain.maxDrops) ** 0.3);
+    const opacity = rain.opacity * blendScale;
     // Past the budget, heavier rain can only show as stronger streaks. A larger budget gives finer ones.
-    const alpha = opacity * STREAK_ALPHA * Math.max(1, rate / FULL_RATE) ** 0.15 * fineness;
+    const strength =
+      Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.3, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = Math.max(1, view.halfY / 4);
-    this.look.set(
-      SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom),
-      WIDTH_PER_MM * rain.streakWidth * zoom,
-      alpha,
-      textured ? 2 : 1,
-    );
-    const splashing = splashes ? SPLASHING_DROPS / rain.activeDrops : 0;
-    this.splash.set(SPLASH_SECONDS.far, SPLASH_SECONDS.near, opacity * SPLASH_ALPHA, splashing ** 0.7);
-    const { x, y, z } = lights.ambient;
-    this.level.set(Math.min(1, Math.max(0.25, Math.sqrt(x + y + z))), Number(this.blendScale < 1));
-    this.lens.set(view.forward.x, view.forward.y, view.forward.z, Number(view.orthographic));
-    this.scale.set(view.pixel, radius, view.unitsPerMeter, Number(shelter.dryVolumeCount > 0));
-    this.diameters.fromArray(motion.diameters);
+    this.look.set({
+      shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom),
+      widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
+      opacity: opacity * STREAK_ALPHA * strength,
+      stretch: textured ? 2 : 1,
+    });
+    this.splash.set({
+      alpha: opacity * SPLASH_ALPHA,
+      share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 : 0,
+    });
     this.speeds.fromArray(motion.speeds);
-    this.air.set(motion.breeze.x, motion.breeze.z, rain.gusts);
-    gustWavesToRef(view.eye, motion.drift, rain.time, this.waves);
-    fallDirectionToRef(rate, rain.wind, this.fall);
-    // The camera's own place, since in a mirror's pass the view's eye is its image.
-    const place = view.camera.globalPosition.scaleToRef(1 / view.unitsPerMeter, this.eyeVelocity);
-    place.copyFrom(this.velocityOf(view.camera).update(place, scene.getFrameId(), this.frameSeconds));
+    this.air.set({ windX: motion.breeze.x, windZ: motion.breeze.z, gusts: rain.gusts });
+    precipitation.eyeVelocityToRef(view, this.eyeVelocity);
     this.textured.value = Number(textured);
-    this.paint.textures.picture = texture;
+    this.paint.textures.streak = texture;
     this.streak.textures.shelter = this.landing.textures.shelter = shelter.map;
     return true;
   }
 
-  private needs(lamps: number): number {
-    const { splashes, shelter, texture, dryVolumes } = this.context.rain;
-    return (
-      (splashes && shelter ? variants.NEEDS_SPLASHES : 0) |
-      (texture ? variants.NEEDS_PICTURE : 0) |
-      (dryVolumes.length > 0 ? variants.NEEDS_DRY_VOLUMES : 0) |
-      (lamps > 0 ? variants.NEEDS_LAMPS : 0) |
-      (lamps > 4 ? variants.NEEDS_MANY_LAMPS : 0)
-    );
-  }
-
-  private leanNeeds(): number {
-    return (this.firstNeeds ??= this.needs(this.context.lights.countLamps()));
-  }
-
-  private velocityOf(camera: Camera): EyeVelocity {
-    if (!this.velocities.has(camera)) this.velocities.set(camera, new EyeVelocity());
-    return this.velocities.get(camera)!;
-  }
-
-  private buildGraph(): void {
-    const { streak, landing, far, near } = this;
-    const { rain, shelter } = this.context;
-    const lattice = wire(
-      variants.createLatticeBlock(() => this.leanNeeds()),
-      {
-        slot: attribute("slot", "Float"),
-        ranks: this.ranks,
-        turn: uniform("turn", this.turn.matrix),
-        farWindow: uniform("farWindow", far.window),
-        farFallen: uniform("farFallen", far.fallen),
-        nearWindow: uniform("nearWindow", near.window),
-        nearFallen: uniform("nearFallen", near.fallen),
-      },
-    );
+  private buildGraph(): Pick<ILayerOptions, "position" | "color" | "paint"> {
+    const { streak, landing, precipitation, diameters, speeds, air, eyeVelocity, look, splash } = this;
+    const { lens, scale, fall, gustWaves: waves, shelter } = precipitation;
+    const lattice = this.lattice.block;
     const shared = {
-      place: lattice.out("place"),
+      position: lattice.out("position"),
       traits: lattice.out("traits"),
-      lens: uniform("lens", this.lens),
-      scale: uniform("scale", this.scale),
-      shelterFrame: uniform("shelterFrame", shelter.frame),
+      ...uniforms({ lens, scale, shelterFrame: shelter.frame }),
     };
     wire(streak, {
       ...shared,
       size: lattice.out("size"),
       presence: lattice.out("presence"),
-      diameters: uniform("diameters", this.diameters),
-      speeds: uniform("speeds", this.speeds),
-      air: uniform("air", this.air),
-      waves: uniform("waves", this.waves),
-      eyeVelocity: uniform("eyeVelocity", this.eyeVelocity),
-      look: uniform("look", this.look),
+      ...uniforms({ diameters, speeds, air, waves, eyeVelocity, look }),
     });
     wire(landing, {
       ...shared,
@@ -186,39 +145,14 @@ export class DropLayer extends RainLayer {
       streakAlpha: streak.out("alpha"),
       flight: streak.out("flight"),
       drop: streak.out("drop"),
-      fall: uniform("fall", this.fall),
-      splash: uniform("splash", this.splash),
-      dryX: uniform("dryX", shelter.dryX),
-      dryY: uniform("dryY", shelter.dryY),
-      dryZ: uniform("dryZ", shelter.dryZ),
+      ...uniforms({ fall, splash }),
+      ...shelter.dryVolumeInputs(),
     });
-    const corner = landing.out("corner");
-    const color = wire(new RainToneBlock(), {
-      light: this.light(corner, streak.out("toEye")),
-      tint: uniform("color", rain.color),
-      tone: landing.out("tone"),
-      alpha: landing.out("alpha"),
-      level: uniform("level", this.level),
-    });
-    const sprite = { sprite: landing.out("sprite"), grain: landing.out("grain"), textured: this.textured };
-    this.finishGraph(corner, corner, color, wire(this.paint, sprite));
-  }
-
-  private light(place: Source, toEye: Source): Source {
-    let light = this.skyLight(toEye);
-    for (const [index, { places, cones, colors }] of this.context.lights.groups.entries()) {
-      const group = uniform("lampGroup", index);
-      group.isConstant = true;
-      light = wire(new RainLampLightBlock(), {
-        light,
-        place,
-        toEye,
-        group,
-        places: uniform("lampPlaces", places),
-        cones: uniform("lampCones", cones),
-        colors: uniform("lampColors", colors),
-      });
-    }
-    return light;
+    const position = landing.out("corner");
+    return {
+      position,
+      color: precipitation.shade(position, streak.out("toEye"), landing.out("tone"), landing.out("alpha")),
+      paint: wire(this.paint, { sprite: landing.out("sprite"), grain: landing.out("grain"), textured: this.textured }),
+    };
   }
 }

@@ -1,87 +1,135 @@
-import { defineBlock } from "../core/functionBlock.js";
+import { defineBlock } from "../render/graph/functionBlock.js";
+import type { IShaderChunk } from "../render/shader/shaderChunk.js";
+import { SplashGrain, Sprite } from "../weather/precipitation/landingBlock.js";
 
-// A streak is a tent across its width, whose pixels add up to the same wherever it lies between them. A user's picture
-// fills the rectangle in the wide half of a triangle stretched for it. A splash is a crown seen at an angle: a ring on
-// the surface and eight jets, four to a side, that rise from it and break into droplets.
+/** A crown seen at an angle: a ring on the surface and eight jets, four to a side, that rise from it and break into droplets. */
+const crownChunk: IShaderChunk = {
+  name: "crown",
+  needs: [Sprite, SplashGrain],
+  // Lengths are in the splash's radii.
+  constants: {
+    FIRST_SPREAD: 0.2,
+    MIN_BLUR: 0.04,
+    BLUR_PIXELS: 1.1,
+    /** Four random numbers from one, and four others for the other side. */
+    RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
+    OTHER_SIDE: [0.37, 0.61, 0.23, 0.79],
+    /** Where the jets leave the ring: sideways, and away from the eye. */
+    JET_ACROSS: [0.02, 0.22, 0.45, 0.62],
+    JET_SCATTER: 0.3,
+    JET_DEPTH: [0.8, -0.8, 0.6, -0.4],
+    LOWEST_JET: 0.25,
+    JET_HEIGHT_SPREAD: 0.8,
+    LAUNCH_SPEED: 3,
+    FALL_BACK: 2.3,
+    /** The share of a jet that is missing at its foot: at first, and more with age, until only a droplet is left. */
+    FIRST_GAP: 0.3,
+    GAP_GROWTH: 1.1,
+    FAINTEST_JET: 0.4,
+    RING_RADIUS: 0.75,
+    RING_WIDTH_BLURS: 2.2,
+    RING_ALPHA: 0.35,
+    /** Jets that are drawn thicker than this fade, down to the floor. */
+    JET_RADIUS: 0.035,
+    BLURRED_FLOOR: 0.1,
+  },
+  glsl: /* glsl */ `
+float cbCrown(CbSprite sprite, CbSplashGrain grain) {
+  float age = sprite.age;
+  vec2 point = sprite.point;
+  float upright = sqrt(max(0.0, 1.0 - sprite.facing * sprite.facing));
+  float spread = FIRST_SPREAD + (1.0 - FIRST_SPREAD) * age * (2.0 - age);
+  float blur = max(MIN_BLUR, grain.pixelInRadii * BLUR_PIXELS);
+  vec4 random = fract(grain.random * RANDOM_STEPS + step(0.0, point.x) * OTHER_SIDE);
 
-/** Paints a streak or a splash. `clearness` is what the fog lets through. */
-export const RainDropPaintBlock = /* @__PURE__ */ defineBlock({
+  // The tips of this side's four jets, and the pixel's offset from the nearest point of each.
+  vec4 tipX = spread * (JET_ACROSS + JET_SCATTER * random.wzyx);
+  vec4 rise = (LOWEST_JET + JET_HEIGHT_SPREAD * random) * age * (LAUNCH_SPEED - FALL_BACK * age);
+  vec4 tipY = spread * JET_DEPTH * sprite.facing + rise * upright;
+  vec4 gap = vec4(min(1.0, FIRST_GAP + GAP_GROWTH * age));
+  vec4 along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4(1.0));
+  vec4 x = abs(point.x) - tipX * along;
+  vec4 y = point.y - tipY * along;
+  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4(0.0)) * along * (FAINTEST_JET + random.yzwx);
+
+  float rim = length(vec2(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
+  float ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
+  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, JET_RADIUS / blur + BLURRED_FLOOR);
+}`,
+  wgsl: /* wgsl */ `
+fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
+  let age = sprite.age;
+  let point = sprite.point;
+  let upright = sqrt(max(0.0, 1.0 - sprite.facing * sprite.facing));
+  let spread = FIRST_SPREAD + (1.0 - FIRST_SPREAD) * age * (2.0 - age);
+  let blur = max(MIN_BLUR, grain.pixelInRadii * BLUR_PIXELS);
+  let random = fract(grain.random * RANDOM_STEPS + step(0.0, point.x) * OTHER_SIDE);
+
+  let tipX = spread * (JET_ACROSS + JET_SCATTER * random.wzyx);
+  let rise = (LOWEST_JET + JET_HEIGHT_SPREAD * random) * age * (LAUNCH_SPEED - FALL_BACK * age);
+  let tipY = spread * JET_DEPTH * sprite.facing + rise * upright;
+  let gap = vec4f(min(1.0, FIRST_GAP + GAP_GROWTH * age));
+  let along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4f(1.0));
+  let x = abs(point.x) - tipX * along;
+  let y = point.y - tipY * along;
+  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (FAINTEST_JET + random.yzwx);
+
+  let rim = length(vec2f(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
+  let ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
+  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, JET_RADIUS / blur + BLURRED_FLOOR);
+}`,
+};
+
+/** Paints a streak or a splash. */
+export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   className: "RainDropPaintBlock",
   stage: "Fragment",
-  call: "cbRainDropPaint",
-  inputs: { color: "Color4", sprite: "Vector4", grain: "Vector2", clearness: "Color3", textured: "Float" },
-  samplers: { picture: "2d" },
+  inputs: { color: "Color4", sprite: Sprite, grain: SplashGrain, transmittance: "Color3", textured: "Float" },
+  samplers: { streak: "2d" },
   outputs: { painted: "Color4" },
-  chunk: {
-    name: "rainDropPaint",
-    glsl: /* glsl */ `
-float cbRainSplash(vec4 sprite, vec2 grain) {
-  float age = sprite.z;
-  float upright = sqrt(max(0.0, 1.0 - sprite.w * sprite.w));
-  float spread = 0.2 + 0.8 * age * (2.0 - age);
-  float blur = max(0.04, grain.y * 1.1);
-  vec4 luck = fract(grain.x * vec4(3.1, 5.3, 7.7, 11.9) + step(0.0, sprite.x) * vec4(0.37, 0.61, 0.23, 0.79));
-  vec4 x = spread * (vec4(0.02, 0.22, 0.45, 0.62) + 0.3 * luck.wzyx);
-  vec4 y = spread * vec4(0.8, -0.8, 0.6, -0.4) * sprite.w + (0.25 + 0.8 * luck) * age * (3.0 - 2.3 * age) * upright;
-  vec4 along = clamp((abs(sprite.x) * x + sprite.y * y) / (x * x + y * y), min(1.0, 0.3 + 1.1 * age), 1.0);
-  x = abs(sprite.x) - x * along;
-  y = sprite.y - y * along;
-  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), 0.0) * along * (0.4 + luck.yzwx);
-  float squash = max(sprite.w, blur);
-  float rim = length(vec2(sprite.x, sprite.y / squash)) - 0.75 * spread;
-  float ring = max(0.0, 1.0 - abs(rim) / (blur * (2.2 - sprite.w))) * (1.0 - age) * 0.35;
-  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.035 / blur + 0.1);
-}
-vec4 cbRainDropPaint(vec4 color, vec4 sprite, vec2 grain, vec3 clearness, float textured, sampler2D picture) {
-  float cover = max(0.0, min(1.0, 1.5 * sprite.y) - abs(sprite.x)) * clamp(4.0 - 4.0 * sprite.y, 0.0, 1.0);
-#ifndef RAIN_NO_PICTURE
-  if (textured > 0.0) {
-    vec2 uv = vec2(sprite.x / 1.5 + 0.5, 2.0 - 2.0 * sprite.y);
-    vec4 texel = texture2D(picture, uv);
-    float peak = max(max(texel.r, texel.g), max(texel.b, 0.001));
-    cover = texel.a * peak * step(abs(sprite.x), 0.75) * step(0.5, sprite.y);
-    if (sprite.z < 0.0) color.rgb *= texel.rgb / peak;
-  }
-#endif
-#ifndef RAIN_NO_SPLASHES
-  if (sprite.z >= 0.0) cover = cbRainSplash(sprite, grain);
-#endif
-  return vec4(color.rgb, min(1.0, color.a * cover) * clearness.r);
-}`,
-    wgsl: /* wgsl */ `
-fn cbRainSplash(sprite: vec4f, grain: vec2f) -> f32 {
-  let age = sprite.z;
-  let upright = sqrt(max(0.0, 1.0 - sprite.w * sprite.w));
-  let spread = 0.2 + 0.8 * age * (2.0 - age);
-  let blur = max(0.04, grain.y * 1.1);
-  let luck = fract(grain.x * vec4f(3.1, 5.3, 7.7, 11.9) + step(0.0, sprite.x) * vec4f(0.37, 0.61, 0.23, 0.79));
-  var x = spread * (vec4f(0.02, 0.22, 0.45, 0.62) + 0.3 * luck.wzyx);
-  var y = spread * vec4f(0.8, -0.8, 0.6, -0.4) * sprite.w + (0.25 + 0.8 * luck) * age * (3.0 - 2.3 * age) * upright;
-  let along = clamp((abs(sprite.x) * x + sprite.y * y) / (x * x + y * y), vec4f(min(1.0, 0.3 + 1.1 * age)), vec4f(1.0));
-  x = abs(sprite.x) - x * along;
-  y = sprite.y - y * along;
-  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (0.4 + luck.yzwx);
-  let squash = max(sprite.w, blur);
-  let rim = length(vec2f(sprite.x, sprite.y / squash)) - 0.75 * spread;
-  let ring = max(0.0, 1.0 - abs(rim) / (blur * (2.2 - sprite.w))) * (1.0 - age) * 0.35;
-  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, 0.035 / blur + 0.1);
-}
-fn cbRainDropPaint(color: vec4f, sprite: vec4f, grain: vec2f, clearness: vec3f, textured: f32, picture: texture_2d<f32>, pictureSampler: sampler) -> vec4f {
-  var rgb = color.rgb;
-  var cover = max(0.0, min(1.0, 1.5 * sprite.y) - abs(sprite.x)) * clamp(4.0 - 4.0 * sprite.y, 0.0, 1.0);
-#ifndef RAIN_NO_PICTURE
-  if (textured > 0.0) {
-    let uv = vec2f(sprite.x / 1.5 + 0.5, 2.0 - 2.0 * sprite.y);
-    let texel = textureSample(picture, pictureSampler, uv);
-    let peak = max(max(texel.r, texel.g), max(texel.b, 0.001));
-    cover = texel.a * peak * step(abs(sprite.x), 0.75) * step(0.5, sprite.y);
-    if (sprite.z < 0.0) { rgb *= texel.rgb / peak; }
-  }
-#endif
-#ifndef RAIN_NO_SPLASHES
-  if (sprite.z >= 0.0) { cover = cbRainSplash(sprite, grain); }
-#endif
-  return vec4f(rgb, min(1.0, color.a * cover) * clearness.r);
-}`,
+  savedAs: { transmittance: "clearness" },
+  keepsColor: true,
+  needs: [crownChunk],
+  constants: {
+    /** Of the triangle's base, in the streak's half widths. */
+    HALF_BASE: 1.5,
+    /** The head fades over the last quarter. */
+    HEAD_FADE_RATE: 4,
   },
+  glsl: /* glsl */ `
+  vec2 point = sprite.point;
+  vec3 rgb = color.rgb;
+  // A tent across the streak, whose pixels add up to the same wherever it lies between them.
+  float cover = max(0.0, min(1.0, HALF_BASE * point.y) - abs(point.x)) * clamp(HEAD_FADE_RATE * (1.0 - point.y), 0.0, 1.0);
+#ifndef CB_NO_STREAK_TEXTURE
+#define CB_COLOR_BY_PIXEL
+  if (textured > 0.0) {
+    // The texture fills the rectangle in the wide half of the triangle. Its brightness counts as opacity.
+    vec4 texel = texture(streak, vec2(point.x / HALF_BASE + 0.5, 2.0 - 2.0 * point.y));
+    float peak = max(max(texel.r, texel.g), max(texel.b, 0.001));
+    cover = texel.a * peak * step(abs(point.x), 0.5 * HALF_BASE) * step(0.5, point.y);
+    if (sprite.age < 0.0) rgb *= texel.rgb / peak;
+  }
+#endif
+#ifndef CB_NO_SPLASHES
+  if (sprite.age >= 0.0) cover = cbCrown(sprite, grain);
+#endif
+  return vec4(rgb, min(1.0, color.a * cover) * transmittance.r);`,
+  wgsl: /* wgsl */ `
+  let point = sprite.point;
+  var rgb = color.rgb;
+  var cover = max(0.0, min(1.0, HALF_BASE * point.y) - abs(point.x)) * saturate(HEAD_FADE_RATE * (1.0 - point.y));
+#ifndef CB_NO_STREAK_TEXTURE
+#define CB_COLOR_BY_PIXEL
+  if (textured > 0.0) {
+    let texel = textureSample(streak, streakSampler, vec2f(point.x / HALF_BASE + 0.5, 2.0 - 2.0 * point.y));
+    let peak = max(max(texel.r, texel.g), max(texel.b, 0.001));
+    cover = texel.a * peak * step(abs(point.x), 0.5 * HALF_BASE) * step(0.5, point.y);
+    if (sprite.age < 0.0) { rgb *= texel.rgb / peak; }
+  }
+#endif
+#ifndef CB_NO_SPLASHES
+  if (sprite.age >= 0.0) { cover = cbCrown(sprite, grain); }
+#endif
+  return vec4f(rgb, min(1.0, color.a * cover) * transmittance.r);`,
 });

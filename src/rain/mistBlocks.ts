@@ -1,115 +1,175 @@
-import { defineBlock } from "../core/functionBlock.js";
-import { hashChunk } from "../core/hashChunk.js";
-import type { IShaderChunk } from "../core/shaderChunk.js";
-import { shelterDepthChunk } from "../weather/shelterChunk.js";
+import { defineBlock } from "../render/graph/functionBlock.js";
+import { noiseChunk } from "../render/noise/hashChunk.js";
+import { definePacked } from "../render/shader/packed.js";
+import type { IShaderChunk } from "../render/shader/shaderChunk.js";
+import { shelterDepthChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 
-/** How far a place is above the first surface, in units of `soft`. Of two looks `aside`, one misses any pole. */
 export const headroomChunk: IShaderChunk = {
-  name: "rainHeadroom",
+  name: "headroom",
   needs: [shelterDepthChunk],
+  constants: { MAX_HEADROOM: 4 },
   glsl: /* glsl */ `
-float cbRainHeadroom(vec3 place, vec3 aside, float soft, float scale, mat4 frame, highp sampler2D map) {
-  return clamp(max(cbShelterDistance((place + aside) * scale, frame, map), cbShelterDistance((place - aside) * scale, frame, map)) / (scale * soft), -4.0, 4.0);
+// How far a position is above the first surface, in lengths of "soft". Of two looks aside, one misses any pole.
+float cbHeadroom(vec3 position, vec3 aside, float soft, float unitsPerMeter, CbShelterFrame frame, highp sampler2D map) {
+  float first = cbShelterDistance((position + aside) * unitsPerMeter, frame, map);
+  float second = cbShelterDistance((position - aside) * unitsPerMeter, frame, map);
+  return clamp(max(first, second) / (unitsPerMeter * soft), -MAX_HEADROOM, MAX_HEADROOM);
 }`,
   wgsl: /* wgsl */ `
-fn cbRainHeadroom(place: vec3f, aside: vec3f, soft: f32, scale: f32, frame: mat4x4f, map: texture_2d<f32>) -> f32 {
-  return clamp(max(cbShelterDistance((place + aside) * scale, frame, map), cbShelterDistance((place - aside) * scale, frame, map)) / (scale * soft), -4.0, 4.0);
+fn cbHeadroom(position: vec3f, aside: vec3f, soft: f32, unitsPerMeter: f32, frame: CbShelterFrame, map: texture_2d<f32>) -> f32 {
+  let first = cbShelterDistance((position + aside) * unitsPerMeter, frame, map);
+  let second = cbShelterDistance((position - aside) * unitsPerMeter, frame, map);
+  return clamp(max(first, second) / (unitsPerMeter * soft), -MAX_HEADROOM, MAX_HEADROOM);
 }`,
 };
 
-// The mist is a few shells around the eye, each standing for the rain between it and the next. The depth test gives it
-// depth, with no depth texture. A shell fades out towards the first surface that the rain meets, which hides where it
-// cuts the ground and keeps it out of halls. Shells beyond the shelter map ask at its edge and near the eye.
-//   position: a unit vector, the shells' axis being y
-//   shell:    its distance in radii; its share of the haze; the turn around the axis, 0 to 1; the size of its sheets
-//   extent:   the radius; the farthest that can be drawn; scene units in a metre; the haze's whole depth
-//   drift:    the eye's place in the drifting sheets (x, z); their change; how far the fine streaks have fallen
-//   veil:     the fine streaks' coordinates; the height over the surface, in fade lengths; the streaks' contrast
+export const MistShell = /* @__PURE__ */ definePacked("MistShell", "Vector4", {
+  distanceInRadii: "x",
+  shareOfHaze: "y",
+  /** Around the shells' axis, from 0 to 1. */
+  turn: "z",
+  sheetSize: "w",
+});
 
-/** Places a vertex of a shell, and gives it the density of the sheets of rain there. */
-export const RainMistBlock = /* @__PURE__ */ defineBlock({
+export const MistExtent = /* @__PURE__ */ definePacked("MistExtent", "Vector4", {
+  radius: "x",
+  farthestDrawn: "y",
+  unitsPerMeter: "z",
+  opticalDepth: "w",
+});
+
+export const MistDrift = /* @__PURE__ */ definePacked("MistDrift", "Vector4", {
+  /** The eye's place in the drifting sheets. */
+  eye: "xy",
+  churn: "z",
+  /** How far the fine streaks have fallen. */
+  fallen: "w",
+});
+
+export const HazeGrain = /* @__PURE__ */ definePacked("HazeGrain", "Vector4", {
+  /** Across and along the fine streaks. */
+  lane: "x",
+  along: "y",
+  /** The height over the first surface, in fade lengths. */
+  headroom: "z",
+  contrast: "w",
+});
+
+/**
+ * Places a vertex of a shell, given as a unit vector about y, and gives it the density of the sheets of rain there.
+ *
+ * The mist is a few shells around the eye, each standing for the rain between it and the next. The depth test gives it
+ * depth, with no depth texture. A shell fades out towards the first surface that the rain meets, which hides where it
+ * cuts the ground and keeps it out of halls.
+ */
+export const MistBlock = /* @__PURE__ */ defineBlock({
   className: "RainMistBlock",
   stage: "Vertex",
-  call: "cbRainMist",
   inputs: {
     position: "Vector3",
-    shell: "Vector4",
+    shell: MistShell,
     fall: "Vector3",
-    extent: "Vector4",
-    drift: "Vector4",
+    extent: MistExtent,
+    drift: MistDrift,
     pixel: "Float",
-    shelterFrame: "Matrix",
+    shelterFrame: ShelterFrame,
   },
-  samplers: { shelter: "2d" },
-  outputs: { place: "Vector3", drawnAt: "Vector3", toEye: "Vector3", alpha: "Float", veil: "Vector4" },
-  chunk: {
-    name: "rainMist",
-    needs: [hashChunk, headroomChunk],
-    glsl: /* glsl */ `
-struct cbRainMistResult { vec3 place; vec3 drawnAt; vec3 toEye; float alpha; vec4 veil; };
-cbRainMistResult cbRainMist(vec3 unit, vec4 shell, vec3 fall, vec4 extent, vec4 drift, float pixel, mat4 frame, highp sampler2D map) {
+  samplers: { shelter: "data" },
+  outputs: { point: "Vector3", drawnAt: "Vector3", toEye: "Vector3", alpha: "Float", grain: HazeGrain },
+  savedAs: { point: "place", grain: "veil" },
+  needs: [noiseChunk, headroomChunk],
+  constants: {
+    /** The broad sheets are four times the size of the narrow ones, which lean. */
+    BROAD_SCALE: 0.25,
+    BROAD_SHARE: 0.6,
+    NARROW_LEAN: 1.5,
+    THINNEST_SHEET: 0.25,
+    SHEET_CONTRAST: 1.5,
+    /** By the sine of the elevation: most of the haze is gone from the first to the second, and all by the third. */
+    THINNING: [0.03, 0.4, 0.9],
+    LOW_SHARE: 0.75,
+    /** Shells beyond this ask the shelter map here, and near the eye. */
+    SHELTER_REACH_M: 26,
+    FAR_PROBE_SPREAD: 0.45,
+    NEAR_PROBE_SPREAD_M: 0.6,
+    FADE_LENGTH_M: 0.6,
+    FADE_PER_DEPTH: 0.4,
+    /** The fine streaks need pixels under 1/225 rad, and show on the near shells only. */
+    PIXELS_PER_RADIAN: 450,
+    LAST_STREAKED_RADII: 2.1,
+    LANES: 1400,
+    DASHES_PER_RADIUS: 22,
+  },
+  glsl: /* glsl */ `
   vec3 side = normalize(vec3(-fall.y, fall.x, 0.0));
-  vec3 ray = side * unit.x - fall * unit.y + cross(fall, side) * unit.z;
-  float range = shell.x * extent.x;
-  vec3 place = ray * range;
-  vec2 column = (place.xz - fall.xz * dot(place, fall) + drift.xy) / shell.w;
-  float sheets = 0.6 * cbNoise(column * 0.25 + vec2(0.0, drift.z)) + 0.4 * cbNoise(column - vec2(drift.z, 0.0) + unit.y * 1.5);
-  float upright = 1.0 - unit.y * unit.y;
-  float density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - 0.75 * smoothstep(0.03, 0.4, ray.y)) * (1.0 - smoothstep(0.4, 0.9, ray.y));
+  vec3 ray = side * position.x - fall * position.y + cross(fall, side) * position.z;
+  float range = shell.distanceInRadii * extent.radius;
+  vec3 point = ray * range;
+  vec2 column = (point.xz - fall.xz * dot(point, fall) + drift.eye) / shell.sheetSize;
+  float broad = cbNoise(column * BROAD_SCALE + vec2(0.0, drift.churn));
+  float narrow = cbNoise(column - vec2(drift.churn, 0.0) + position.y * NARROW_LEAN);
+  float sheets = THINNEST_SHEET + SHEET_CONTRAST * smoothstep(0.25, 0.75, mix(narrow, broad, BROAD_SHARE));
+  float upright = 1.0 - position.y * position.y;
+  float overhead = (1.0 - LOW_SHARE * smoothstep(THINNING.x, THINNING.y, ray.y)) * (1.0 - smoothstep(THINNING.y, THINNING.z, ray.y));
+  float alpha = 1.0 - exp(-extent.opticalDepth * shell.shareOfHaze * mix(1.0, sheets, upright) * overhead);
 
-  vec3 probe = place * vec3(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
-  vec3 aside = range > 26.0 ? probe * vec3(0.45, 0.0, 0.45) : vec3(-ray.z, 0.0, ray.x) * 0.6;
-  float soft = 0.6 + 0.4 * max(0.0, -place.y);
-  float grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
-  vec4 veil = vec4(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe - aside, aside, soft, extent.z, frame, map), grain);
-  return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
-}`,
-    wgsl: /* wgsl */ `
-struct cbRainMistResult { place: vec3f, drawnAt: vec3f, toEye: vec3f, alpha: f32, veil: vec4f }
-fn cbRainMist(unit: vec3f, shell: vec4f, fall: vec3f, extent: vec4f, drift: vec4f, pixel: f32, frame: mat4x4f, map: texture_2d<f32>, mapSampler: sampler) -> cbRainMistResult {
+  vec3 probe = point * vec2(min(1.0, SHELTER_REACH_M / max(length(point.xz), 1.0)), 1.0).xyx;
+  vec3 farAside = vec3(probe.x, 0.0, probe.z) * FAR_PROBE_SPREAD;
+  vec3 aside = range > SHELTER_REACH_M ? farAside : vec3(-ray.z, 0.0, ray.x) * NEAR_PROBE_SPREAD_M;
+  float soft = FADE_LENGTH_M + FADE_PER_DEPTH * max(0.0, -point.y);
+  float headroom = cbHeadroom(probe - aside, aside, soft, extent.unitsPerMeter, shelterFrame, shelter);
+  float resolved = clamp(2.0 - PIXELS_PER_RADIAN * pixel, 0.0, 1.0) * step(shell.distanceInRadii, LAST_STREAKED_RADII);
+  float along = position.y * DASHES_PER_RADIUS * shell.distanceInRadii + drift.fallen;
+  CbHazeGrain grain = CbHazeGrain(shell.turn * LANES, along, headroom, upright * upright * resolved);
+  return Result(point, ray * min(range, extent.farthestDrawn), -ray, alpha, grain);`,
+  wgsl: /* wgsl */ `
   let side = normalize(vec3f(-fall.y, fall.x, 0.0));
-  let ray = side * unit.x - fall * unit.y + cross(fall, side) * unit.z;
-  let range = shell.x * extent.x;
-  let place = ray * range;
-  let column = (place.xz - fall.xz * dot(place, fall) + drift.xy) / shell.w;
-  let sheets = 0.6 * cbNoise(column * 0.25 + vec2f(0.0, drift.z)) + 0.4 * cbNoise(column - vec2f(drift.z, 0.0) + unit.y * 1.5);
-  let upright = 1.0 - unit.y * unit.y;
-  let density = mix(1.0, 0.25 + 1.5 * smoothstep(0.25, 0.75, sheets), upright) * (1.0 - 0.75 * smoothstep(0.03, 0.4, ray.y)) * (1.0 - smoothstep(0.4, 0.9, ray.y));
+  let ray = side * position.x - fall * position.y + cross(fall, side) * position.z;
+  let range = shell.distanceInRadii * extent.radius;
+  let point = ray * range;
+  let column = (point.xz - fall.xz * dot(point, fall) + drift.eye) / shell.sheetSize;
+  let broad = cbNoise(column * BROAD_SCALE + vec2f(0.0, drift.churn));
+  let narrow = cbNoise(column - vec2f(drift.churn, 0.0) + position.y * NARROW_LEAN);
+  let sheets = THINNEST_SHEET + SHEET_CONTRAST * smoothstep(0.25, 0.75, mix(narrow, broad, BROAD_SHARE));
+  let upright = 1.0 - position.y * position.y;
+  let overhead = (1.0 - LOW_SHARE * smoothstep(THINNING.x, THINNING.y, ray.y)) * (1.0 - smoothstep(THINNING.y, THINNING.z, ray.y));
+  let alpha = 1.0 - exp(-extent.opticalDepth * shell.shareOfHaze * mix(1.0, sheets, upright) * overhead);
 
-  let probe = place * vec3f(min(1.0, 26.0 / max(length(place.xz), 1.0)), 1.0, 0.0).xyx;
-  let aside = select(vec3f(-ray.z, 0.0, ray.x) * 0.6, probe * vec3f(0.45, 0.0, 0.45), range > 26.0);
-  let soft = 0.6 + 0.4 * max(0.0, -place.y);
-  let grain = upright * upright * clamp(2.0 - 450.0 * pixel, 0.0, 1.0) * step(shell.x, 2.1);
-  let veil = vec4f(shell.z * 1400.0, unit.y * 22.0 * shell.x + drift.w, cbRainHeadroom(probe - aside, aside, soft, extent.z, frame, map), grain);
-  return cbRainMistResult(place, ray * min(range, extent.y), -ray, 1.0 - exp(-extent.w * shell.y * density), veil);
-}`,
-  },
+  let probe = point * vec2f(min(1.0, SHELTER_REACH_M / max(length(point.xz), 1.0)), 1.0).xyx;
+  let farAside = vec3f(probe.x, 0.0, probe.z) * FAR_PROBE_SPREAD;
+  let aside = select(vec3f(-ray.z, 0.0, ray.x) * NEAR_PROBE_SPREAD_M, farAside, range > SHELTER_REACH_M);
+  let soft = FADE_LENGTH_M + FADE_PER_DEPTH * max(0.0, -point.y);
+  let headroom = cbHeadroom(probe - aside, aside, soft, extent.unitsPerMeter, shelterFrame, shelter);
+  let resolved = saturate(2.0 - PIXELS_PER_RADIAN * pixel) * step(shell.distanceInRadii, LAST_STREAKED_RADII);
+  let along = position.y * DASHES_PER_RADIUS * shell.distanceInRadii + drift.fallen;
+  let grain = CbHazeGrain(shell.turn * LANES, along, headroom, upright * upright * resolved);
+  return Result(point, ray * min(range, extent.farthestDrawn), -ray, alpha, grain);`,
 });
 
 /** Paints a shell: haze, combed into fine falling streaks. It takes `horizon` by its alpha. In fog it gives way to the fog. */
-export const RainMistPaintBlock = /* @__PURE__ */ defineBlock({
+export const MistPaintBlock = /* @__PURE__ */ defineBlock({
   className: "RainMistPaintBlock",
   stage: "Fragment",
-  call: "cbRainMistPaint",
-  inputs: { color: "Color4", veil: "Vector4", clearness: "Color3", horizon: "Color4" },
+  inputs: { color: "Color4", grain: HazeGrain, transmittance: "Color3", horizon: "Color4" },
   outputs: { painted: "Color4" },
-  chunk: {
-    name: "rainMistPaint",
-    glsl: /* glsl */ `
-vec4 cbRainMistPaint(vec4 color, vec4 veil, vec3 clearness, vec4 horizon) {
-  float line = floor(veil.x);
-  float luck = fract(fract(line * 0.7548777) * fract(line * 0.5698403 + 0.3) * 97.0);
-  float dash = abs(fract(veil.y * (0.25 + 0.25 * floor(luck * 3.0)) + luck * 17.0) - 0.5) * 2.0;
-  float streak = (1.0 - abs(veil.x - line - 0.5) * 2.0) * dash * dash * luck;
-  return vec4(mix(color.rgb, horizon.rgb, horizon.a), min(1.0, color.a * (1.0 + veil.w * (streak * 2.4 - 0.2))) * smoothstep(0.0, 1.0, veil.z) * clearness.r);
-}`,
-    wgsl: /* wgsl */ `
-fn cbRainMistPaint(color: vec4f, veil: vec4f, clearness: vec3f, horizon: vec4f) -> vec4f {
-  let line = floor(veil.x);
-  let luck = fract(fract(line * 0.7548777) * fract(line * 0.5698403 + 0.3) * 97.0);
-  let dash = abs(fract(veil.y * (0.25 + 0.25 * floor(luck * 3.0)) + luck * 17.0) - 0.5) * 2.0;
-  let streak = (1.0 - abs(veil.x - line - 0.5) * 2.0) * dash * dash * luck;
-  return vec4f(mix(color.rgb, horizon.rgb, horizon.a), min(1.0, color.a * (1.0 + veil.w * (streak * 2.4 - 0.2))) * smoothstep(0.0, 1.0, veil.z) * clearness.r);
-}`,
-  },
+  optional: ["horizon"],
+  savedAs: { grain: "veil", transmittance: "clearness" },
+  keepsColor: true,
+  /** Together they leave the mean alpha as it is. */
+  constants: { STREAK_GAIN: 2.4, STREAK_MEAN: 0.2 },
+  glsl: /* glsl */ `
+  float lane = floor(grain.lane);
+  // A hash that is cheap enough for every pixel.
+  float random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
+  float dash = abs(fract(grain.along * (0.25 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
+  float streak = (1.0 - abs(grain.lane - lane - 0.5) * 2.0) * dash * dash * random;
+  float alpha = min(1.0, color.a * (1.0 + grain.contrast * (streak * STREAK_GAIN - STREAK_MEAN)));
+  return vec4(mix(color.rgb, horizon.rgb, horizon.a), alpha * smoothstep(0.0, 1.0, grain.headroom) * transmittance.r);`,
+  wgsl: /* wgsl */ `
+  let lane = floor(grain.lane);
+  let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
+  let dash = abs(fract(grain.along * (0.25 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
+  let streak = (1.0 - abs(grain.lane - lane - 0.5) * 2.0) * dash * dash * random;
+  let alpha = min(1.0, color.a * (1.0 + grain.contrast * (streak * STREAK_GAIN - STREAK_MEAN)));
+  return vec4f(mix(color.rgb, horizon.rgb, horizon.a), alpha * smoothstep(0.0, 1.0, grain.headroom) * transmittance.r);`,
 });

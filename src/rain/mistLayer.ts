@@ -1,14 +1,15 @@
-import { Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { attribute, uniform, wire } from "../core/nodeGraph.js";
+import { wrap } from "../core/math.js";
 import { randomAt } from "../core/random.js";
-import { wrap } from "../core/wrap.js";
-import { cloudCoverOf } from "../weather/cloudCover.js";
-import { fallDirectionToRef } from "../weather/dropPhysics.js";
-import { RainToneBlock } from "./lightBlocks.js";
-import { RainMistBlock, RainMistPaintBlock } from "./mistBlocks.js";
-import { hazeOf, RAIN_QUALITY, type IRainContext } from "./rainContext.js";
-import { RainLayer } from "./rainLayer.js";
+import { attribute, uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
+import { NOISE_PERIOD } from "../render/noise/hashChunk.js";
+import { skyOf } from "../render/sky/sky.js";
+import type { View } from "../render/view.js";
+import { ToneBlock, ToneLevel } from "../weather/precipitation/lightBlocks.js";
+import type { Precipitation } from "../weather/precipitation/precipitation.js";
+import { MistBlock, MistDrift, MistExtent, MistPaintBlock, MistShell } from "./mistBlocks.js";
+import { hazeOf, RAIN_QUALITY, type IRainSettings } from "./rainSettings.js";
 import { applyRings } from "./ringMesh.js";
 
 /** The sines of the rings' latitudes, closest where the eye looks most. */
@@ -29,63 +30,68 @@ function buildShells(mesh: Mesh, count: number): void {
   applyRings(mesh, count, RINGS.length, (part, ring, x, z, round) => {
     const range = FARTHEST * (NEAREST / FARTHEST) ** (part / (count - 1));
     const share = (count - part) / ((count * (count + 1)) / 2);
-    shells.push(range, share, round + part * 1.37, 2 ** Math.round(Math.log2(2.4 * range)));
+    const sheetSize = 2 ** Math.round(Math.log2(2.4 * range));
+    MistShell.write(shells, shells.length, {
+      distanceInRadii: range,
+      shareOfHaze: share,
+      turn: round + part * 1.37,
+      sheetSize,
+    });
     const girth = Math.sqrt(1 - RINGS[ring] ** 2);
     return [girth * x, RINGS[ring], girth * z];
   });
   mesh.setVerticesData("shell", shells, false, 4);
 }
 
-/** The rain beyond the streaks. */
-export class MistLayer extends RainLayer {
-  private readonly mist = new RainMistBlock();
-  private readonly pixel = uniform("pixel", 0);
-  private readonly fall = new Vector3();
-  private readonly extent = new Vector4();
-  private readonly drift = new Vector4();
+/** Adds the rain beyond the streaks. */
+export function addMistLayer(precipitation: Precipitation, rain: IRainSettings): void {
+  const { scene, motion, light, shelter, fall } = precipitation;
+  const pixel = uniform("pixel", 0);
+  const extent = MistExtent.create();
+  const drift = MistDrift.create();
+  const horizon = new Color4(0, 0, 0, 0);
+  const mist = wire(new MistBlock(), {
+    position: attribute("position", "Vector3"),
+    shell: attribute("shell", MistShell),
+    pixel,
+    ...uniforms({ fall, extent, drift, shelterFrame: shelter.frame }),
+  });
+  const color = wire(new ToneBlock(), {
+    light: light.fromSky(mist.out("toEye")),
+    tint: uniform("color", rain.color),
+    alpha: mist.out("alpha"),
+    ...uniforms({ tone: 0.8, level: ToneLevel.create({ knee: 1 }) }),
+  });
+  const paint = wire(new MistPaintBlock(), { grain: mist.out("grain"), horizon: uniform("horizon", horizon) });
 
-  public constructor(context: IRainContext, lookThrough: (mesh: Mesh) => boolean) {
-    super("rainMist", context, lookThrough);
-    buildShells(this.mesh, RAIN_QUALITY[context.rain.quality].mistShells);
-    const mist = wire(this.mist, {
-      position: attribute("position", "Vector3"),
-      shell: attribute("shell", "Vector4"),
-      fall: uniform("fall", this.fall),
-      extent: uniform("extent", this.extent),
-      drift: uniform("drift", this.drift),
-      pixel: this.pixel,
-      shelterFrame: uniform("shelterFrame", context.shelter.frame),
-    });
-    const color = wire(new RainToneBlock(), {
-      light: this.skyLight(mist.out("toEye")),
-      tint: uniform("color", context.rain.color),
-      tone: uniform("tone", 0.8),
-      alpha: mist.out("alpha"),
-      level: uniform("level", new Vector2(1, 0)),
-    });
-    const paint = wire(new RainMistPaintBlock(), { veil: mist.out("veil") });
-    this.finishGraph(mist.out("place"), mist.out("drawnAt"), color, paint);
-  }
-
-  protected aim(): boolean {
-    const { scene, rain, motion, view, shelter } = this.context;
-    const { time, rate } = rain;
+  const prepare = ({ camera, eye, unitsPerMeter, orthographic, pixel: pixelSize }: View): boolean => {
+    const { time, radius } = rain;
     const start = randomAt(rain.seed, 1) * SHEET_PERIOD;
     // A far plane of 0 is at infinity.
-    const farthest = (0.98 * (view.camera.maxZ || 1e12)) / view.unitsPerMeter;
-    this.extent.set(rain.radius, farthest, view.unitsPerMeter, HAZE * hazeOf(rain));
-    this.drift.set(
-      wrap(view.eye.x - motion.drift.x - CALM_DRIFT * time + start, SHEET_PERIOD),
-      wrap(view.eye.z - motion.drift.z, SHEET_PERIOD),
-      wrap(0.15 * time, 256),
-      wrap(1.5 * motion.fallen[1], 4),
-    );
-    // Under a cloud deck the clear colour is that of the horizon, into which the land should melt.
-    scene.clearColor.scaleToRef(1.15, this.horizon).a = 0.8 * cloudCoverOf(scene).share;
-    this.pixel.value = view.pixel;
-    fallDirectionToRef(rate, rain.wind, this.fall);
-    this.mist.textures.shelter = shelter.map;
+    const farthestDrawn = (0.98 * (camera.maxZ || 1e12)) / unitsPerMeter;
+    extent.set({ radius, farthestDrawn, unitsPerMeter, opticalDepth: HAZE * hazeOf(rain) });
+    drift.set({
+      eye: [
+        wrap(eye.x - motion.drift.x - CALM_DRIFT * time + start, SHEET_PERIOD),
+        wrap(eye.z - motion.drift.z, SHEET_PERIOD),
+      ],
+      churn: wrap(0.15 * time, NOISE_PERIOD),
+      fallen: wrap(1.5 * motion.fallen[1], 4),
+    });
+    // Under a cloud deck, the land should melt into the horizon.
+    const { color: sky, cloudCover } = skyOf(scene);
+    horizon.set(1.15 * sky.r, 1.15 * sky.g, 1.15 * sky.b, 0.8 * cloudCover);
+    pixel.value = pixelSize;
+    mist.textures.shelter = shelter.map;
     // Parallel rays have no distance to fade into.
-    return !view.orthographic;
-  }
+    return rain.mist > 0 && !orthographic;
+  };
+  const { mesh } = precipitation.addLayer("rainMist", {
+    position: mist.out("point"),
+    drawnAt: mist.out("drawnAt"),
+    color,
+    paint,
+    prepare,
+  });
+  buildShells(mesh, RAIN_QUALITY[rain.quality].mistShells);
 }

@@ -9,14 +9,20 @@ import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
-import * as rule from "../core/optionRules.js";
 import type { OptionRules } from "../core/optionStore.js";
 import type { Quality } from "../core/quality.js";
-import { TimedBehavior } from "../core/timedBehavior.js";
-import { exposureAt } from "../weather/exposure.js";
+import { WORLD_LAYERS } from "../engine/cameras.js";
+import { TimedEffectBehavior } from "../engine/effectBehavior.js";
+import { replaceMaterial } from "../render/graphMesh.js";
+import { isSettled } from "../render/textures.js";
+import { Precipitation } from "../weather/precipitation/precipitation.js";
+import { exposureAt } from "../weather/shelter/exposure.js";
 import { weatherOf } from "../weather/weather.js";
-import { RAIN_QUALITY, shareOfDrops } from "./rainContext.js";
-import { RainRenderer } from "./rainRenderer.js";
+import { DropLayer } from "./dropLayer.js";
+import { addGlowLayer } from "./glowLayer.js";
+import { addMistLayer } from "./mistLayer.js";
+import { RAIN_QUALITY, shareOfDrops } from "./rainSettings.js";
+import * as rule from "../core/optionRules.js";
 
 /** The options of a `RainSystem`. Each is also a property of it. */
 export type IRainSystemOptions = OptionsOf<
@@ -64,7 +70,7 @@ function rules(): OptionRules {
     shelterExclude: rule.meshFilterOption(),
     splashes: rule.booleanOption(true),
     mist: rule.numberOption(0.5, 0, 1),
-    layerMask: rule.integerOption(0x0fffffff, 0, 0xffffffff),
+    layerMask: rule.integerOption(WORLD_LAYERS, 0, 0xffffffff),
     renderingGroupId: rule.integerOption(0, 0, 3),
     quality: rule.qualityOption(),
   };
@@ -76,7 +82,7 @@ function rules(): OptionRules {
  * @example
  * new RainSystem({ rate: 25, wind: new Vector3(2, 0, 0) }).attach(scene);
  */
-export class RainSystem extends TimedBehavior<Scene | Camera> {
+export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   /** mm/h, from 0 to 500: 1 is drizzle and 50 a downpour. Sets the drops' number, sizes and speeds. Default 10. */
   declare public rate: number;
   /** m/s, each part within ±200. Default zero. */
@@ -97,7 +103,7 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
   declare public streakLength: number;
   /** Multiplies the streaks' width, from 0 to 100. Default 1. */
   declare public streakWidth: number;
-  /** A picture of one streak, head down, on black or on transparent. Default null: the built-in soft one. */
+  /** An image of one streak, head down, on black or on transparent. Default null: the built-in soft one. */
   declare public texture: BaseTexture | null;
   /** Whether every visible mesh, glass too, keeps the rain off what is under it. Splashes need it. Default true. */
   declare public shelter: boolean;
@@ -116,7 +122,8 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
 
   private volumes: readonly AbstractMesh[] = [];
   private failedTexture: BaseTexture | null = null;
-  private renderer: RainRenderer | null = null;
+  private precipitation: Precipitation | null = null;
+  private drops: DropLayer | null = null;
 
   /** Needs no scene. Throws a `RangeError` or `TypeError` for a bad option. */
   public constructor(options?: IRainSystemOptions) {
@@ -125,12 +132,19 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
 
   /** The streaks now spent on each view, from 0 to `maxDrops`. It is 0 while detached or disabled. */
   public get activeDrops(): number {
-    return this.renderer && this.enabled ? Math.ceil(this.maxDrops * shareOfDrops(this.rate)) : 0;
+    return this.drops && this.enabled ? Math.ceil(this.maxDrops * shareOfDrops(this.rate)) : 0;
   }
 
-  /** The material of the streaks and splashes, or null while detached. */
+  /**
+   * The material of the streaks and splashes, or null while detached. Edit and build it, or set an edited clone of it.
+   * Setting null brings back the rain's own.
+   */
   public get material(): NodeMaterial | null {
-    return this.renderer?.material ?? null;
+    return this.drops?.layer.material ?? null;
+  }
+
+  public set material(material: NodeMaterial | null) {
+    replaceMaterial("RainSystem", this.drops?.layer, material);
   }
 
   /** The meshes given to `addDryVolume`. Default none. */
@@ -164,32 +178,35 @@ export class RainSystem extends TimedBehavior<Scene | Camera> {
 
   protected onAttach(target: Scene | Camera, scene: Scene, cleanup: Cleanup): void {
     cleanup.add(weatherOf(scene).addRain(this));
-    const camera = target instanceof Camera ? target : null;
-    const renderer = new RainRenderer(this, scene, camera, cleanup, (message) => this.setFailure(message));
-    this.renderer = renderer;
-    cleanup.add(() => (this.renderer = null));
+    const { lamps, glow } = RAIN_QUALITY[this.quality];
+    const precipitation = new Precipitation(this, target, lamps, cleanup, (message) => this.setFailure(message));
+    addMistLayer(precipitation, this);
+    if (glow) addGlowLayer(precipitation, this);
+    const drops = (this.drops = new DropLayer(precipitation, this));
+    this.precipitation = precipitation;
+    cleanup.add(() => (this.precipitation = this.drops = null));
     const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
     cleanup.add(
-      showSliders<RainSystem>(renderer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }),
+      showSliders<RainSystem>(drops.layer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }),
     );
   }
 
   protected override onOptionChanged(): void {
-    this.renderer?.showWhatFalls();
+    this.precipitation?.followSettings();
   }
 
   protected override onTimeSet(): void {
-    this.renderer?.forgetPast();
+    this.precipitation?.forgetPast();
   }
 
   protected override isReady(): boolean {
     this.reportFailedTexture();
-    return this.renderer!.isReady();
+    return this.precipitation!.isReady() && isSettled(this.texture);
   }
 
   protected override onUpdate(): void {
     this.reportFailedTexture();
-    this.renderer!.update(this.timeStep > 0);
+    this.drops!.update(this.timeStep > 0);
   }
 
   private reportFailedTexture(): void {

@@ -1,10 +1,10 @@
 import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Cleanup } from "../core/cleanup.js";
-import { isReplaced } from "../core/standIn.js";
 import { listModelMeshes } from "../deform/modelMeshes.js";
-import { BonePass } from "./bonePass.js";
-import { Flight } from "./flight.js";
+import { isReplaced } from "../engine/meshes/proxies.js";
+import { BonePass } from "./flight/bonePass.js";
+import { Flight } from "./flight/flight.js";
 import { Piece } from "./piece.js";
 import { holdShards } from "./prepare.js";
 import { warmUpPasses } from "./warmUp.js";
@@ -31,7 +31,7 @@ export class Burst {
     const { textureFloat, textureFloatRender } = engine.getCaps();
     // NullEngine has neither, and draws nothing.
     if (textureFloat && !textureFloatRender) throw new Error(`${owner}: this GPU cannot draw into float textures.`);
-    this.pass = this.cleanup.own(new BonePass(root.getScene()));
+    this.pass = new BonePass(root.getScene(), this.cleanup);
     this.cleanup.observe(engine.onContextRestoredObservable, () => (this.stale = true));
     this.cleanup.add(() => this.keepOnly([]));
   }
@@ -41,7 +41,7 @@ export class Burst {
     const meshes = listModelMeshes(this.root, this.owner, this.warn).filter((mesh) => !mesh.isBlocked);
     const sets = holdShards(this.owner, meshes, size);
     const known = new Map(
-      this.pieces.filter((piece) => !piece.standIn.isDisposed()).map((piece) => [piece.mesh, piece]),
+      this.pieces.filter((piece) => !piece.shardMesh.isDisposed()).map((piece) => [piece.mesh, piece]),
     );
     const min = new Vector3(Infinity, Infinity, Infinity);
     const max = min.negate();
@@ -68,24 +68,24 @@ export class Burst {
 
   /** Draws the model whole. */
   public hide(): void {
-    for (let index = 0; index < this.pieces.length; index++) this.pieces[index].show(false);
+    for (const piece of this.pieces) piece.show(false);
   }
 
   public isReady(): boolean {
     this.dropDisposed();
     const { pieces } = this;
-    const waiting = pieces.filter((piece) => !piece.isReady() || !piece.standIn.isReady(true));
-    const standIns = pieces.map((piece) => piece.standIn);
-    for (const standIn of standIns) standIn.borrowId(true);
-    const warm = warmUpPasses(this.root.getScene(), standIns);
-    for (const piece of pieces) piece.standIn.borrowId(piece.shown);
+    const waiting = pieces.filter((piece) => !piece.isReady() || !piece.shardMesh.isReady(true));
+    const shardMeshes = pieces.map((piece) => piece.shardMesh);
+    for (const shardMesh of shardMeshes) shardMesh.useOriginalId(true);
+    const warm = warmUpPasses(this.root.getScene(), shardMeshes);
+    for (const piece of pieces) piece.shardMesh.useOriginalId(piece.shown);
     return warm && waiting.length === 0 && this.pass.isReady();
   }
 
   /** The least and the greatest distance from a point to a shard. */
   public measureDistances(point: Vector3, range: Vector2): void {
     range.set(Infinity, 0);
-    for (let index = 0; index < this.pieces.length; index++) this.pieces[index].measureDistances(point, range);
+    for (const piece of this.pieces) piece.measureDistances(point, range);
   }
 
   /** Draws the bones if they are out of date. A mesh stays whole until its shards can be drawn. */
@@ -95,8 +95,7 @@ export class Burst {
     if (!pass.isReady()) return;
     // A snapshot replays passes by their order, so each frame has to have the same ones.
     const stale = this.stale || this.root.getEngine().snapshotRendering;
-    for (let index = 0; index < pieces.length; index++) {
-      const piece = pieces[index];
+    for (const piece of pieces) {
       piece.isReady();
       // Another behavior, on a node above or below, may have broken the mesh first.
       const changed = piece.show(piece.shown || !isReplaced(piece.mesh));
@@ -113,8 +112,8 @@ export class Burst {
 
   private dropDisposed(): void {
     for (let index = this.pieces.length - 1; index >= 0; index--) {
-      const { mesh, standIn } = this.pieces[index];
-      if (mesh.isDisposed() || standIn.isDisposed()) this.pieces.splice(index, 1)[0].dispose();
+      const { mesh, shardMesh } = this.pieces[index];
+      if (mesh.isDisposed() || shardMesh.isDisposed()) this.pieces.splice(index, 1)[0].dispose();
     }
   }
 

@@ -3,19 +3,21 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Cleanup } from "../core/cleanup.js";
-import { markShapeChanged } from "../core/meshShape.js";
-import { addBonesToGraph } from "./bonesInGraph.js";
-import type { BonePass, IBreak } from "./bonePass.js";
-import type { Flight } from "./flight.js";
-import { SHARD_FLOATS } from "./measure.js";
+import { spliceGraph } from "../engine/materials/graphSplice.js";
+import { isNodeMaterial } from "../engine/materials/materialKinds.js";
+import { markShapeChanged } from "../engine/meshes/shapeVersions.js";
+import { spliceBones } from "./bonesSplice.js";
+import { SHARD_FLOATS } from "./cutting/measure.js";
+import type { BonePass, IBreak } from "./flight/bonePass.js";
+import type { Flight } from "./flight/flight.js";
 import { axisLengthsOf } from "./prepare.js";
+import { ShardMesh } from "./shardMesh.js";
 import type { ShardSet } from "./shardSet.js";
-import { StandIn } from "./standIn.js";
 import { swapIn } from "./swap.js";
 
 /** One mesh of a model, and its shards. */
 export class Piece implements IBreak {
-  public readonly standIn: StandIn;
+  public readonly shardMesh: ShardMesh;
   public readonly world = new Matrix();
   public readonly position: Vector3;
   public readonly scaling: Vector3;
@@ -33,30 +35,30 @@ export class Piece implements IBreak {
   private readonly graphEdits = new Cleanup();
   private materials: (Material | null)[] = [];
   /** Whether the materials move vertices by bones. Null until they have compiled. */
-  private servable: boolean | null = null;
+  private readsBones: boolean | null = null;
 
   public constructor(
     public readonly mesh: AbstractMesh,
     private readonly warn: (message: string) => void,
   ) {
-    this.standIn = new StandIn(mesh);
-    this.position = this.standIn.position;
-    this.scaling = this.standIn.scaling;
+    this.shardMesh = new ShardMesh(mesh);
+    this.position = this.shardMesh.position;
+    this.scaling = this.shardMesh.scaling;
     this.bounds.isLocked = true;
   }
 
   /** Starts the shards, which the caller holds, from where the mesh is now. */
   public place(shards: ShardSet, salt: number): void {
-    const { world, standIn } = this;
+    const { world, shardMesh } = this;
     world.copyFrom(this.mesh.getWorldMatrix());
     world.getTranslationToRef(this.position);
-    // Bones do the rest of the transform. The stand-in is mirrored if the mesh is, for its winding, and unevenly
+    // Bones do the rest of the transform. The shard mesh is mirrored if the mesh is, for its winding, and unevenly
     // scaled if the mesh is, for the shader that corrects normals.
     const scale = Math.cbrt(world.determinant()) || 1;
     this.scaling.set(scale, Math.abs(scale) * (this.mesh.nonUniformScaling ? 2 : 1), Math.abs(scale));
-    standIn.computeWorldMatrix(true);
-    if (shards === standIn.shards) shards.release();
-    else standIn.setShards(shards);
+    shardMesh.computeWorldMatrix(true);
+    if (shards === shardMesh.shards) shards.release();
+    else shardMesh.setShards(shards);
     this.salt = salt;
     this.radiusScale = Math.max(...axisLengthsOf(world).map((length, axis) => length / shards.scale[axis] || 0));
     this.radius = shards.radius * this.radiusScale;
@@ -66,34 +68,34 @@ export class Piece implements IBreak {
 
   /** Follows the mesh's settings, starts what has to compile, and says whether that is done. */
   public isReady(): boolean {
-    const { standIn } = this;
-    if (standIn.isDisposed()) return true;
-    standIn.follow();
-    const { subMeshes } = standIn;
+    const { shardMesh } = this;
+    if (shardMesh.isDisposed()) return true;
+    shardMesh.follow();
+    const { subMeshes } = shardMesh;
     let same = subMeshes.length === this.materials.length;
     for (let index = 0; same && index < subMeshes.length; index++) {
       same = subMeshes[index].getMaterial() === this.materials[index];
     }
     if (!same) this.adoptMaterials();
-    if (this.servable === null && standIn.isReady(true)) this.checkMaterials();
-    return this.servable !== null;
+    if (this.readsBones === null && shardMesh.isReady(true)) this.checkMaterials();
+    return this.readsBones !== null;
   }
 
   /** Shows the shards or the whole mesh, and says whether that is a change. */
   public show(broken: boolean): boolean {
-    const { standIn } = this;
-    const shown = broken && !standIn.isDisposed() && (this.servable ?? this.shown);
+    const { shardMesh } = this;
+    const shown = broken && !shardMesh.isDisposed() && (this.readsBones ?? this.shown);
     if (shown === this.shown) return false;
     this.shown = shown;
-    standIn.borrowId(shown);
-    if (shown) swapIn(standIn, this.bounds, this.swap);
+    shardMesh.useOriginalId(shown);
+    if (shown) swapIn(shardMesh, this.bounds, this.swap);
     else this.swap.run();
     return true;
   }
 
   public move(flight: Flight, pass: BonePass): void {
-    this.standIn.isVisible = flight.progress < 1 || flight.fade === 0;
-    pass.draw(flight, this, this.standIn.shards!, this.standIn.bones);
+    this.shardMesh.isVisible = flight.progress < 1 || flight.fade === 0;
+    pass.draw(flight, this, this.shardMesh.shards!, this.shardMesh.bones);
     markShapeChanged(this.mesh);
   }
 
@@ -107,7 +109,7 @@ export class Piece implements IBreak {
 
   /** Widens `range` (x to y) to hold the distances from `point` to the shards' centres. */
   public measureDistances(point: Vector3, range: { x: number; y: number }): void {
-    const { shards, shardCount } = this.standIn.shards!;
+    const { shards, shardCount } = this.shardMesh.shards!;
     const centre = this.scratch.min;
     for (let at = 0; at < shardCount * SHARD_FLOATS; at += SHARD_FLOATS) {
       const distance = Vector3.Distance(
@@ -121,25 +123,25 @@ export class Piece implements IBreak {
 
   public dispose(): void {
     this.show(false);
-    this.standIn.dispose();
+    this.shardMesh.dispose();
     this.graphEdits.run();
   }
 
   private adoptMaterials(): void {
-    this.materials = this.standIn.subMeshes.map((subMesh) => subMesh.getMaterial());
-    const edits = this.materials.map((material) => addBonesToGraph(material));
+    this.materials = this.shardMesh.subMeshes.map((subMesh) => subMesh.getMaterial());
+    const splices = this.materials.filter(isNodeMaterial).map((material) => spliceGraph(material, spliceBones));
     this.graphEdits.run();
-    for (const undo of edits) this.graphEdits.add(undo);
+    for (const splice of splices) this.graphEdits.add(splice.release);
     // A shader from before the splice would pass for one without bones.
-    this.standIn.resetDrawCache();
-    this.servable = null;
+    this.shardMesh.resetDrawCache();
+    this.readsBones = null;
   }
 
   private checkMaterials(): void {
-    const rigid = this.standIn.subMeshes.find(
+    const rigid = this.shardMesh.subMeshes.find(
       (part) => (part.effect ?? part.getMaterial()?.getEffect())?.vertexSourceCode.includes("boneSampler") === false,
     );
-    this.servable = !rigid;
+    this.readsBones = !rigid;
     if (!rigid) return;
     const material = rigid.getMaterial()!;
     this.warn(

@@ -1,9 +1,9 @@
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { sourceOf } from "../core/sourceMesh.js";
 import { checkTriangleCount, triangleCountOf } from "../deform/modelMeshes.js";
-import { cutIntoCells, cutIntoTriangles, estimateTriangles, type Triple } from "./cut.js";
-import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./shape.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { cutIntoCells, cutIntoTriangles, estimateTriangles, type Triple } from "./cutting/cut.js";
+import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./cutting/shape.js";
 import { ShardSet, shardSetsOf } from "./shardSet.js";
 
 export function axisLengthsOf({ m }: Matrix): Triple {

@@ -1,19 +1,17 @@
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
-import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { presetGeometryBounds } from "../core/engineInternals.js";
 import { perScene } from "../core/perScene.js";
-import type { ICut, Triple } from "./cut.js";
-import { measureShards, SHARD_FLOATS } from "./measure.js";
-import type { IShape } from "./shape.js";
+import { presetGeometryBounds } from "../engine/meshes/meshBuffers.js";
+import { createDataTexture } from "../render/textures.js";
+import type { ICut, Triple } from "./cutting/cut.js";
+import { measureShards, SHARD_FLOATS, SHARDS_PER_ROW } from "./cutting/measure.js";
+import type { IShape } from "./cutting/shape.js";
+import { closeIntoSolids, fillVertices, strideOf, type IBatch } from "./cutting/solids.js";
 import { bonesPerPageOf } from "./shardSkeleton.js";
-import { closeIntoSolids, fillVertices, strideOf, type IBatch } from "./solids.js";
-
-export const SHARDS_PER_ROW = 1024;
 
 /** The sets in use, by the key of the shape and size that they were cut from. */
 export const shardSetsOf = /* @__PURE__ */ perScene(() => new Map<string, ShardSet>());
@@ -59,9 +57,8 @@ export class ShardSet {
     this.shards = new Float32Array(width * height * SHARD_FLOATS);
     measureShards(cut, vertices, stride, shape.scale, shape.facing, this.shards);
     this.enclose();
-    const { TEXTURE_NEAREST_SAMPLINGMODE: nearest, TEXTURETYPE_FLOAT: float } = Constants;
-    this.texture = RawTexture.CreateRGBATexture(this.shards, width * 2, height, scene, false, false, nearest, float);
-    // The texture has no name to be saved under, and is no material's.
+    this.texture = createDataTexture("shards", scene, this.shards, width * 2, height);
+    // It is no material's, and is not to be saved.
     scene.removeTexture(this.texture);
 
     this.geometry = new Geometry(Geometry.RandomId(), scene);

@@ -4,7 +4,7 @@ import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.j
 import { ThinRenderTargetTexture } from "@babylonjs/core/Materials/Textures/thinRenderTargetTexture.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { hasBoneTextureRows, setBoneTextureWidth } from "../core/engineInternals.js";
+import { hasBoneTextureRows, setBoneTextureWidth } from "../engine/meshes/meshBuffers.js";
 
 const BONES_PER_ROW = 256;
 

@@ -11,7 +11,7 @@ import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { ScenePerformancePriority } from "@babylonjs/core/scene.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
-import { isReplaced } from "../core/standIn.js";
+import { isReplaced } from "../engine/meshes/proxies.js";
 import { ShatterBehavior } from "./shatterBehavior.js";
 
 async function setUp(options = {}) {

@@ -8,8 +8,8 @@ import { showSliders } from "../core/inspector.js";
 import { fixed, nullable, numberOption, vector3Option } from "../core/optionRules.js";
 import type { OptionRules } from "../core/optionStore.js";
 import { randomAt } from "../core/random.js";
-import { TimedBehavior } from "../core/timedBehavior.js";
 import { unitsPerMeter } from "../core/units.js";
+import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { Burst } from "./burst.js";
 
 const NAME = "ShatterBehavior";
@@ -55,7 +55,7 @@ function rules(): OptionRules {
  * ship.addBehavior(shatter);
  * shatter.play();
  */
-export class ShatterBehavior extends TimedBehavior<TransformNode> {
+export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
   /**
    * From 0 (whole) to 1, free to scrub both ways. Default 0. The model breaks from the place and pose that it has in
    * the first frame in which this is above 0.

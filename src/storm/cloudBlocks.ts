@@ -1,13 +1,11 @@
-import { defineBlock } from "../core/functionBlock.js";
+import { defineBlock } from "../render/graph/functionBlock.js";
+import { definePacked } from "../render/shader/packed.js";
+import { SkyDepth } from "../render/sky/skyMesh.js";
 
-/**
- * Puts a vertex of a sphere of directions on the far plane, and finds the light that reaches the clouds there.
- * `depth`: x, the sphere's radius; y, the far plane's clip depth.
- */
+/** Puts a vertex of a sphere of directions on the far plane, and finds the light that reaches the clouds there. */
 export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstCloudDomeBlock",
   stage: "Vertex",
-  call: "cbCloudDome",
   inputs: {
     direction: "Vector3",
     skyColor: "Color3",
@@ -15,127 +13,169 @@ export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
     toSun: "Vector3",
     flashColor: "Color3",
     toFlash: "Vector3",
-    depth: "Vector2",
+    depth: SkyDepth,
     view: "Matrix",
     projection: "Matrix",
   },
   outputs: { clip: "Vector4", ray: "Vector3", daylight: "Vector3", flash: "Vector3" },
-  chunk: {
-    name: "cloudDome",
-    glsl: /* glsl */ `
-struct cbCloudDomeResult { vec4 clip; vec3 ray; vec3 daylight; vec3 flash; };
-cbCloudDomeResult cbCloudDome(vec3 direction, vec3 skyColor, vec3 sunColor, vec3 toSun, vec3 flashColor, vec3 toFlash,
-    vec2 depth, mat4 view, mat4 projection) {
-  vec4 clip = projection * vec4((view * vec4(direction, 0.0)).xyz * depth.x, 1.0);
-  clip.z = depth.y * clip.w;
-  float height = 1.0 - 0.2 * smoothstep(0.0, 0.7, direction.y) - 0.45 * smoothstep(0.0, 0.6, -direction.y);
-  vec3 daylight = (skyColor + sunColor * exp(4.0 * dot(direction, toSun) - 4.0)) * height;
-  float away = dot(direction, toFlash) - 1.0;
-  vec3 flash = flashColor * (0.2 + 0.65 * exp(6.0 * away) + 0.9 * exp(40.0 * away)) * height;
-  return cbCloudDomeResult(clip, direction, daylight, flash);
-}`,
-    wgsl: /* wgsl */ `
-struct cbCloudDomeResult { clip: vec4f, ray: vec3f, daylight: vec3f, flash: vec3f }
-fn cbCloudDome(direction: vec3f, skyColor: vec3f, sunColor: vec3f, toSun: vec3f, flashColor: vec3f, toFlash: vec3f,
-    depth: vec2f, view: mat4x4f, projection: mat4x4f) -> cbCloudDomeResult {
-  var clip = projection * vec4f((view * vec4f(direction, 0.0)).xyz * depth.x, 1.0);
-  clip.z = depth.y * clip.w;
-  let height = 1.0 - 0.2 * smoothstep(0.0, 0.7, direction.y) - 0.45 * smoothstep(0.0, 0.6, -direction.y);
-  let daylight = (skyColor + sunColor * exp(4.0 * dot(direction, toSun) - 4.0)) * height;
-  let away = dot(direction, toFlash) - 1.0;
-  let flash = flashColor * (0.2 + 0.65 * exp(6.0 * away) + 0.9 * exp(40.0 * away)) * height;
-  return cbCloudDomeResult(clip, direction, daylight, flash);
-}`,
+  constants: {
+    /** How much darker it is above and below the horizon, and by which sine of the elevation. */
+    ZENITH_SHADE: [0.2, 0.7],
+    NADIR_SHADE: [0.45, 0.6],
+    SUN_FOCUS: 4,
+    /** A flash lights the whole sky, a wide patch of it, and a narrow one. */
+    FLASH_SHARES: [0.2, 0.65, 0.9],
+    FLASH_FOCUS: [0, 6, 40],
   },
+  glsl: /* glsl */ `
+  vec4 clip = projection * vec4((view * vec4(direction, 0.0)).xyz * depth.radius, 1.0);
+  clip.z = depth.farClip * clip.w;
+  float above = ZENITH_SHADE.x * smoothstep(0.0, ZENITH_SHADE.y, direction.y);
+  float shade = 1.0 - above - NADIR_SHADE.x * smoothstep(0.0, NADIR_SHADE.y, -direction.y);
+  vec3 daylight = (skyColor + sunColor * exp(SUN_FOCUS * (dot(direction, toSun) - 1.0))) * shade;
+  vec3 flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0))) * shade;
+  return Result(clip, direction, daylight, flash);`,
+  wgsl: /* wgsl */ `
+  var clip = projection * vec4f((view * vec4f(direction, 0.0)).xyz * depth.radius, 1.0);
+  clip.z = depth.farClip * clip.w;
+  let above = ZENITH_SHADE.x * smoothstep(0.0, ZENITH_SHADE.y, direction.y);
+  let shade = 1.0 - above - NADIR_SHADE.x * smoothstep(0.0, NADIR_SHADE.y, -direction.y);
+  let daylight = (skyColor + sunColor * exp(SUN_FOCUS * (dot(direction, toSun) - 1.0))) * shade;
+  let flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0))) * shade;
+  return Result(clip, direction, daylight, flash);`,
 });
 
-/** What `cbClouds` multiplies the daylight by at the horizon. */
+/** What the clouds multiply the daylight by at the horizon. */
 export const HORIZON_SHADE = [0.59, 0.62, 0.66] as const;
+
+export const CloudDrift = /* @__PURE__ */ definePacked("CloudDrift", "Vector4", { big: "xy", mid: "zw" });
+
+export const CloudWeather = /* @__PURE__ */ definePacked("CloudWeather", "Vector2", {
+  /** From -1 (no cloud) to 1 (no gap). */
+  thickness: "x",
+  contrast: "y",
+});
+
+/** A texel of `cloudNoise`, less a half. */
+const CloudTexel = /* @__PURE__ */ definePacked("CloudTexel", "Vector4", { billows: "x", slope: "yz", wisps: "w" });
 
 /**
  * The clouds along a ray, in gamma space: pale high cloud, a shelf of billows under it and dark scud under that, from
- * three scales of one noise texture on a curved ceiling.
- *
- * `drift` and `fineDrift` move the three scales. `weather`: x, from -1 (no cloud) to 1 (no gap); y, contrast. `fineness`: 1 to read the finest.
- * `fog`: a colour for the horizon, and how much of it.
+ * three scales of one noise texture on a curved ceiling. `fineness` is 1 to read the finest. The horizon takes the colour
+ * of `fog` by its alpha.
  */
 export const CloudsBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstCloudsBlock",
   stage: "Fragment",
-  call: "cbClouds",
   inputs: {
     ray: "Vector3",
     daylight: "Vector3",
     flash: "Vector3",
-    drift: "Vector4",
+    drift: CloudDrift,
     fineDrift: "Vector2",
-    weather: "Vector2",
+    weather: CloudWeather,
     fineness: "Float",
     fog: "Color4",
   },
   samplers: { noise: "2d" },
   outputs: { rgba: "Color4" },
-  chunk: {
-    name: "clouds",
-    glsl: /* glsl */ `
-vec4 cbClouds(vec3 ray, vec3 daylight, vec3 flash, vec4 drift, vec2 fineDrift, vec2 weather, float fineness, vec4 fog,
-    sampler2D map) {
-  float up = max(ray.y, 0.0);
-  vec2 ceiling = ray.xz / (up + 0.3);
-  vec4 big = textureLod(map, ceiling * 0.125 + drift.xy, 0.0) - 0.5;
-  vec4 mid = textureLod(map, ceiling * 0.33 + ray.xz * big.x * 0.04 + drift.zw, 0.0) - 0.5;
-  vec4 fine = vec4(0.0);
-  if (fineness > 0.0) fine = textureLod(map, ceiling * 0.93 + mid.yz * 0.03 + fineDrift, 0.0) - 0.5;
-  vec2 toLight = vec2(0.3, 0.2) * up - ray.xz;
-  float detail = mid.x * 0.5 + fine.x * 0.17 + fine.w * 0.08;
-  float relief = dot(mid.yz * 0.36 + fine.yz * 0.12, toLight);
-  float slope = dot(big.yz, toLight);
-  float shelf = big.x + detail;
-  float scud = big.w * 0.8 + big.x * 0.5 + detail - 0.1;
-  float soft = clamp(0.08 + 0.3 * slope + 0.14 * up, 0.04, 0.25);
-  float tone = 0.88 - big.w * 0.3 - mid.w * 0.2 - fine.w * 0.06 - shelf * 0.25 + relief * 0.5;
-  tone = mix(tone, 0.62 - shelf * 0.45 + relief + slope * 0.25, smoothstep(-soft, soft, shelf + 0.1));
-  tone = mix(tone, 0.42 - scud * 0.4 + relief * 0.7, 0.9 * smoothstep(-soft, soft, scud));
-  float thickness = shelf + weather.x;
-  tone += 0.75 * (1.0 - smoothstep(-0.1, 0.5, thickness));
-  float clear = min(up * 2.6, 1.0) - 1.0;
-  float haze = clear * clear * clear * clear;
-  tone = mix(0.72, max(tone, 0.12), weather.y * (1.0 - haze));
-  vec3 shade = (0.08 + tone * (0.36 + 0.62 * tone)) * mix(vec3(0.78, 0.88, 1.0), vec3(1.0), tone * 0.7);
-  vec3 rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
-  float grain = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
-  float alpha = clamp((thickness - shelf * haze - clamp(weather.x + 0.3, 0.2, 0.85) * clear * clear) * 5.0 + 0.5, 0.0, 1.0);
-  return vec4(max(rgb + grain / 255.0, 0.0), alpha);
-}`,
-    wgsl: /* wgsl */ `
-fn cbClouds(ray: vec3f, daylight: vec3f, flash: vec3f, drift: vec4f, fineDrift: vec2f, weather: vec2f, fineness: f32,
-    fog: vec4f, map: texture_2d<f32>, mapSampler: sampler) -> vec4f {
-  let up = max(ray.y, 0.0);
-  let ceiling = ray.xz / (up + 0.3);
-  let big = textureSampleLevel(map, mapSampler, ceiling * 0.125 + drift.xy, 0.0) - 0.5;
-  let mid = textureSampleLevel(map, mapSampler, ceiling * 0.33 + ray.xz * big.x * 0.04 + drift.zw, 0.0) - 0.5;
-  var fine = vec4f(0.0);
-  if (fineness > 0.0) { fine = textureSampleLevel(map, mapSampler, ceiling * 0.93 + mid.yz * 0.03 + fineDrift, 0.0) - 0.5; }
-  let toLight = vec2f(0.3, 0.2) * up - ray.xz;
-  let detail = mid.x * 0.5 + fine.x * 0.17 + fine.w * 0.08;
-  let relief = dot(mid.yz * 0.36 + fine.yz * 0.12, toLight);
-  let slope = dot(big.yz, toLight);
-  let shelf = big.x + detail;
-  let scud = big.w * 0.8 + big.x * 0.5 + detail - 0.1;
-  let soft = clamp(0.08 + 0.3 * slope + 0.14 * up, 0.04, 0.25);
-  var tone = 0.88 - big.w * 0.3 - mid.w * 0.2 - fine.w * 0.06 - shelf * 0.25 + relief * 0.5;
-  tone = mix(tone, 0.62 - shelf * 0.45 + relief + slope * 0.25, smoothstep(-soft, soft, shelf + 0.1));
-  tone = mix(tone, 0.42 - scud * 0.4 + relief * 0.7, 0.9 * smoothstep(-soft, soft, scud));
-  let thickness = shelf + weather.x;
-  tone += 0.75 * (1.0 - smoothstep(-0.1, 0.5, thickness));
-  let clear = min(up * 2.6, 1.0) - 1.0;
-  let haze = clear * clear * clear * clear;
-  tone = mix(0.72, max(tone, 0.12), weather.y * (1.0 - haze));
-  let shade = (0.08 + tone * (0.36 + 0.62 * tone)) * mix(vec3f(0.78, 0.88, 1.0), vec3f(1.0), tone * 0.7);
-  let rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
-  let grain = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698))) - 0.5;
-  let alpha = clamp((thickness - shelf * haze - clamp(weather.x + 0.3, 0.2, 0.85) * clear * clear) * 5.0 + 0.5, 0.0, 1.0);
-  return vec4f(max(rgb + grain / 255.0, vec3f(0.0)), alpha);
-}`,
+  needs: [CloudTexel],
+  constants: {
+    CEILING_CURVE: 0.3,
+    /** Tiles for each height of the ceiling, at the three scales, and how far each larger one warps the next. */
+    TILES: [0.125, 0.33, 0.93],
+    WARP: [0.04, 0.03],
+    /** Overhead, where there is no side towards the eye, the light comes from here. */
+    OVERHEAD_LIGHT: [0.3, 0.2],
+    DETAIL_SHARES: [0.5, 0.17, 0.08],
+    RELIEF_SHARES: [0.36, 0.12],
+    /** Each layer's tone: its own, then by its thickness, and by its relief. */
+    HIGH_TONE: [0.88, -0.25, 0.5],
+    SHELF_TONE: [0.62, -0.45, 1],
+    SCUD_TONE: [0.42, -0.4, 0.7],
+    HIGH_WISPS: [0.3, 0.2, 0.06],
+    SHELF_SLOPE: 0.25,
+    SCUD_SHARES: [0.8, 0.5],
+    SCUD_OPACITY: 0.9,
+    /** The shelf begins this much below the noise's mean, and the scud this much above. */
+    LAYER_OFFSET: 0.1,
+    /** An edge's softness: its own, by the slope, and by the elevation; and its limits. */
+    SOFTNESS: [0.08, 0.3, 0.14],
+    SOFTNESS_LIMITS: [0.04, 0.25],
+    /** Thin cloud lets this much more light through, between these thicknesses. */
+    THIN_GLOW: 0.75,
+    THIN: [-0.1, 0.5],
+    /** The haze reaches up to a sine of 1 / 2.6. */
+    HAZE_RATE: 2.6,
+    HAZE_TONE: 0.72,
+    DARKEST_TONE: 0.12,
+    TONE_CURVE: [0.08, 0.36, 0.62],
+    SHADOW_HUE: [0.78, 0.88, 1],
+    HUE_LOSS: 0.7,
+    /** Clouds open first at the horizon: by their thickness plus this, within the limits. */
+    HORIZON_GAP: 0.3,
+    HORIZON_GAP_LIMITS: [0.2, 0.85],
+    EDGE_RATE: 5,
   },
+  glsl: /* glsl */ `
+  float up = max(ray.y, 0.0);
+  vec2 ceiling = ray.xz / (up + CEILING_CURVE);
+  CbCloudTexel big = cbUnpackCloudTexel(textureLod(noise, ceiling * TILES.x + drift.big, 0.0) - 0.5);
+  CbCloudTexel mid = cbUnpackCloudTexel(textureLod(noise, ceiling * TILES.y + ray.xz * big.billows * WARP.x + drift.mid, 0.0) - 0.5);
+  CbCloudTexel fine = cbUnpackCloudTexel(vec4(0.0));
+  if (fineness > 0.0) fine = cbUnpackCloudTexel(textureLod(noise, ceiling * TILES.z + mid.slope * WARP.y + fineDrift, 0.0) - 0.5);
+
+  vec2 toLight = OVERHEAD_LIGHT * up - ray.xz;
+  float detail = dot(vec3(mid.billows, fine.billows, fine.wisps), DETAIL_SHARES);
+  float relief = dot(mid.slope * RELIEF_SHARES.x + fine.slope * RELIEF_SHARES.y, toLight);
+  float slope = dot(big.slope, toLight);
+  float shelf = big.billows + detail;
+  float scud = dot(vec2(big.wisps, big.billows), SCUD_SHARES) + detail - LAYER_OFFSET;
+  float soft = clamp(dot(vec3(1.0, slope, up), SOFTNESS), SOFTNESS_LIMITS.x, SOFTNESS_LIMITS.y);
+  float tone = dot(vec3(1.0, shelf, relief), HIGH_TONE) - dot(vec3(big.wisps, mid.wisps, fine.wisps), HIGH_WISPS);
+  tone = mix(tone, dot(vec3(1.0, shelf, relief), SHELF_TONE) + slope * SHELF_SLOPE, smoothstep(-soft, soft, shelf + LAYER_OFFSET));
+  tone = mix(tone, dot(vec3(1.0, scud, relief), SCUD_TONE), SCUD_OPACITY * smoothstep(-soft, soft, scud));
+  float thickness = shelf + weather.thickness;
+  tone += THIN_GLOW * (1.0 - smoothstep(THIN.x, THIN.y, thickness));
+
+  float low = 1.0 - min(up * HAZE_RATE, 1.0);
+  float haze = low * low * low * low;
+  tone = mix(HAZE_TONE, max(tone, DARKEST_TONE), weather.contrast * (1.0 - haze));
+  vec3 shade = dot(vec3(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3(1.0), tone * HUE_LOSS);
+  vec3 rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
+  // A low-discrepancy dither, against banding.
+  float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
+  float gap = clamp(weather.thickness + HORIZON_GAP, HORIZON_GAP_LIMITS.x, HORIZON_GAP_LIMITS.y) * low * low;
+  float alpha = clamp((thickness - shelf * haze - gap) * EDGE_RATE + 0.5, 0.0, 1.0);
+  return vec4(max(rgb + dither / 255.0, vec3(0.0)), alpha);`,
+  wgsl: /* wgsl */ `
+  let up = max(ray.y, 0.0);
+  let ceiling = ray.xz / (up + CEILING_CURVE);
+  let big = cbUnpackCloudTexel(textureSampleLevel(noise, noiseSampler, ceiling * TILES.x + drift.big, 0.0) - 0.5);
+  let mid = cbUnpackCloudTexel(textureSampleLevel(noise, noiseSampler, ceiling * TILES.y + ray.xz * big.billows * WARP.x + drift.mid, 0.0) - 0.5);
+  var fine = cbUnpackCloudTexel(vec4f(0.0));
+  if (fineness > 0.0) { fine = cbUnpackCloudTexel(textureSampleLevel(noise, noiseSampler, ceiling * TILES.z + mid.slope * WARP.y + fineDrift, 0.0) - 0.5); }
+
+  let toLight = OVERHEAD_LIGHT * up - ray.xz;
+  let detail = dot(vec3f(mid.billows, fine.billows, fine.wisps), DETAIL_SHARES);
+  let relief = dot(mid.slope * RELIEF_SHARES.x + fine.slope * RELIEF_SHARES.y, toLight);
+  let slope = dot(big.slope, toLight);
+  let shelf = big.billows + detail;
+  let scud = dot(vec2f(big.wisps, big.billows), SCUD_SHARES) + detail - LAYER_OFFSET;
+  let soft = clamp(dot(vec3f(1.0, slope, up), SOFTNESS), SOFTNESS_LIMITS.x, SOFTNESS_LIMITS.y);
+  var tone = dot(vec3f(1.0, shelf, relief), HIGH_TONE) - dot(vec3f(big.wisps, mid.wisps, fine.wisps), HIGH_WISPS);
+  tone = mix(tone, dot(vec3f(1.0, shelf, relief), SHELF_TONE) + slope * SHELF_SLOPE, smoothstep(-soft, soft, shelf + LAYER_OFFSET));
+  tone = mix(tone, dot(vec3f(1.0, scud, relief), SCUD_TONE), SCUD_OPACITY * smoothstep(-soft, soft, scud));
+  let thickness = shelf + weather.thickness;
+  tone += THIN_GLOW * (1.0 - smoothstep(THIN.x, THIN.y, thickness));
+
+  let low = 1.0 - min(up * HAZE_RATE, 1.0);
+  let haze = low * low * low * low;
+  tone = mix(HAZE_TONE, max(tone, DARKEST_TONE), weather.contrast * (1.0 - haze));
+  let shade = dot(vec3f(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3f(1.0), tone * HUE_LOSS);
+  let rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
+  let dither = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698))) - 0.5;
+  let gap = clamp(weather.thickness + HORIZON_GAP, HORIZON_GAP_LIMITS.x, HORIZON_GAP_LIMITS.y) * low * low;
+  let alpha = saturate((thickness - shelf * haze - gap) * EDGE_RATE + 0.5);
+  return vec4f(max(rgb + dither / 255.0, vec3f(0.0)), alpha);`,
 });

@@ -1,5 +1,5 @@
 import { randomAt } from "../core/random.js";
-import { addOctave, NOISE_SIZE } from "../core/tilingNoise.js";
+import { addOctave, NOISE_SIZE } from "../render/noise/tilingNoise.js";
 
 /** A step in texels to a far part of a field. */
 const UNRELATED = NOISE_SIZE * 100.5;

@@ -1,10 +1,9 @@
-import { Light } from "@babylonjs/core/Lights/light.js";
-import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { rebindFrozenMaterials } from "../core/engineInternals.js";
-import { loansOf } from "../lightning/frameLoans.js";
+import { rebindFrozenMaterials } from "../engine/materials/recompile.js";
+import { overridesOf } from "../engine/overrides.js";
+import { environmentLightToRef, shiningLights } from "../render/sceneLights.js";
 
 /** Below about this much light it is night, and there is little left to dim. */
 const NIGHT_LEVEL = 0.2;
@@ -19,38 +18,24 @@ export class Daylight {
   public readonly toSun = new Vector3(0, 1, 0);
 
   private readonly direct = new Color3();
-  private readonly direction = new Vector3();
   private environmentShare = 1;
 
   public constructor(private readonly scene: Scene) {}
 
   public measure(): void {
-    const { scene, total, direct, sunColor, direction } = this;
-    total.setAll(0);
+    const { scene, total, direct, sunColor } = this;
+    environmentLightToRef(scene, 1, total);
     direct.setAll(0);
     sunColor.setAll(0);
-    for (let index = 0; index < scene.lights.length; index++) {
-      const light = scene.lights[index] as DirectionalLight;
-      if (!isDaylight(light)) continue;
-      const intensity = Math.max(0, light.getScaledIntensity());
-      if (light.getTypeID() === Light.LIGHTTYPEID_HEMISPHERICLIGHT) {
-        light.diffuse.scaleAndAddToRef(intensity, total);
-        continue;
-      }
-      (light.computeTransformedInformation() ? light.transformedDirection : light.direction).normalizeToRef(direction);
+    for (const { kind, color, direction } of shiningLights(scene)) {
+      if (kind === "hemispheric") total.addInPlace(color);
+      if (kind !== "directional") continue;
       // Between what Standard and PBR materials make of it. A low sun still lights walls; one that has set, nothing.
       const share = Math.max(0, Math.min(0.15 - direction.y, 0.2 - 0.25 * direction.y));
-      light.diffuse.scaleAndAddToRef(intensity * share, direct);
-      if (intensity * share * light.diffuse.toLuminance() <= sunColor.toLuminance()) continue;
-      light.diffuse.scaleToRef(intensity * share, sunColor);
+      color.scaleAndAddToRef(share, direct);
+      if (share * color.toLuminance() <= sunColor.toLuminance()) continue;
+      color.scaleToRef(share, sunColor);
       direction.negateToRef(this.toSun);
-    }
-    const environment = scene.environmentTexture;
-    const harmonics = environment?.isReady() ? environment.sphericalPolynomial : null;
-    if (environment && harmonics?.yy) {
-      const { yy, y } = harmonics;
-      const level = environment.level * scene.environmentIntensity * scene.iblIntensity;
-      total.addInPlaceFromFloats((yy.x + y.x) * level, (yy.y + y.y) * level, (yy.z + y.z) * level);
     }
     total.addInPlace(direct);
     // A scene with no daylight at all is baked or lit by lamps: its background says what the hour is.
@@ -69,14 +54,12 @@ export class Daylight {
     const directShare = kept ** Math.min(2.2, 1 + 6 * (1 - sunny));
     this.setEnvironmentShare(amount > 0 ? ambientShare : 1);
     if (amount === 0) return;
-    const loans = loansOf(scene);
-    for (let index = 0; index < scene.lights.length; index++) {
-      const light = scene.lights[index];
-      if (!isDaylight(light)) continue;
-      const share = light.getTypeID() === Light.LIGHTTYPEID_DIRECTIONALLIGHT ? directShare : ambientShare;
-      loans.set(light, "intensity", light.intensity * share);
+    const overrides = overridesOf(scene);
+    for (const { kind, isLamp, source } of shiningLights(scene)) {
+      if (!isLamp)
+        overrides.set(source, "intensity", source.intensity * (kind === "directional" ? directShare : ambientShare));
     }
-    loans.set(scene, "environmentIntensity", scene.environmentIntensity * ambientShare);
+    overrides.set(scene, "environmentIntensity", scene.environmentIntensity * ambientShare);
   }
 
   /** For when no more frames will be dimmed. */
@@ -88,11 +71,4 @@ export class Daylight {
     if (share !== this.environmentShare) rebindFrozenMaterials(this.scene);
     this.environmentShare = share;
   }
-}
-
-function isDaylight(light: Light): boolean {
-  const type = light.getTypeID();
-  return (
-    (type === Light.LIGHTTYPEID_DIRECTIONALLIGHT || type === Light.LIGHTTYPEID_HEMISPHERICLIGHT) && light.isEnabled()
-  );
 }

@@ -1,6 +1,7 @@
-import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { loansOf } from "../lightning/frameLoans.js";
+import { overridesOf } from "../engine/overrides.js";
+import { skyOf } from "../render/sky/sky.js";
 import { weatherOf } from "../weather/weather.js";
 import { HORIZON_SHADE } from "./cloudBlocks.js";
 import type { ISkyColors } from "./cloudDeck.js";
@@ -16,7 +17,7 @@ export class Overcast implements ISkyColors {
 
   private readonly horizon = new Color3();
   private readonly fogColor = new Color3();
-  private readonly clearColor = new Color4();
+  private readonly skyColor = new Color3();
 
   public constructor(private readonly scene: Scene) {}
 
@@ -34,17 +35,17 @@ export class Overcast implements ISkyColors {
     this.horizon.set(HORIZON_SHADE[0], HORIZON_SHADE[1], HORIZON_SHADE[2]).multiplyInPlace(this.sky);
   }
 
-  /** For this frame, takes the fog and the clear colour these shares of the way to the horizon's colour. */
-  public blend(fogShare: number, backgroundShare: number): void {
-    const { scene, horizon, clearColor } = this;
-    const loans = loansOf(scene);
-    Color3.LerpToRef(scene.fogColor, horizon, fogShare, this.fogColor);
-    if (fogShare > 0) loans.set(scene, "fogColor", this.fogColor);
-    if (backgroundShare === 0) return;
-    clearColor.set(horizon.r, horizon.g, horizon.b, scene.clearColor.a ?? 1);
-    Color4.LerpToRef(scene.clearColor, clearColor, backgroundShare, clearColor);
-    clearColor.a = scene.clearColor.a ?? 1;
-    loans.set(scene, "clearColor", clearColor);
+  /** For this frame, takes the fog and the sky these shares of the way to the horizon's colour. */
+  public blend(fogShare: number, skyShare: number): void {
+    const { scene, horizon, fogColor, skyColor } = this;
+    const overrides = overridesOf(scene);
+    Color3.LerpToRef(scene.fogColor, horizon, fogShare, fogColor);
+    if (fogShare > 0) overrides.set(scene, "fogColor", fogColor);
+    if (skyShare === 0) return;
+    Color3.LerpToRef(skyOf(scene).color, horizon, skyShare, skyColor);
+    overrides.set(skyOf(scene), "stormColor", skyColor);
+    // What shows between the clouds, or without them.
+    overrides.set(scene, "clearColor", skyColor.toColor4(scene.clearColor.a ?? 1));
   }
 
   /** Lights the fog with this frame's flash. */

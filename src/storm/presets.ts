@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { lerp, smoothstep } from "../core/math.js";
 import {
   checkOptionNames,
   choiceOption,
@@ -86,26 +87,17 @@ export function expandPreset(preset: StormPresetName | IStormPreset): Readonly<F
 
 /** The weather `share` of the way from one preset to another. Clouds gather before the rain, and outlast it. */
 export function blendPresets(from: FullPreset, to: FullPreset, share: number, result: FullPreset): void {
-  const even = ease(share);
-  const early = ease(share / 0.6);
-  const late = ease((share - 0.3) / 0.7);
+  const even = smoothstep(share);
+  const early = smoothstep(share / 0.6);
+  const late = smoothstep((share - 0.3) / 0.7);
   const clouds = to.cloudCover > from.cloudCover ? early : late;
   const rain = to.cloudCover > from.cloudCover ? late : to.cloudCover < from.cloudCover ? early : even;
-  result.cloudCover = mix(from.cloudCover, to.cloudCover, clouds);
-  result.gloom = mix(from.gloom, to.gloom, even);
+  result.cloudCover = lerp(from.cloudCover, to.cloudCover, clouds);
+  result.gloom = lerp(from.gloom, to.gloom, even);
   // The eye judges a rate by something nearer to its square root.
-  result.rate = mix(Math.sqrt(from.rate), Math.sqrt(to.rate), rain) ** 2;
-  result.strikesPerMinute = mix(from.strikesPerMinute, to.strikesPerMinute, rain);
-  result.mist = mix(from.mist, to.mist, even);
-  result.gusts = mix(from.gusts, to.gusts, even);
+  result.rate = lerp(Math.sqrt(from.rate), Math.sqrt(to.rate), rain) ** 2;
+  result.strikesPerMinute = lerp(from.strikesPerMinute, to.strikesPerMinute, rain);
+  result.mist = lerp(from.mist, to.mist, even);
+  result.gusts = lerp(from.gusts, to.gusts, even);
   Vector3.LerpToRef(from.wind, to.wind, even, result.wind);
-}
-
-function mix(from: number, to: number, share: number): number {
-  return from + (to - from) * share;
-}
-
-function ease(share: number): number {
-  const clamped = Math.min(1, Math.max(0, share));
-  return clamped * clamped * (3 - 2 * clamped);
 }

@@ -14,7 +14,8 @@ import {
 } from "../core/optionRules.js";
 import type { OptionRules } from "../core/optionStore.js";
 import type { Quality } from "../core/quality.js";
-import { TimedBehavior } from "../core/timedBehavior.js";
+import { WORLD_LAYERS } from "../engine/cameras.js";
+import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
 import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
 import { WetSurfaces, type IWetSurfacesOptions } from "../wet/wetSurfaces.js";
@@ -67,7 +68,7 @@ function rules(): OptionRules {
     dimming: numberOption(1, 0, 1),
     quality: qualityOption(),
     seed: numberOption(1),
-    layerMask: integerOption(0x0fffffff, 0, 0xffffffff),
+    layerMask: integerOption(WORLD_LAYERS, 0, 0xffffffff),
     rain: partOption(false),
     wetSurfaces: partOption(true),
     lightning: partOption(true),
@@ -82,7 +83,7 @@ function rules(): OptionRules {
  * storm.attach(scene);
  * await storm.transitionToAsync("thunderstorm", 20);
  */
-export class Storm extends TimedBehavior<Scene> {
+export class Storm extends TimedEffectBehavior<Scene> {
   /** Whether a deck of clouds covers the sky. Default true. */
   declare public clouds: boolean;
   /** Multiplies the colour of the clouds, which otherwise follows the daylight. Each part at least 0. Default white. */
@@ -104,7 +105,7 @@ export class Storm extends TimedBehavior<Scene> {
 
   private readonly parts: (RainSystem | WetSurfaces | Lightning)[];
   /** The parts that were on when the storm was switched off. */
-  private readonly resting: (RainSystem | WetSurfaces | Lightning)[] = [];
+  private readonly switchedOff: (RainSystem | WetSurfaces | Lightning)[] = [];
   private readonly strikesByItself: boolean;
   private readonly weather: FullPreset;
   private transition: ITransition | null = null;
@@ -224,9 +225,9 @@ export class Storm extends TimedBehavior<Scene> {
   }
 
   private switchParts(): void {
-    if (!this.enabled) this.resting.push(...this.parts.filter((part) => part.enabled));
-    for (const part of this.resting) part.enabled = this.enabled;
-    if (this.enabled) this.resting.length = 0;
+    if (!this.enabled) this.switchedOff.push(...this.parts.filter((part) => part.enabled));
+    for (const part of this.switchedOff) part.enabled = this.enabled;
+    if (this.enabled) this.switchedOff.length = 0;
   }
 
   private passOn(name: "seed" | "layerMask" | "time" | "timeScale"): void {

@@ -4,8 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import type { Quality } from "../core/quality.js";
 import { randomAt } from "../core/random.js";
-import { RunningTotal } from "../core/runningTotal.js";
-import { loansOf } from "../lightning/frameLoans.js";
+import { Drift } from "../core/runningTotal.js";
 import { CloudDeck } from "./cloudDeck.js";
 import { Daylight } from "./daylight.js";
 import { Overcast } from "./overcast.js";
@@ -32,8 +31,7 @@ export class StormSky {
 
   private readonly daylight: Daylight;
   private readonly overcast: Overcast;
-  private readonly driftX = new RunningTotal();
-  private readonly driftZ = new RunningTotal();
+  private readonly drift = new Drift();
 
   public constructor(
     scene: Scene,
@@ -43,7 +41,6 @@ export class StormSky {
   ) {
     this.daylight = new Daylight(scene);
     this.overcast = new Overcast(scene);
-    loansOf(scene).keepUntil(cleanup);
     this.deck = new CloudDeck(scene, settings.quality, this.overcast, this.daylight, cleanup, onError);
     cleanup.add(() => this.rest());
   }
@@ -55,7 +52,7 @@ export class StormSky {
     this.daylight.measure();
     this.overcast.follow(this.daylight, gloom, cloudColor);
     this.daylight.dim(gloom * dimming);
-    // The background matters behind whole cloud too, since water and mist take their colour from it.
+    // The sky's colour matters behind whole cloud too, since water and mist take their colour from it.
     this.overcast.blend(cloudCover * dimming, clouds ? cover ** 4 : cloudCover * dimming);
     this.deck.setWeather(cover, gloom);
     // Even under a clear sky, so that it is among active meshes that the user freezes.
@@ -65,15 +62,13 @@ export class StormSky {
 
   public update(wind: Vector3): void {
     const { time, seed } = this.settings;
-    const x = this.driftX.at(time, CALM_DRIFT + wind.x * DRIFT_PER_WIND) + 8 * randomAt(seed, 0);
-    const z = this.driftZ.at(time, wind.z * DRIFT_PER_WIND) + 8 * randomAt(seed, 1);
+    const { x, z } = this.drift.update(time, CALM_DRIFT + wind.x * DRIFT_PER_WIND, wind.z * DRIFT_PER_WIND);
     this.overcast.addFlash();
-    this.deck.update(x, z, time * CHURN_RATE);
+    this.deck.update(x + 8 * randomAt(seed, 0), z + 8 * randomAt(seed, 1), time * CHURN_RATE);
   }
 
   public forgetWind(): void {
-    this.driftX.reset();
-    this.driftZ.reset();
+    this.drift.reset();
   }
 
   /** Shows nothing until the next `advance`. */

@@ -40,6 +40,6 @@ test("the drawn sizes divide the water of a Marshall-Palmer rain as stated", () 
 test("rain falls, at any rate and in any updraft", () => {
   for (const rate of [0, 0.001, 500]) {
     expect(fallSpeed(drawnDiameter(rate, 0))).toBeGreaterThan(2);
-    expect(fallDirectionToRef(rate, new Vector3(0, 200, 0), new Vector3()).y).toBeCloseTo(-1);
+    expect(fallDirectionToRef({ rate: rate, wind: new Vector3(0, 200, 0) }, new Vector3()).y).toBeCloseTo(-1);
   }
 });

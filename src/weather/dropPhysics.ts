@@ -29,13 +29,24 @@ export function drawnDiameter(rate: number, size: number): number {
   return Math.max(MIN_DIAMETER, SIZE_QUANTILES[size] / sizeSlope(rate));
 }
 
-/** How fast a drop sinks, in m/s, in air that rises at `updraft`. No updraft stops it. */
-export function descentSpeed(diameter: number, updraft: number): number {
-  const speed = fallSpeed(diameter);
+/** How fast something of that fall speed sinks, in m/s, in air that rises at `updraft`. No updraft stops it. */
+export function descentSpeed(speed: number, updraft: number): number {
   return Math.max(speed - updraft, 0.25 * speed);
 }
 
+/** Something that falls through the air. */
+export interface IFalling {
+  /** mm/h. */
+  readonly rate: number;
+  /** m/s. */
+  readonly wind: Vector3;
+  /** In m/s through still air, for what does not fall as drops of that rate do. */
+  readonly fallSpeed?: number;
+}
+
 /** The unit vector along which the median drop travels. It always points down, whatever the wind. */
-export function fallDirectionToRef(rate: number, wind: Vector3, result: Vector3): Vector3 {
-  return result.set(wind.x, -descentSpeed(medianDiameter(rate), wind.y), wind.z).normalize();
+export function fallDirectionToRef(falling: IFalling, result: Vector3): Vector3 {
+  const { wind } = falling;
+  const speed = falling.fallSpeed ?? fallSpeed(medianDiameter(falling.rate));
+  return result.set(wind.x, -descentSpeed(speed, wind.y), wind.z).normalize();
 }

@@ -1,22 +1,22 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { removeFrom } from "../core/lists.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
 import type { Quality } from "../core/quality.js";
+import type { IFalling } from "./dropPhysics.js";
 
 /** What a rain tells the other effects of its scene. */
-export interface IRainSource {
+export interface IRainSource extends IFalling {
   readonly enabled: boolean;
-  /** mm/h. */
-  readonly rate: number;
-  /** m/s. */
-  readonly wind: Vector3;
   /** Seconds. */
   readonly time: number;
   readonly seed: number;
   readonly quality: Quality;
   readonly shelter: boolean;
   readonly shelterExclude: MeshFilter | null;
+  readonly dryVolumes?: readonly AbstractMesh[];
 }
 
 /** The light of lightning in this frame. */
@@ -37,8 +37,8 @@ export class Weather {
 
   /** The first enabled rain, which sets the weather. */
   public get rain(): IRainSource | null {
-    for (let index = 0; index < this.rains.length; index++) {
-      if (this.rains[index].enabled) return this.rains[index];
+    for (const rain of this.rains) {
+      if (rain.enabled) return rain;
     }
     return null;
   }
@@ -56,7 +56,7 @@ export class Weather {
   /** Counts `rain` in, until the returned function is called. */
   public addRain(rain: IRainSource): () => void {
     this.rains.push(rain);
-    return () => this.rains.splice(this.rains.indexOf(rain), 1);
+    return () => removeFrom(this.rains, rain);
   }
 }
 

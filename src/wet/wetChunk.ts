@@ -1,215 +1,329 @@
-import type { IShaderChunk } from "../core/shaderChunk.js";
-import { ringsChunk } from "../weather/rings.js";
-import { shelterChunk } from "../weather/shelterChunk.js";
+import { chunkOf, type IBlockSpec } from "../render/graph/blockSpec.js";
+import { definePacked } from "../render/shader/packed.js";
+import type { IShaderChunk } from "../render/shader/shaderChunk.js";
+import { shelterChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
+import { Rings, ringsChunk } from "../weather/water/rings.js";
 
 /** Trickles repeat after this many seconds, so that the clock can be wrapped. */
 export const FLOW_PERIOD = 256;
 
-export const WET_UNIFORMS = ["cbWetState", "cbWetFrame", "cbWetDryX", "cbWetDryY", "cbWetDryZ", "cbWetMesh"];
-export const WET_SAMPLERS = ["cbWetShelter", "cbWetNoise"];
+/** What is the same for all meshes of one view. */
+export const WetState = /* @__PURE__ */ definePacked("WetState", "Matrix", {
+  /** As the shader has its positions. */
+  eye: "0.xyz",
+  metresPerUnit: "0.w",
+  /** Both wrapped. */
+  eyeInMetres: "1.xyz",
+  time: "1.w",
+  wetness: "2.x",
+  /** Negative: take it from the roughness. */
+  porosity: "2.y",
+  /** The share of level ground that is under water. */
+  pooling: "2.z",
+  dryVolumes: "2.w",
+  /** Linear, and the share of it that is cloud. */
+  sky: "3.xyz",
+  cloudCover: "3.w",
+});
+
+/** The mesh's own level axes, and the eye's place along each, so that trickles travel with the mesh. */
+export const WetMesh = /* @__PURE__ */ definePacked("WetMesh", "Matrix", { alongX: "0.xyzw", alongZ: "1.xyzw" });
+
+export const WET_UNIFORMS = {
+  cbWetState: WetState,
+  cbWetRings: Rings,
+  cbWetFrame: ShelterFrame,
+  cbWetDryX: "Matrix",
+  cbWetDryY: "Matrix",
+  cbWetDryZ: "Matrix",
+  cbWetMesh: WetMesh,
+} as const;
+
+/** `DETAIL` is the grain, the rings and the trickles. */
+export const WET_FEATURES = ["DETAIL", "DRY_VOLUMES"] as const;
+
+/** A trickle is a lane in which a bead runs ahead of a thinning tail. */
+const trickleChunk: IShaderChunk = {
+  name: "trickle",
+  constants: {
+    LANES_PER_M: 8,
+    LANE_PERIOD: 64,
+    BEADS_PER_M: 0.5,
+    /** Beads run at 2 to 5 of these, which all fit `FLOW_PERIOD`. */
+    RUNS_PER_SECOND: 1 / 16,
+    /** The way from one bead to the next, in a bead's half lengths. */
+    RUN_LENGTH: 60,
+    /** Half widths, in lanes. */
+    BEAD_WIDTH: 0.11,
+    TAIL_WIDTH: 0.07,
+    TAIL_THINNING: 0.13,
+    BLUR_LANES_PER_M: 6,
+    /** They fade out between these sizes of a pixel. */
+    FADE_START_M: 0.015,
+    FADE_END_M: 0.04,
+  },
+  glsl: /* glsl */ `
+struct CbTrickle { float water; float slope; };
+CbTrickle cbTrickle(vec2 point, float bend, float pixel, float time) {
+  float across = point.x * LANES_PER_M + bend;
+  float lane = mod(floor(across), LANE_PERIOD);
+  // Cheap hashes: of the lane for its phase and speed, and of each run for its line within the lane.
+  float random = fract(lane * (0.618 + 0.137 * lane));
+  float run = point.y * BEADS_PER_M + random * 17.0 + time * (2.0 + floor(random * 4.0)) * RUNS_PER_SECOND;
+  float middle = 0.25 + 0.5 * fract(random * 7.0 + floor(run) * 0.375);
+  float behind = fract(run);
+  float bead = behind * RUN_LENGTH - 1.0;
+  float tail = min(behind * RUN_LENGTH, 1.0) * (TAIL_WIDTH - TAIL_THINNING * behind);
+  float width = max(BEAD_WIDTH * sqrt(max(1.0 - bead * bead, 0.0)), tail);
+  float blurred = width + pixel * BLUR_LANES_PER_M;
+  float side = clamp((fract(across) - middle) / blurred, -1.0, 1.0);
+  float water = (1.0 - side * side * side * side) * width / blurred * (1.0 - smoothstep(FADE_START_M, FADE_END_M, pixel));
+  return CbTrickle(water, water * side);
+}`,
+  wgsl: /* wgsl */ `
+struct CbTrickle { water: f32, slope: f32 }
+fn cbTrickle(point: vec2f, bend: f32, pixel: f32, time: f32) -> CbTrickle {
+  let across = point.x * LANES_PER_M + bend;
+  let lane = fract(floor(across) / LANE_PERIOD) * LANE_PERIOD;
+  let random = fract(lane * (0.618 + 0.137 * lane));
+  let run = point.y * BEADS_PER_M + random * 17.0 + time * (2.0 + floor(random * 4.0)) * RUNS_PER_SECOND;
+  let middle = 0.25 + 0.5 * fract(random * 7.0 + floor(run) * 0.375);
+  let behind = fract(run);
+  let bead = behind * RUN_LENGTH - 1.0;
+  let tail = min(behind * RUN_LENGTH, 1.0) * (TAIL_WIDTH - TAIL_THINNING * behind);
+  let width = max(BEAD_WIDTH * sqrt(max(1.0 - bead * bead, 0.0)), tail);
+  let blurred = width + pixel * BLUR_LANES_PER_M;
+  let side = clamp((fract(across) - middle) / blurred, -1.0, 1.0);
+  let water = (1.0 - side * side * side * side) * width / blurred * (1.0 - smoothstep(FADE_START_M, FADE_END_M, pixel));
+  return CbTrickle(water, water * side);
+}`,
+};
 
 /**
  * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, and how much water stands on it.
- * It declares its own uniforms, which `WetInputs` sets. The columns of `cbWetState` are:
- *
- * 0. the eye as the shader has it, and metres per unit;
- * 1. the eye in metres and the time, both wrapped;
- * 2. wetness, porosity (negative: from roughness), the share of level ground under water, the number of dry volumes;
- * 3. the rain's rings.
- *
- * Those of `cbWetMesh` are the mesh's own X and Z axes, which take level offsets from the eye to the mesh's, so that
- * trickles travel with it; then the colour of the sky, and the share of it that is cloud.
+ * `WetInputs` sets its uniforms.
  *
  * Two samples of one noise serve both kinds of surface. On level ground they are its lie and its grain. On a wall they
- * are upright stains, which also bend the trickles, and a sheet of water that runs down. A trickle is a lane 1/8 m wide
- * in which a bead runs ahead of a thinning tail.
- *
- * Software rasterisers run both sides of every branch, so the plugin compiles out what it can.
+ * are upright stains, which also bend the trickles, and a sheet of water that runs down.
  */
-export const wetChunk: IShaderChunk = {
-  name: "wet",
-  needs: [shelterChunk, ringsChunk],
+export const WET_SURFACE = {
+  className: "WetSurfaceBlock",
+  stage: "Fragment",
+  inputs: {
+    worldPosition: "Vector4",
+    worldNormal: "Vector4",
+    perturbedNormal: "Vector4",
+    color: "Color3",
+    roughness: "Float",
+    metallic: "Float",
+  },
+  outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float" },
+  uniforms: WET_UNIFORMS,
+  needs: [
+    shelterChunk,
+    ringsChunk,
+    trickleChunk,
+    { name: "wetTextures", samplers: { cbWetShelter: "data", cbWetNoise: "2d" }, glsl: "", wgsl: "" },
+  ],
+  constants: {
+    /** Heights of the normal: below which a surface is a wall, trickles have begun, and water begins to stand and does. */
+    WALL_UP: 0.94,
+    TRICKLE_UP: 0.8,
+    GRAIN_UP: 0.98,
+    POOL_UP: [0.985, 0.998],
+    /** An underside stays dry. */
+    UNDERSIDE_UP: [-0.8, -0.2],
+    GROUND_TILE_M: 32,
+    GRAIN_TILES_PER_M: 0.75,
+    STAIN_TILE_M: [8, 16],
+    SHEET_TILE_M: [4, 8],
+    SHEET_SPEED_MPS: 0.25,
+    BROAD_MIP_BIAS: -1.5,
+    FINE_MIP_BIAS: -0.75,
+    GRAIN_SHARE: 0.06,
+    MIN_SHORE: 0.06,
+    WALL_PROBE_CELLS: 0.75,
+    /** How ragged the edge of a dry patch is, by the broad and the fine noise. */
+    RAGGED_M: [0.1, 0.08],
+    /** High ground gets wet this much later. */
+    SOAK_LAG: 0.6,
+    FLOW_WETNESS: 0.6,
+    TRICKLE_BEND_LANES: [0.4, 0.2],
+    TRICKLE_SLOPE: 0.8,
+    TRICKLE_LIFT: 0.45,
+    SHEET_SLOPE: [0.07, 0.05],
+    GRAIN_SLOPE: 0.16,
+    RING_SLOPE: 1.4,
+    /** Stands for the rings where they are not drawn. */
+    ROUGHNESS_PER_RING_LAYER: 0.05,
+    /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
+    SEALED_ROUGHNESS: 0.5,
+    POROUS_ROUGHNESS: 0.9,
+    PORE_DARKENING: 0.8,
+    WATER_DARKENING: 0.3,
+    /** The share of its roughness that a soaked surface keeps; twice that where it stands highest out of the film. */
+    FILM_ROUGHNESS: 0.28,
+    WATER_ROUGHNESS: 0.07,
+    FILM_FLATTENING: 0.3,
+  },
   glsl: /* glsl */ `
-uniform mat4 cbWetState;
-uniform mat4 cbWetFrame;
-uniform mat4 cbWetDryX;
-uniform mat4 cbWetDryY;
-uniform mat4 cbWetDryZ;
-uniform mat4 cbWetMesh;
-uniform highp sampler2D cbWetShelter;
-uniform sampler2D cbWetNoise;
-struct cbWetSurfaceResult { vec3 wetColor; float wetRoughness; vec4 wetNormal; float wetness; float water; };
-vec2 cbTrickle(vec2 place, float bend, float pixel, float time) {
-  float across = place.x * 8.0 + bend;
-  float lane = mod(floor(across), 64.0);
-  float luck = fract(lane * (0.618 + 0.137 * lane));
-  float run = place.y * 0.5 + luck * 17.0 + time * (2.0 + floor(luck * 4.0)) / 16.0;
-  float behind = fract(run);
-  float bead = behind * 60.0 - 1.0;
-  float width = max(0.11 * sqrt(max(1.0 - bead * bead, 0.0)), min(behind * 60.0, 1.0) * (0.07 - 0.13 * behind));
-  float blurred = max(width, 0.0) + pixel * 6.0;
-  float side = clamp((fract(across) - 0.25 - 0.5 * fract(luck * 7.0 + floor(run) * 0.375)) / blurred, -1.0, 1.0);
-  return vec2(1.0, side) * (1.0 - side * side * side * side) * max(width, 0.0) / blurred * (1.0 - smoothstep(0.015, 0.04, pixel));
-}
-cbWetSurfaceResult cbWetSurface(vec4 position, vec4 normal, vec4 bumped, vec3 color, float roughness, float metallic) {
-  vec4 soak = cbWetState[2];
-  if (soak.x <= 0.0) return cbWetSurfaceResult(color, roughness, bumped, 0.0, 0.0);
-  vec3 offset = position.xyz - cbWetState[0].xyz;
-  vec3 meters = offset * cbWetState[0].w;
-  vec3 point = meters + cbWetState[1].xyz;
-  vec3 stepX = dFdx(meters);
-  vec3 stepY = dFdy(meters);
-  vec3 outward = normalize(normal.xyz);
+  CbWetState state = cbWetState;
+  if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0);
+  vec3 offset = worldPosition.xyz - state.eye;
+  vec3 metres = offset * state.metresPerUnit;
+  vec3 point = metres + state.eyeInMetres;
+  vec3 stepX = dFdx(metres);
+  vec3 stepY = dFdy(metres);
+  vec3 outward = normalize(worldNormal.xyz);
   if (!gl_FrontFacing && dot(outward, offset) > 0.0) outward = -outward;
-  float time = cbWetState[1].w;
-  vec4 sideways = abs(dot(outward, cbWetMesh[0].xyz)) > abs(dot(outward, cbWetMesh[1].xyz)) ? cbWetMesh[1] : cbWetMesh[0];
-  vec2 wall = vec2(dot(sideways, vec4(meters, 1.0)), point.y);
-  bool steep = outward.y < 0.94;
-  vec4 broad = texture2D(cbWetNoise, steep ? wall / vec2(8.0, 16.0) : point.xz / 32.0, -1.5) - 0.5;
-#ifdef CLOUDBURST_WET_LOW
+  CbWetMesh axes = cbWetMesh;
+  vec4 sideways = abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)) ? axes.alongZ : axes.alongX;
+  vec2 wall = vec2(dot(sideways, vec4(metres, 1.0)), point.y);
+  bool steep = outward.y < WALL_UP;
+  vec4 broad = texture(cbWetNoise, steep ? wall / STAIN_TILE_M : point.xz / GROUND_TILE_M, BROAD_MIP_BIAS) - 0.5;
+#ifdef CB_NO_DETAIL
   vec4 fine = vec4(0.0);
 #else
-  vec4 fine = texture2D(cbWetNoise, steep ? (wall + vec2(0.0, time * 0.25)) / vec2(4.0, 8.0) : point.xz * 0.75, -0.75) - 0.5;
+  vec2 sheet = (wall + vec2(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
+  vec4 fine = texture(cbWetNoise, steep ? sheet : point.xz * GRAIN_TILES_PER_M, FINE_MIP_BIAS) - 0.5;
 #endif
-  float height = 0.5 + broad.x * 0.94 + fine.w * 0.06;
-  float shore = max(2.0 * fwidth(height), 0.06);
+  float height = 0.5 + mix(broad.x, fine.w, GRAIN_SHARE);
+  float shore = max(2.0 * fwidth(height), MIN_SHORE);
 
-  vec3 probe = offset + outward * (1.0 - outward.y) * 0.75 / cbWetFrame[0].x;
-  if (!steep) probe += vec3(broad.yz * 0.1 + fine.yz * 0.08, 0.0).xzy / cbWetState[0].w;
-  float open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(-0.8, -0.2, outward.y);
-#ifndef CLOUDBURST_WET_NO_VOLUMES
-  if (soak.w > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
-#endif
-  float wetness = smoothstep(0.0, 1.0, soak.x * 1.6 - height * 0.6) * open;
+  vec3 probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit;
+  if (!steep) probe += vec3(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, 0.0).xzy / state.metresPerUnit;
+  float open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
+  if (state.dryVolumes > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
+  float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - height * SOAK_LAG) * open;
   float water = 0.0;
   float ripple = 0.0;
   vec3 slope = vec3(0.0);
+  // How far the surface stands out of its film of water, from 0 to 1.
+  float relief = 0.55 + 0.5 * broad.x;
   if (steep) {
-#ifndef CLOUDBURST_WET_LOW
-    float flow = smoothstep(0.6, 1.0, wetness) * (1.0 - smoothstep(0.8, 0.94, outward.y));
+#ifndef CB_NO_DETAIL
+    float flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
-    vec2 trickle = cbTrickle(wall, broad.w * 0.4 + broad.y * 0.2, pixel + 0.0001, time) * flow;
-    water = trickle.x;
-    slope = sideways.xyz * (trickle.y * 0.8 + fine.y * 0.07 * flow) + vec3(0.0, fine.z * 0.05 * flow + water * 0.45, 0.0);
+    CbTrickle trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
+    water = trickle.water * flow;
+    slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
+    slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
-    height = 0.55 + 0.5 * broad.x;
   } else {
-    float level = soak.z * open * open * smoothstep(0.985, 0.998, outward.y);
+    float level = state.pooling * open * open * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
     water = clamp((level * (1.0 + shore) - height) / shore, 0.0, 1.0);
-    height = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
-#ifdef CLOUDBURST_WET_LOW
-    ripple = 0.05 * cbWetState[3].y;
+    relief = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
+#ifdef CB_NO_DETAIL
+    ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
-    slope = vec3(fine.y, 0.0, fine.z) * 0.16 * wetness * (1.0 - water) * smoothstep(0.94, 0.98, outward.y);
+    slope = vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     if (water > 0.0) {
-      vec3 rings = cbRainRings(point.xz, stepX.xz, stepY.xz, cbWetState[3]);
-      slope -= vec3(rings.x, 0.0, rings.y) * water * 1.4;
-      ripple = rings.z;
+      CbRipple rings = cbRainRings(point.xz, stepX.xz, stepY.xz, cbWetRings);
+      slope -= vec3(rings.slope.x, 0.0, rings.slope.y) * water * RING_SLOPE;
+      ripple = rings.roughness;
     }
 #endif
   }
-  float porosity = soak.y < 0.0 ? clamp((roughness - 0.5) / 0.4, 0.0, 1.0) : soak.y;
-  vec3 wetColor = color * (1.0 - 0.8 * porosity * (1.0 - metallic) * wetness) * (1.0 - 0.3 * water);
-  float wetRoughness = mix(roughness * mix(1.0, 0.28 + 0.28 * height, wetness), min(roughness, 0.07) + ripple, water);
-  vec3 filmed = mix(bumped.xyz, outward * sign(dot(outward, bumped.xyz)), max(0.3 * wetness, water)) + slope;
-  return cbWetSurfaceResult(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped.xyz, 0.0), wetness, water);
-}
-float cbWetSheen(cbWetSurfaceResult wet, vec3 view) {
-  float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, view));
-  float sharp = clamp(1.15 - 2.0 * wet.wetRoughness, 0.0, 1.0);
-  float glint = 0.14 * wet.water * length(wet.wetNormal.xz);
-  return (0.02 + 0.98 * grazing * grazing * grazing * grazing * grazing * sharp * sharp) * wet.wetness + glint;
-}`,
+
+  float guessed = clamp((roughness - SEALED_ROUGHNESS) / (POROUS_ROUGHNESS - SEALED_ROUGHNESS), 0.0, 1.0);
+  float porosity = state.porosity < 0.0 ? guessed : state.porosity;
+  vec3 wetColor = color * (1.0 - PORE_DARKENING * porosity * (1.0 - metallic) * wetness) * (1.0 - WATER_DARKENING * water);
+  float filmRoughness = roughness * mix(1.0, FILM_ROUGHNESS * (1.0 + relief), wetness);
+  float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
+  vec3 bumped = perturbedNormal.xyz;
+  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
+  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water);`,
   wgsl: /* wgsl */ `
-uniform cbWetState: mat4x4f;
-uniform cbWetFrame: mat4x4f;
-uniform cbWetDryX: mat4x4f;
-uniform cbWetDryY: mat4x4f;
-uniform cbWetDryZ: mat4x4f;
-uniform cbWetMesh: mat4x4f;
-var cbWetShelter: texture_2d<f32>;
-var cbWetNoise: texture_2d<f32>;
-var cbWetNoiseSampler: sampler;
-struct cbWetSurfaceResult { wetColor: vec3f, wetRoughness: f32, wetNormal: vec4f, wetness: f32, water: f32 }
-fn cbTrickle(place: vec2f, bend: f32, pixel: f32, time: f32) -> vec2f {
-  let across = place.x * 8.0 + bend;
-  let lane = fract(floor(across) / 64.0) * 64.0;
-  let luck = fract(lane * (0.618 + 0.137 * lane));
-  let run = place.y * 0.5 + luck * 17.0 + time * (2.0 + floor(luck * 4.0)) / 16.0;
-  let behind = fract(run);
-  let bead = behind * 60.0 - 1.0;
-  let width = max(0.11 * sqrt(max(1.0 - bead * bead, 0.0)), min(behind * 60.0, 1.0) * (0.07 - 0.13 * behind));
-  let blurred = max(width, 0.0) + pixel * 6.0;
-  let side = clamp((fract(across) - 0.25 - 0.5 * fract(luck * 7.0 + floor(run) * 0.375)) / blurred, -1.0, 1.0);
-  return vec2f(1.0, side) * (1.0 - side * side * side * side) * max(width, 0.0) / blurred * (1.0 - smoothstep(0.015, 0.04, pixel));
-}
-fn cbWetSurface(position: vec4f, normal: vec4f, bumped: vec4f, color: vec3f, roughness: f32, metallic: f32) -> cbWetSurfaceResult {
-  let soak = uniforms.cbWetState[2];
-  if (soak.x <= 0.0) { return cbWetSurfaceResult(color, roughness, bumped, 0.0, 0.0); }
-  let offset = position.xyz - uniforms.cbWetState[0].xyz;
-  let meters = offset * uniforms.cbWetState[0].w;
-  let point = meters + uniforms.cbWetState[1].xyz;
-  let stepX = dpdx(meters);
-  let stepY = dpdy(meters);
-  var outward = normalize(normal.xyz);
+  let state = cbWetState;
+  if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0); }
+  let offset = worldPosition.xyz - state.eye;
+  let metres = offset * state.metresPerUnit;
+  let point = metres + state.eyeInMetres;
+  let stepX = dpdx(metres);
+  let stepY = dpdy(metres);
+  var outward = normalize(worldNormal.xyz);
   if (!fragmentInputs.frontFacing && dot(outward, offset) > 0.0) { outward = -outward; }
-  let time = uniforms.cbWetState[1].w;
-  let sideways = select(uniforms.cbWetMesh[0], uniforms.cbWetMesh[1], abs(dot(outward, uniforms.cbWetMesh[0].xyz)) > abs(dot(outward, uniforms.cbWetMesh[1].xyz)));
-  let wall = vec2f(dot(sideways, vec4f(meters, 1.0)), point.y);
-  let steep = outward.y < 0.94;
-  let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz / 32.0, wall / vec2f(8.0, 16.0), steep), -1.5) - 0.5;
-#ifdef CLOUDBURST_WET_LOW
+  let axes = cbWetMesh;
+  let sideways = select(axes.alongX, axes.alongZ, abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)));
+  let wall = vec2f(dot(sideways, vec4f(metres, 1.0)), point.y);
+  let steep = outward.y < WALL_UP;
+  let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz / GROUND_TILE_M, wall / STAIN_TILE_M, steep), BROAD_MIP_BIAS) - 0.5;
+#ifdef CB_NO_DETAIL
   let fine = vec4f(0.0);
 #else
-  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz * 0.75, (wall + vec2f(0.0, time * 0.25)) / vec2f(4.0, 8.0), steep), -0.75) - 0.5;
+  let sheet = (wall + vec2f(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
+  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz * GRAIN_TILES_PER_M, sheet, steep), FINE_MIP_BIAS) - 0.5;
 #endif
-  var height = 0.5 + broad.x * 0.94 + fine.w * 0.06;
-  let shore = max(2.0 * fwidth(height), 0.06);
+  let height = 0.5 + mix(broad.x, fine.w, GRAIN_SHARE);
+  let shore = max(2.0 * fwidth(height), MIN_SHORE);
 
-  var probe = offset + outward * (1.0 - outward.y) * 0.75 / uniforms.cbWetFrame[0].x;
-  if (!steep) { probe += vec3f(broad.yz * 0.1 + fine.yz * 0.08, 0.0).xzy / uniforms.cbWetState[0].w; }
-  var open = cbShelterExposure(probe, outward, uniforms.cbWetFrame, cbWetShelter) * smoothstep(-0.8, -0.2, outward.y);
-#ifndef CLOUDBURST_WET_NO_VOLUMES
-  if (soak.w > 0.0) { open *= cbOutsideDryVolumes(offset, uniforms.cbWetDryX, uniforms.cbWetDryY, uniforms.cbWetDryZ); }
-#endif
-  let wetness = smoothstep(0.0, 1.0, soak.x * 1.6 - height * 0.6) * open;
+  var probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit;
+  if (!steep) { probe += vec3f(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, 0.0).xzy / state.metresPerUnit; }
+  var open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
+  if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
+  let wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - height * SOAK_LAG) * open;
   var water = 0.0;
   var ripple = 0.0;
   var slope = vec3f(0.0);
+  var relief = 0.55 + 0.5 * broad.x;
   if (steep) {
-#ifndef CLOUDBURST_WET_LOW
-    let flow = smoothstep(0.6, 1.0, wetness) * (1.0 - smoothstep(0.8, 0.94, outward.y));
+#ifndef CB_NO_DETAIL
+    let flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
-    let trickle = cbTrickle(wall, broad.w * 0.4 + broad.y * 0.2, pixel + 0.0001, time) * flow;
-    water = trickle.x;
-    slope = sideways.xyz * (trickle.y * 0.8 + fine.y * 0.07 * flow) + vec3f(0.0, fine.z * 0.05 * flow + water * 0.45, 0.0);
+    let trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
+    water = trickle.water * flow;
+    slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
+    slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
-    height = 0.55 + 0.5 * broad.x;
   } else {
-    let level = soak.z * open * open * smoothstep(0.985, 0.998, outward.y);
-    water = clamp((level * (1.0 + shore) - height) / shore, 0.0, 1.0);
-    height = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
-#ifdef CLOUDBURST_WET_LOW
-    ripple = 0.05 * uniforms.cbWetState[3].y;
+    let level = state.pooling * open * open * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
+    water = saturate((level * (1.0 + shore) - height) / shore);
+    relief = saturate((height - level) * 2.0 + 0.25 + fine.w * 0.3);
+#ifdef CB_NO_DETAIL
+    ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
-    slope = vec3f(fine.y, 0.0, fine.z) * 0.16 * wetness * (1.0 - water) * smoothstep(0.94, 0.98, outward.y);
+    slope = vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     if (water > 0.0) {
-      let rings = cbRainRings(point.xz, stepX.xz, stepY.xz, uniforms.cbWetState[3]);
-      slope -= vec3f(rings.x, 0.0, rings.y) * water * 1.4;
-      ripple = rings.z;
+      let rings = cbRainRings(point.xz, stepX.xz, stepY.xz, cbWetRings);
+      slope -= vec3f(rings.slope.x, 0.0, rings.slope.y) * water * RING_SLOPE;
+      ripple = rings.roughness;
     }
 #endif
   }
-  let porosity = select(soak.y, clamp((roughness - 0.5) / 0.4, 0.0, 1.0), soak.y < 0.0);
-  let wetColor = color * (1.0 - 0.8 * porosity * (1.0 - metallic) * wetness) * (1.0 - 0.3 * water);
-  let wetRoughness = mix(roughness * mix(1.0, 0.28 + 0.28 * height, wetness), min(roughness, 0.07) + ripple, water);
-  let filmed = mix(bumped.xyz, outward * sign(dot(outward, bumped.xyz)), max(0.3 * wetness, water)) + slope;
-  return cbWetSurfaceResult(wetColor, wetRoughness, vec4f(select(bumped.xyz, normalize(filmed), wetness > 0.0), 0.0), wetness, water);
-}
-fn cbWetSheen(wet: cbWetSurfaceResult, view: vec3f) -> f32 {
-  let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, view));
-  let sharp = clamp(1.15 - 2.0 * wet.wetRoughness, 0.0, 1.0);
-  let glint = 0.14 * wet.water * length(wet.wetNormal.xz);
-  return (0.02 + 0.98 * grazing * grazing * grazing * grazing * grazing * sharp * sharp) * wet.wetness + glint;
+
+  let guessed = saturate((roughness - SEALED_ROUGHNESS) / (POROUS_ROUGHNESS - SEALED_ROUGHNESS));
+  let porosity = select(state.porosity, guessed, state.porosity < 0.0);
+  let wetColor = color * (1.0 - PORE_DARKENING * porosity * (1.0 - metallic) * wetness) * (1.0 - WATER_DARKENING * water);
+  let filmRoughness = roughness * mix(1.0, FILM_ROUGHNESS * (1.0 + relief), wetness);
+  let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
+  let bumped = perturbedNormal.xyz;
+  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
+  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water);`,
+} as const satisfies IBlockSpec;
+
+/** Adds `cbWetSheen`: the share of the sky that a wet surface mirrors, for a material with no reflection of its own. */
+export const wetChunk: IShaderChunk = {
+  name: "wetSheen",
+  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE)],
+  constants: {
+    WATER_REFLECTANCE: 0.02,
+    /** Grazing light is mirrored in full below a roughness of 0.075, and not at all above 0.575. */
+    SHARP_OFFSET: 1.15,
+    /** Rings and trickles catch some light from any angle. */
+    SLOPE_GLINT: 0.14,
+  },
+  glsl: /* glsl */ `
+float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
+  float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
+  float sharp = clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
+  float fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * grazing * sharp * sharp);
+  return fresnel * wet.wetness + SLOPE_GLINT * wet.water * length(wet.wetNormal.xz);
+}`,
+  wgsl: /* wgsl */ `
+fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
+  let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
+  let sharp = saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);
+  let fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * grazing * sharp * sharp);
+  return fresnel * wet.wetness + SLOPE_GLINT * wet.water * length(wet.wetNormal.xz);
 }`,
 };

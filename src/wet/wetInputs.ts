@@ -1,21 +1,20 @@
-import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { wrap } from "../core/math.js";
 import type { Quality } from "../core/quality.js";
-import { unitsPerMeter } from "../core/units.js";
-import { wrap } from "../core/wrap.js";
-import { cloudCoverOf } from "../weather/cloudCover.js";
-import { RING_PERIOD, ringsUniformToRef } from "../weather/rings.js";
-import { ShelterReader, type IShelteredRain } from "../weather/shelter.js";
+import { bindTexture } from "../render/shader/bindTexture.js";
+import { ShaderVariant, type ShaderDefines } from "../render/shader/shaderVariant.js";
+import { skyOf } from "../render/sky/sky.js";
+import type { View } from "../render/view.js";
+import { ShelterReader } from "../weather/shelter/shelterReader.js";
+import { RING_PERIOD, Rings, ringsToRef } from "../weather/water/rings.js";
 import { weatherOf } from "../weather/weather.js";
-import { FLOW_PERIOD } from "./wetChunk.js";
-import { LOW, NO_VOLUMES, WET } from "./wetMaterialPlugin.js";
+import { FLOW_PERIOD, WET_FEATURES, WetMesh, WetState } from "./wetChunk.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
+const FLASH_IN_SKY = 0.2;
 
 export interface IWetSettings {
   readonly wetness: number;
@@ -29,86 +28,77 @@ export interface IWetSettings {
 export class WetInputs {
   public readonly shelter: ShelterReader;
 
-  private readonly state = new Matrix();
-  private readonly ofMesh = Matrix.Zero();
-  private readonly rings = new Vector4();
+  private readonly variant: ShaderVariant<(typeof WET_FEATURES)[number]>;
+  private readonly state = WetState.create();
+  private readonly axes = WetMesh.create();
+  private readonly rings = Rings.create();
   private readonly sky = new Color3();
-  private readonly eye = new Vector3();
-  private meter = 1;
-  private hadVolumes = false;
-  private preparedRender = -1;
-  private preparedCamera: Camera | null = null;
+  private preparedView = NaN;
 
   public constructor(
     private readonly scene: Scene,
     private readonly settings: IWetSettings,
   ) {
     this.shelter = new ShelterReader(scene, settings.quality);
+    this.variant = new ShaderVariant(WET_FEATURES, { DETAIL: settings.quality !== "low" });
   }
 
-  /** Which shader its meshes need. */
-  public get variant(): number {
-    const rain: IShelteredRain | null = weatherOf(this.scene).rain;
-    // Once there has been a dry volume the shader stays, so that a car's coming and going compiles nothing.
-    this.hadVolumes ||= this.shelter.dryVolumeCount > 0 || Boolean(rain?.dryVolumes?.length);
-    return WET | (this.settings.quality === "low" ? LOW : 0) | (this.hadVolumes ? 0 : NO_VOLUMES);
+  /** Those of the shader that its meshes need. */
+  public get defines(): ShaderDefines {
+    const hasVolumes = this.shelter.dryVolumeCount > 0 || Boolean(weatherOf(this.scene).rain?.dryVolumes?.length);
+    return this.variant.add({ DRY_VOLUMES: hasVolumes }).defines;
   }
 
   public dispose(): void {
     this.shelter.dispose();
   }
 
-  public bind(effect: Effect, mesh: AbstractMesh, camera: Camera, blank: ThinTexture): void {
-    const { scene, shelter, eye } = this;
-    if (this.preparedRender !== scene.getRenderId() || this.preparedCamera !== camera) this.prepare(camera);
-    effect.setMatrix("cbWetState", this.state);
-    effect.setMatrix("cbWetFrame", shelter.frame);
+  public bind(effect: Effect, mesh: AbstractMesh, view: View): void {
+    const { shelter } = this;
+    if (view.version !== this.preparedView) this.prepare(view);
+    effect.setMatrix("cbWetState", this.state.value);
+    effect.setVector4("cbWetRings", this.rings.value);
+    effect.setMatrix("cbWetFrame", shelter.frame.value);
     if (shelter.dryVolumeCount > 0) {
       effect.setMatrix("cbWetDryX", shelter.dryX);
       effect.setMatrix("cbWetDryY", shelter.dryY);
       effect.setMatrix("cbWetDryZ", shelter.dryZ);
     }
-    effect.setTexture("cbWetShelter", shelter.map ?? blank);
+    bindTexture(effect, "cbWetShelter", shelter.map);
 
-    // Written in place: V8 would box each number that is passed to the engine.
-    const own = this.ofMesh.asArray() as number[];
     const { m } = mesh.getWorldMatrix();
-    const length = Math.sqrt(m[0] * m[0] + m[2] * m[2]);
-    const cos = (own[0] = own[6] = length > 0 ? m[0] / length : 1);
-    const sin = (own[4] = length > 0 ? -m[2] / length : 0);
-    const x = (eye.x - m[12]) / this.meter;
-    const z = (eye.z - m[14]) / this.meter;
-    own[2] = -sin;
-    own[3] = (cos * x - sin * z) % RING_PERIOD;
-    own[7] = (sin * x + cos * z) % RING_PERIOD;
-    this.ofMesh.markAsUpdated();
-    effect.setMatrix("cbWetMesh", this.ofMesh);
+    const length = Math.hypot(m[0], m[2]);
+    const cos = length > 0 ? m[0] / length : 1;
+    const sin = length > 0 ? -m[2] / length : 0;
+    const x = (view.origin.x - m[12]) / view.unitsPerMeter;
+    const z = (view.origin.z - m[14]) / view.unitsPerMeter;
+    this.axes.set({
+      alongX: [cos, 0, -sin, (cos * x - sin * z) % RING_PERIOD],
+      alongZ: [sin, 0, cos, (sin * x + cos * z) % RING_PERIOD],
+    });
+    effect.setMatrix("cbWetMesh", this.axes.value);
   }
 
-  private prepare(camera: Camera): void {
-    const { scene, eye, rings, shelter } = this;
+  private prepare({ version, camera, origin, eye, unitsPerMeter }: View): void {
+    const { scene, shelter, sky } = this;
     const { wetness, porosity, pooling, time, quality } = this.settings;
-    this.preparedRender = scene.getRenderId();
-    this.preparedCamera = camera;
-    const { x, y, z } = scene.bindEyePosition(null);
-    shelter.aim(camera, eye.set(x, y, z));
     const weather = weatherOf(scene);
-    ringsUniformToRef(weather, rings);
-    const meter = (this.meter = unitsPerMeter(scene));
-    const origin = scene.floatingOriginOffset;
-    // prettier-ignore
-    Matrix.FromValuesToRef(
-      x - origin.x, y - origin.y, z - origin.z, 1 / meter,
-      wrap(x / meter, RING_PERIOD), wrap(y / meter, RING_PERIOD), wrap(z / meter, RING_PERIOD), wrap(time, FLOW_PERIOD),
-      wetness, porosity ?? -1, pooling * wetness * wetness, shelter.dryVolumeCount,
-      rings.x, Math.min(rings.y, RING_LAYERS[quality]), rings.z, rings.w,
-      this.state,
-    );
-    const { r, g, b } = scene.clearColor;
-    this.sky.set(r, g, b).toLinearSpaceToRef(this.sky);
-    weather.flash.color.scaleAndAddToRef(0.2, this.sky);
-    const own = this.ofMesh.asArray() as number[];
-    this.sky.toArray(own, 8);
-    own[11] = cloudCoverOf(scene).share;
+    this.preparedView = version;
+    shelter.prepare(camera, origin);
+    ringsToRef(weather, this.rings, RING_LAYERS[quality]);
+    skyOf(scene).color.toLinearSpaceToRef(sky);
+    weather.flash.color.scaleAndAddToRef(FLASH_IN_SKY, sky);
+    this.state.set({
+      eye: origin.subtract(scene.floatingOriginOffset),
+      metresPerUnit: 1 / unitsPerMeter,
+      eyeInMetres: eye.asArray().map((metres) => wrap(metres, RING_PERIOD)),
+      time: wrap(time, FLOW_PERIOD),
+      wetness,
+      porosity: porosity ?? -1,
+      pooling: pooling * wetness * wetness,
+      dryVolumes: shelter.dryVolumeCount,
+      sky,
+      cloudCover: skyOf(scene).cloudCover,
+    });
   }
 }

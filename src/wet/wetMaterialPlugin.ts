@@ -9,29 +9,26 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { chunkSource } from "../core/shaderChunk.js";
-import { isUnlit } from "../weather/shelterCasters.js";
-import { WET_SAMPLERS, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
-import { wetHooks, type HostKind } from "./wetHooks.js";
+import { canHostPlugin, isUnlit, materialKindOf, type PluginHostKind } from "../engine/materials/materialKinds.js";
+import { ensurePlugin } from "../engine/materials/materialPlugins.js";
+import { bindingsOf, chunkSource, expandCode } from "../render/shader/shaderChunk.js";
+import { languageName } from "../render/shader/shaderTypes.js";
+import type { ShaderDefines } from "../render/shader/shaderVariant.js";
+import { WET_FEATURES, wetChunk } from "./wetChunk.js";
+import { HOOK_SCOPE, wetHooks } from "./wetHooks.js";
 
 const NAME = "WetMaterialPlugin";
 
-/** The bits of a shader variant. */
-export const WET = 1;
-export const LOW = 2;
-export const NO_VOLUMES = 4;
-
 export interface IWetMeshes {
-  variantOf(mesh: AbstractMesh): number;
+  /** Null for a dry mesh. */
+  definesOf(mesh: AbstractMesh): ShaderDefines | null;
   bind(effect: Effect, mesh: AbstractMesh): void;
 }
 
-// By their members, since importing the classes would put all three into every bundle.
-function kindOf(material: Material): HostKind | null {
-  if ("baseMetalness" in material) return "openPbr";
-  if ("clearCoat" in material && "subSurface" in material) return "pbr";
-  return "detailMap" in material && "specularPower" in material ? "standard" : null;
-}
+/** So that a dry mesh has one shader, whatever the wet ones have. */
+const DRY = /* @__PURE__ */ Object.fromEntries(
+  /* @__PURE__ */ WET_FEATURES.map((feature) => [`CB_NO_${feature}`, false]),
+);
 
 export function registerWetPlugin(): void {
   RegisterClass(`BABYLON.${NAME}`, WetMaterialPlugin);
@@ -39,8 +36,8 @@ export function registerWetPlugin(): void {
 
 /** Gives a material the plugin, or takes over the one that it was cloned with. False if it cannot host one. */
 export function hostWetPlugin(material: Material, meshes: IWetMeshes): boolean {
-  if (!kindOf(material)) return false;
-  (material.pluginManager?.getPlugin<WetMaterialPlugin>(NAME) ?? new WetMaterialPlugin(material)).meshes = meshes;
+  if (!canHostPlugin(material)) return false;
+  ensurePlugin(material, NAME, () => new WetMaterialPlugin(material)).meshes = meshes;
   return true;
 }
 
@@ -49,11 +46,8 @@ class WetMaterialPlugin extends MaterialPluginBase {
   public meshes: IWetMeshes | null = null;
 
   public constructor(material: Material) {
-    // It has nothing to save, but cloning throws if the original has plugins and the copy ends up with none.
-    const mayGoUnsaved = material.pluginManager !== undefined;
-    super(material, NAME, 400, { CLOUDBURST_WET: false, CLOUDBURST_WET_LOW: false, CLOUDBURST_WET_NO_VOLUMES: false });
+    super(material, NAME, 400, { CLOUDBURST_WET: false, ...DRY });
     registerWetPlugin();
-    this.doNotSerialize = mayGoUnsaved;
     this.registerForExtraEvents = true;
     this._enable(true);
   }
@@ -67,18 +61,16 @@ class WetMaterialPlugin extends MaterialPluginBase {
   }
 
   public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    const variant = isUnlit(this._material) ? 0 : (this.meshes?.variantOf(mesh) ?? 0);
-    defines.CLOUDBURST_WET = (variant & WET) > 0;
-    defines.CLOUDBURST_WET_LOW = (variant & LOW) > 0;
-    defines.CLOUDBURST_WET_NO_VOLUMES = (variant & NO_VOLUMES) > 0;
+    const wet = isUnlit(this._material) ? null : this.meshes?.definesOf(mesh);
+    Object.assign(defines, wet ?? DRY, { CLOUDBURST_WET: Boolean(wet) });
   }
 
   public override getUniforms(): { externalUniforms: string[] } {
-    return { externalUniforms: WET_UNIFORMS };
+    return { externalUniforms: bindingsOf(wetChunk).uniforms };
   }
 
   public override getSamplers(samplers: string[]): void {
-    samplers.push(...WET_SAMPLERS);
+    samplers.push(...bindingsOf(wetChunk).samplers);
   }
 
   public override hardBindForSubMesh(
@@ -96,15 +88,12 @@ class WetMaterialPlugin extends MaterialPluginBase {
 
   public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
     if (stage !== "fragment") return null;
-    const hooks = {
-      CUSTOM_FRAGMENT_DEFINITIONS: chunkSource(wetChunk, language),
-      ...wetHooks(kindOf(this._material)!, language),
-    };
-    // A hook that starts with "!" replaces what it matches, which "$0" puts back.
-    const guarded = Object.entries(hooks).map(([hook, code]) => [
-      hook,
-      `\n#ifdef CLOUDBURST_WET\n${code}\n#endif\n${hook[0] === "!" ? "$0" : ""}`,
-    ]);
-    return Object.fromEntries(guarded) as Record<string, string>;
+    const ifWet = (code: string): string => `\n#ifdef CLOUDBURST_WET\n${code}\n#endif\n`;
+    const code: Record<string, string> = { CUSTOM_FRAGMENT_DEFINITIONS: ifWet(chunkSource(wetChunk, language)) };
+    for (const [hook, text] of Object.entries(wetHooks(materialKindOf(this._material) as PluginHostKind, language))) {
+      // A hook that starts with "!" replaces what it matches, which "$0" puts back.
+      code[hook] = ifWet(expandCode(text, languageName(language), HOOK_SCOPE)) + (hook[0] === "!" ? "$0" : "");
+    }
+    return code;
   }
 }

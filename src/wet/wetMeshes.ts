@@ -1,27 +1,32 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
-import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
-import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { isEffectMesh } from "../core/effectMesh.js";
-import { detailMasterOf } from "../core/engineInternals.js";
+import { removeFrom } from "../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
 import type { Quality } from "../core/quality.js";
-import { originalOf } from "../core/standIn.js";
-import { sourceOf } from "../core/sourceMesh.js";
-import { isSkyBox } from "../weather/shelterCasters.js";
+import { viewpointOf } from "../engine/cameras.js";
+import { isRecompiled, recompile } from "../engine/materials/recompile.js";
+import { detailMasterOf } from "../engine/meshes/meshState.js";
+import { originalOf } from "../engine/meshes/proxies.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { isEffectMesh } from "../render/effectMesh.js";
+import { bindTexture } from "../render/shader/bindTexture.js";
+import type { ShaderDefines } from "../render/shader/shaderVariant.js";
+import { isSkyBox } from "../render/sky/skyBoxes.js";
+import { viewOf } from "../render/view.js";
 import { CubeFilterFix } from "./cubeFilterFix.js";
-import { ShaderRenewal } from "./shaderRenewal.js";
+import { WetState } from "./wetChunk.js";
 import type { WetInputs } from "./wetInputs.js";
-import { createWetNoise } from "./wetNoise.js";
 import { hostWetPlugin, type IWetMeshes } from "./wetMaterialPlugin.js";
+import { createWetNoise } from "./wetNoise.js";
 
 /** One attached `WetSurfaces`. */
-export interface IWetCover {
+export interface IWetScope {
   readonly settings: { readonly enabled: boolean; readonly exclude: MeshFilter | null; readonly quality: Quality };
   /** Null for the whole scene. */
   readonly root: Node | null;
@@ -31,117 +36,114 @@ export interface IWetCover {
 
 /** Decides for each mesh of a scene which `WetSurfaces` wets it, and gives its materials the plugin. */
 class WetMeshes implements IWetMeshes {
-  /** There while any cover is. */
+  /** There while any scope is. */
   public noise: Texture | null = null;
 
-  private readonly covers: IWetCover[] = [];
-  private readonly coverOf = new WeakMap<AbstractMesh, IWetCover | null>();
-  private readonly variants = new WeakMap<AbstractMesh, number>();
+  private readonly scopes: IWetScope[] = [];
+  private readonly scopeOf = new WeakMap<AbstractMesh, IWetScope | null>();
+  private readonly variants = new WeakMap<AbstractMesh, ShaderDefines | null>();
   private readonly hosts = new WeakMap<Material, boolean>();
-  private readonly renewal: ShaderRenewal;
-  private readonly dry = new Matrix();
+  private readonly dry = WetState.create().value;
 
-  private blank: ThinTexture | undefined;
-  private surveyedFrame = -1;
+  private viewpoint = Vector3.Zero();
+  private scannedFrame = -1;
   private readonly cubeFix: CubeFilterFix;
 
   public constructor(private readonly scene: Scene) {
-    this.renewal = new ShaderRenewal(scene);
     this.cubeFix = new CubeFilterFix(scene);
   }
 
-  /** Counts `cover` in, until the returned function is called. */
-  public add(cover: IWetCover): () => void {
-    this.covers.push(cover);
-    this.noise ??= createWetNoise(this.scene, cover.settings.quality);
+  /** Counts `scope` in, until the returned function is called. */
+  public add(scope: IWetScope): () => void {
+    this.scopes.push(scope);
+    this.noise ??= createWetNoise(this.scene, scope.settings.quality);
     return () => {
-      this.covers.splice(this.covers.indexOf(cover), 1);
-      if (!this.scene.isDisposed) this.survey();
-      if (this.covers.length > 0) return;
+      removeFrom(this.scopes, scope);
+      if (!this.scene.isDisposed) this.scan();
+      if (this.scopes.length > 0) return;
       this.noise?.dispose();
       this.noise = null;
     };
   }
 
-  public surveyOnceAFrame(): void {
-    if (this.surveyedFrame !== this.scene.getFrameId()) this.survey();
-    this.surveyedFrame = this.scene.getFrameId();
+  public scanOnceAFrame(): void {
+    if (this.scannedFrame !== this.scene.getFrameId()) this.scan();
+    this.scannedFrame = this.scene.getFrameId();
   }
 
   /** Catches up with new meshes, new materials and changed filters. */
-  public survey(): void {
+  public scan(): void {
     const { meshes } = this.scene;
+    this.viewpoint = viewpointOf(this.scene);
+    const stale = new Set<Material>();
     let anyWet = false;
-    for (let index = 0; index < meshes.length; index++) {
-      const mesh = meshes[index];
+    for (const mesh of meshes) {
       if (!mesh.subMeshes?.length || isEffectMesh(mesh)) continue;
-      const cover = this.choose(mesh);
-      const before = this.coverOf.get(mesh);
-      if (cover !== before) this.coverOf.set(mesh, cover);
+      const scope = this.choose(mesh);
+      const before = this.scopeOf.get(mesh);
+      if (scope !== before) this.scopeOf.set(mesh, scope);
       if (mesh.isAnInstance) {
-        if (cover !== before && cover !== this.choose(sourceOf(mesh))) this.warnOfInstance(mesh, cover);
+        if (scope !== before && scope !== this.choose(sourceOf(mesh))) this.warnOfInstance(mesh, scope);
         continue;
       }
-      anyWet ||= cover !== null;
-      const variant = cover?.inputs.variant ?? 0;
-      const switched = variant !== (this.variants.get(mesh) ?? 0);
+      anyWet ||= scope !== null;
+      const variant = scope?.inputs.defines ?? null;
+      const switched = variant !== (this.variants.get(mesh) ?? null);
       this.variants.set(mesh, variant);
-      for (let part = 0; (cover || switched) && part < mesh.subMeshes.length; part++) {
+      for (let part = 0; (scope || switched) && part < mesh.subMeshes.length; part++) {
         const material = mesh.subMeshes[part].getMaterial();
         if (!material) continue;
-        const isNew = cover && !this.hosts.has(material);
+        const isNew = scope && !this.hosts.has(material);
         if (isNew) this.hosts.set(material, hostWetPlugin(material, this));
-        if ((isNew || switched) && this.hosts.get(material)) this.renewal.add(material);
+        if ((isNew || switched) && this.hosts.get(material)) stale.add(material);
       }
     }
-    this.renewal.start();
+    recompile(this.scene, stale);
     this.cubeFix.update(anyWet);
   }
 
   public isReady(): boolean {
-    this.survey();
-    return this.renewal.isDone();
+    this.scan();
+    return isRecompiled(this.scene);
   }
 
-  public variantOf(mesh: AbstractMesh): number {
+  public definesOf(mesh: AbstractMesh): ShaderDefines | null {
     const source = sourceOf(mesh);
-    // A new mesh may prepare its shader before the next survey.
+    // A new mesh may prepare its shader before the next scan.
     if (!this.variants.has(source) && !isEffectMesh(source))
-      this.variants.set(source, this.choose(source)?.inputs.variant ?? 0);
-    return this.variants.get(source) ?? 0;
+      this.variants.set(source, this.choose(source)?.inputs.defines ?? null);
+    return this.variants.get(source) ?? null;
   }
 
   public bind(effect: Effect, mesh: AbstractMesh): void {
-    const { scene } = this;
-    const cover = this.coverOf.get(sourceOf(mesh));
-    // WebGPU refuses an empty slot, and a wet shader may outlast its cover while the dry one compiles.
-    this.blank ??= new ThinTexture(scene.getEngine().emptyTexture);
-    effect.setTexture("cbWetNoise", this.noise ?? this.blank);
-    if (cover && scene.activeCamera) return cover.inputs.bind(effect, mesh, scene.activeCamera, this.blank);
-    effect.setTexture("cbWetShelter", this.blank);
+    const scope = this.scopeOf.get(sourceOf(mesh));
+    const view = viewOf(this.scene);
+    bindTexture(effect, "cbWetNoise", this.noise);
+    if (scope && view) return scope.inputs.bind(effect, mesh, view);
+    // A wet shader may outlast its scope while the dry one compiles.
+    bindTexture(effect, "cbWetShelter", null);
     effect.setMatrix("cbWetState", this.dry);
   }
 
-  /** The cover on the nearest ancestor wins, and the scene's comes last. */
-  private choose(drawn: AbstractMesh): IWetCover | null {
-    const { covers, scene } = this;
+  /** The scope on the nearest ancestor wins, and the scene's comes last. */
+  private choose(drawn: AbstractMesh): IWetScope | null {
+    const { scopes } = this;
     const mesh = detailMasterOf(originalOf(drawn));
-    for (let node: Node | null = mesh; covers.length > 0; node = node.parent) {
-      for (let index = 0; index < covers.length; index++) {
-        const { root, settings } = covers[index];
+    for (let node: Node | null = mesh; scopes.length > 0; node = node.parent) {
+      for (const scope of scopes) {
+        const { root, settings } = scope;
         if (root !== node || !settings.enabled || matchesFilter(settings.exclude, mesh)) continue;
-        const viewpoint = (scene.activeCamera ?? scene.cameras[0])?.globalPosition ?? Vector3.ZeroReadOnly;
-        return isSkyBox(mesh, viewpoint) ? null : covers[index];
+        return isSkyBox(mesh, this.viewpoint) ? null : scope;
       }
       if (!node) break;
     }
     return null;
   }
 
-  private warnOfInstance(instance: AbstractMesh, cover: IWetCover | null): void {
+  private warnOfInstance(instance: AbstractMesh, scope: IWetScope | null): void {
     const { name } = sourceOf(instance);
     const message = `instances of "${name}" are drawn with it, and are as wet as it is. Use a clone for one that should differ.`;
-    (cover ?? this.choose(sourceOf(instance)))?.warn(message);
+    (scope ?? this.choose(sourceOf(instance)))?.warn(message);
   }
 }
 

@@ -1,8 +1,9 @@
-import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Quality } from "../core/quality.js";
-import { addOctave, NOISE_SIZE } from "../core/tilingNoise.js";
+import { addOctave, NOISE_SIZE } from "../render/noise/tilingNoise.js";
+import { createDataTexture } from "../render/textures.js";
 
 const RANKS = 1024;
 
@@ -29,9 +30,9 @@ export function createWetNoise(scene: Scene, quality: Quality): RawTexture {
     fillEvenly(texels, 3, 30, [17, 37, 79], 0.6);
   }
   const sampling = quality === "low" ? Texture.LINEAR_LINEAR_MIPNEAREST : Texture.TRILINEAR_SAMPLINGMODE;
-  const texture = RawTexture.CreateRGBATexture(texels, NOISE_SIZE, NOISE_SIZE, scene, true, false, sampling);
-  texture.name = "cloudburstWetNoise";
-  texture.wrapU = texture.wrapV = Texture.WRAP_ADDRESSMODE;
-  texture.anisotropicFilteringLevel = 1;
-  return texture;
+  return createDataTexture("cloudburstWetNoise", scene, texels, NOISE_SIZE, NOISE_SIZE, {
+    sampling,
+    mipmaps: true,
+    tiles: true,
+  });
 }

@@ -1,42 +1,25 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
-import { FunctionBlock } from "../core/functionBlock.js";
-import { uniform } from "../core/nodeGraph.js";
-import { WET_SAMPLERS, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
+import { FunctionBlock } from "../render/graph/functionBlock.js";
+import { uniform } from "../render/graph/nodeGraph.js";
+import { WET_SURFACE } from "./wetChunk.js";
 import { wetMeshesOf } from "./wetMeshes.js";
-
-const SPEC = {
-  className: "WetSurfaceBlock",
-  stage: "Fragment",
-  chunk: wetChunk,
-  call: "cbWetSurface",
-  inputs: {
-    worldPosition: "Vector4",
-    worldNormal: "Vector4",
-    perturbedNormal: "Vector4",
-    color: "Color3",
-    roughness: "Float",
-    metallic: "Float",
-  },
-  outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float" },
-} as const;
 
 /**
  * What `WetSurfaces` does to a material, as a step of a NodeMaterial. It follows the `WetSurfaces` that covers the mesh
  * being drawn, and passes its inputs through where there is none.
  */
-export class WetSurfaceBlock extends FunctionBlock<typeof SPEC> {
+export class WetSurfaceBlock extends FunctionBlock<typeof WET_SURFACE> {
   /** Lets `NodeMaterial.Parse` find the class. Constructing one does it too. */
   public static register(): void {
     RegisterClass("BABYLON.WetSurfaceBlock", WetSurfaceBlock);
   }
 
   public constructor(name?: string) {
-    super(SPEC, name);
+    super(WET_SURFACE, name);
     WetSurfaceBlock.register();
   }
 
@@ -97,7 +80,7 @@ export class WetSurfaceBlock extends FunctionBlock<typeof SPEC> {
 
   /** The name of the class, also in a minified bundle. */
   public override getClassName(): string {
-    return SPEC.className;
+    return WET_SURFACE.className;
   }
 
   /** Called by the material: connects the inputs that may be left open. */
@@ -110,12 +93,5 @@ export class WetSurfaceBlock extends FunctionBlock<typeof SPEC> {
   /** Called by the material for each draw. */
   public override bind(effect: Effect, material?: NodeMaterial, mesh?: Mesh): void {
     if (material && mesh) wetMeshesOf(material.getScene()).bind(effect, mesh);
-  }
-
-  protected override _buildBlock(state: NodeMaterialBuildState): this {
-    state.uniforms.push(...WET_UNIFORMS);
-    state.samplers.push(...WET_SAMPLERS);
-    state.sharedData.forcedBindableBlocks.push(this);
-    return super._buildBlock(state);
   }
 }

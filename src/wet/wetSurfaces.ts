@@ -6,7 +6,7 @@ import { showSliders, type IInspectorHost } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import { booleanOption, meshFilterOption, nullable, numberOption, qualityOption } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
-import { TimedBehavior } from "../core/timedBehavior.js";
+import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { weatherOf } from "../weather/weather.js";
 import { wetnessAfter } from "./soak.js";
 import { WetInputs } from "./wetInputs.js";
@@ -35,7 +35,7 @@ export type IWetSurfacesOptions = OptionsOf<
  * new RainSystem().attach(scene);
  * new WetSurfaces().attach(scene);
  */
-export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
+export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   /** Whether `wetness` rises in the scene's rain and sinks after it. Default true, unless `wetness` is given. */
   declare public followRain: boolean;
 
@@ -103,7 +103,7 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
   protected override onOptionChanged(name: string): void {
     if (!this.inputs || name !== "enabled") return;
     this.inputs.shelter.active = this.enabled;
-    wetMeshesOf(this.getScene()!).survey();
+    wetMeshesOf(this.getScene()!).scan();
   }
 
   protected override onTimeSet(): void {
@@ -125,7 +125,7 @@ export class WetSurfaces extends TimedBehavior<Scene | TransformNode> {
       this.options.store("wetness", wetnessAfter(start, seconds, rate, this.soakTime, this.dryTime));
     }
     this.jumped = false;
-    this.inputs!.shelter.resting = this.wetness === 0;
-    wetMeshesOf(scene).surveyOnceAFrame();
+    this.inputs!.shelter.idle = this.wetness === 0;
+    wetMeshesOf(scene).scanOnceAFrame();
   }
 }

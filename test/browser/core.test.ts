@@ -5,29 +5,30 @@ describeOnBackEnds("core", ({ run }) => {
     const result = await run(async (stage) => {
       const { attribute, createGraphMaterial, defineBlock, hashChunk, systemValue, transform, uniform, wire } =
         helpers.graphs;
+      const Paint = helpers.graphs.definePacked("Paint", "Matrix", { blue: "2.w", gain: "1.yz" });
       const TintBlock = defineBlock({
         className: "TestTintBlock",
         stage: "Fragment",
-        call: "cbTint",
-        inputs: { uv: "Vector2", blue: "Float" },
+        inputs: { uv: "Vector2", paint: Paint, extra: "Float" },
+        optional: ["extra"],
         samplers: { map: "2d" },
         outputs: { rgb: "Color3", alpha: "Float" },
-        chunk: {
-          name: "tint",
-          needs: [hashChunk, hashChunk],
-          glsl: `struct cbTintResult { vec3 rgb; float alpha; };
-            cbTintResult cbTint(vec2 uv, float blue, sampler2D map) {
-              return cbTintResult(vec3(texture2D(map, uv).r, cbHash(vec3(floor(uv * 64.0) - 32.0, 0.0)).y, blue), 1.0);
-            }`,
-          wgsl: `struct cbTintResult { rgb: vec3f, alpha: f32 }
-            fn cbTint(uv: vec2f, blue: f32, map: texture_2d<f32>, mapSampler: sampler) -> cbTintResult {
-              return cbTintResult(vec3f(textureSample(map, mapSampler, uv).r, cbHash(vec3f(floor(uv * 64.0) - 32.0, 0.0)).y, blue), 1.0);
-            }`,
-        },
+        needs: [hashChunk, hashChunk],
+        constants: { CELLS: 64, SHIFT: -32 },
+        glsl: `
+          // A comment; with a semicolon.
+          float random = cbHash(vec3(floor(uv * CELLS) + SHIFT, 0.0)).y;
+          return Result(vec3(texture(map, uv).r, random, paint.blue * paint.gain.y + extra), 1.0);`,
+        wgsl: `
+          let random = cbHash(vec3f(floor(uv * CELLS) + SHIFT, 0.0)).y;
+          return Result(vec3f(textureSample(map, mapSampler, uv).r, random, paint.blue * paint.gain.y + extra), 1.0);`,
       });
       const scene = await stage.scene();
       const planes = [0.2, 0.8].map((blue, index) => {
-        const tint = wire(new TintBlock(), { uv: attribute("uv", "Vector2"), blue: uniform("blue", blue) });
+        const tint = wire(new TintBlock(), {
+          uv: attribute("uv", "Vector2"),
+          paint: uniform("paint", Paint.create({ blue: blue / 2, gain: [9, 2] })),
+        });
         if (index === 0)
           tint.textures.map = BABYLON.RawTexture.CreateRGBATexture(new Uint8Array([100, 0, 0, 255]), 1, 1, scene);
         const plane = BABYLON.CreatePlane("plane", { size: 5 });
@@ -42,7 +43,7 @@ describeOnBackEnds("core", ({ run }) => {
         return plane;
       });
       const picture = await stage.capture(scene);
-      const effects = helpers.resources.compiledEffects(scene).filter((name) => name.includes("cbTint")).length;
+      const effects = helpers.resources.compiledEffects(scene).filter((name) => name.includes("cbTestTint")).length;
       const saved = JSON.parse(JSON.stringify(planes[1].material.serialize()));
       planes[1].material = BABYLON.NodeMaterial.Parse(saved, scene, "", planes[1].material.shaderLanguage);
       return {

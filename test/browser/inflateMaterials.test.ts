@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("inflating materials", ({ run }) => {
-  test("I7: a material swapped in after attaching works, or is named in one warning", async () => {
+  test("a material swapped in after attaching works, or is named in one warning", async () => {
     const result = await run(async (stage) => {
       const { flatScene, inflate, normalsGraph, shaderMaterial, sidesOfThirds, unlit } = helpers.inflate;
       const scene = await flatScene(stage);
@@ -51,7 +51,7 @@ describeOnBackEnds("inflating materials", ({ run }) => {
     expect(result.detached).toEqual([1, 1, 1]);
   });
 
-  test("L6: the plugin and the block alone make a larger sphere, also when frozen, cloned and parsed", async () => {
+  test("the plugin and the block alone make a larger sphere, also when frozen, cloned and parsed", async () => {
     const wrong = await run(async (stage) => {
       const { flatScene, normalsGraph, outlineDifference, unlit } = helpers.inflate;
       const scene = await flatScene(stage);

@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("inflating in other passes", ({ run }) => {
-  test.each(["shadowPasses", "screenPasses"])("I4: in the %s an inflated sphere is the larger sphere", async (kind) => {
+  test.each(["shadowPasses", "screenPasses"])("in the %s an inflated sphere is the larger sphere", async (kind) => {
     const results = await run(
       (stage, kind) => helpers.inflatePasses.compareInPasses(stage, helpers.inflatePasses[kind]),
       kind,

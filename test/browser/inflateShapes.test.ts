@@ -1,7 +1,7 @@
 import { describeOnBackEnds, testWithModels } from "../harness/backEnds.js";
 
 describeOnBackEnds("inflating shapes", ({ run }) => {
-  test("I1, I5: a box and a cylinder become larger ones, also from outside the view, and detach restores them", async () => {
+  test("a box and a cylinder become larger ones, also from outside the view, and detach restores them", async () => {
     const result = await run(async (stage) => {
       const { flatScene, inflate } = helpers.inflate;
       const scene = await flatScene(stage);
@@ -59,7 +59,7 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
     expect(result).toMatchObject({ enteredView: [false, true], newEffects: 0, changed: 0, bounds: [0.5, 0.5, 0.5] });
   });
 
-  test("I2: three boxes that share a material or a geometry each keep their own amount", async () => {
+  test("three boxes that share a material or a geometry each keep their own amount", async () => {
     const sides = await run(async (stage) => {
       const { flatScene, inflate, sidesOfThirds, unlit } = helpers.inflate;
       const scene = await flatScene(stage);
@@ -123,7 +123,7 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
     expect(sides).toEqual(Object.fromEntries(Object.keys(sides).map((name) => [name, [1, 2, 3, 1, 1, 1]])));
   });
 
-  test("I3: a bent, morphed limb grows by the amount under any parent, as bake() says", async () => {
+  test("a bent, morphed limb grows by the amount under any parent, as bake() says", async () => {
     const results = await run(async (stage) => {
       const { bentCylinder, captureBaked, flatScene, gapBetween, inflate, outlineDifference, unlit } = helpers.inflate;
       const scene = await flatScene(stage);

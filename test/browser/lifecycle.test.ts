@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("lifecycle", ({ run }) => {
-  test("L3 each behavior restores the picture and the resources, and compiles nothing after its first round", async () => {
+  test("each behavior restores the picture and the resources, and compiles nothing after its first round", async () => {
     const results = await run(async (stage) => {
       const { compiledEffects, countResources } = helpers.resources;
       const props = helpers.effects.addProps(await stage.scene({ width: 64, height: 48 }));
@@ -40,7 +40,7 @@ describeOnBackEnds("lifecycle", ({ run }) => {
     for (const result of results) expect(result).toEqual({ ...result, changed: 0, grown: 0, after: result.before });
   });
 
-  test("L4 each behavior can go while its shaders compile, without an error", async () => {
+  test("each behavior can go while its shaders compile, without an error", async () => {
     const changed = await run(async (stage) => {
       const props = helpers.effects.addProps(await stage.scene({ width: 64, height: 48 }));
       const original = await stage.capture(props.scene);
@@ -86,7 +86,7 @@ describeOnBackEnds("lifecycle", ({ run }) => {
     expect(late).toEqual([]);
   });
 
-  test("L5 a scene's picture does not change with the weather of another scene or engine", async () => {
+  test("a scene's picture does not change with the weather of another scene or engine", async () => {
     const changed = await run(async (stage) => {
       const { addProps } = helpers.effects;
       const { scene, ground } = addProps(await stage.scene({ width: 64, height: 48 }));
@@ -104,7 +104,7 @@ describeOnBackEnds("lifecycle", ({ run }) => {
     expect(changed).toBe(0);
   });
 
-  test("L6 a scene saved with everything attached opens as the user's own scene", async () => {
+  test("a scene saved with everything attached opens as the user's own scene", async () => {
     const { saved, bare, changed } = await run(async (stage) => {
       const { scene, storm, inflate, shatter, puddle } = await helpers.yard.createWorld(stage);
       await stage.capture(scene);

@@ -6,7 +6,7 @@ const NEED_PROPS = ["InflateBehavior", "ShatterBehavior", "WetSurfaces"];
 
 describeOnBackEnds("a minimal, minified bundle", ({ backEnd, open }) => {
   // A wader draws nothing of its own.
-  test.each(Object.keys(EFFECTS).filter((name) => name !== "Wader"))("L7 draws %s", async (name) => {
+  test.each(Object.keys(EFFECTS).filter((name) => name !== "Wader"))("draws %s", async (name) => {
     const { page } = await open("/blank");
     await page.addScriptTag({ content: bundleMinimalApp(backEnd, name, NEED_PROPS.includes(name)) });
     const { options, targets } = EFFECTS[name];

@@ -3,7 +3,7 @@ import { describeOnBackEnds } from "../harness/backEnds.js";
 const toLinear = (channel: number) => (channel / 255) ** 2.2;
 
 describeOnBackEnds("a puddle's mirror", ({ run }) => {
-  test("P3: the reflection meets the foot of an F, left- and right-handed, on built and on glTF ground", async () => {
+  test("the reflection meets the foot of an F, left- and right-handed, on built and on glTF ground", async () => {
     const views = await run(async (stage) => {
       const { box, ground, lay, look, pixelOf, v } = helpers.puddle;
       const scene = await stage.scene();
@@ -37,7 +37,7 @@ describeOnBackEnds("a puddle's mirror", ({ run }) => {
     expect(views).toEqual(Array(4).fill(["100", "010", "001", "000", "000"]));
   });
 
-  test("P4: passes are shared, capped, culled and idle; P5: a buried half and the user's clip plane", async () => {
+  test("passes are shared, capped, culled and idle; a buried half and the user's clip plane", async () => {
     const result = await run(async (stage) => {
       const { box, ground, lay, look, mirrorPasses, pixelOf, v } = helpers.puddle;
       const { compiledEffects, countDrawCalls, countResources } = helpers.resources;
@@ -106,7 +106,7 @@ describeOnBackEnds("a puddle's mirror", ({ run }) => {
     expect(result.excluded).toEqual([false, false, false]);
   });
 
-  test("P6: a grey card's reflection keeps its brightness in every pipeline, and follows Fresnel", async () => {
+  test("a grey card's reflection keeps its brightness in every pipeline, and follows Fresnel", async () => {
     const result = await run(async (stage) => {
       const { box, ground, lay, look, pixelOf, v } = helpers.puddle;
       const scene = await stage.scene({ width: 64, height: 64 });

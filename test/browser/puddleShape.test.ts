@@ -86,7 +86,7 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
     expect(result.swirls[1]).toBeGreaterThan(100);
   });
 
-  test("P1: at 5° with any depth it has no speckle and covers no foot; P5: nothing under it is mirrored", async () => {
+  test("at 5° with any depth it has no speckle and covers no foot; nothing under it is mirrored", async () => {
     const { views, mirrors } = await run(async (stage) => {
       const { box, ground, groundFinder, lay, look, pixelOf, v } = helpers.puddle;
       const scene = await stage.scene({ width: 120, height: 120 });
@@ -145,7 +145,7 @@ describeOnBackEnds("a puddle's shape", ({ run }) => {
     for (const [foot, overBuried] of mirrors) expect([foot[0] > 240, overBuried[1] < 5]).toEqual([true, true]);
   });
 
-  test("P1: two puddles overlap without a seam; P2: it follows its host and stays off walls", async () => {
+  test("two puddles overlap without a seam; it follows its host and stays off walls", async () => {
     const result = await run(async (stage) => {
       const { box, flat, ground, lay, look, pixelOf, v } = helpers.puddle;
       const scene = await stage.scene();

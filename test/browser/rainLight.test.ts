@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("rain and light", ({ run }) => {
-  test("R5: it is dark on a black night, and takes each kind of light, most from behind", async () => {
+  test("it is dark on a black night, and takes each kind of light, most from behind", async () => {
     const result = await run(async (stage) => {
       const { setUp, litPixels, weatherOf } = helpers.rain;
       const { Vector3 } = BABYLON;
@@ -66,7 +66,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
     expect(result.crowded).toBeCloseTo(1, 1);
   });
 
-  test("R5: fog, walls and clip planes hide it, glass does not, and exposure applies", async () => {
+  test("fog, walls and clip planes hide it, glass does not, and exposure applies", async () => {
     const result = await run(async (stage) => {
       const { setUp, blackBox, litPixels } = helpers.rain;
       const { scene, rain, shoot } = await setUp(stage, { shelter: false });

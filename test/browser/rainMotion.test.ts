@@ -19,7 +19,7 @@ function measuredSpeed(diameter) {
 }
 
 describeOnBackEnds("rain in motion", ({ run }) => {
-  test("R1: stopped drops keep their places in the world as the camera turns and strafes", async () => {
+  test("stopped drops keep their places in the world as the camera turns and strafes", async () => {
     const result = await run(async (stage) => {
       const { setUp, blobs, shareFound, flatten } = helpers.rain;
       const options = { maxDrops: 2500, streakLength: 0, streakWidth: 4 };
@@ -88,7 +88,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     expect(result.unlike).toBeLessThan(result.lit / 100);
   });
 
-  test("R1: it fills the view after a teleport, up, down, rolled, carried, zoomed, wide and orthographic", async () => {
+  test("it fills the view after a teleport, up, down, rolled, carried, zoomed, wide and orthographic", async () => {
     const ninths = await run(async (stage) => {
       const { scene, camera, shoot } = await helpers.rain.setUp(
         stage,
@@ -133,7 +133,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     expect(light.zoomed).toBeGreaterThan(0.7 * light.level);
   });
 
-  test("R2: drops move at the measured speeds and with the wind, after a day and across the lattice's wrap", async () => {
+  test("drops move at the measured speeds and with the wind, after a day and across the lattice's wrap", async () => {
     const cases = [2.5, 25].map((rate) => ({ rate, diameters: [0, 1, 2, 3].map((size) => drawnDiameter(rate, size)) }));
     const { speeds, followed } = await run(
       async (stage, { rates, exactSpeed }) => {
@@ -173,7 +173,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     expect(followed.byChance).toBeLessThan(0.1);
   });
 
-  test("R2: the frame rate does not matter, and after an hour new wind, rate and gusts move no drop", async () => {
+  test("the frame rate does not matter, and after an hour new wind, rate and gusts move no drop", async () => {
     const result = await run(async (stage) => {
       const { setUp, blobs, shareFound } = helpers.rain;
       const wind = new BABYLON.Vector3(3, 0, 1);
@@ -210,7 +210,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     expect(result.forgotten).toBeLessThan(0.3);
   });
 
-  test("R3: panning by quarter pixels hardly changes its brightness, at 360p or 1080p", async () => {
+  test("panning by quarter pixels hardly changes its brightness, at 360p or 1080p", async () => {
     const [small, large] = await run(async (stage) => {
       const { scene, camera, shoot } = await helpers.rain.setUp(stage);
       const means = [];

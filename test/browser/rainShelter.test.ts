@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("rain and shelter", ({ run }) => {
-  test("R4: no streak under a thin roof and full rain beyond, however the roof is made or moved", async () => {
+  test("no streak under a thin roof and full rain beyond, however the roof is made or moved", async () => {
     const { cases, off } = await run(async (stage) => {
       const { setUp, blackBox, flatten, litPixels } = helpers.rain;
       const { scene, camera, rain, shoot } = await setUp(
@@ -76,7 +76,7 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
     for (const [name, lit] of Object.entries(off)) expect([name, lit > 10]).toEqual([name, true]);
   });
 
-  test("R4: from indoors rain and mist show through the door only, and a dry volume is dry at once", async () => {
+  test("from indoors rain and mist show through the door only, and a dry volume is dry at once", async () => {
     const result = await run(async (stage) => {
       const { setUp, blackBox, litPixels } = helpers.rain;
       const { scene, rain, shoot } = await setUp(stage, {

@@ -13,7 +13,7 @@ function unlike(compared, { spread = 1.1, likeness = 0.95, anyShape = [] } = {})
 const ELSEWHERE = { spread: 1.3, likeness: 0.8, anyShape: ["rain"] };
 
 const LIVE_MODES = {
-  "M5 a frame graph": [
+  "a frame graph": [
     async ({ scene, camera }) => {
       const graph = new BABYLON.FrameGraph(scene);
       const clear = new BABYLON.FrameGraphClearTextureTask("clear", graph);
@@ -31,7 +31,7 @@ const LIVE_MODES = {
     },
   ],
   // Blending in linear light, and MSAA, change a translucent effect's strength and edges.
-  "M6 the default pipeline with bloom and MSAA": [
+  "the default pipeline with bloom and MSAA": [
     ({ scene, camera }) => {
       Object.assign(new BABYLON.DefaultRenderingPipeline("default", true, scene, [camera]), {
         bloomEnabled: true,
@@ -40,11 +40,11 @@ const LIVE_MODES = {
     },
     { spread: 1.5, likeness: 0.8 },
   ],
-  "M6 SSAO2 on the prepass": [
+  "SSAO2 on the prepass": [
     ({ scene, camera }) => void (new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera]).bypassBlur = true),
     { spread: 1.5, likeness: 0.8 },
   ],
-  "M6 SSAO2 on the geometry buffer": [
+  "SSAO2 on the geometry buffer": [
     ({ scene, camera }) =>
       void (new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera], true).bypassBlur = true),
     { spread: 1.5, likeness: 0.8 },
@@ -67,8 +67,8 @@ const LIVE_MODES = {
       Object.assign(scene.imageProcessingConfiguration, { colorGradingTexture: table, colorGradingEnabled: true });
     },
   ],
-  "M6 frozen active meshes": [({ scene }) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve))],
-  "M6 the aggressive performance priority": [
+  "frozen active meshes": [({ scene }) => new Promise((resolve) => scene.freezeActiveMeshes(false, resolve))],
+  "the aggressive performance priority": [
     ({ scene }) => {
       scene.performancePriority = BABYLON.ScenePerformancePriority.Aggressive;
       scene.autoClear = true;
@@ -103,13 +103,13 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
 
   // The second place is a whole number of the mist's periods out, so that its sheets are as thick as at the origin.
   test.each([
-    ["M3 10 km out", { offset: 1e4 }, ELSEWHERE],
+    ["10 km out", { offset: 1e4 }, ELSEWHERE],
     [
-      "M3 1,000 km out with large-world rendering",
+      "1,000 km out with large-world rendering",
       { offset: 999_424, engineOptions: { useLargeWorldRendering: true } },
       ELSEWHERE,
     ],
-    ["M7 in centimetres", { offset: 0, scale: 100 }, {}],
+    ["in centimetres", { offset: 0, scale: 100 }, {}],
   ])("holds %s", async (_place, options, tolerance) => {
     const compared = await run(async (stage, { offset, ...others }) => {
       const { createWorld, footprints, plainFootprints, compare } = helpers.yard;
@@ -120,7 +120,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     expect(unlike(compared, tolerance)).toEqual([]);
   });
 
-  test("M1 gives each half of a split screen its single-camera picture, and leaves a UI camera dry", async () => {
+  test("gives each half of a split screen its single-camera picture, and leaves a UI camera dry", async () => {
     const result = await run(async (stage) => {
       const { scene, camera } = await helpers.yard.createWorld(stage, { width: 360 });
       const [far, ui] = ["far", "ui"].map((name) => new BABYLON.FreeCamera(name, camera.position.clone(), scene));
@@ -143,7 +143,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     expect(result).toEqual({ changed: [0, 0], onUi: 0 });
   });
 
-  test("M2 shows both eyes of a stereo rig the same drops, with disparity, on one clock", async () => {
+  test("shows both eyes of a stereo rig the same drops, with disparity, on one clock", async () => {
     const result = await run(async (stage) => {
       const world = await helpers.yard.createWorld(stage, { width: 320 });
       const { scene, camera, storm } = world;
@@ -174,7 +174,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
 
   // Babylon rebuilds its resources before a new WebGPU device has come, so there not even a bare scene survives.
   (backEnd === "webgpu" ? test.skip : test)(
-    "M4 draws the same picture after the context is lost and restored",
+    "draws the same picture after the context is lost and restored",
     async () => {
       const changed = await run(async (stage) => {
         const { scene } = await helpers.yard.createWorld(stage);
@@ -194,7 +194,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     },
   );
 
-  test("M6 leaves what is translucent out of order-independent transparency, with one warning", async () => {
+  test("leaves what is translucent out of order-independent transparency, with one warning", async () => {
     const { messages, changed } = await run(async (stage) => {
       const { scene, storm, puddle } = await helpers.yard.createWorld(stage, { width: 64, height: 48 });
       scene.useOrderIndependentTransparency = true;
@@ -215,7 +215,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
   });
 
   if (backEnd === "webgpu") {
-    test("M6 warns once of snapshot rendering, and is right again after it", async () => {
+    test("warns once of snapshot rendering, and is right again after it", async () => {
       const { messages, changed } = await run(async (stage) => {
         const { scene } = await helpers.yard.createWorld(stage, { width: 64, height: 48 });
         await stage.capture(scene);
@@ -231,7 +231,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
   }
 
   if (backEnd === "webgl2") {
-    test("M8 says that WebGL 1 is not enough", async () => {
+    test("says that WebGL 1 is not enough", async () => {
       const errors = await run(async (stage) => {
         const props = helpers.effects.addProps(await stage.scene({ engineOptions: { disableWebGL2Support: true } }));
         const messages = Object.entries(helpers.effects.EFFECTS).map(([name, { targets }]) => {

@@ -2,7 +2,7 @@ import { describeOnBackEnds, testWithModels } from "../harness/backEnds.js";
 import { expectSlid } from "./expectSlid.js";
 
 describeOnBackEnds("shattered models", ({ run }) => {
-  test("I5: a mesh outside the view shatters into it; instances, thin instances and frozen scenes break too", async () => {
+  test("a mesh outside the view shatters into it; instances, thin instances and frozen scenes break too", async () => {
     expectSlid(
       await run(async (stage) => {
         const { flatScene, matte, slide } = helpers.shatter;
@@ -45,7 +45,7 @@ describeOnBackEnds("shattered models", ({ run }) => {
     );
   });
 
-  test("I6: a mesh with every attribute breaks from its pose, flies in world space, and leaves its clone alone", async () => {
+  test("a mesh with every attribute breaks from its pose, flies in world space, and leaves its clone alone", async () => {
     const { results, untouched } = await run(async (stage) => {
       const { flatScene, matte, slide } = helpers.shatter;
       const { Color3, Matrix, Vector3 } = BABYLON;
@@ -125,7 +125,7 @@ describeOnBackEnds("shattered models", ({ run }) => {
     expect(untouched).toBe(true);
   });
 
-  test("I7: a swapped material, a node material and a shader with bones work; others are named", async () => {
+  test("a swapped material, a node material and a shader with bones work; others are named", async () => {
     const { results, refused } = await run(async (stage) => {
       const { flatScene, matte, settled, shatter, slide, unlit } = helpers.shatter;
       const { Color3, Vector3 } = BABYLON;

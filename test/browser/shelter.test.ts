@@ -7,7 +7,7 @@ function expectPatch(patch, area: number, x: number, z: number) {
 }
 
 describeOnBackEnds("shelter", ({ run }) => {
-  test("R4: follows every kind of roof, agrees with exposureAt, and rests in a still scene", async () => {
+  test("follows every kind of roof, agrees with exposureAt, and rests in a still scene", async () => {
     const seen = await run(async (stage) => {
       const { Vector3, Matrix } = BABYLON;
       const { showShelter, dryPatch, disagreements } = helpers.shelter;

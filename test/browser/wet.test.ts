@@ -209,7 +209,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, quality: "low" }).attach(scene);
       await stage.ready(scene);
       return [0, 1].map((share) => {
-        helpers.wet.cloudCoverOf(scene).share = share;
+        helpers.wet.skyOf(scene).cloudCover = share;
         const picture = stage.frame(scene);
         return [picture.at(60, 85), picture.at(100, 85)];
       });

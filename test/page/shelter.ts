@@ -1,10 +1,11 @@
 import type { Scene } from "@babylonjs/core/scene.js";
-import { createEffectMesh } from "../../src/core/effectMesh.js";
-import { defineBlock } from "../../src/core/functionBlock.js";
-import { attribute, createGraphMaterial, systemValue, transform, uniform, wire } from "../../src/core/nodeGraph.js";
-import { exposureAt } from "../../src/weather/exposure.js";
-import { ShelterReader } from "../../src/weather/shelter.js";
-import { shelterChunk } from "../../src/weather/shelterChunk.js";
+import { createEffectMesh } from "../../src/render/effectMesh.js";
+import { defineBlock } from "../../src/render/graph/functionBlock.js";
+import { attribute, systemValue, transform, uniform, wire } from "../../src/render/graph/nodeGraph.js";
+import { createGraphMaterial } from "../../src/render/graph/graphMaterial.js";
+import { exposureAt } from "../../src/weather/shelter/exposure.js";
+import { ShelterReader } from "../../src/weather/shelter/shelterReader.js";
+import { shelterChunk, ShelterFrame } from "../../src/weather/shelter/shelterChunk.js";
 import { weatherOf } from "../../src/weather/weather.js";
 
 export { exposureAt };
@@ -12,24 +13,20 @@ export { exposureAt };
 const ProbeBlock = defineBlock({
   className: "ShelterProbeBlock",
   stage: "Fragment",
-  call: "probe",
-  inputs: { offset: "Vector3", frame: "Matrix", dryX: "Matrix", dryY: "Matrix", dryZ: "Matrix", normals: "Float" },
-  samplers: { map: "2d" },
+  inputs: { offset: "Vector3", frame: ShelterFrame, dryX: "Matrix", dryY: "Matrix", dryZ: "Matrix", normals: "Float" },
+  samplers: { map: "data" },
   outputs: { rgb: "Color3" },
-  chunk: {
-    name: "probe",
-    needs: [shelterChunk],
-    glsl: `vec3 probe(vec3 offset, mat4 frame, mat4 dryX, mat4 dryY, mat4 dryZ, float normals, highp sampler2D map) {
-      vec4 hit = cbShelterHit(offset, frame, map);
-      float open = cbShelterExposure(offset, vec3(0.0), frame, map) * cbOutsideDryVolumes(offset, dryX, dryY, dryZ);
-      return mix(vec3(open, step(0.0, cbShelterDistance(offset, frame, map)), hit.w / 2.55), hit.xyz * 0.5 + 0.5, normals);
-    }`,
-    wgsl: `fn probe(offset: vec3f, frame: mat4x4f, dryX: mat4x4f, dryY: mat4x4f, dryZ: mat4x4f, normals: f32, map: texture_2d<f32>, unused: sampler) -> vec3f {
-      let hit = cbShelterHit(offset, frame, map);
-      let open = cbShelterExposure(offset, vec3f(0.0), frame, map) * cbOutsideDryVolumes(offset, dryX, dryY, dryZ);
-      return mix(vec3f(open, step(0.0, cbShelterDistance(offset, frame, map)), hit.w / 2.55), hit.xyz * 0.5 + 0.5, normals);
-    }`,
-  },
+  needs: [shelterChunk],
+  glsl: /* glsl */ `
+  CbShelterHit hit = cbShelterHit(offset, frame, map);
+  float open = cbShelterExposure(offset, vec3(0.0), frame, map) * cbOutsideDryVolumes(offset, dryX, dryY, dryZ);
+  vec3 reading = vec3(open, step(0.0, cbShelterDistance(offset, frame, map)), hit.clearance / 2.55);
+  return mix(reading, hit.normal * 0.5 + 0.5, normals);`,
+  wgsl: /* wgsl */ `
+  let hit = cbShelterHit(offset, frame, map);
+  let open = cbShelterExposure(offset, vec3f(0.0), frame, map) * cbOutsideDryVolumes(offset, dryX, dryY, dryZ);
+  let reading = vec3f(open, step(0.0, cbShelterDistance(offset, frame, map)), hit.clearance / 2.55);
+  return mix(reading, hit.normal * 0.5 + 0.5, normals);`,
 });
 
 /**
@@ -64,7 +61,7 @@ export function showShelter(scene: Scene, center = new BABYLON.Vector3(), meter 
   sheet.material = createGraphMaterial("probe", scene, { clipPosition, fragment: { rgb: probe } }, console.error);
   sheet.material.backFaceCulling = false;
   sheet.onBeforeRenderObservable.add(() => {
-    reader.aim(scene.activeCamera, center);
+    reader.prepare(scene.activeCamera, center);
     probe.textures.map = reader.map;
   });
   return { rain, reader, normals };

@@ -1,8 +1,8 @@
 import type { Scene } from "@babylonjs/core/scene.js";
-import { cloudCoverOf } from "../../src/weather/cloudCover.js";
+import { skyOf } from "../../src/render/sky/sky.js";
 import { weatherOf } from "../../src/weather/weather.js";
 
-export { cloudCoverOf };
+export { skyOf };
 
 /** Weather with no streaks, whose rate the test sets. */
 export function rainless(scene: Scene) {

@@ -63,7 +63,7 @@ export async function createWorld(stage, { origin = Vector3.Zero(), scale = 1, .
 }
 
 /** What each effect adds to the picture: the whole, less the picture without that effect. */
-export async function footprints(stage, { scene, storm, inflate, shatter, puddle, at }) {
+export async function footprints(stage, { scene, storm, inflate, shatter, puddle, at }, moreSwitches = {}) {
   const switches = {
     rain: [storm.rain, "opacity", 0],
     wet: [storm.wetSurfaces, "wetness", 0],
@@ -72,6 +72,7 @@ export async function footprints(stage, { scene, storm, inflate, shatter, puddle
     mirror: [puddle, "reflectionExclude", [inflate.attachedNode]],
     inflate: [inflate, "amount", 0],
     shatter: [shatter, "progress", 0],
+    ...moreSwitches,
   };
   await stage.capture(scene);
   const whole = await stage.capture(scene);
@@ -88,16 +89,7 @@ export async function footprints(stage, { scene, storm, inflate, shatter, puddle
   return found;
 }
 
-const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
-
-/** For each effect: how strong its footprint is against the other's, and how alike they are in shape (1 is the same). */
-export function compare(found, truth) {
-  const compared = Object.keys(truth).map((effect) => {
-    const [size, trueSize] = [found, truth].map((each) => Math.sqrt(dot(each[effect], each[effect])));
-    return { effect, strength: size / trueSize, likeness: dot(found[effect], truth[effect]) / size / trueSize };
-  });
-  return compared;
-}
+export { compareFootprints as compare } from "../harness/footprints.js";
 
 let plain;
 

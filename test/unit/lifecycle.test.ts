@@ -41,7 +41,7 @@ describe.each(ON_NODES)("%s on the %s", (name, target) => {
     "dispose the node": (node) => node.dispose(),
   };
 
-  test.each(Object.keys(whileLoading))("L1 added while the scene loads, then: %s", async (action) => {
+  test.each(Object.keys(whileLoading))("added while the scene loads, then: %s", async (action) => {
     const outcomes = [];
     // The same steps in a scene that is not loading give the truth.
     for (const loading of [true, false]) {
@@ -63,7 +63,7 @@ describe.each(ON_NODES)("%s on the %s", (name, target) => {
 });
 
 describe.each(ALL)("%s on the %s", (name, target) => {
-  test("L2 survives every order of disposal, and a behavior beside it detaches once", () => {
+  test("survives every order of disposal, and a behavior beside it detaches once", () => {
     for (const order of DISPOSAL_ORDERS) {
       const props = addProps(createNullScene());
       const node = target === "scene" ? props.box : props[target];
@@ -89,7 +89,7 @@ describe.each(ALL)("%s on the %s", (name, target) => {
     }
   });
 
-  test("L3 leaves nothing behind after several attachments", async () => {
+  test("leaves nothing behind after several attachments", async () => {
     const props = addProps(createNullScene());
     const behavior = create(name);
     const before = await settle(props.scene, behavior);
@@ -102,7 +102,7 @@ describe.each(ALL)("%s on the %s", (name, target) => {
     expect(await settle(props.scene, behavior)).toEqual(before);
   });
 
-  test("L4 can be made, attached, changed and disposed in one tick", async () => {
+  test("can be made, attached, changed and disposed in one tick", async () => {
     const props = addProps(createNullScene());
     const before = await countResources(props.scene);
     const behavior = create(name);
@@ -132,7 +132,7 @@ test.each(Object.keys(EFFECTS))("%s gets ready in a scene with no camera and no 
   expect([props.scene.cameras.length, props.scene.activeCamera]).toEqual([0, null]);
 });
 
-test("L5 two scenes on one engine, and two engines, each have their own weather", () => {
+test("two scenes on one engine, and two engines, each have their own weather", () => {
   const rainy = createNullScene();
   const scenes = [rainy, new Scene(rainy.getEngine()), createNullScene()];
   new CLOUDBURST.RainSystem({ rate: 100 }).attach(rainy);

@@ -1,25 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { GetClass } from "@babylonjs/core/Misc/typeStore.js";
 import ts from "typescript";
 import * as CLOUDBURST from "../../src/index.js";
-
-const SOURCES = readdirSync("src", { recursive: true })
-  .map((file) => `src/${file}`.replaceAll("\\", "/"))
-  .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
-
-const WEATHER = ["core", "weather"];
-const MAY_IMPORT = {
-  core: [],
-  weather: ["core"],
-  rain: WEATHER,
-  puddle: WEATHER,
-  wet: WEATHER,
-  lightning: WEATHER,
-  storm: [...WEATHER, "rain", "wet", "lightning"],
-  deform: ["core"],
-  inflate: ["core", "deform"],
-  shatter: ["core", "deform"],
-};
+import { SOURCES } from "../harness/sources.js";
 
 test("the exports are these, each kept for good", () => {
   expect(Object.keys(CLOUDBURST).sort()).toEqual([
@@ -47,27 +30,12 @@ test("importing registers nothing, and registerCloudburst registers every block 
     ...readFileSync(file, "utf8").matchAll(/(?:className: "|export class )(\w+(?:Block|Plugin))\b/g),
   ])
     .map(([, name]) => name)
-    // One is only a base, and the other is never saved.
-    .filter((name) => !["FunctionBlock", "WetMaterialPlugin"].includes(name));
+    // One is only a base, one is saved under its spec's name, and the last is never saved.
+    .filter((name) => !["FunctionBlock", "ProcessedColorBlock", "WetMaterialPlugin"].includes(name));
   expect(names.length).toBeGreaterThan(10);
   expect(names.filter((name) => GetClass(`BABYLON.${name}`))).toEqual([]);
   CLOUDBURST.registerCloudburst();
   expect(names.filter((name) => !GetClass(`BABYLON.${name}`))).toEqual([]);
-});
-
-test("imports point one way", () => {
-  const wrong = SOURCES.flatMap((file) =>
-    [...readFileSync(file, "utf8").matchAll(/from "\.\.\/(\w+)/g)]
-      .filter(([, folder]) => !MAY_IMPORT[file.split("/")[1]].includes(folder))
-      .map(([, folder]) => `${file} imports ${folder}`),
-  );
-  expect(wrong).toEqual([]);
-});
-
-test("Babylon's private members are touched in one file only", () => {
-  expect(SOURCES.filter((file) => /(?<!this|super)\._[a-z]/i.test(readFileSync(file, "utf8")))).toEqual([
-    "src/core/engineInternals.ts",
-  ]);
 });
 
 test("every export and public member has a doc comment, and every option's gives its default", () => {

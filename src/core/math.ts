@@ -1,0 +1,18 @@
+/** `value` brought into [0, `period`), in double precision, so that a shader gets a small number. */
+export function wrap(value: number, period: number): number {
+  return value - Math.floor(value / period) * period;
+}
+
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(max, Math.max(min, value));
+}
+
+export function lerp(from: number, to: number, share: number): number {
+  return from + (to - from) * share;
+}
+
+/** Eases from 0 at or below a `share` of 0, to 1 at or above 1. */
+export function smoothstep(share: number): number {
+  const clamped = clamp(share, 0, 1);
+  return clamped * clamped * (3 - 2 * clamped);
+}

@@ -1,0 +1,35 @@
+import type { Node } from "@babylonjs/core/node.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { CloudburstBehavior } from "../core/behavior.js";
+import type { Cleanup } from "../core/cleanup.js";
+import { joinFrameLoop } from "../core/frameLoop.js";
+import { TimedBehavior } from "../core/timedBehavior.js";
+import { holdCompilingEffects } from "./materials/recompile.js";
+import { overridesOf } from "./overrides.js";
+import { warnOfSnapshots } from "./unsupportedModes.js";
+
+function attachToEngine(scene: Scene, cleanup: Cleanup, buildEffect: () => void): void {
+  cleanup.add(overridesOf(scene).hold());
+  cleanup.add(joinFrameLoop(scene, { tick: () => warnOfSnapshots(scene) }));
+  // Both attaching and detaching free shaders.
+  holdCompilingEffects(scene);
+  try {
+    buildEffect();
+  } finally {
+    cleanup.add(() => holdCompilingEffects(scene));
+  }
+}
+
+/** A behavior that draws, or changes how something is drawn. */
+export abstract class EffectBehavior<Target extends Scene | Node> extends CloudburstBehavior<Target> {
+  protected override build(target: Target, scene: Scene, cleanup: Cleanup): void {
+    attachToEngine(scene, cleanup, () => super.build(target, scene, cleanup));
+  }
+}
+
+/** An `EffectBehavior` with a clock. */
+export abstract class TimedEffectBehavior<Target extends Scene | Node> extends TimedBehavior<Target> {
+  protected override build(target: Target, scene: Scene, cleanup: Cleanup): void {
+    attachToEngine(scene, cleanup, () => super.build(target, scene, cleanup));
+  }
+}

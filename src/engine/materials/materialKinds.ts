@@ -1,0 +1,70 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+
+export type MaterialKind = "standard" | "pbr" | "openPbr" | "node" | "multi" | "sky" | "background" | "other";
+
+/** The kinds whose shaders have hooks for a material plugin. */
+export type PluginHostKind = "standard" | "pbr" | "openPbr";
+
+const KINDS: Readonly<Record<string, MaterialKind | undefined>> = {
+  StandardMaterial: "standard",
+  PBRBaseMaterial: "pbr",
+  OpenPBRMaterial: "openPbr",
+  NodeMaterial: "node",
+  MultiMaterial: "multi",
+  SkyMaterial: "sky",
+  BackgroundMaterial: "background",
+};
+
+/** The members by which Babylon's materials say how they take light. Each kind has only some. */
+export interface ISurfaceMaterial extends Material {
+  readonly disableLighting?: boolean;
+  readonly unlit?: boolean;
+  readonly reflectionTexture?: BaseTexture | null;
+  readonly emissiveColor?: Color3;
+  readonly diffuseColor?: Color3;
+  readonly diffuseTexture?: BaseTexture | null;
+  readonly albedoColor?: Color3;
+  readonly albedoTexture?: BaseTexture | null;
+  readonly baseColor?: Color3;
+  readonly mainColor?: Color3;
+  maxSimultaneousLights?: number;
+}
+
+const kindsByClass = /* @__PURE__ */ new WeakMap<object, MaterialKind>();
+
+/** Classes are told by their names and those of their bases, so that none is pulled into a bundle. */
+export function materialKindOf(material: Material | null): MaterialKind {
+  if (!material) return "other";
+  let kind = kindsByClass.get(material.constructor);
+  if (kind) return kind;
+  for (let type = Object.getPrototypeOf(material); !kind && type?.getClassName; type = Object.getPrototypeOf(type)) {
+    kind = KINDS[type.getClassName.call(material)];
+  }
+  kindsByClass.set(material.constructor, (kind ??= "other"));
+  return kind;
+}
+
+export function isNodeMaterial(material: Material | null): material is NodeMaterial {
+  return materialKindOf(material) === "node";
+}
+
+/** Whether it adds up its lights in linear space, and in physical units. */
+export function isPhysical(material: Material | null): boolean {
+  return materialKindOf(material) === "pbr" || materialKindOf(material) === "openPbr";
+}
+
+export function canHostPlugin(material: Material | null): boolean {
+  return isPhysical(material) || materialKindOf(material) === "standard";
+}
+
+export function isUnlit(material: ISurfaceMaterial | null): boolean {
+  return Boolean(material?.disableLighting || material?.unlit);
+}
+
+/** Whether it is known to take light from the scene's lights. */
+export function isLit(material: ISurfaceMaterial): boolean {
+  return material.maxSimultaneousLights !== undefined && !isUnlit(material);
+}

@@ -1,0 +1,115 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Observer } from "@babylonjs/core/Misc/observable.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { perScene } from "../../core/perScene.js";
+import { inCameraPasses } from "../cameras.js";
+
+/** The meshes that are yet to be drawn with their new shaders, and the observer that prepares those of frozen ones. */
+const pendingOf = /* @__PURE__ */ perScene(() => ({
+  meshes: new Set<AbstractMesh>(),
+  poll: null as Observer<Scene> | null,
+}));
+
+function meshesDrawnWith(scene: Scene, materials: ReadonlySet<Material>): AbstractMesh[] {
+  return scene.meshes.filter((mesh) => mesh.subMeshes?.some((part) => materials.has(part.getMaterial()!)));
+}
+
+/**
+ * Has materials work out their defines again, even where they, their meshes or the scene are frozen. `meshes` spares
+ * the search for those that use them.
+ */
+export function recompile(scene: Scene, materials: ReadonlySet<Material>, meshes?: readonly AbstractMesh[]): void {
+  if (materials.size === 0) return;
+  const pending = pendingOf(scene);
+  for (const material of materials) material.markDirty(true);
+  for (const mesh of pending.meshes) if (mesh.isDisposed()) pending.meshes.delete(mesh);
+  const sources = (meshes ?? meshesDrawnWith(scene, materials)).filter((mesh) => !mesh.isAnInstance);
+  for (const mesh of sources) {
+    if (scene.blockMaterialDirtyMechanism) mesh.resetDrawCache();
+    pending.meshes.add(mesh);
+  }
+  // Babylon does not look at the defines twice within one render.
+  scene.incrementRenderId();
+  // Frozen meshes would vanish unless someone else prepared their shaders.
+  if (!sources.some(skipsReadyCheck) || isRecompiled(scene)) return;
+  pending.poll ??= scene.onBeforeRenderObservable.add(() => {
+    if (!isRecompiled(scene)) return;
+    scene.onBeforeRenderObservable.remove(pending.poll);
+    pending.poll = null;
+  });
+}
+
+/** Whether the shaders that `recompile` has asked for are in use. Starts the compiles that are due. */
+export function isRecompiled(scene: Scene): boolean {
+  const { meshes } = pendingOf(scene);
+  if (meshes.size === 0) return true;
+  scene.incrementRenderId();
+  // A material also calls itself ready while it draws with its previous shader.
+  const isCurrent = (mesh: AbstractMesh): boolean =>
+    mesh.isReady(true) && !mesh.subMeshes?.some((part) => part.materialDefines?.isDirty);
+  const late = new Set(
+    inCameraPasses(scene, () => [...meshes].filter((mesh) => !mesh.isDisposed() && !isCurrent(mesh))).flat(),
+  );
+  for (const mesh of meshes) if (!late.has(mesh)) meshes.delete(mesh);
+  return meshes.size === 0;
+}
+
+/** For a change that no define stands for: every pass picks the mesh's shaders anew. The engine keeps the old ones compiled. */
+export function discardShaders(mesh: AbstractMesh): void {
+  for (const subMesh of mesh.subMeshes ?? []) {
+    for (const wrapper of subMesh._drawWrappers ?? []) {
+      if (wrapper) wrapper.effect = null;
+    }
+    subMesh.resetDrawCache();
+  }
+  const beforeRender = skipsReadyCheck(mesh) && (mesh as Mesh).onBeforeRenderObservable;
+  if (beforeRender && !beforeRender.observers.some(({ callback }) => callback === askUntilReady)) {
+    beforeRender.add(askUntilReady);
+  }
+}
+
+export function discardShadersOf(material: Material): void {
+  for (const mesh of material.getScene().meshes) {
+    if (mesh.subMeshes?.some((part) => part.getMaterial(false) === material)) discardShaders(mesh);
+  }
+}
+
+/** A frozen mesh asks its material for a shader only while it has not yet drawn with that material. */
+function askUntilReady(mesh: Mesh): void {
+  const data = (mesh as unknown as { _internalMeshDataInfo: { _effectiveMaterial: unknown } })._internalMeshDataInfo;
+  for (const subMesh of mesh.subMeshes) {
+    if (!subMesh._drawWrapper._wasPreviouslyReady) data._effectiveMaterial = null;
+  }
+}
+
+/** Under `freezeActiveMeshes`, a mesh no longer asks its material to prepare its shader. */
+function skipsReadyCheck(mesh: AbstractMesh): boolean {
+  return (mesh as Mesh)._instanceDataStorage?.isFrozen === true;
+}
+
+/** Has frozen materials take the scene's values again at their next draw. `markDirty` would also rebuild their defines. */
+export function rebindFrozenMaterials(scene: Scene): void {
+  for (const { subMeshes } of scene.meshes) {
+    for (let part = 0; part < subMeshes?.length; part++) {
+      if (!subMeshes[part].getMaterial()?.isFrozen) continue;
+      const passes = subMeshes[part]._drawWrappers;
+      for (let pass = 0; pass < passes.length; pass++) if (passes[pass]) passes[pass]._forceRebindOnNextCall = true;
+    }
+  }
+}
+
+/**
+ * Lets every shader that is compiling in parallel finish before it can be freed. Babylon goes on polling a program that
+ * it has deleted, which is a GL error.
+ */
+export function holdCompilingEffects(scene: Scene): void {
+  const engine = scene.getEngine() as unknown as { _compiledEffects: Record<string, Effect> };
+  for (const effect of Object.values(engine._compiledEffects)) {
+    if (!effect.getPipelineContext()?.isAsync || effect.isReady()) continue;
+    effect._refCount++;
+    effect.executeWhenCompiled(() => setTimeout(() => effect.dispose()));
+  }
+}

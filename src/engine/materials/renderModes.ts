@@ -1,0 +1,39 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { PrePassRenderer } from "@babylonjs/core/Rendering/prePassRenderer.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { joinFrameLoop } from "../../core/frameLoop.js";
+import { removeFrom } from "../../core/lists.js";
+
+/** A member that a scene has only once the user has imported its module. */
+interface IPrePassScene {
+  prePassRenderer?: PrePassRenderer | null;
+}
+
+const effectMaterials = /* @__PURE__ */ new WeakSet<Material>();
+
+function usesLogarithmicDepth(scene: Scene): boolean {
+  return scene.materials.some((material) => material.useLogarithmicDepth && !effectMaterials.has(material));
+}
+
+/**
+ * Keeps an effect's material out of the prepass's depth and normals, and its depth logarithmic whenever the scene's
+ * is, until the returned function is called.
+ */
+export function followRenderModes(material: NodeMaterial): () => void {
+  const scene = material.getScene();
+  const excluded = (): Material[] | undefined => (scene as IPrePassScene).prePassRenderer?.excludedMaterials;
+  effectMaterials.add(material);
+  const update = (): void => {
+    if (excluded()?.includes(material) === false) excluded()!.push(material);
+    if (material.buildIsInProgress || Boolean(material.useLogarithmicDepth) === usesLogarithmicDepth(scene)) return;
+    material.useLogarithmicDepth = !material.useLogarithmicDepth;
+    if (material.attachedBlocks.length > 0) material.build();
+  };
+  const leave = joinFrameLoop(scene, { update });
+  update();
+  return () => {
+    leave();
+    removeFrom(excluded(), material);
+  };
+}

@@ -1,0 +1,96 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { Engine } from "@babylonjs/core/Engines/engine.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { hasPixels } from "./capabilities.js";
+import { overridesOf } from "./overrides.js";
+import { wrapMethod } from "./wrapMethod.js";
+
+/** Makes a node that the scene neither lists nor announces. */
+export function createUnlisted<T>(scene: Scene, create: () => T): T {
+  const overrides = overridesOf(scene);
+  return overrides.during(() => {
+    overrides.set(scene, "_blockEntityCollection", true);
+    return create();
+  });
+}
+
+interface ISceneInternals {
+  _intermediateRendering: boolean;
+  _activeCamera: Camera | null;
+  _useOrderIndependentTransparency?: boolean;
+  prePassRenderer?: { _enabled: boolean } | null;
+}
+
+function noteRenderState(scene: Scene): () => void {
+  const engine = scene.getEngine();
+  const internals = scene as unknown as ISceneInternals;
+  const { currentRenderPassId } = engine;
+  const { activeCamera, imageProcessingConfiguration: imageProcessing } = scene;
+  const { applyByPostProcess } = imageProcessing;
+  const uniforms = scene.getSceneUniformBuffer();
+  return () => {
+    engine.currentRenderPassId = currentRenderPassId;
+    engine.restoreDefaultFramebuffer();
+    internals._activeCamera = activeCamera;
+    internals._intermediateRendering = false;
+    imageProcessing._applyByPostProcess = applyByPostProcess;
+    scene.setSceneUniformBuffer(uniforms);
+    scene.resetCachedMaterial();
+  };
+}
+
+/**
+ * Has a render target of ours leave nothing behind if the user's code throws while it is drawn: neither overrides, nor
+ * what Babylon changes in the scene and the engine for the pass.
+ */
+export function guardRenderTarget(scene: Scene, target: RenderTargetTexture): void {
+  const guarded = <T>(work: () => T): T => {
+    const recover = noteRenderState(scene);
+    try {
+      return overridesOf(scene).during(work);
+    } catch (error) {
+      recover();
+      throw error;
+    }
+  };
+  wrapMethod(target, "render", (render) => (postProcess, dump) => guarded(() => render(postProcess, dump)));
+  wrapMethod(target, "isReadyForRendering", (isReady) => () => guarded(isReady));
+}
+
+/** Draws a render target now, as the scene draws its own: instances are then batched apart from the cameras'. */
+export function renderSidePass(scene: Scene, target: RenderTargetTexture): void {
+  const overrides = overridesOf(scene);
+  overrides.during(() => {
+    overrides.set(scene as unknown as ISceneInternals, "_intermediateRendering", true);
+    scene.incrementRenderId();
+    target.render();
+    scene.incrementRenderId();
+  });
+}
+
+/** Overrides a material to draw both faces. Unlike the property, this does not make it check its shaders again. */
+export function overrideCulling(material: Material): void {
+  overridesOf(material.getScene()).set(material as unknown as { _backFaceCulling: boolean }, "_backFaceCulling", false);
+}
+
+/** Overrides the engine to draw only within a rectangle of pixels. */
+export function overrideScissor(scene: Scene, left: number, bottom: number, width: number, height: number): void {
+  const engine = scene.getEngine() as Engine;
+  if (!hasPixels(engine)) return;
+  engine.enableScissor(left, bottom, width, height);
+  overridesOf(scene).onRestore(() => engine.disableScissor());
+}
+
+/** Overrides the scene for a mirror's pass, seen from `eye`: materials flip their faces, and draw one plain colour. */
+export function overrideForMirror(scene: Scene, eye: Vector3): void {
+  const overrides = overridesOf(scene);
+  const internals = scene as unknown as ISceneInternals;
+  overrides.set(scene, "_mirroredCameraPosition", eye);
+  overrides.set(scene, "_forcedViewPosition", eye);
+  // Their public switches would dirty every material.
+  if (internals._useOrderIndependentTransparency) overrides.set(internals, "_useOrderIndependentTransparency", false);
+  if (internals.prePassRenderer) overrides.set(internals.prePassRenderer, "_enabled", false);
+}

@@ -1,0 +1,30 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { perScene } from "../core/perScene.js";
+
+const warningsOf = /* @__PURE__ */ perScene(() => new Set<string>());
+
+/** For what holds for a whole scene, whichever behavior meets it. */
+export function warnOnce(scene: Scene, message: string): void {
+  if (!warningsOf(scene).has(message)) Logger.Warn(`Cloudburst: ${message}`);
+  warningsOf(scene).add(message);
+}
+
+/** A snapshot replays one recorded frame, while the effects' passes and draws come and go. */
+export function warnOfSnapshots(scene: Scene): void {
+  if (scene.getEngine().snapshotRendering) warnOnce(scene, "effects may freeze until snapshotRendering is off.");
+}
+
+/** Whether the scene is depth-peeled, in which a node material can take no part. Warns if so. */
+export function isDepthPeeled(scene: Scene): boolean {
+  const peeled = (scene as { useOrderIndependentTransparency?: boolean }).useOrderIndependentTransparency === true;
+  if (peeled) warnOnce(scene, "rain, puddles and bolts are not drawn while useOrderIndependentTransparency is on.");
+  return peeled;
+}
+
+/** Whether both eyes are being drawn at once, which a node material cannot do. Warns if so. */
+export function isMultiview(scene: Scene): boolean {
+  const multiview = (scene.activeCamera?.outputRenderTarget?.getViewCount() ?? 1) > 1;
+  if (multiview) warnOnce(scene, "rain, puddles and sky are not drawn in multiview. Render each eye by itself.");
+  return multiview;
+}

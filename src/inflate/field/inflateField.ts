@@ -1,0 +1,236 @@
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { IMeshGeometry } from "../../deform/meshGeometry.js";
+import { SHARP_LENGTH } from "../shading/inflateChunks.js";
+import { findBalloon, pieceSizes, swell } from "./balloon.js";
+import { evenDirections } from "./evenDirections.js";
+import { extend, refine, refineGeometry, type IRefinement } from "./refinement.js";
+import { addTo, buildSurface, placePoints, type ISurface, type SurfacePart } from "./surface.js";
+
+/** How one mesh inflates, as the layers that inflateChunks.ts describes: four numbers a vertex, in local space. */
+export interface IInflateField {
+  readonly directions: Float32Array;
+  readonly morphs: readonly Float32Array[];
+  readonly balloon: IBalloonLayers | null;
+}
+
+/** These have values for the vertices of `refinement` too. */
+export interface IBalloonLayers {
+  readonly refinement: IRefinement | null;
+  readonly fills: Float32Array;
+  readonly normals: Float32Array;
+  /** The amount at which the balloon is fully round, at the scale that it was prepared for. */
+  readonly fullAt: number;
+}
+
+/** One of the meshes that are welded together. */
+export interface IFieldPart {
+  readonly geometry: IMeshGeometry;
+  readonly morphs: readonly { positions: Float32Array; normals: Float32Array | null }[];
+  /** For each vertex. Null is 1 throughout. */
+  readonly weights: Float32Array | null;
+  /** Gives the refinement that the mesh's other users have, or makes it. Null if the mesh must keep its triangles. */
+  readonly refinement: ((make: () => IRefinement) => IRefinement) | null;
+}
+
+export interface IFieldSettings {
+  readonly welded: boolean;
+  /** To world space. Thickness is exact under this one, and under any other for smooth surfaces and boxes. */
+  readonly matrix: Matrix;
+  /** The triangles that a balloon may take. 0 for no balloon. */
+  readonly balloonTriangles: number;
+}
+
+/** Each point's unit normal in world space, where its vertices agree on one. */
+function authoredNormals(shapes: readonly SurfacePart[], surface: ISurface, matrix: Matrix): Float32Array {
+  const normalMatrix = Matrix.Invert(matrix).transpose();
+  const sums = new Float32Array(surface.points.length);
+  const counts = new Uint32Array(sums.length / 3);
+  const normal = new Vector3();
+  shapes.forEach(({ normals }, part) => {
+    surface.ids[part].forEach((id, vertex) => {
+      counts[id]++;
+      if (!normals) return;
+      Vector3.TransformNormalToRef(normal.fromArray(normals, vertex * 3), normalMatrix, normal);
+      addTo(sums, id * 3, normal.normalize());
+    });
+  });
+  counts.forEach((count, id) => {
+    const length = normal.fromArray(sums, id * 3).length();
+    (length > 0.999 * count ? normal.scaleInPlace(1 / length) : normal.setAll(0)).toArray(sums, id * 3);
+  });
+  return sums;
+}
+
+/** A layer for each part, from a vector for each point. */
+function toLayers(surface: ISurface, vectors: Float32Array, encode: (vector: Vector3) => Vector3): Float32Array[] {
+  const vector = new Vector3();
+  return surface.ids.map((ids) => {
+    const layer = new Float32Array(ids.length * 4);
+    ids.forEach((id, vertex) => encode(vector.fromArray(vectors, id * 3)).toArray(layer, vertex * 4));
+    return layer;
+  });
+}
+
+function directionLayers(
+  shapes: readonly SurfacePart[],
+  surface: ISurface,
+  { matrix, welded }: IFieldSettings,
+): Float32Array[] {
+  const inverse = Matrix.Invert(matrix);
+  const transpose = matrix.transpose();
+  const reach = inverseScales(inverse, new Vector3());
+  const sharp = new Vector3();
+  // What the shader's two rules turn back into the move that is wanted.
+  const layers = toLayers(surface, evenDirections(surface, authoredNormals(shapes, surface, matrix)), (move) => {
+    const length = move.length();
+    Vector3.TransformNormalToRef(move, inverse, sharp).divideInPlace(reach);
+    if (Math.min(length, sharp.length()) > SHARP_LENGTH + 0.001) return sharp;
+    Vector3.TransformNormalToRef(move, transpose, move).normalize();
+    return move.scaleInPlace(Math.min(length, SHARP_LENGTH - 0.001));
+  });
+  if (welded) return layers;
+  // A mesh without normals keeps the welded directions.
+  shapes.forEach(({ normals }, part) => {
+    for (let vertex = 0; normals && vertex < normals.length / 3; vertex++) {
+      const length = sharp.fromArray(normals, vertex * 3).length();
+      (length > 0 && length < Infinity ? sharp.normalize() : sharp.setAll(0)).toArray(layers[part], vertex * 4);
+    }
+  });
+  return layers;
+}
+
+/** The most that each local coordinate changes over one world unit. */
+export function inverseScales({ m }: Matrix, result: Vector3): Vector3 {
+  return result.set(
+    Math.sqrt(m[0] * m[0] + m[4] * m[4] + m[8] * m[8]),
+    Math.sqrt(m[1] * m[1] + m[5] * m[5] + m[9] * m[9]),
+    Math.sqrt(m[2] * m[2] + m[6] * m[6] + m[10] * m[10]),
+  );
+}
+
+/** Turns a morph target's directions into what the target adds to those at rest, and to their lengths. */
+function subtractRest(layer: Float32Array, rest: Float32Array): void {
+  const [morphed, still] = [new Vector3(), new Vector3()];
+  for (let at = 0; at < layer.length; at += 4) {
+    layer[at + 3] = morphed.fromArray(layer, at).length() - still.fromArray(rest, at).length();
+    morphed.subtractInPlace(still).toArray(layer, at);
+  }
+}
+
+/** Vertices on one point take the mean of their weights, or they would part. */
+function writeWeights(layers: Float32Array[], parts: readonly IFieldPart[], surface: ISurface, welded: boolean): void {
+  const sums = new Float32Array(surface.points.length / 3);
+  const counts = new Uint32Array(sums.length);
+  parts.forEach(({ weights }, part) =>
+    surface.ids[part].forEach((id, vertex) => {
+      sums[id] += weights?.[vertex] ?? 1;
+      counts[id]++;
+    }),
+  );
+  parts.forEach(({ weights }, part) =>
+    surface.ids[part].forEach((id, vertex) => {
+      layers[part][vertex * 4 + 3] = welded ? sums[id] / counts[id] : (weights?.[vertex] ?? 1);
+    }),
+  );
+}
+
+/** The length that edges are cut to, in sizes of the piece, where the budget allows. */
+const FINEST_EDGE = 0.12;
+
+function gather(vectors: Float32Array, ids: Uint32Array): Float32Array {
+  return new Float32Array(ids.length * 3).map((_, at) => vectors[ids[Math.floor(at / 3)] * 3 + (at % 3)]);
+}
+
+/** Cuts each piece finely enough to curve, small pieces more coarsely, within the budget. */
+function refineParts(
+  parts: readonly IFieldPart[],
+  surface: ISurface,
+  moves: Float32Array,
+  budget: number,
+): (IRefinement | null)[] {
+  const { triangles } = surface;
+  if (triangles.length / 3 > budget || !parts.every((part) => part.refinement)) return parts.map(() => null);
+  const sizes = pieceSizes(surface);
+  const points = swell(surface.points, moves, sizes);
+  const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const limitAt = (id: number): number => Math.sqrt(sizes[id] * largest) || Infinity;
+  // Halving a sliver's length triples it, and a well-shaped triangle goes into four.
+  let cost = 0;
+  for (let at = 0; at < triangles.length; at += 3) {
+    const [a, b, c] = [0, 1, 2].map((corner) => Vector3.FromArray(points, triangles[at + corner] * 3));
+    const longest = Math.max(Vector3.Distance(a, b), Vector3.Distance(b, c), Vector3.Distance(c, a));
+    cost += 2.5 * (longest / limitAt(triangles[at])) ** 1.7;
+  }
+  const share = Math.max(FINEST_EDGE, (cost / budget) ** (1 / 1.7));
+  return parts.map(({ geometry, refinement }, part) => {
+    const ids = surface.ids[part];
+    return refinement!(() =>
+      refine(
+        gather(points, ids),
+        geometry,
+        Float32Array.from(ids, (id) => share * limitAt(id)),
+      ),
+    );
+  });
+}
+
+function balloonLayers(parts: readonly IFieldPart[], coarse: ISurface, settings: IFieldSettings): IBalloonLayers[] {
+  const { matrix } = settings;
+  let moves = evenDirections(coarse);
+  let surface = coarse;
+  const refinements = refineParts(parts, coarse, moves, settings.balloonTriangles);
+  if (refinements[0]) {
+    const shapes = parts.map(({ geometry }, part) =>
+      refineGeometry({ ...geometry, attributes: new Map() }, refinements[part]),
+    );
+    surface = buildSurface(shapes, matrix);
+    const fine = coarse.ids.map((ids, part) => ({ positions: extend(gather(moves, ids), 3, refinements[part]) }));
+    moves = placePoints(fine, surface.ids, surface.points.length / 3, Matrix.Identity());
+  }
+  const balloon = findBalloon(surface, moves);
+  const [inverse, transpose] = [Matrix.Invert(matrix), matrix.transpose()];
+  const fills = toLayers(surface, balloon.fills, (fill) => Vector3.TransformNormalToRef(fill, inverse, fill));
+  const normals = toLayers(surface, balloon.normals, (normal) =>
+    Vector3.TransformNormalToRef(normal, transpose, normal).normalize(),
+  );
+  return refinements.map((refinement, part) => ({
+    refinement,
+    fills: fills[part],
+    normals: normals[part],
+    fullAt: balloon.fullAt,
+  }));
+}
+
+/** Prepares meshes that share a local space, such as the primitives of one glTF mesh, to inflate as one. */
+export function buildFields(parts: readonly IFieldPart[], settings: IFieldSettings): IInflateField[] {
+  const shapes = parts.map((part) => part.geometry);
+  const surface = buildSurface(shapes, settings.matrix);
+  const directions = directionLayers(shapes, surface, settings);
+  const morphs: Float32Array[][] = parts.map(() => []);
+  for (let target = 0; parts.some((part) => part.morphs[target]); target++) {
+    const morphed = parts.map((part) => ({ ...part.geometry, ...part.morphs[target] }));
+    const points = placePoints(morphed, surface.ids, surface.points.length / 3, settings.matrix);
+    directionLayers(morphed, { ...surface, points }, settings).forEach((layer, part) => {
+      subtractRest(layer, directions[part]);
+      if (parts[part].morphs[target]) morphs[part].push(layer);
+    });
+  }
+  writeWeights(directions, parts, surface, settings.welded);
+  const balloons = settings.balloonTriangles > 0 ? balloonLayers(parts, surface, settings) : [];
+  return parts.map((_, part) => ({
+    directions: directions[part],
+    morphs: morphs[part],
+    balloon: balloons[part] ?? null,
+  }));
+}
+
+/** The field's layers from the lowest up, for the vertices of `refinement`. */
+export function layersOf(
+  { directions, morphs, balloon }: IInflateField,
+  refinement: IRefinement | null,
+): Float32Array[] {
+  const even = [directions, ...morphs].map((layer) => extend(layer, 4, refinement));
+  if (!balloon) return even;
+  const missing = balloon.refinement ? null : refinement;
+  return [extend(balloon.normals, 4, missing), extend(balloon.fills, 4, missing), ...even];
+}

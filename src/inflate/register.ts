@@ -1,7 +1,0 @@
-import { registerInflateBlock } from "./inflateBlock.js";
-import { registerInflatePlugin } from "./inflateMaterialPlugin.js";
-
-export function registerInflateClasses(): void {
-  registerInflatePlugin();
-  registerInflateBlock();
-}

@@ -1,0 +1,82 @@
+import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { worldMatrixNow } from "../../engine/meshes/meshState.js";
+import { hullOf, MAP_SPAN, sampleDepthMap, type IDepthMap } from "../shape/depthMap.js";
+import { cutDecal, levelSheet } from "./decalGeometry.js";
+import { Surface } from "./surface.js";
+
+/** Where a puddle lies: its decal, and the space of that decal, which follows the host. */
+export class Decal {
+  public readonly toWorld = Matrix.Identity();
+  public readonly fromWorld = Matrix.Identity();
+  /** The water's surface at the puddle's centre, in the world: now, and when it was laid. */
+  public readonly origin = new Vector3();
+  public readonly restOrigin = new Vector3();
+  /** The width and length of the depth map in scene units. */
+  public readonly span = new Vector2(1, 1);
+  /** Null while there is no decal. */
+  public depthMap: IDepthMap | null = null;
+  /** The world height of the surface at the point that `mapDepthAt` was last asked about. */
+  public surfaceHeight = NaN;
+
+  /** Counts the times that it was laid. */
+  public version = 0;
+
+  private surface = new Surface([]);
+  private readonly toHost = Matrix.Identity();
+  private readonly local = new Vector3();
+  private hostFlag = NaN;
+
+  public constructor(
+    private readonly mesh: Mesh,
+    private readonly host: AbstractMesh | null,
+  ) {}
+
+  /** Cuts the decal. False if it misses the host, or if the host's surface is more than `maxGap` above or below. */
+  public lay(depthMap: IDepthMap, position: Vector3, size: Vector2, angle: number, maxGap: number): boolean {
+    const { host, mesh, span } = this;
+    span.copyFrom(size).scaleInPlace(MAP_SPAN);
+    const hull = hullOf(depthMap, span.x, span.y);
+    const reach = Math.max(span.x, span.y) / 2;
+    const frame = Matrix.RotationY(angle).setTranslation(position);
+    const { surface, height } = host
+      ? cutDecal(host, Matrix.Invert(frame), hull, reach)
+      : { surface: levelSheet(hull, reach), height: 0 };
+    const hit = Math.abs(height) <= maxGap && surface.positions.length > 0;
+    this.depthMap = hit ? depthMap : null;
+    if (!hit) return false;
+    this.surface = surface;
+    this.version++;
+    this.restOrigin.set(position.x, position.y + height, position.z);
+    frame.setTranslation(this.restOrigin);
+    this.toHost.copyFrom(host ? frame.multiply(Matrix.Invert(host.computeWorldMatrix(true))) : frame);
+    mesh.setVerticesData("position", new Float32Array(surface.positions));
+    mesh.setIndices(Array.from({ length: surface.positions.length / 3 }, (_, index) => index));
+    this.hostFlag = NaN;
+    this.follow();
+    return true;
+  }
+
+  /** Moves with the host. */
+  public follow(): void {
+    const hostWorld = this.host ? worldMatrixNow(this.host) : Matrix.IdentityReadOnly;
+    if (hostWorld.updateFlag === this.hostFlag) return;
+    this.hostFlag = hostWorld.updateFlag;
+    this.toHost.multiplyToRef(hostWorld, this.toWorld);
+    this.toWorld.invertToRef(this.fromWorld);
+    this.toWorld.getTranslationToRef(this.origin);
+    this.mesh.freezeWorldMatrix(this.toWorld);
+  }
+
+  /** The depth map over or under a world point: -1 off the decal. */
+  public mapDepthAt(point: Vector3): number {
+    if (!this.depthMap) return -1;
+    const local = Vector3.TransformCoordinatesToRef(point, this.fromWorld, this.local);
+    const depth = sampleDepthMap(this.depthMap, local.x / this.span.x + 0.5, local.z / this.span.y + 0.5);
+    if (depth <= 0) return depth;
+    local.y = this.surface.heightAt(local.x, local.z, local.y);
+    this.surfaceHeight = Vector3.TransformCoordinatesToRef(local, this.toWorld, local).y;
+    return Number.isNaN(this.surfaceHeight) ? -1 : depth;
+  }
+}

@@ -1,0 +1,164 @@
+import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
+import { beforeEachSubMesh, hideFromPicks } from "../engine/meshes/drawHooks.js";
+import { markLightsChanged, setEffectiveSideOrientation } from "../engine/meshes/meshState.js";
+import { proxiesOf } from "../engine/meshes/proxies.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { wrapMethod } from "../engine/wrapMethod.js";
+import type { ShardSet } from "./shardSet.js";
+import { ShardSkeleton } from "./shardSkeleton.js";
+
+// The material is first, because setting it on a mesh with an unusual side orientation changes the material.
+const FOLLOWED = (
+  "material sideOrientation receiveShadows visibility renderingGroupId alphaIndex hasVertexAlpha useVertexColors " +
+  "applyFog renderOutline outlineColor outlineWidth renderOverlay overlayColor overlayAlpha decalMap metadata"
+).split(" ");
+
+/**
+ * Draws a mesh's shards, with its material, lights and settings. Like a level of detail, it is blocked: no pass draws
+ * it unless the original's `getLOD` hands it over, so it appears wherever the original is listed, and nowhere else.
+ */
+export class ShardMesh extends Mesh {
+  public readonly bones: ShardSkeleton;
+  public shards: ShardSet | null = null;
+  /** Lets passes see the mesh while they are asked to compile for it. */
+  public exposed = false;
+
+  private readonly ownId = this.uniqueId;
+  private readonly model: Mesh;
+
+  public constructor(public readonly original: AbstractMesh) {
+    super(`${original.name} shards`, original.getScene());
+    const model = (this.model = sourceOf(original));
+    proxiesOf(this.getScene()).originals.set(this, original);
+    // Without one, Babylon would make the scene a default material.
+    this.material = model.material;
+    this.subMeshes = [];
+    this.isPickable = false;
+    hideFromPicks(this);
+    this.doNotSerialize = true;
+    this.alwaysSelectAsActiveMesh = true;
+    this.doNotSyncBoundingInfo = true;
+    this.numBoneInfluencers = 1;
+    this.skeleton = this.bones = new ShardSkeleton(this.getScene());
+    beforeEachSubMesh(this, (index) => this.beforeDrawing(index));
+    this.onBeforeBindObservable.add(() => {
+      // A shard has an inner face with normals of its own, which a double-sided outer face would fight with.
+      this.getEngine().depthCullingState.cull = true;
+      // A highlight layer sets its stencil from these two.
+      model.onBeforeBindObservable.notifyObservers(model);
+    });
+    this.onAfterRenderObservable.add(() => model.onAfterRenderObservable.notifyObservers(model));
+  }
+
+  public override get isBlocked(): boolean {
+    return !this.exposed;
+  }
+
+  public override getBoundingInfo(): BoundingInfo {
+    return this.original?.getBoundingInfo() ?? super.getBoundingInfo();
+  }
+
+  public override refreshBoundingInfo(): Mesh {
+    return this;
+  }
+
+  public override getMaterialForRenderPass(renderPassId: number): Material | undefined {
+    return this.model.getMaterialForRenderPass(renderPassId);
+  }
+
+  /** The GPU picker's material looks up the mesh that it is bound for, and waits for ever on one that it does not know. */
+  public override render(subMesh: SubMesh, enableAlphaMode: boolean, replacement?: AbstractMesh): Mesh {
+    const bound = this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)?.onBindObservable;
+    const unwrap = bound && wrapMethod(bound, "notifyObservers", (notify) => () => notify(this.model));
+    try {
+      return super.render(subMesh, enableAlphaMode, replacement);
+    } finally {
+      unwrap?.();
+    }
+  }
+
+  /** Glow and highlight layers know a mesh by its id, and users' callbacks by its name. */
+  public useOriginalId(shared: boolean): void {
+    this.name = shared ? this.original.name : this.id;
+    this.uniqueId = shared ? this.model.uniqueId : this.ownId;
+  }
+
+  /** Takes over a set that the caller holds. The submeshes are kept, and with them their compiled shaders. */
+  public setShards(shards: ShardSet): void {
+    const kept = this.subMeshes.splice(0);
+    const kinds = String(this.getVerticesDataKinds());
+    this.dropShards();
+    this.shards = shards;
+    this.bones.resize(shards.shardCount * shards.bonesPerShard, shards.bonesPerPage);
+    // An empty submesh that has bounds fits any geometry, and keeps Babylon from reading all positions to find some.
+    const placeholder = new SubMesh(0, 0, 0, 0, 0, this, this, false);
+    placeholder.setBoundingInfo(new BoundingInfo(this.position, this.position));
+    shards.geometry.applyToMesh(this);
+    this.subMeshes = shards.batches.map(({ part, start, count }, index) => {
+      const subMesh = kept[index] ?? this.addSubMesh(index);
+      subMesh.materialIndex = shards.materialIndices[part];
+      subMesh.verticesCount = this.getTotalVertices();
+      subMesh.indexStart = start;
+      subMesh.indexCount = count;
+      return subMesh;
+    });
+    for (const spare of [placeholder, ...kept.slice(this.subMeshes.length)]) {
+      this.subMeshes.push(spare);
+      spare.dispose();
+    }
+    const inStrips = this.model.subMeshes.some((part) => isStripOrFan(fillModeOf(part)));
+    this.overrideRenderingFillMode = inStrips
+      ? Constants.MATERIAL_TriangleFillMode
+      : this.model.overrideRenderingFillMode;
+    if (kinds !== String(this.getVerticesDataKinds())) this.resetDrawCache();
+  }
+
+  /** Copies what the user has changed on the original. */
+  public follow(): void {
+    const from = this.model as unknown as Record<string, unknown>;
+    const to = this as unknown as Record<string, unknown>;
+    for (const name of FOLLOWED) {
+      if (to[name] !== from[name]) to[name] = from[name];
+    }
+    this.layerMask = this.original.layerMask;
+    const lights = this.model.lightSources;
+    let same = lights.length === this.lightSources.length;
+    for (let index = 0; same && index < lights.length; index++) same = lights[index] === this.lightSources[index];
+    if (same) return;
+    this.lightSources.splice(0, Infinity, ...lights);
+    markLightsChanged(this);
+  }
+
+  public override dispose(): void {
+    if (this.isDisposed()) return;
+    this.useOriginalId(false);
+    this.dropShards();
+    this.bones.dispose();
+    super.dispose();
+  }
+
+  private dropShards(): void {
+    this.geometry?.releaseForMesh(this);
+    this.shards?.release();
+    this.shards = null;
+  }
+
+  private addSubMesh(index: number): SubMesh {
+    this.subMeshes.length = index;
+    const subMesh = new SubMesh(0, 0, 0, 0, 0, this, this, false);
+    wrapMethod(subMesh, "getBoundingInfo", () => () => this.getBoundingInfo());
+    return subMesh;
+  }
+
+  private beforeDrawing(subMeshIndex: number): void {
+    this.bones.page = this.shards!.batches[subMeshIndex].page;
+    const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.sideOrientation;
+    setEffectiveSideOrientation(this, this.scaling.x < 0 ? 1 - orientation : orientation);
+  }
+}

@@ -1,0 +1,96 @@
+import { definePacked } from "../../render/shader/packed.js";
+import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
+
+// Precipitation is placed in metres from the eye, which keeps it exact far from the origin.
+
+export const Lens = /* @__PURE__ */ definePacked("Lens", "Vector4", { forward: "xyz", orthographic: "w" });
+
+export const ViewScale = /* @__PURE__ */ definePacked("ViewScale", "Vector4", {
+  /** A pixel's size in metres: at a depth of 1 m, or anywhere in an orthographic view. */
+  pixel: "x",
+  /** How far single particles are drawn. */
+  radius: "y",
+  unitsPerMeter: "z",
+  hasDryVolumes: "w",
+});
+
+export const Traits = /* @__PURE__ */ definePacked("Traits", "Vector4", {
+  /** Two numbers from 0 to 1 that a particle keeps for its whole fall. */
+  shadeRandom: "x",
+  sizeRandom: "y",
+  /** Which vertex of its triangle this is: 0, 1 or 2. */
+  corner: "z",
+  inNearTier: "w",
+});
+
+export const Presence = /* @__PURE__ */ definePacked("Presence", "Vector2", {
+  /** From 0 to 1, as the rate brings the particle in. */
+  share: "x",
+  /** The depth to which its tier fills the view. */
+  reach: "y",
+});
+
+/** What any falling particle needs: how it is seen, how it fades, and the gusts. */
+export const particleChunk: IShaderChunk = {
+  name: "particle",
+  needs: [Lens, ViewScale, Presence],
+  constants: {
+    MIN_DEPTH_M: 0.01,
+    /** It fades out over the last third of its tier's reach. */
+    FAR_FADE_RATE: 3,
+    /** It fades in from 0.32 to 1.12 m before the lens, or nearer within a radius under this. */
+    NEAR_FADE_RADIUS_M: 6,
+    NEAR_FADE_RATE: 1.25,
+    NEAR_FADE_OFFSET: 0.4,
+    FRONT_WEIGHTS: [0.45, 0.35, 0.2],
+    /** How much a full gust adds to the particles' strength. */
+    GUST_GAIN: 1.8,
+    /** Anything fainter is not drawn. */
+    MIN_ALPHA: 0.008,
+    BEHIND_EYE_M: 1000,
+  },
+  glsl: /* glsl */ `
+struct CbParticleView { vec3 toEye; float depth; float range; float pixel; };
+CbParticleView cbParticleView(vec3 position, CbLens lens, CbViewScale scale) {
+  float depth = dot(position, lens.forward);
+  float range = mix(length(position), depth, lens.orthographic);
+  vec3 toEye = -mix(position / max(range, 0.001), lens.forward, lens.orthographic);
+  return CbParticleView(toEye, depth, range, scale.pixel * mix(max(depth, MIN_DEPTH_M), 1.0, lens.orthographic));
+}
+// From -1 to 1. The matrix takes a position to the phases of three fronts.
+float cbGust(vec3 position, mat4 waves) {
+  vec3 fronts = abs(fract((waves * vec4(position, 1.0)).xyz) - 0.5) * 4.0 - 1.0;
+  return dot(fronts * (1.5 - 0.5 * fronts * fronts), FRONT_WEIGHTS);
+}
+float cbParticleStrength(CbParticleView seen, CbPresence presence, float gust, CbLens lens, CbViewScale scale) {
+  float far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / scale.radius);
+  float near = seen.depth / min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
+  float fades = clamp((1.0 - far) * FAR_FADE_RATE, 0.0, 1.0) * clamp(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET, 0.0, 1.0);
+  return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
+}
+// Folds a triangle that shows nothing to a point behind the eye.
+vec3 cbUnlessHidden(vec3 corner, float alpha, CbLens lens) {
+  return alpha < MIN_ALPHA ? -BEHIND_EYE_M * lens.forward : corner;
+}`,
+  wgsl: /* wgsl */ `
+struct CbParticleView { toEye: vec3f, depth: f32, range: f32, pixel: f32 }
+fn cbParticleView(position: vec3f, lens: CbLens, scale: CbViewScale) -> CbParticleView {
+  let depth = dot(position, lens.forward);
+  let range = mix(length(position), depth, lens.orthographic);
+  let toEye = -mix(position / max(range, 0.001), lens.forward, lens.orthographic);
+  return CbParticleView(toEye, depth, range, scale.pixel * mix(max(depth, MIN_DEPTH_M), 1.0, lens.orthographic));
+}
+fn cbGust(position: vec3f, waves: mat4x4f) -> f32 {
+  let fronts = abs(fract((waves * vec4f(position, 1.0)).xyz) - 0.5) * 4.0 - 1.0;
+  return dot(fronts * (1.5 - 0.5 * fronts * fronts), FRONT_WEIGHTS);
+}
+fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, gust: f32, lens: CbLens, scale: CbViewScale) -> f32 {
+  let far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / scale.radius);
+  let near = seen.depth / min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
+  let fades = saturate((1.0 - far) * FAR_FADE_RATE) * saturate(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET);
+  return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
+}
+fn cbUnlessHidden(corner: vec3f, alpha: f32, lens: CbLens) -> vec3f {
+  return select(corner, -BEHIND_EYE_M * lens.forward, alpha < MIN_ALPHA);
+}`,
+};

@@ -1,0 +1,155 @@
+import { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Cleanup } from "../../core/cleanup.js";
+import { frameSeconds } from "../../core/frameLoop.js";
+import { clamp } from "../../core/math.js";
+import { uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
+import type { GraphMesh } from "../../render/graphMesh.js";
+import { isEnvironmentReady } from "../../render/sceneLights.js";
+import type { View } from "../../render/view.js";
+import { fallDirectionToRef } from "../dropPhysics.js";
+import { ShelterReader } from "../shelter/shelterReader.js";
+import type { IRainSource } from "../weather.js";
+import { EyeVelocity } from "./eyeVelocity.js";
+import { FallMotion } from "./fallMotion.js";
+import { gustWavesToRef } from "./gustWaves.js";
+import { createLayer, type ILayerOptions } from "./layer.js";
+import { ToneBlock, ToneLevel } from "./lightBlocks.js";
+import { Lens, ViewScale } from "./particleChunk.js";
+import { ScatteredLight } from "./scatteredLight.js";
+
+/** The options of a behavior that makes something fall. */
+export interface IPrecipitationSettings extends IRainSource {
+  readonly gusts: number;
+  readonly radius: number;
+  readonly color: Color3;
+  readonly opacity: number;
+  readonly layerMask: number;
+  readonly renderingGroupId: number;
+}
+
+const ALL_LAYERS = 0xffffffff;
+/** Blended before gamma, as under an HDR pipeline, the same alpha would show far more on a dark ground. */
+const LINEAR_BLEND_SCALE = 0.6;
+const DARKEST_KNEE = 0.25;
+
+/** Something that falls around the cameras of a scene, or around one: its layers, and what they share. */
+export class Precipitation {
+  public readonly scene: Scene;
+  public readonly motion = new FallMotion();
+  public readonly shelter: ShelterReader;
+  public readonly light: ScatteredLight;
+  // These hold the view that is being drawn.
+  public readonly lens = Lens.create();
+  public readonly scale = ViewScale.create();
+  public readonly gustWaves = Matrix.Zero();
+  public readonly fall = new Vector3();
+
+  private readonly camera: Camera | null;
+  private readonly layers: GraphMesh[] = [];
+  private readonly toneLevel = ToneLevel.create();
+  private readonly velocities = new WeakMap<Camera, EyeVelocity>();
+  /** The length of the frame for the camera's velocity, or 0 while the clock stands still. */
+  private frameSeconds = 0;
+  private timeWasSet = false;
+  private preparedView = NaN;
+
+  public constructor(
+    public readonly settings: IPrecipitationSettings,
+    target: Scene | Camera,
+    maxLamps: number,
+    private readonly cleanup: Cleanup,
+    private readonly onError: (message: string) => void,
+  ) {
+    this.camera = target instanceof Camera ? target : null;
+    this.scene = target instanceof Camera ? target.getScene() : target;
+    this.shelter = cleanup.own(new ShelterReader(this.scene, settings.quality, settings, this.camera));
+    this.light = new ScatteredLight(this.scene, maxLamps);
+    this.followSettings();
+  }
+
+  /** What an alpha that was tuned for a gamma-space frame is multiplied by. */
+  public get blendScale(): number {
+    return this.scene.imageProcessingConfiguration.applyByPostProcess ? LINEAR_BLEND_SCALE : 1;
+  }
+
+  /** Adds a draw. Its mesh stays listed while nothing falls, in case the scene's list is frozen. */
+  public addLayer(name: string, options: ILayerOptions): GraphMesh {
+    const prepare = (view: View, subMesh: SubMesh): boolean =>
+      this.prepare(view, subMesh.getMesh()) && options.prepare(view, subMesh);
+    const layer = this.cleanup.own(createLayer(name, this.scene, { ...options, prepare }, this.onError));
+    this.layers.push(layer);
+    this.followSettings();
+    return layer;
+  }
+
+  /** The gamma-space colour and the alpha of a particle in the scene's light. `tone` multiplies that light. */
+  public shade(position: Source, toEye: Source, tone: Source, alpha: Source): Source {
+    const light = this.light.fromAll(position, toEye);
+    return wire(new ToneBlock(), {
+      light,
+      tone,
+      alpha,
+      tint: uniform("color", this.settings.color),
+      level: uniform("level", this.toneLevel),
+    });
+  }
+
+  /** For when an option has changed. */
+  public followSettings(): void {
+    const { enabled, rate, opacity, layerMask, renderingGroupId } = this.settings;
+    this.shelter.active = enabled && rate > 0 && opacity > 0;
+    for (const { mesh } of this.layers)
+      Object.assign(mesh, { renderingGroupId, layerMask: this.camera ? ALL_LAYERS : layerMask });
+  }
+
+  public forgetPast(): void {
+    this.motion.reset();
+    this.timeWasSet = true;
+  }
+
+  /** The shaders are compiled even for a clear sky, so that the first drop costs no stall. */
+  public isReady(): boolean {
+    return (
+      [...this.layers, this.shelter].map((part) => part.isReady()).every(Boolean) && isEnvironmentReady(this.scene)
+    );
+  }
+
+  /** Once a frame. `running` is false while the clock stands still. `fallSpeeds` has one for each class of size. */
+  public update(running: boolean, fallSpeeds: readonly number[]): void {
+    const { time, wind, gusts } = this.settings;
+    this.motion.update(time, fallSpeeds, wind, gusts);
+    fallDirectionToRef(this.settings, this.fall);
+    this.frameSeconds = running && !this.timeWasSet ? frameSeconds(this.scene) : 0;
+    this.timeWasSet = false;
+  }
+
+  /** In m/s. It is the camera's own, since in a mirror's pass the view's eye is its image. */
+  public eyeVelocityToRef({ camera, unitsPerMeter }: View, result: Vector3): Vector3 {
+    if (!this.velocities.has(camera)) this.velocities.set(camera, new EyeVelocity());
+    const position = camera.globalPosition.scaleToRef(1 / unitsPerMeter, result);
+    return result.copyFrom(this.velocities.get(camera)!.update(position, this.scene.getFrameId(), this.frameSeconds));
+  }
+
+  /** Fills in what the layers of one view share, or says that nothing falls for it. */
+  private prepare(view: View, mesh: AbstractMesh): boolean {
+    const { shelter, light } = this;
+    const { camera, pixel, unitsPerMeter } = view;
+    const { radius, time } = this.settings;
+    if (!shelter.active || !(camera.layerMask & mesh.layerMask) || !shelter.serves(camera)) return false;
+    if (view.version === this.preparedView) return true;
+    this.preparedView = view.version;
+    shelter.prepare(camera, view.origin);
+    light.gather(view, radius, mesh);
+    this.lens.set({ forward: view.forward, orthographic: view.orthographic });
+    this.scale.set({ pixel, radius, unitsPerMeter, hasDryVolumes: shelter.dryVolumeCount > 0 });
+    gustWavesToRef(view.eye, this.motion.drift, time, this.gustWaves);
+    const { x, y, z } = light.ambient;
+    this.toneLevel.set({ knee: clamp(Math.sqrt(x + y + z), DARKEST_KNEE, 1), linearBlend: this.blendScale < 1 });
+    return true;
+  }
+}

@@ -1,0 +1,48 @@
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { Matrix, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { uniforms, type Source } from "../../../render/graph/nodeGraph.js";
+import type { View } from "../../../render/view.js";
+import { BendU, BendV, MirrorArea } from "../reflectionBlock.js";
+import { WATER_QUALITY } from "../waterQuality.js";
+import type { IMirrorSurface } from "./mirrorPass.js";
+import { mirrorsOf } from "./mirrors.js";
+
+/** Mirrored things are taken to be this far beyond the water, as a share of the whole way to them. */
+const BEND = 0.4;
+
+/** Where one surface finds its image in the mirror of the view that is being drawn. */
+export class MirrorLookup {
+  /** From an offset from the surface's origin to the mirror's texture. */
+  public readonly toMirror = Matrix.Zero();
+  public texture: BaseTexture | null = null;
+
+  private readonly bendU = BendU.create();
+  private readonly bendV = BendV.create();
+  private readonly area = MirrorArea.create().value;
+
+  public constructor(private readonly surface: IMirrorSurface) {}
+
+  /** For a `WaterReflectionBlock`. */
+  public inputs(): Record<string, Source> {
+    return uniforms({ bendU: this.bendU, bendV: this.bendV, area: this.area });
+  }
+
+  /** Only `rough` water takes several samples. */
+  public prepare(view: View, origin: Vector3, rough: boolean): void {
+    const { surface, toMirror } = this;
+    const scene = surface.mesh.getScene();
+    const mirrors = mirrorsOf(scene).viewOf(view.camera);
+    const visible = scene.renderTargetsEnabled ? mirrors?.visibilityOf(surface) : null;
+    this.texture = visible?.pass?.target ?? null;
+    this.bendU.set({ mirrorWeight: visible?.pass ? visible.weight : 0 });
+    this.bendV.set({ samples: visible?.pass && rough ? WATER_QUALITY[surface.quality].samples : 1 });
+    if (!mirrors || !visible?.pass) return void toMirror.copyFrom(Matrix.IdentityReadOnly);
+    this.area.copyFrom(visible.pass.area.value);
+    Matrix.TranslationToRef(origin.x, origin.y, origin.z, toMirror);
+    const { m } = toMirror.multiplyToRef(mirrors.toScreen, toMirror);
+    const bend = view.orthographic ? view.unitsPerMeter : BEND;
+    const gradientOf = (axis: number): number[] => [0, 4, 8].map((row) => bend * (m[row + axis] - m[row + 3] / 2));
+    this.bendU.set({ gradient: gradientOf(0) });
+    this.bendV.set({ gradient: gradientOf(1) });
+  }
+}

@@ -1,0 +1,217 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
+import { removeFrom } from "../../../core/lists.js";
+import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
+import type { Quality } from "../../../core/quality.js";
+import { unitsPerMeter } from "../../../core/units.js";
+import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
+import { overridesOf } from "../../../engine/overrides.js";
+import { guardRenderTarget, overrideForMirror } from "../../../engine/sidePasses.js";
+import { showsInMirrors } from "../../../render/effectMesh.js";
+import { MirrorArea } from "../reflectionBlock.js";
+import { mirrorProjectionToRef, screenRectToRef } from "./mirrorMath.js";
+
+/** Ripples and streaks read this far around a surface, in halves of the screen. */
+const MARGIN_X = 0.04;
+const MARGIN_Y = 0.14;
+/** Ground within this many metres over the water is not mirrored. */
+const SKIN = 0.004;
+const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
+
+/** Level water that may mirror the scene. */
+export interface IMirrorSurface {
+  readonly mesh: AbstractMesh;
+  readonly quality: Quality;
+  /** The world height of its plane. */
+  readonly height: number;
+  /** Whether it has anything to draw, and whether that includes a mirror. */
+  readonly shown: boolean;
+  readonly wantsMirror: boolean;
+  readonly reflectionExclude: MeshFilter | null;
+  /** Set to whether a drawn camera has it in view. */
+  seen: boolean;
+}
+
+/** A surface as one camera sees it. */
+export interface IVisibleSurface {
+  readonly surface: IMirrorSurface;
+  /** What it covers of the screen, and the area of that. */
+  readonly rect: Vector4;
+  area: number;
+  pass: MirrorPass | null;
+  /** How much of the pass shows, from 0 to 1. */
+  weight: number;
+}
+
+/** The image that the surfaces at one height share, for one camera. It is linear, and clear where it shows nothing. */
+export class MirrorPass {
+  public readonly target: RenderTargetTexture;
+  /** The drawn part of the image. */
+  public readonly area = MirrorArea.create();
+  /** NaN while the pass is free. */
+  public height = NaN;
+
+  private readonly scene: Scene;
+  private readonly rect = new Vector4(-1, -1, 1, 1);
+  private readonly meshRect = new Vector4();
+  private readonly viewport = new Viewport(0, 0, 1, 1);
+  private readonly plane = new Plane(0, -1, 0, 0);
+  private readonly view = Matrix.Zero();
+  private readonly projection = Matrix.Zero();
+  private readonly mirroredProjection = Matrix.Zero();
+  private readonly viewProjection = Matrix.Zero();
+  private readonly eye = new Vector3();
+  private readonly meshes: AbstractMesh[] = [];
+  private host: RenderTargetTexture[] | null = null;
+  private overridesBefore = 0;
+  private warming = false;
+  private warm = false;
+
+  public constructor(
+    private readonly camera: Camera,
+    private readonly visible: readonly IVisibleSurface[],
+  ) {
+    const scene = (this.scene = camera.getScene());
+    const canHalfFloat = scene.getEngine().getCaps().textureHalfFloatRender;
+    const target = (this.target = new RenderTargetTexture("puddleMirror", 4, scene, {
+      type: canHalfFloat ? Constants.TEXTURETYPE_HALF_FLOAT : Constants.TEXTURETYPE_UNSIGNED_BYTE,
+      samplingMode: Constants.TEXTURE_BILINEAR_SAMPLINGMODE,
+    }));
+    guardRenderTarget(scene, target);
+    target.anisotropicFilteringLevel = 1;
+    target.activeCamera = camera;
+    target.useCameraPostProcesses = false;
+    target.ignoreCameraViewport = true;
+    target.disableImageProcessing = true;
+    // The prepass would switch image processing back on in the middle of the pass.
+    Object.assign(target, { noPrePassRenderer: true });
+    target.clearColor = new Color4(0, 0, 0, 0);
+    target.getCustomRenderList = () => this.listMeshes();
+    // A frozen mesh does not prepare its material for a pass that it has not been drawn in.
+    target.customIsReadyFunction = (mesh) =>
+      mesh.isReady(scene.performancePriority === ScenePerformancePriority.Aggressive || hasFrozenActiveMeshes(scene));
+    target.onBeforeRenderObservable.add(() => this.begin());
+    target.onAfterRenderObservable.add(() => overridesOf(scene).restore(this.overridesBefore));
+  }
+
+  /** Compiles what the pass may draw, without a frame. */
+  public isReady(): boolean {
+    this.warming = this.warm = true;
+    try {
+      return this.target.isReadyForRendering() && this.warm;
+    } finally {
+      this.warming = false;
+    }
+  }
+
+  /** Has the scene draw the pass in this frame if a surface shows it, at `scale` of the camera's pixels. */
+  public schedule(scale: number): void {
+    const { scene, camera, rect, target } = this;
+    rect.set(1, 1, -1, -1);
+    for (const { pass, rect: own } of this.visible) {
+      if (pass !== this) continue;
+      rect.set(Math.min(rect.x, own.x), Math.min(rect.y, own.y), Math.max(rect.z, own.z), Math.max(rect.w, own.w));
+    }
+    if (rect.z <= rect.x) return this.list(null);
+    // A camera's own targets come after its shadow maps, but a frame graph runs only the scene's.
+    this.list((scene.frameGraph ? scene : camera).customRenderTargets);
+
+    const engine = scene.getEngine();
+    const output = camera.outputRenderTarget;
+    const width = Math.ceil((output?.getRenderWidth() ?? engine.getRenderWidth(true)) * camera.viewport.width * scale);
+    const height = Math.ceil(
+      (output?.getRenderHeight() ?? engine.getRenderHeight(true)) * camera.viewport.height * scale,
+    );
+    if (target.getRenderWidth() !== width || target.getRenderHeight() !== height) target.resize({ width, height });
+    // Whole texels, so that the image does not shimmer as the drawn part changes.
+    const left = Math.max(0, Math.floor(((rect.x - MARGIN_X + 1) / 2) * width));
+    const bottom = Math.max(0, Math.floor(((rect.y - MARGIN_Y + 1) / 2) * height));
+    const right = Math.min(width, Math.ceil(((rect.z + MARGIN_X + 1) / 2) * width));
+    const top = Math.min(height, Math.ceil(((rect.w + MARGIN_Y + 1) / 2) * height));
+    this.viewport.x = left;
+    this.viewport.y = bottom;
+    this.viewport.width = right - left;
+    this.viewport.height = top - bottom;
+    rect.set((2 * left) / width - 1, (2 * bottom) / height - 1, (2 * right) / width - 1, (2 * top) / height - 1);
+    this.area.set({
+      lowest: [(left + 0.5) / width, (bottom + 0.5) / height],
+      highest: [(right - 0.5) / width, (top - 0.5) / height],
+    });
+    this.projection.copyFrom(camera.getProjectionMatrix());
+  }
+
+  public dispose(): void {
+    this.list(null);
+    this.target.dispose();
+  }
+
+  private list(host: RenderTargetTexture[] | null): void {
+    if (this.host !== host) removeFrom(this.host, this.target);
+    if (host && !host.includes(this.target)) host.push(this.target);
+    this.host = host;
+  }
+
+  private begin(): void {
+    const { scene, camera, plane, view, eye } = this;
+    const engine = scene.getEngine();
+    const height = this.height || 0;
+    plane.d = height;
+    Matrix.ReflectionToRef(plane, view);
+    view.multiplyToRef(camera.getViewMatrix(), view);
+    eye.copyFrom(camera.globalPosition).y = 2 * height - camera.globalPosition.y;
+    plane.d += SKIN * unitsPerMeter(scene);
+    const overrides = overridesOf(scene);
+    this.overridesBefore = overrides.mark;
+    overrides.onRestore(() => scene.updateTransformMatrix());
+    overrideForMirror(scene, eye);
+    // Logarithmic depth overwrites the near plane, so there a spare clip plane cuts at the water.
+    const spare =
+      this.visible[0]?.surface.mesh.material?.useLogarithmicDepth && CLIP_PLANES.find((name) => !scene[name]);
+    if (spare) overrides.set(scene, spare, plane);
+    if (this.warming) return;
+    view.multiplyToRef(this.projection, this.viewProjection);
+    const { projection, rect, mirroredProjection } = this;
+    mirrorProjectionToRef(projection, view, plane.d - eye.y, rect, camera.maxZ, engine, mirroredProjection);
+    scene.setTransformMatrix(view, mirroredProjection);
+    engine.setViewport(this.viewport, 1, 1);
+  }
+
+  private listMeshes(): AbstractMesh[] {
+    const { scene, meshes } = this;
+    let count = 0;
+    for (const mesh of scene.meshes) {
+      if (!mesh.subMeshes?.length || (mesh.layerMask & this.camera.layerMask) === 0 || !showsInMirrors(mesh)) continue;
+      // Hidden meshes are compiled for too, so that a bolt costs no compile when it strikes.
+      if (this.warming) this.warm = mesh.isReady(true) && this.warm;
+      else if (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh)) meshes[count++] = mesh;
+    }
+    meshes.length = count;
+    return meshes;
+  }
+
+  private shows(mesh: AbstractMesh): boolean {
+    const { meshRect } = this;
+    if (this.scene.frameGraph) mesh.computeWorldMatrix();
+    const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
+    if (mesh.infiniteDistance || (mesh.alwaysSelectAsActiveMesh && mesh.doNotSyncBoundingInfo)) {
+      meshRect.set(-1, -1, 1, 1);
+    } else if (maximumWorld.y <= this.plane.d) return false;
+    else if (!screenRectToRef(minimumWorld, maximumWorld, this.viewProjection, meshRect)) return false;
+    let shown = false;
+    for (const { pass, rect, surface } of this.visible) {
+      if (pass !== this) continue;
+      if (matchesFilter(surface.reflectionExclude, mesh)) return false;
+      shown ||=
+        Math.max(meshRect.x - rect.z, rect.x - meshRect.z) < MARGIN_X &&
+        Math.max(meshRect.y - rect.w, rect.y - meshRect.w) < MARGIN_Y;
+    }
+    return shown;
+  }
+}
