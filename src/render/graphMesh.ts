@@ -62,10 +62,11 @@ export class GraphMesh {
   public isReady(): boolean {
     const { mesh, material } = this;
     if (mesh.isDisposed() || mesh.material !== material || !mesh.subMeshes) return true;
-    // A material also calls itself ready while it draws with its previous shader.
-    return mesh.subMeshes
-      .map((part) => material.isReadyForSubMesh(mesh, part) && !part.materialDefines?.isDirty)
-      .every(Boolean);
+    // Babylon looks at the defines once for each render id, and calls a material ready while it draws with its last shader.
+    this.scene.incrementRenderId();
+    const isCurrent = (part: SubMesh): boolean =>
+      material.isReadyForSubMesh(mesh, part) && (material.isFrozen || !part.materialDefines?.isDirty);
+    return mesh.subMeshes.map(isCurrent).every(Boolean);
   }
 
   /** For when `defines` gives something new. */
