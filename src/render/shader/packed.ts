@@ -65,7 +65,7 @@ export class Packed<Type extends keyof IStorage, L extends Layout> implements IP
       const at = start + this.offsets[name];
       if (typeof value !== "object") numbers[at] = Number(value);
       else if ("toArray" in value) value.toArray(numbers as number[], at);
-      else value.forEach((part, index) => (numbers[at + index] = part));
+      else for (let index = 0; index < value.length; index++) numbers[at + index] = value[index];
     }
   }
 
