@@ -1,3 +1,5 @@
+import { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import "@babylonjs/core/Animations/animatable.js";
 import { Animation } from "@babylonjs/core/Animations/animation.js";
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
@@ -17,6 +19,7 @@ import {
   vector3Option,
 } from "./optionRules.js";
 import { TimedBehavior } from "./timedBehavior.js";
+import { sceneOfTarget } from "./targets.js";
 
 class Probe extends TimedBehavior<Scene | TransformNode> {
   resources = 0;
@@ -174,6 +177,8 @@ describe("lifecycle", () => {
     node.dispose();
     expect(() => probe.attach(node)).toThrow('Probe: the target "gone" is disposed.');
     expect(() => probe.attach(scene.activeCamera)).toThrow("must be a Scene or TransformNode, not a FreeCamera");
+    const orbit = new ArcRotateCamera("orbit", 0, 0, 1, scene.activeCamera.position, scene);
+    expect(() => sceneOfTarget("Probe", orbit, { AbstractMesh })).toThrow("be an AbstractMesh, not an ArcRotateCamera");
     expect(() => probe.attach(undefined)).toThrow(TypeError);
   });
 

@@ -6,12 +6,18 @@ import { describeValue } from "./optionRules.js";
 /** The classes that a behavior attaches to, by the names that an error should show. */
 export type TargetClasses = Readonly<Record<string, abstract new (...args: never[]) => Scene | Node>>;
 
+/** A class name that starts with U, as `UniversalCamera` does, is spoken with a consonant. */
+function withArticle(className: string): string {
+  return `${/^[AEIO]/.test(className) ? "an" : "a"} ${className}`;
+}
+
 /** The scene of a target that can be attached to. Otherwise throws an error that says why not. */
 export function sceneOfTarget(owner: string, target: unknown, classes: TargetClasses): Scene {
   if (!Object.values(classes).some((type) => target instanceof type)) {
     const given =
-      target instanceof Node || target instanceof Scene ? `a ${target.getClassName()}` : describeValue(target);
-    throw new TypeError(`${owner}: the target must be a ${Object.keys(classes).join(" or ")}, not ${given}.`);
+      target instanceof Node || target instanceof Scene ? withArticle(target.getClassName()) : describeValue(target);
+    const allowed = withArticle(Object.keys(classes).join(" or "));
+    throw new TypeError(`${owner}: the target must be ${allowed}, not ${given}.`);
   }
   const scene = target instanceof Node ? target.getScene() : (target as Scene);
   if (scene.isDisposed) throw new Error(`${owner}: the target's scene is disposed.`);

@@ -98,9 +98,14 @@ test("the jest recipe passes in CommonJS and in ES-module mode", () => {
   expect(runs.map(([, output]) => /Tests: +(.*)/.exec(output)[1])).toEqual(["2 passed, 2 total", "2 passed, 2 total"]);
 });
 
+test("a bundler or a copy step can resolve the UMD file by the package's name", () => {
+  const file = shell(`node -p "require.resolve('babylon-cloudburst/dist/cloudburst.umd.js')"`, app).trim();
+  expect(readFileSync(file, "utf8")).toContain("CLOUDBURST");
+});
+
 test("publint and are-the-types-wrong are clean", () => {
   expect(shell(`npx publint --strict "${tarball}"`, ".")).toContain("All good");
-  shell(`npx attw "${tarball}" --profile esm-only --exclude-entrypoints assets/ship.glb`, ".");
+  shell(`npx attw "${tarball}" --profile esm-only --exclude-entrypoints assets/ship.glb dist/cloudburst.umd.js`, ".");
   expect(existsSync(path.join(app, "node_modules/babylon-cloudburst/assets/ship.glb"))).toBe(true);
 });
 
