@@ -1,10 +1,13 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { isLit, isUnlit, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import { isEffectMesh } from "../effectMesh.js";
+import { skyMarkOf } from "./skyMarks.js";
+import { isVault } from "./vault.js";
 
 const SKY_NAME = /sky[\s_-]?(box|dome|sphere)|^sky$/i;
 /** Enough for a mesh that also has the shape of a sky. */
@@ -12,34 +15,95 @@ const SKY_LIKE_NAME = /sky[\s_-]?$/i;
 const MAX_SKY_VERTICES = 20_000;
 /** Half the least side, in metres: of any sky, of a shell that is unlit or lit, and of one too large to be a hall. */
 const MIN_HALF_SIZE = { any: 5, unlit: 15, lit: 40, beyondDoubt: 100 };
-/** Half the height of the smallest unlit shell that clouds may hide without its saying that it is a sky, in metres. */
+/** Half the width of a dome that is wider than it is tall, in metres. A lit one as large as a stadium is a roof. */
+const MIN_DOME_RADIUS = { unlit: 100, lit: 200 };
+/** No hall that clouds may hide by mistake has half this height, and no roof of glass or baked light is this far overhead. */
 const LARGEST_HALL = 50;
 
-/** A `"sky"` lies behind clouds and bolts. A `"shell"` may be a hall: it keeps no rain off, but is never hidden. */
-function skyKindOf(mesh: AbstractMesh, viewpoint: Vector3): "sky" | "shell" | null {
-  const material: ISurfaceMaterial | null = mesh.material;
-  if (mesh.infiniteDistance || material?.reflectionTexture?.coordinatesMode === Constants.TEXTURE_SKYBOX_MODE)
-    return "sky";
+/** A `"sky"` lies behind clouds and bolts. A `"shell"` may be scenery: it keeps no rain off, but is never hidden. */
+type SkyKind = "sky" | "shell" | null;
+
+/** The mesh that is being judged, in metres. */
+const size = { least: 0, most: 0, radius: 0, top: 0, bottom: 0, distance: 0, isAround: false };
+
+function measure(mesh: AbstractMesh, viewpoint: Vector3): void {
+  const { extendSize, extendSizeWorld: half, centerWorld, directions } = mesh.getBoundingInfo().boundingBox;
+  const meter = unitsPerMeter(mesh.getScene());
   // In its own axes: the world's box around tilted ground is a cube too.
-  const { extendSize, extendSizeWorld, centerWorld, directions } = mesh.getBoundingInfo().boundingBox;
   const x = extendSize.x * directions[0].length();
   const y = extendSize.y * directions[1].length();
   const z = extendSize.z * directions[2].length();
-  const meter = unitsPerMeter(mesh.getScene());
-  const least = Math.min(x, y, z);
-  if (least < MIN_HALF_SIZE.any * meter || mesh.hasThinInstances) return null;
-  if (SKY_NAME.test(mesh.name) || materialKindOf(material) === "sky") return "sky";
-  const unlit = isUnlit(material);
-  if (Math.max(x, y, z) > (unlit ? 1.5 : 1.15) * least || least < MIN_HALF_SIZE[unlit ? "unlit" : "lit"] * meter)
-    return null;
-  if (mesh.getTotalVertices() > MAX_SKY_VERTICES || Vector3.Distance(viewpoint, centerWorld) > least) return null;
-  // A hall stands on the ground, so the eye is near its floor. A sky has the ground about half-way up.
-  if (least < MIN_HALF_SIZE.beyondDoubt * meter && Math.abs(viewpoint.y - centerWorld.y) >= 0.4 * least) return null;
-  if (SKY_LIKE_NAME.test(mesh.name) || materialKindOf(material) === "background") return "sky";
-  return material && !isLit(material) && extendSizeWorld.y >= LARGEST_HALL * meter ? "sky" : "shell";
+  size.least = Math.min(x, y, z) / meter;
+  size.most = Math.max(x, y, z) / meter;
+  size.radius = Math.min(half.x, half.z) / meter;
+  size.top = (centerWorld.y + half.y - viewpoint.y) / meter;
+  size.bottom = (centerWorld.y - half.y - viewpoint.y) / meter;
+  size.distance = Vector3.Distance(viewpoint, centerWorld) / meter;
+  size.isAround =
+    size.top > 0 && Math.abs(viewpoint.x - centerWorld.x) < half.x && Math.abs(viewpoint.z - centerWorld.z) < half.z;
 }
 
-/** Whether the mesh says that it is a sky, or is a big, even shell around `viewpoint`. */
+/** Whether it shows no light of the scene's, as Babylon's usual sky box with its black diffuse colour does not. */
+function isSelfLit(material: ISurfaceMaterial | null): boolean {
+  const color = material?.diffuseColor ?? material?.albedoColor;
+  return material !== null && (!isLit(material) || color?.equalsFloats(0, 0, 0) === true);
+}
+
+/** A sun or a moon, or else a skyline or a cockpit, which clouds must not hide. */
+function kindAtInfinity(mesh: AbstractMesh): SkyKind {
+  const { center, extendSize } = mesh.getBoundingInfo().boundingBox;
+  const offset = mesh.position.length() + center.length() * mesh.scaling.x;
+  const isFar =
+    offset > 2 * extendSize.length() * mesh.scaling.x && offset > LARGEST_HALL * unitsPerMeter(mesh.getScene());
+  return isFar || isVault(mesh) || SKY_NAME.test(mesh.name) ? "sky" : "shell";
+}
+
+/** For a mesh that says that it is a sky. A car may mirror the sky's texture, and a building may have its name. */
+function claimedKindOf(mesh: AbstractMesh, material: ISurfaceMaterial | null): SkyKind {
+  const isLarge = size.least >= MIN_HALF_SIZE.any;
+  if (isLarge && materialKindOf(material) === "sky") return "sky";
+  const isNamed = isLarge && SKY_NAME.test(mesh.name);
+  if (!isNamed && material?.reflectionTexture?.coordinatesMode !== Constants.TEXTURE_SKYBOX_MODE) return null;
+  const selfLit = isSelfLit(material);
+  if (!size.isAround || size.bottom > size.least) return isLarge && selfLit && isVault(mesh) ? "shell" : null;
+  if (isNamed) return selfLit || isVault(mesh) ? "sky" : null;
+  return (selfLit || size.least >= MIN_HALF_SIZE.lit) && isVault(mesh) ? "sky" : null;
+}
+
+/** A wide layer, high overhead, that is see-through, unlit or named a cloud. */
+function isCloudSheet(mesh: AbstractMesh, material: ISurfaceMaterial | null): boolean {
+  if (size.bottom < LARGEST_HALL) return false;
+  if (/cloud/i.test(mesh.name)) return true;
+  const isSeeThrough = material?.needAlphaBlendingForMesh(mesh) || material?.needAlphaTestingForMesh(mesh);
+  return size.radius >= MIN_HALF_SIZE.beyondDoubt && Boolean(isSeeThrough || isSelfLit(material));
+}
+
+function hasSizeOfSky(material: ISurfaceMaterial | null): boolean {
+  const { least, top, bottom } = size;
+  if (size.isAround && top >= LARGEST_HALL && size.radius >= MIN_DOME_RADIUS[isSelfLit(material) ? "unlit" : "lit"])
+    return least >= MIN_HALF_SIZE.unlit;
+  const unlit = isUnlit(material);
+  if (size.most > (unlit ? 1.5 : 1.15) * least || least < MIN_HALF_SIZE[unlit ? "unlit" : "lit"]) return false;
+  // A hall stands on the ground, so the eye is near its floor. A sky has the ground about half-way up.
+  return size.distance <= least && (least >= MIN_HALF_SIZE.beyondDoubt || Math.abs(top + bottom) / 2 < 0.4 * least);
+}
+
+function skyKindOf(mesh: AbstractMesh, viewpoint: Vector3): SkyKind {
+  const mark = skyMarkOf(mesh);
+  if (mark !== null) return mark ? "sky" : null;
+  if (mesh.infiniteDistance) return kindAtInfinity(mesh);
+  if (mesh.hasThinInstances) return null;
+  const material: ISurfaceMaterial | null = (mesh.material as MultiMaterial | null)?.subMaterials?.[0] ?? mesh.material;
+  measure(mesh, viewpoint);
+  const claimed = claimedKindOf(mesh, material);
+  if (claimed) return claimed;
+  if (isCloudSheet(mesh, material)) return "shell";
+  if (!hasSizeOfSky(material) || mesh.getTotalVertices() > MAX_SKY_VERTICES || !isVault(mesh)) return null;
+  if (SKY_LIKE_NAME.test(mesh.name) || materialKindOf(material) === "background") return "sky";
+  return isSelfLit(material) && size.top - size.bottom >= 2 * LARGEST_HALL ? "sky" : "shell";
+}
+
+/** Whether the mesh is marked as sky or looks like one from `viewpoint`, and so is no part of the level. */
 export function isSkyBox(mesh: AbstractMesh, viewpoint: Vector3): boolean {
   return skyKindOf(mesh, viewpoint) !== null;
 }
