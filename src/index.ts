@@ -11,6 +11,7 @@ export { setMaxPuddleMirrors } from "./puddle/puddleSet.js";
 export { scatterPuddles, type IScatterPuddlesOptions } from "./puddle/scatterPuddles.js";
 export { Wader, type ISplashEvent, type IWaderOptions } from "./puddle/wader.js";
 export { RainSystem, type IRainSystemOptions } from "./rain/rainSystem.js";
+export { setSky } from "./render/sky/skyMarks.js";
 export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatter/shatterBehavior.js";
 export { StormPresets, type IStormPreset, type StormPresetName } from "./storm/presets.js";
 export { Storm, type IStormOptions } from "./storm/storm.js";

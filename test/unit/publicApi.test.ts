@@ -21,6 +21,7 @@ test("the exports are these, each kept for good", () => {
     "registerCloudburst",
     "scatterPuddles",
     "setMaxPuddleMirrors",
+    "setSky",
     "setUnitsPerMeter",
   ]);
 });
