@@ -1,20 +1,16 @@
-import type { Effect, IEffectCreationOptions } from "@babylonjs/core/Materials/effect.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Cleanup } from "../core/cleanup.js";
+import { deriveEffect } from "../engine/materials/deriveEffect.js";
 import { discardShaders } from "../engine/materials/recompile.js";
-import {
-  hiddenOptionsOf,
-  interceptDraws,
-  interceptEffects,
-  keepEffectsOnSubMeshes,
-} from "../engine/meshes/drawHooks.js";
+import { interceptDraws, interceptEffects, keepEffectsOnSubMeshes } from "../engine/meshes/drawHooks.js";
 
 export interface IVertexPatchCode {
   readonly declarations: string;
-  /** Statements that edit `finalWorld`, after instances and bones have made it. A function is given the shader. */
+  /** Statements that run once instances and bones have made `finalWorld`. A function is given the shader. */
   readonly main: string | ((shader: string) => string);
 }
 
@@ -42,33 +38,11 @@ export function patchVertexShader(shader: string, code: IVertexPatchCode): strin
 }
 
 function createVariant(base: Effect, patch: IVertexPatch, onRefused: () => void): Effect {
-  const engine = base.getEngine();
-  const hidden = hiddenOptionsOf(base);
   const code = base.shaderLanguage === ShaderLanguage.WGSL ? patch.wgsl : patch.glsl;
-  const options: IEffectCreationOptions = {
-    ...hidden,
-    attributes: [...base.getAttributesNames(), ...patch.attributes],
-    uniformsNames: [...base.getUniformNames(), ...patch.uniforms],
-    uniformBuffersNames: base.getUniformBuffersNames(),
-    samplers: [...base.getSamplers(), ...patch.samplers],
-    defines: `${base.defines}\n#define CLOUDBURST_PATCH_${patch.name}\n`,
-    indexParameters: base.getIndexParameters(),
-    shaderLanguage: base.shaderLanguage,
-    fallbacks: null,
-    onCompiled: null,
-    onError: null,
-    // A material that has just found its own effect ready draws at once, without asking this one.
-    disableParallelShaderCompilation: base.isReady(),
-    // The pass may still be loading its shader's source.
-    extraInitializationsAsync: base.isReady()
-      ? undefined
-      : () => new Promise((resolve) => base.onCompileObservable.addOnce(() => resolve())),
-    processCodeAfterIncludes: (stage, source, defines) => {
-      const shader = hidden.processCodeAfterIncludes?.(stage, source, defines) ?? source;
-      return (stage === "vertex" && patchVertexShader(shader, code)) || shader;
-    },
-  };
-  const variant = engine.createEffect(base.name, options, engine);
+  const edit = (stage: string, shader: string): string =>
+    (stage === "vertex" && patchVertexShader(shader, code)) || shader;
+  // A material that has just found its own effect ready draws at once, without asking this one.
+  const variant = deriveEffect(base, { ...patch, defines: [`CLOUDBURST_PATCH_${patch.name}`], edit }, base.isReady());
   const check = (): void => {
     const shader = variant.vertexSourceCodeBeforeMigration;
     if (shader && !shader.includes(code.declarations)) onRefused();

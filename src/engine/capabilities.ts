@@ -18,3 +18,8 @@ export function farDepthOf(scene: Scene): number {
   if (!engine.useReverseDepthBuffer) return 1 - 1e-7;
   return engine.isNDCHalfZRange ? 1e-9 : 1e-7 - 1;
 }
+
+/** False on the WebGL2 devices that lack `EXT_color_buffer_float`. */
+export function canDrawFloats(engine: AbstractEngine): boolean {
+  return !hasPixels(engine) || engine.getCaps().colorBufferFloat;
+}

@@ -6,9 +6,10 @@ import { joinFrameLoop } from "../core/frameLoop.js";
 import { TimedBehavior } from "../core/timedBehavior.js";
 import { holdCompilingEffects } from "./materials/recompile.js";
 import { overridesOf } from "./overrides.js";
-import { warnOfSnapshots } from "./unsupportedModes.js";
+import { warnOfNoFloatTargets, warnOfSnapshots } from "./unsupportedModes.js";
 
 function attachToEngine(scene: Scene, cleanup: Cleanup, buildEffect: () => void): void {
+  warnOfNoFloatTargets(scene);
   cleanup.add(overridesOf(scene).hold());
   cleanup.add(joinFrameLoop(scene, { tick: () => warnOfSnapshots(scene) }));
   // Both attaching and detaching free shaders.

@@ -1,6 +1,7 @@
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../core/perScene.js";
+import { canDrawFloats } from "./capabilities.js";
 
 const warningsOf = /* @__PURE__ */ perScene(() => new Set<string>());
 
@@ -13,6 +14,14 @@ export function warnOnce(scene: Scene, message: string): void {
 /** A snapshot replays one recorded frame, while the effects' passes and draws come and go. */
 export function warnOfSnapshots(scene: Scene): void {
   if (scene.getEngine().snapshotRendering) warnOnce(scene, "effects may freeze until snapshotRendering is off.");
+}
+
+export function warnOfNoFloatTargets(scene: Scene): void {
+  if (canDrawFloats(scene.getEngine())) return;
+  warnOnce(
+    scene,
+    "this device lacks EXT_color_buffer_float, without which there is no shelter, splash, wave or shard.",
+  );
 }
 
 /** Whether the scene is depth-peeled, in which a node material can take no part. Warns if so. */

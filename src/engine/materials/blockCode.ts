@@ -19,6 +19,11 @@ export function declareOutput(state: NodeMaterialBuildState, output: NodeMateria
 export type SamplerKind = "2d" | "cube" | "data";
 
 export function emitSampler(state: NodeMaterialBuildState, name: string, kind: SamplerKind): void {
-  if (kind === "cube") state._emitCubeSampler(name);
-  else state._emit2DSampler(name, "", false, undefined, false, kind === "data" ? "highp" : undefined);
+  // The default is `lowp`, which on a phone holds neither a depth nor a colour above 2.
+  if (kind !== "cube") return state._emit2DSampler(name, "", false, undefined, false, "highp");
+  state._emitCubeSampler(name);
+  state._samplerDeclaration = state._samplerDeclaration.replace(
+    `uniform samplerCube ${name};`,
+    `uniform highp samplerCube ${name};`,
+  );
 }

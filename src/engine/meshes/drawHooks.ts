@@ -1,5 +1,6 @@
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
-import type { Effect, IEffectCreationOptions } from "@babylonjs/core/Materials/effect.js";
+import type { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { _InstancesBatch, Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
@@ -108,15 +109,7 @@ export function keepEffectsOnSubMeshes(mesh: Mesh): () => void {
   });
 }
 
-/** The options that an effect was made with and that it has no getters for. */
-export function hiddenOptionsOf(effect: Effect): Partial<IEffectCreationOptions> {
-  const hidden = effect as unknown as {
-    _processCodeAfterIncludes: IEffectCreationOptions["processCodeAfterIncludes"];
-    _processFinalCode: IEffectCreationOptions["processFinalCode"];
-  };
-  return {
-    processCodeAfterIncludes: hidden._processCodeAfterIncludes,
-    processFinalCode: hidden._processFinalCode,
-    multiTarget: effect._multiTarget,
-  };
+/** The effect and the defines with which a pass draws a submesh. */
+export function drawWrapperOf(subMesh: SubMesh, passId: number): DrawWrapper | undefined {
+  return subMesh._getDrawWrapper(passId);
 }

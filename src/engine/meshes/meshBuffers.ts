@@ -5,7 +5,10 @@ import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { wrapMethod } from "../wrapMethod.js";
+import { detailMasterOf } from "./meshState.js";
 
 /** Spares a geometry from copying and searching its positions for bounds that nobody reads. */
 export function presetGeometryBounds(geometry: Geometry, bounds: BoundingInfo): void {
@@ -28,6 +31,30 @@ export function bindMorphTexture(morphs: NonNullable<Mesh["morphTargetManager"]>
   morphs._bind(effect);
 }
 
+/**
+ * Fills one of the mesh's instanced buffers from `valueOf`, for just the instances that a pass draws with it, until the
+ * returned function is called. They may have been made since the frame began, or belong to the mesh that it is a level of.
+ */
+export function feedInstancedBuffer(
+  mesh: Mesh,
+  kind: string,
+  valueOf: (drawn: Mesh | InstancedMesh) => unknown,
+): () => void {
+  return wrapMethod(mesh, "_processInstancedBuffers", (process) => (instances, renderSelf) => {
+    if (mesh.instancedBuffers?.[kind] !== undefined) {
+      mesh.instancedBuffers[kind] = valueOf(mesh);
+      // Babylon leaves the clone of an instance without them.
+      for (const instance of instances ?? []) (instance.instancedBuffers ??= {})[kind] = valueOf(instance);
+    }
+    process(instances, renderSelf);
+  });
+}
+
+/** The instances that are drawn with a mesh: its own, or those of the mesh that it is a level of detail of. */
+export function instancesOf(mesh: Mesh): InstancedMesh[] {
+  return (detailMasterOf(mesh) as Mesh).instances;
+}
+
 /** The opposite of `mesh.registerInstancedBuffer`, which Babylon lacks. */
 export function unregisterInstancedBuffer(mesh: Mesh, kind: string): void {
   const storage = mesh._userInstancedBuffersStorage;
@@ -36,7 +63,7 @@ export function unregisterInstancedBuffer(mesh: Mesh, kind: string): void {
     buffers[kind]?.dispose();
     delete buffers[kind];
   }
-  for (const { instancedBuffers } of [mesh, ...mesh.instances]) delete instancedBuffers?.[kind];
+  for (const { instancedBuffers } of [mesh, ...instancesOf(mesh)]) delete instancedBuffers?.[kind];
   // The rest of the storage stays, since the buffers of the instances' matrices have moved into it.
   mesh._invalidateInstanceVertexArrayObject();
 }

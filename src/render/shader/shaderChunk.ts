@@ -100,9 +100,9 @@ export function chunkSource(chunk: IShaderChunk, shaderLanguage: ShaderLanguage)
   const language = languageName(shaderLanguage);
   const known = sources.get(chunk) ?? {};
   sources.set(chunk, known);
-  return (known[language] ??= withNeeds(chunk)
-    .map((each) => ownSource(each, language))
-    .join(""));
+  // A fragment shader's integers may otherwise have 16 bits.
+  const precision = language === "glsl" ? "\nprecision highp int;" : "";
+  return (known[language] ??= withNeeds(chunk).reduce((source, each) => source + ownSource(each, language), precision));
 }
 
 /** The names that an effect has to list, for a chunk and all that it needs. */

@@ -47,10 +47,9 @@ export function functionSource(
   return `${language === "glsl" ? `${type} ${call}` : `fn ${call} -> ${type}`} {${body}\n}`;
 }
 
-/** WGSL has a sampler beside each texture that is filtered. */
+/** WGSL has a sampler beside each texture that is filtered. GLSL's are `lowp` unless told otherwise, which phones honour. */
 export function samplerParameters(name: string, kind: SamplerKind, language: Language): string[] {
-  if (language === "glsl")
-    return [`${{ "2d": "sampler2D", cube: "samplerCube", data: "highp sampler2D" }[kind]} ${name}`];
+  if (language === "glsl") return [`highp ${kind === "cube" ? "samplerCube" : "sampler2D"} ${name}`];
   const texture = `${name}: texture_${kind === "cube" ? "cube" : "2d"}<f32>`;
   return kind === "data" ? [texture] : [texture, `${name}Sampler: sampler`];
 }

@@ -1,5 +1,6 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { isInScene } from "../../engine/meshes/sceneMembership.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 
 /** How many volumes a shader tests: one for each component of a vector. */
@@ -8,9 +9,13 @@ const SLOTS = 4;
 const toBox = /* @__PURE__ */ new Matrix();
 const point = /* @__PURE__ */ new Vector3();
 
+function counts(volume: AbstractMesh): boolean {
+  return volume.isEnabled() && isInScene(volume);
+}
+
 /** Makes `toBox` take offsets from `origin` to the mesh's oriented box, which spans -1 to 1. False if it has none. */
 function loadBox(mesh: AbstractMesh, origin: Vector3): boolean {
-  if (mesh.isDisposed() || !mesh.isEnabled()) return false;
+  if (!counts(mesh)) return false;
   const world = worldMatrixNow(mesh);
   const { center, extendSize } = mesh.getBoundingInfo().boundingBox;
   Matrix.ScalingToRef(extendSize.x, extendSize.y, extendSize.z, toBox).multiplyToRef(world, toBox);
@@ -52,7 +57,7 @@ export function packDryVolumes(
   for (let index = 0; index < volumes.length && slot < SLOTS; index++) {
     let nearer = 0;
     for (let other = 0; volumes.length > SLOTS && other < volumes.length; other++) {
-      if (volumes[other].isDisposed() || !volumes[other].isEnabled()) continue;
+      if (!counts(volumes[other])) continue;
       if (gapTo(volumes[other], eye) < gapTo(volumes[index], eye)) nearer++;
     }
     if (!loadBox(volumes[index], origin) || nearer >= SLOTS) continue;

@@ -1,3 +1,5 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
@@ -59,5 +61,31 @@ test.each([
 ])("under %s the exposure is %d", (_what, exposure, build) => {
   const scene = createNullScene();
   build(scene);
+  expect(exposureAt(scene, ORIGIN, null)).toBe(exposure);
+});
+
+const paint = (settings) => Object.assign(new StandardMaterial("paint"), settings);
+
+test.each([
+  ["glass", 0, (roof) => (roof.material = paint({ alpha: 0.1 }))],
+  [
+    "an alpha of 0 that an opaque material ignores",
+    0,
+    (roof) => (roof.material = paint({ alpha: 0, transparencyMode: 0 })),
+  ],
+  [
+    "a clear part of a MultiMaterial",
+    1,
+    (roof) => (roof.material = Object.assign(new MultiMaterial("parts"), { subMaterials: [paint({ alpha: 0 })] })),
+  ],
+  ["a mask that writes no colour", 1, (roof) => (roof.material = paint({ disableColorWrite: true }))],
+  ["a beam of light", 1, (roof) => (roof.material = paint({ alpha: 0.3, alphaMode: Constants.ALPHA_ADD }))],
+  ["clear vertex colours", 1, (roof) => (roof.setVerticesData("color", new Array(16).fill(0)).hasVertexAlpha = true)],
+  ["a roof that has left the scene", 1, (roof) => roof.getScene().removeMesh(roof)],
+])("under %s the exposure is %d", (_what, exposure, dress) => {
+  const scene = createNullScene();
+  const roof = CreateGround("roof", { width: 4, height: 4 }, scene);
+  roof.position.y = 3;
+  dress(roof);
   expect(exposureAt(scene, ORIGIN, null)).toBe(exposure);
 });

@@ -1,6 +1,5 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Material } from "@babylonjs/core/Materials/material.js";
-import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -13,9 +12,9 @@ import { isReplaced } from "../../engine/meshes/proxies.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { weatherOf, type IRainSource } from "../weather.js";
-import { isCutOut } from "./cutouts.js";
+import { cutoutOf, isCutOut } from "./cutouts.js";
 import { isInDryVolume } from "./dryVolumes.js";
-import { shelters } from "./shelterCasters.js";
+import { shelters, stopsRain } from "./shelterCasters.js";
 import { isReshaped } from "./shelterChanges.js";
 import { slopeOf } from "./shelterGrid.js";
 
@@ -117,8 +116,8 @@ function hitsTriangles(mesh: Mesh, positions: FloatArray, toRay: Matrix): boolea
     const material = subMesh.getMaterial();
     const fillMode = material?.fillMode ?? Material.TriangleFillMode;
     const strip = fillMode === Material.TriangleStripDrawMode;
-    if (material?.disableDepthWrite || (fillMode !== Material.TriangleFillMode && !strip)) continue;
-    const cutout: BaseTexture | null = material?.needAlphaTestingForMesh(mesh) ? material.getAlphaTestTexture() : null;
+    if (!stopsRain(subMesh) || (fillMode !== Material.TriangleFillMode && !strip)) continue;
+    const cutout = cutoutOf(material, mesh);
     const start = indices ? subMesh.indexStart : subMesh.verticesStart;
     const end = start + (indices ? subMesh.indexCount : subMesh.verticesCount);
     for (let corner = start; corner + 2 < end; corner += strip ? 1 : 3) {
@@ -134,11 +133,11 @@ function hitsTriangles(mesh: Mesh, positions: FloatArray, toRay: Matrix): boolea
       const ofB = (c.x * a.y - c.y * a.x) / area;
       const ofC = 1 - ofA - ofB;
       if (!(Math.min(ofA, ofB, ofC) > -OVERLAP && ofA * a.z + ofB * b.z + ofC * c.z > 0)) continue;
-      const uvs = cutout && (mesh.getVerticesData(VertexBuffer.UV2Kind) ?? mesh.getVerticesData(VertexBuffer.UVKind));
+      const uvs = cutout && mesh.getVerticesData(cutout.uvKind);
       if (!uvs) return true;
       const u = ofA * uvs[first * 2] + ofB * uvs[second * 2] + ofC * uvs[third * 2];
       const v = ofA * uvs[first * 2 + 1] + ofB * uvs[second * 2 + 1] + ofC * uvs[third * 2 + 1];
-      if (!isCutOut(cutout, u, v)) return true;
+      if (!isCutOut(cutout, mesh.getScene(), u, v)) return true;
     }
   }
   return false;

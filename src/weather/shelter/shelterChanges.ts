@@ -1,12 +1,14 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
+import { bufferVersionOf, thinInstanceVersionOf } from "../../engine/meshes/bufferVersions.js";
 import { shapeVersionOf } from "../../engine/meshes/shapeVersions.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { cutoutOf, fetchCutout } from "./cutouts.js";
+import { stopsRain } from "./shelterCasters.js";
 import type { ShelterGrid } from "./shelterGrid.js";
 
-/** Longer buffers are sampled. */
+/** The bones of a longer skeleton are sampled. Only shards have so many, and they move together. */
 const MAX_HASHED = 30_000;
 
 const point = /* @__PURE__ */ new Vector3();
@@ -101,10 +103,8 @@ export function signatureOf(mesh: AbstractMesh): number {
   const source = sourceOf(mesh);
   const { skeleton, morphTargetManager: morphs, subMeshes } = source;
   let hash = mixAll(mix(shapeVersionOf(mesh), shapeVersionOf(source)), mesh.getWorldMatrix().m);
-  const positions = source.getVertexBuffer(VertexBuffer.PositionKind);
-  hash = mix(hash, positions?.uniqueId ?? 0);
-  if (positions?.isUpdatable()) hash = mixAll(hash, positions.getData() as ArrayLike<number> | null);
-  if (mesh.hasThinInstances) hash = mixAll(mix(hash, source.thinInstanceCount), thinInstanceMatricesOf(mesh));
+  hash = mix(hash, bufferVersionOf(source.getVertexBuffer(VertexBuffer.PositionKind)));
+  if (mesh.hasThinInstances) hash = mix(mix(hash, source.thinInstanceCount), thinInstanceVersionOf(source));
   if (skeleton) {
     skeleton.prepare();
     hash = mixAll(hash, skeleton.getTransformMatrices(source));
@@ -114,10 +114,16 @@ export function signatureOf(mesh: AbstractMesh): number {
   }
   hash = mix(hash, source.bakedVertexAnimationManager?.time ?? 0);
   for (const subMesh of subMeshes) {
-    const material = subMesh.getMaterial();
-    hash = mix(mix(hash, subMesh.indexCount), material?.disableDepthWrite === false ? 1 : 0);
-    const cutout = material?.needAlphaTestingForMesh(source) ? material.getAlphaTestTexture() : null;
-    if (cutout?.isReady()) hash = mixAll(mix(hash, cutout.uniqueId), cutout.getTextureMatrix().m);
+    hash = mix(hash, stopsRain(subMesh) ? subMesh.indexCount : -1);
+    const cutout = cutoutOf(subMesh.getMaterial(), source);
+    if (!cutout) continue;
+    // So that `exposureAt` has its holes by the time that it is asked.
+    fetchCutout(cutout, mesh.getScene());
+    const { texture, cutoff } = cutout;
+    hash = mixAll(
+      mix(mix(mix(hash, texture.uniqueId), texture.coordinatesIndex), cutoff),
+      texture.getTextureMatrix().m,
+    );
   }
   return hash;
 }

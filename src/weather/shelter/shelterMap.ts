@@ -3,14 +3,14 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import { RenderingManager } from "@babylonjs/core/Rendering/renderingManager.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import type { MeshFilter } from "../../core/meshFilter.js";
 import type { Quality } from "../../core/quality.js";
 import { unitsPerMeter } from "../../core/units.js";
+import { canDrawFloats } from "../../engine/capabilities.js";
+import { watchUploads } from "../../engine/meshes/bufferVersions.js";
 import { overridesOf } from "../../engine/overrides.js";
 import {
   createUnlisted,
@@ -19,8 +19,10 @@ import {
   overrideScissor,
   renderSidePass,
 } from "../../engine/sidePasses.js";
+import { isFetchingCutouts } from "./cutouts.js";
 import { shelters } from "./shelterCasters.js";
 import { Footprint, signatureOf } from "./shelterChanges.js";
+import { ShelterRenderer } from "./shelterRenderer.js";
 import { ShelterGrid } from "./shelterGrid.js";
 import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 
@@ -55,17 +57,6 @@ function isSmallMover({ mesh, changes }: ICaster): boolean {
   return !mesh.hasThinInstances && width < (changes > MOVING_FRAMES ? 1.8 : upright ? 1.2 : 0);
 }
 
-class ReportingDepthRenderer extends DepthRenderer {
-  /** A mesh was left out because its shader is not compiled yet. */
-  public missed = false;
-
-  public override isReady(subMesh: SubMesh, useInstances: boolean): boolean {
-    const ready = super.isReady(subMesh, useInstances);
-    this.missed ||= !ready;
-    return ready;
-  }
-}
-
 /** The height of the first surface that rain meets, around one camera. Only the cells that changed are drawn again. */
 export class ShelterMap {
   public readonly grid: ShelterGrid;
@@ -73,7 +64,7 @@ export class ShelterMap {
 
   private readonly scene: Scene;
   private readonly cleanup = new Cleanup();
-  private readonly renderer: ReportingDepthRenderer;
+  private readonly renderer: ShelterRenderer;
   private readonly casters = new Map<AbstractMesh, ICaster>();
   private drawList: AbstractMesh[] = [];
   private readonly whole = new Footprint();
@@ -91,12 +82,14 @@ export class ShelterMap {
     const cellMeters = GRIDS[quality][1] * coarseness;
     this.whole.set(0, size);
     this.grid = cleanup.own(createUnlisted(scene, () => new ShelterGrid(scene, size, cellMeters)));
-    const { TEXTURETYPE_FLOAT: type, TEXTURE_NEAREST_SAMPLINGMODE: sampling } = Constants;
-    const renderer = new ReportingDepthRenderer(scene, type, this.grid, false, sampling, false, "cloudburstShelter");
+    const type = canDrawFloats(scene.getEngine()) ? Constants.TEXTURETYPE_FLOAT : Constants.TEXTURETYPE_UNSIGNED_BYTE;
+    const sampling = Constants.TEXTURE_NEAREST_SAMPLINGMODE;
+    const renderer = new ShelterRenderer(scene, type, this.grid, false, sampling, false, "cloudburstShelter");
     this.renderer = renderer;
     renderer.forceDepthWriteTransparentMeshes = true;
     const texture = (this.texture = cleanup.own(renderer.getDepthMap()));
     guardRenderTarget(scene, texture);
+    cleanup.add(watchUploads(scene.getEngine()));
     texture.resize(size);
     texture.cameraForLOD = camera;
     texture.getCustomRenderList = (): AbstractMesh[] => this.drawList;
@@ -129,6 +122,8 @@ export class ShelterMap {
 
   private findChanges(exclude: MeshFilter | null, gridMoved: boolean): void {
     const { casters, camera, scene } = this;
+    // Bytes cannot hold a height, so such a map stays empty.
+    if (this.renderer.isPacked) return;
     // A skeleton is posed only once for each render id.
     scene.incrementRenderId();
     for (const mesh of scene.meshes) {
@@ -180,5 +175,6 @@ export class ShelterMap {
     const height = Math.min(stale.top, whole.top) - bottom;
     if (width * height < whole.right * whole.top) overrideScissor(scene, left, bottom, width, height);
     renderSidePass(scene, this.texture);
+    this.renderer.missed ||= everything && isFetchingCutouts(scene);
   }
 }
