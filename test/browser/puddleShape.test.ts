@@ -1,6 +1,28 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("a puddle's shape", ({ run }) => {
+  test("a mask on paper gives the shape that was drawn, and a blank file says so", async () => {
+    const { depths, failure } = await run(async (stage) => {
+      const scene = await stage.scene();
+      const lay = async (paper, ink, type) => {
+        const mask = helpers.puddle.maskFile(scene, [90, 90], paper, ink, type, [0.25, 0.25, 0.2, 0.2]);
+        const puddle = new CLOUDBURST.PuddleDecal({ mask, size: 4, quality: "low" });
+        puddle.attach(scene);
+        await puddle.whenReadyAsync();
+        return [-1, 1].map((x) => Math.round(puddle.depthAt(new BABYLON.Vector3(x, 0, 1))));
+      };
+      const depths = [await lay("#fff", "#37d", "jpeg"), await lay("#262626", "#fff", "png")];
+      const failure = await lay("#000", "#000", "png").catch((error) => error.message);
+      stage.takeMessages();
+      return { depths, failure };
+    });
+    expect(depths).toEqual([
+      [1, 0],
+      [1, 0],
+    ]);
+    expect(failure).toMatch(/cannot be used: it is blank.*SVG.*width and a height/s);
+  });
+
   test("depthAt agrees with the picture, level moves the shore, and masks and colours work", async () => {
     const result = await run(async (stage) => {
       const { ground, groundFinder, lay, look, maskFile, pixelOf, v } = helpers.puddle;

@@ -1,4 +1,5 @@
 import { valueNoise } from "../../render/noise/tilingNoise.js";
+import { largest, paintedDepths } from "./paint.js";
 
 /**
  * The shape of a puddle, as a square of cells: 1 at the deepest point, 0 on the shore of a full puddle, and negative
@@ -63,17 +64,6 @@ function blurred(cells: Float32Array, side: number): Float32Array {
   return along(along(cells, 1), side);
 }
 
-const largest = (values: Float32Array): number => values.reduce((most, value) => max(most, value), 0);
-
-/** How deep each RGBA pixel is painted, from 0 to 1: by its brightness, or by its opacity alone if the paint is black. */
-function paintedDepths(pixels: Uint8Array): Float32Array {
-  const alpha = new Float32Array(pixels.length / 4).map((_, index) => pixels[index * 4 + 3] / 255);
-  const light = alpha.map((a, i) => (a * max(pixels[i * 4], pixels[i * 4 + 1], pixels[i * 4 + 2])) / 255);
-  const paint = largest(light) < 0.2 && alpha.some((a) => a < 0.1) ? alpha : light;
-  const deepest = max(largest(paint), 0.1);
-  return paint.map((value) => value / deepest);
-}
-
 /**
  * The depth map under a painted image. Paint is often flat with a hard edge, so the depth map also slopes with the distance from
  * that edge: this is what lets the shore be soft, and move with the level.
@@ -81,7 +71,7 @@ function paintedDepths(pixels: Uint8Array): Float32Array {
 export function paintedDepthMap(pixels: Uint8Array): IDepthMap {
   const side = MASK_SIDE * MAP_SPAN;
   const border = (side - MASK_SIDE) / 2;
-  const depths = paintedDepths(pixels);
+  const depths = paintedDepths(pixels, MASK_SIDE);
   const paint = new Float32Array(side * side);
   for (let row = 0; row < MASK_SIDE; row++) {
     paint.set(depths.subarray(row * MASK_SIDE, (row + 1) * MASK_SIDE), (row + border) * side + border);

@@ -1,24 +1,41 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { isInScene } from "../../engine/meshes/sceneMembership.js";
 import { naturalDepthMap, type IDepthMap } from "./depthMap.js";
 import { createDepthTexture } from "./depthMapTexture.js";
 import { readMaskAsync } from "./maskReader.js";
 
+interface IShapeOptions {
+  readonly mask: BaseTexture | null;
+  readonly seed: number;
+  readonly attachedNode: Node | Scene | null;
+}
+
 /** Keeps a depth map and its texture in step with a puddle's `mask` and `seed`. The last depth map stays while a mask loads. */
 export class DepthMapSource {
-  public depthMap: IDepthMap | null = null;
-  public texture: RawTexture | null = null;
   public loading = true;
 
+  private shape: { readonly depthMap: IDepthMap; readonly texture: RawTexture } | null = null;
+  private isUnloaded = false;
   private reading: Promise<IDepthMap> | null = null;
   private failed = false;
 
   public constructor(
-    private readonly options: { readonly mask: BaseTexture | null; readonly seed: number },
+    private readonly options: IShapeOptions,
     private readonly scene: Scene,
     private readonly setFailure: (cause: string | null) => void,
   ) {}
+
+  /** Null also while the puddle's host is out of the scene, so that the puddle leaves and comes back with it. */
+  public get depthMap(): IDepthMap | null {
+    return this.isUnloaded ? null : (this.shape?.depthMap ?? null);
+  }
+
+  public get texture(): RawTexture | null {
+    return this.isUnloaded ? null : (this.shape?.texture ?? null);
+  }
 
   public invalidate(): void {
     if (this.failed) this.setFailure(null);
@@ -28,8 +45,9 @@ export class DepthMapSource {
   }
 
   public update(): void {
+    const { mask, seed, attachedNode } = this.options;
+    this.isUnloaded = attachedNode instanceof Node && !isInScene(attachedNode);
     if (!this.loading || this.reading) return;
-    const { mask, seed } = this.options;
     if (!mask) return this.show(naturalDepthMap(seed));
     if (mask.loadingError) return this.fail(mask, mask.errorObject?.message ?? "it failed to load");
     if (!mask.getScene() && !mask.getInternalTexture()) return this.fail(mask, "it is disposed");
@@ -55,9 +73,8 @@ export class DepthMapSource {
   }
 
   private show(depthMap: IDepthMap | null): void {
-    this.texture?.dispose();
-    this.texture = depthMap && createDepthTexture(depthMap, this.scene);
-    this.depthMap = depthMap;
+    this.shape?.texture.dispose();
+    this.shape = depthMap && { depthMap, texture: createDepthTexture(depthMap, this.scene) };
     this.loading = false;
     this.reading = null;
   }
