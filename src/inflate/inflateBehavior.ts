@@ -1,6 +1,6 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
@@ -77,9 +77,7 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
   }
 
   protected override onAttach(target: TransformNode, _scene: Scene, cleanup: Cleanup): void {
-    const meshes = listModelMeshes(target, "InflateBehavior", (message) => this.warn(message));
-    const details = meshes.flatMap((mesh) => (mesh instanceof Mesh ? mesh.getLODLevels() : []));
-    this.meshes = [...new Set([...meshes, ...details.flatMap((level) => level.mesh ?? [])])];
+    this.meshes = listModelMeshes(target, "InflateBehavior", (message) => this.warn(message));
     cleanup.add(() => {
       this.stop();
       this.meshes = [];

@@ -2,6 +2,7 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateCylinder } from "@babylonjs/core/Meshes/Builders/cylinderBuilder.js";
 import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
+import { CreateLathe } from "@babylonjs/core/Meshes/Builders/latheBuilder.js";
 import { CreatePlane } from "@babylonjs/core/Meshes/Builders/planeBuilder.js";
 import { CreatePolyhedron } from "@babylonjs/core/Meshes/Builders/polyhedronBuilder.js";
 import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
@@ -9,6 +10,7 @@ import { CreateTorus } from "@babylonjs/core/Meshes/Builders/torusBuilder.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import fc from "fast-check";
+import { backFaceShare } from "../../test/harness/backFaces.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
 import { InflateBehavior } from "./inflateBehavior.js";
 
@@ -194,6 +196,30 @@ test("roundness fills out creases and leaves a model at rest alone", () => {
   expect(unevenness({ amount: 0, roundness: 1 })).toBeCloseTo(0.08, 2);
   expect(unevenness({ amount: 0.2 })).toBeGreaterThan(0.07);
   expect(unevenness({ amount: 0.2, roundness: 1 })).toBeLessThan(0.035);
+});
+
+test("a tube with thin fins never shows its inside, while a plain piece of the same mesh still rounds", () => {
+  const fins = Array.from({ length: 9 }, (_, fin) =>
+    [
+      [0.4, 0],
+      [1, 0],
+      [1, 0.02],
+      [0.4, 0.02],
+    ].map(([x, y]) => [x, y + fin * 0.22 - 1]),
+  );
+  const shape = [[0.38, -1], ...fins.flat(), [0.38, 0.78], [0.38, -1]].map(([x, y]) => new Vector3(x, y, 0));
+  const cube = CreateBox("cube", { size: 2 });
+  cube.position.y = 3;
+  const model = Mesh.MergeMeshes([CreateLathe("tube", { shape, tessellation: 60 }), cube], true, true);
+  for (const amount of [0.05, 0.15, 0.4]) {
+    const tube = inflated(model, { amount, roundness: 1 }).filter(([corner]) => corner.y < 1.3);
+    expect(backFaceShare(tube, new Vector3(-0.35, -0.45, -1))).toBeLessThan(0.01);
+  }
+  const corners = inflated(model, { amount: 0.6, roundness: 1 })
+    .flat()
+    .filter(({ y }) => y > 3);
+  const radii = corners.map((corner) => Vector3.Distance(corner, new Vector3(0, 3, 0)));
+  expect(radii.reduce((a, b) => Math.max(a, b)) / radii.reduce((a, b) => Math.min(a, b))).toBeLessThan(1.2);
 });
 
 test("weight is asked once for each vertex and scales its move, and a bad answer stops only that vertex", () => {

@@ -4,6 +4,7 @@ import type { IDrawnShape } from "../deform/drawnShape.js";
 import { growBounds } from "../deform/grownBounds.js";
 import type { IMeshGeometry } from "../deform/meshGeometry.js";
 import { positionsOf } from "../deform/modelMeshes.js";
+import { detailMasterOf } from "../engine/meshes/meshState.js";
 import { markShapeChanged } from "../engine/meshes/shapeVersions.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { inverseScales, type IInflateField } from "./field/inflateField.js";
@@ -66,20 +67,28 @@ export class InflatedMesh implements IDrawnShape {
   private reach!: IReach;
   private changes = 1;
 
-  public constructor(public readonly mesh: AbstractMesh) {}
+  /** @param shape What it is drawn with: itself, or for an instance one of its source's levels of detail. */
+  public constructor(
+    public readonly mesh: AbstractMesh,
+    public readonly shape = mesh,
+  ) {}
+
+  public get isGone(): boolean {
+    return this.mesh.isDisposed() || this.shape.isDisposed();
+  }
 
   /** Whether the mesh has been given other vertices, submeshes or ways to move since it was prepared. */
   public get isStale(): boolean {
-    return this.preparedPositions !== positionsOf(this.mesh) || this.preparedBuild !== buildOf(this.mesh);
+    return this.preparedPositions !== positionsOf(this.shape) || this.preparedBuild !== buildOf(this.shape);
   }
 
   public setField({ field, scale }: IPreparedMesh, reaches: Map<IInflateField, IReach>): void {
-    const { mesh } = this;
+    const { shape } = this;
     this.field = field;
     this.preparedScale = scale;
-    this.preparedPositions = positionsOf(mesh);
-    this.preparedBuild = buildOf(mesh);
-    this.reach = reaches.get(field) ?? measureReach(field, turnsInside(mesh));
+    this.preparedPositions = positionsOf(shape);
+    this.preparedBuild = buildOf(shape);
+    this.reach = reaches.get(field) ?? measureReach(field, turnsInside(shape));
     reaches.set(field, this.reach);
     this.markChanged();
   }
@@ -87,11 +96,12 @@ export class InflatedMesh implements IDrawnShape {
   public update(amount: number, roundness: number): void {
     const { values, reach } = this;
     if (amount === 0 && values.get("amount") === 0 && roundness === values.get("roundness")) return;
-    const world = this.mesh.computeWorldMatrix();
+    const world = detailMasterOf(this.mesh).computeWorldMatrix();
     const fullAt = ((this.field.balloon?.fullAt ?? 0) * scaleOf(world)) / this.preparedScale;
     const round = fullAt > 0 ? roundness : 0;
     if (amount !== values.get("amount") || round !== values.get("roundness")) this.markChanged();
     values.set({ amount, roundness: round, filled: round > 0 ? amount / fullAt : 0 });
+    if (this.shape !== this.mesh) return;
 
     growth.copyFrom(reach.even);
     if (round > 0) growth.maximizeInPlaceFromFloats(reach.weight, reach.weight, reach.weight);
@@ -109,7 +119,7 @@ export class InflatedMesh implements IDrawnShape {
   }
 
   public restore(): void {
-    if (!this.mesh.isDisposed()) growBounds(this.mesh, growth.setAll(0), growth);
+    if (!this.mesh.isDisposed() && this.shape === this.mesh) growBounds(this.mesh, growth.setAll(0), growth);
     markShapeChanged(this.mesh);
   }
 

@@ -5,27 +5,27 @@ import { prepareModel, type IModelSettings } from "./field/prepareModel.js";
 import { InflatedMesh } from "./inflatedMesh.js";
 import { InflatedSource, worstReadiness, type Readiness } from "./inflatedSource.js";
 
+/** Changes when one of the meshes gains or loses a level of detail. */
+function levelsKeyOf(meshes: readonly AbstractMesh[]): number {
+  let key = 0;
+  for (const mesh of meshes) for (const level of sourceOf(mesh).getLODLevels()) key += level.mesh?.uniqueId ?? 0;
+  return key;
+}
+
 /** The meshes that one behavior inflates, for as long as it is enabled. */
 export class InflatedModel {
   private readonly sourceOfMember = new Map<InflatedMesh, InflatedSource>();
   private members: InflatedMesh[] = [];
   private sources: InflatedSource[] = [];
   private settings!: IModelSettings;
+  private readonly meshes: readonly AbstractMesh[];
+  private levelsKey = 0;
 
   public constructor(
     meshes: readonly AbstractMesh[],
     private readonly warn: (message: string) => void,
   ) {
-    for (const mesh of meshes) {
-      const shapes = drawnShapesOf(mesh.getScene());
-      if (shapes.has(mesh)) {
-        warn(`"${mesh.name}" is under another InflateBehavior and is skipped. Detach that one first.`);
-      } else if (!mesh.isDisposed()) {
-        const member = new InflatedMesh(mesh);
-        this.members.push(member);
-        shapes.set(mesh, member);
-      }
-    }
+    this.meshes = meshes.filter((mesh) => this.claim(mesh));
   }
 
   public get hasBalloon(): boolean {
@@ -35,17 +35,15 @@ export class InflatedModel {
   /** Works out each mesh's field, in time proportional to the model. It recompiles nothing. */
   public prepare(settings: IModelSettings): void {
     this.settings = settings;
+    if (this.levelsKey !== levelsKeyOf(this.meshes)) this.claimLevels();
     for (const member of this.members) {
-      if (member.mesh.isDisposed() || member.mesh.getTotalVertices() === 0) this.release(member);
+      if (member.isGone || member.shape.getTotalVertices() === 0) this.release(member);
     }
-    const prepared = prepareModel(
-      this.members.map((member) => member.mesh),
-      settings,
-    );
+    const prepared = prepareModel([...new Set(this.members.map((member) => member.shape))], settings);
     const reaches = new Map();
     for (const member of this.members) {
-      const source = InflatedSource.of(sourceOf(member.mesh));
-      member.setField(prepared.get(member.mesh)!, reaches);
+      const source = InflatedSource.of(sourceOf(member.shape));
+      member.setField(prepared.get(member.shape)!, reaches);
       source.add(member);
       this.sourceOfMember.set(member, source);
     }
@@ -54,10 +52,10 @@ export class InflatedModel {
 
   /** Brings the shapes and bounds up to date. */
   public update(amount: number, roundness: number): void {
-    const { members } = this;
-    for (const member of members) {
-      if (member.mesh.isDisposed()) this.release(member);
-      else if (member.isStale) this.prepare(this.settings);
+    if (this.levelsKey !== levelsKeyOf(this.meshes)) this.prepare(this.settings);
+    for (const member of this.members) {
+      if (member.isGone) this.release(member);
+      else if (member.isStale && this.sourceOfMember.has(member)) this.prepare(this.settings);
     }
     for (const member of this.members) {
       member.update(this.sourceOfMember.get(member)!.unfitMaterial ? 0 : amount, roundness);
@@ -77,10 +75,33 @@ export class InflatedModel {
     for (const member of this.members.splice(0)) this.release(member);
   }
 
+  private claim(mesh: AbstractMesh): boolean {
+    const shapes = drawnShapesOf(mesh.getScene());
+    if (shapes.has(mesh))
+      this.warn(`"${mesh.name}" is under another InflateBehavior and is skipped. Detach that one first.`);
+    if (shapes.has(mesh) || mesh.isDisposed()) return false;
+    const member = new InflatedMesh(mesh);
+    this.members.push(member);
+    shapes.set(mesh, member);
+    return true;
+  }
+
+  /** A mesh's level is drawn in its place as a mesh, and an instance's as one more instance of that level. */
+  private claimLevels(): void {
+    this.levelsKey = levelsKeyOf(this.meshes);
+    const claimed = new Set(this.members.map(({ mesh, shape }) => `${mesh.uniqueId} ${shape.uniqueId}`));
+    for (const mesh of this.meshes) {
+      for (const { mesh: level } of sourceOf(mesh).getLODLevels()) {
+        if (!level || claimed.has(`${(mesh.isAnInstance ? mesh : level).uniqueId} ${level.uniqueId}`)) continue;
+        if (mesh.isAnInstance) this.members.push(new InflatedMesh(mesh, level));
+        else this.claim(level);
+      }
+    }
+  }
+
   private release(member: InflatedMesh): void {
     const shapes = drawnShapesOf(member.mesh.getScene());
-    if (shapes.get(member.mesh) !== member) return;
-    shapes.delete(member.mesh);
+    if (shapes.get(member.mesh) === member) shapes.delete(member.mesh);
     member.restore();
     this.sourceOfMember.get(member)?.remove(member);
     this.sourceOfMember.delete(member);

@@ -10,7 +10,7 @@ import { perScene } from "../core/perScene.js";
 import { PassFollower } from "../deform/vertexPatch.js";
 import { inCameraPasses } from "../engine/cameras.js";
 import { materialKindOf } from "../engine/materials/materialKinds.js";
-import { unregisterInstancedBuffer } from "../engine/meshes/meshBuffers.js";
+import { feedInstancedBuffer, instancesOf, unregisterInstancedBuffer } from "../engine/meshes/meshBuffers.js";
 import { wrapMethod } from "../engine/wrapMethod.js";
 import { createDataTexture } from "../render/textures.js";
 import { layersOf, type IInflateField } from "./field/inflateField.js";
@@ -82,12 +82,14 @@ export class InflatedSource {
       ),
     );
     cleanup.observe(mesh.getEngine().onContextRestoredObservable, () => this.markStale());
+    cleanup.add(feedInstancedBuffer(mesh, INSTANCE_ATTRIBUTE, (drawn) => this.valuesOf(drawn)));
     // An instance copies its source's bounds, which must not be the grown ones.
     cleanup.add(
       wrapMethod(mesh, "createInstance", (createInstance) => (name) => {
         const member = this.members.get(mesh);
         member?.restore();
         const instance = createInstance(name);
+        this.registerInstances();
         member?.update(member.values.get("amount"), member.values.get("roundness"));
         return instance;
       }),
@@ -133,12 +135,7 @@ export class InflatedSource {
     this.isRound = false;
     for (const member of this.memberList) this.isRound ||= member.values.get("roundness") > 0;
 
-    if (!this.isInstanced() || mesh.hasThinInstances) return;
-    if (mesh.instancedBuffers?.[INSTANCE_ATTRIBUTE] === undefined) mesh.registerInstancedBuffer(INSTANCE_ATTRIBUTE, 4);
-    mesh.instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(mesh);
-    for (const instance of mesh.instances) {
-      instance.instancedBuffers[INSTANCE_ATTRIBUTE] = this.valuesOf(instance);
-    }
+    if (this.isInstanced()) this.registerInstances();
   }
 
   /** Starts the shaders that the next frame will use. */
@@ -161,10 +158,18 @@ export class InflatedSource {
     return failure ?? ready;
   }
 
+  private registerInstances(): void {
+    const { mesh } = this;
+    if (mesh.hasThinInstances || mesh.instancedBuffers?.[INSTANCE_ATTRIBUTE] !== undefined) return;
+    // Babylon expects them on every instance, and leaves a clone without.
+    for (const instance of mesh.instances) instance.instancedBuffers ??= {};
+    mesh.registerInstancedBuffer(INSTANCE_ATTRIBUTE, 4);
+  }
+
   /** A mesh that has once been drawn with instances goes on being drawn as one of them. */
   private isInstanced(): boolean {
     const { mesh } = this;
-    return Boolean(mesh.instances.length || mesh.instancedBuffers || mesh.getVertexBuffer("world0"));
+    return Boolean(instancesOf(mesh).length || mesh.instancedBuffers || mesh.getVertexBuffer("world0"));
   }
 
   private valuesOf(mesh: AbstractMesh): Vector4 {

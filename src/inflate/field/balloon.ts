@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { findCrumpled } from "./crumpling.js";
 import { addTo, areaNormal, type ISurface } from "./surface.js";
 import { edgesOf, groupConnected, SurfaceBlur } from "./surfaceBlur.js";
 
@@ -6,6 +7,8 @@ import { edgesOf, groupConnected, SurfaceBlur } from "./surfaceBlur.js";
 export interface IBalloon {
   readonly fills: Float32Array;
   readonly normals: Float32Array;
+  /** For each point, 1, or 0 if its piece would crumple and has to swell evenly. */
+  readonly roundness: Float32Array;
   readonly fullAt: number;
 }
 
@@ -17,6 +20,8 @@ const BLUR = { cell: 0.1, passes: 32, flatness: 0.68 };
 const RELIEF = 0.06;
 const ROUNDS = 3;
 const LONGEST_STEP = 0.12;
+/** How full a balloon is when it is looked over for crumpling. */
+const TRIED_FILLS = [0.25, 0.6, 1];
 
 /** For each point, the size of the connected piece that it is on: the side of a cube with as much surface. */
 export function pieceSizes({ points, triangles }: ISurface): Float32Array {
@@ -158,6 +163,16 @@ export function findBalloon(surface: ISurface, directions: Float32Array): IBallo
     fills.fill(0, at, at + 3);
     normals.fill(0, at, at + 3);
   }
+  const pieces = groupConnected(sizes.length, edgesOf(triangles));
+  const shapes = TRIED_FILLS.map((filled) =>
+    points.map(
+      (value, at) =>
+        value + fills[at] * (1 - (1 - filled) ** 2) + normals[at] * filled * FULL_DEPTH * sizes[Math.floor(at / 3)],
+    ),
+  );
+  const crumpled = findCrumpled(surface, pieces, shapes);
+  const roundness = Float32Array.from(pieces.ids, (piece) => Number(!crumpled[piece]));
+  roundness.forEach((round, id) => round === 0 && fills.fill(0, id * 3, id * 3 + 3));
   carrySmallPieces(points, fills, normals, sizes);
-  return { fills, normals, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
+  return { fills, normals, roundness, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
 }

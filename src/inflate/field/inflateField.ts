@@ -17,6 +17,7 @@ export interface IInflateField {
 export interface IBalloonLayers {
   readonly refinement: IRefinement | null;
   readonly fills: Float32Array;
+  /** The fourth number is the share of `roundness` that the vertex takes. */
   readonly normals: Float32Array;
   /** The amount at which the balloon is fully round, at the scale that it was prepared for. */
   readonly fullAt: number;
@@ -192,6 +193,9 @@ function balloonLayers(parts: readonly IFieldPart[], coarse: ISurface, settings:
   const fills = toLayers(surface, balloon.fills, (fill) => Vector3.TransformNormalToRef(fill, inverse, fill));
   const normals = toLayers(surface, balloon.normals, (normal) =>
     Vector3.TransformNormalToRef(normal, transpose, normal).normalize(),
+  );
+  surface.ids.forEach((ids, part) =>
+    ids.forEach((id, vertex) => (normals[part][vertex * 4 + 3] = balloon.roundness[id])),
   );
   return refinements.map((refinement, part) => ({
     refinement,

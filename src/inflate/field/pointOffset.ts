@@ -63,18 +63,19 @@ export function inflateGeometry(
     const offset = even.scaleInPlace(size * amount);
     if (balloon && amount > 0) {
       const unfilled = 1 - Math.min(values.get("filled") * directions[at + 3], 1);
+      const roundness = values.get("roundness") * balloon.normals[at + 3];
       rounded.fromArray(balloon.normals, at).addInPlace(morphed).normalize();
       if (posed.normals) {
         scratch.copyFrom(rounded);
         const normal = Vector3.FromArray(posed.normals, vertex * 3).normalize();
         const round = (bones ? turn(scratch, bones) : scratch).normalize();
-        Vector3.LerpToRef(normal, round, MOST_ROUND_SHADING * values.get("roundness") * (1 - unfilled ** 4), normal)
+        Vector3.LerpToRef(normal, round, MOST_ROUND_SHADING * roundness * (1 - unfilled ** 4), normal)
           .normalize()
           .toArray(posed.normals, vertex * 3);
       }
       turn(scratch.fromArray(balloon.fills, at), matrix).scaleInPlace(1 - unfilled ** 2);
       turn(rounded, normalMatrix).normalize().scaleAndAddToRef(amount, scratch);
-      Vector3.LerpToRef(offset, scratch, values.get("roundness"), offset);
+      Vector3.LerpToRef(offset, scratch, roundness, offset);
     }
     if (Number.isFinite(offset.lengthSquared())) addTo(posed.positions, vertex * 3, turn(offset, toLocal));
   }

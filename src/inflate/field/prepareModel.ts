@@ -4,7 +4,7 @@ import { perScene } from "../../core/perScene.js";
 import { readGeometry, type IMeshGeometry } from "../../deform/meshGeometry.js";
 import { positionsOf } from "../../deform/modelMeshes.js";
 import { skinOf } from "../../deform/posedGeometry.js";
-import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
+import { detailMasterOf, thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { buildFields, type IFieldPart, type IInflateField } from "./inflateField.js";
 import type { IRefinement } from "./refinement.js";
@@ -40,14 +40,18 @@ function layoutOf(mesh: AbstractMesh): string {
   return [geometry?.uniqueId, morphTargetManager?.uniqueId, skeleton?.uniqueId, ranges].join();
 }
 
-/** Siblings in one place are the primitives of one mesh. */
+/** Siblings in one place and at one level of detail are the primitives of one mesh. */
 function groupPrimitives(meshes: readonly AbstractMesh[]): AbstractMesh[][] {
   const groups = new Map<string, AbstractMesh[]>();
   for (const mesh of meshes) {
+    const master = detailMasterOf(mesh);
     const key = [
-      mesh.parent?.uniqueId ?? -mesh.uniqueId,
+      master.parent?.uniqueId ?? -master.uniqueId,
       mesh.skeleton?.uniqueId,
-      mesh.computeWorldMatrix(true).m,
+      sourceOf(master)
+        .getLODLevels()
+        .findIndex((level) => level.mesh === mesh),
+      master.computeWorldMatrix(true).m,
     ].join();
     // A copy in the same place is about to be moved.
     const isCopy = groups.get(key)?.some((other) => positionsOf(other) === positionsOf(mesh));

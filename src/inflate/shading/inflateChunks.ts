@@ -99,9 +99,10 @@ CbInflation cbInflation() {
     // The shading rounds off sooner than the shape does.
     float unfilled = 1.0 - min(values.filled * weight, 1.0);
     result.fill = cbInflateLayer(FILL_LAYER).xyz * (1.0 - unfilled * unfilled);
-    result.rounded = cbInflateLayer(ROUND_NORMAL_LAYER).xyz + morphed.xyz;
-    result.roundness = values.roundness;
-    result.shading = MOST_ROUND_SHADING * values.roundness * (1.0 - unfilled * unfilled * unfilled * unfilled);
+    vec4 balloon = cbInflateLayer(ROUND_NORMAL_LAYER);
+    result.rounded = balloon.xyz + morphed.xyz;
+    result.roundness = values.roundness * balloon.w;
+    result.shading = MOST_ROUND_SHADING * result.roundness * (1.0 - unfilled * unfilled * unfilled * unfilled);
   }
   return result;
 }
@@ -146,9 +147,10 @@ fn cbInflation() -> CbInflation {
   if (values.roundness > 0.0 && result.amount > 0.0) {
     let unfilled = 1.0 - min(values.filled * weight, 1.0);
     result.fill = cbInflateLayer(FILL_LAYER).xyz * (1.0 - unfilled * unfilled);
-    result.rounded = cbInflateLayer(ROUND_NORMAL_LAYER).xyz + morphed.xyz;
-    result.roundness = values.roundness;
-    result.shading = MOST_ROUND_SHADING * values.roundness * (1.0 - unfilled * unfilled * unfilled * unfilled);
+    let balloon = cbInflateLayer(ROUND_NORMAL_LAYER);
+    result.rounded = balloon.xyz + morphed.xyz;
+    result.roundness = values.roundness * balloon.w;
+    result.shading = MOST_ROUND_SHADING * result.roundness * (1.0 - unfilled * unfilled * unfilled * unfilled);
   }
   return result;
 }
@@ -168,10 +170,40 @@ export const FIELD_UNIFORMS = /* @__PURE__ */ bindingsOf(inflateFieldChunk).unif
 export const FIELD_SAMPLER = "cbInflateField";
 export const INSTANCE_ATTRIBUTE = "cbInflateInstance";
 
+/**
+ * Moves the vertex by a world offset, in one of Babylon's shaders that has made `finalWorld` but not yet used it. The move
+ * goes into the local position, from which depth and both ends of a motion vector follow.
+ */
+export function moveVertexCode(offset: string, wgsl: boolean): string {
+  const [vec4, output, scene, uniforms] = wgsl
+    ? ["vec4f", "vertexOutputs.", "scene.", "uniforms."]
+    : ["vec4", "", "", ""];
+  // Unless it follows the bones, a prepass has worked out its motion vector by now.
+  const motion = (bones: string): string => `
+${output}vCurrentPosition = ${scene}viewProjection * finalWorld * ${vec4}(positionUpdated, 1.0);
+${output}vPreviousPosition = ${uniforms}previousViewProjection * finalPreviousWorld${bones} * ${vec4}(positionUpdated, 1.0);`;
+  return `
+positionUpdated += cbLocalOffset(finalWorld, ${offset});
+#if defined(PREPASS) && !defined(BONES_VELOCITY_ENABLED) && !defined(BAKED_VERTEX_ANIMATION_TEXTURE)
+#if defined(PREPASS_VELOCITY) || defined(PREPASS_VELOCITY_LINEAR)
+#if NUM_BONE_INFLUENCERS > 0${motion(" * influence")}
+#else${motion("")}
+#endif
+#endif
+#endif
+`;
+}
+
 /** The field's step for the shaders that have no hook for it. */
 export function createInflatePatch(): IVertexPatch {
   const main = (declare: string, vec4: string) => (shader: string) => {
-    const move = `${declare} inflation = cbInflation();\nfinalWorld[3] += ${vec4}(cbInflateOffset(inflation, finalWorld), 0.0);`;
+    const offset = "cbInflateOffset(inflation, finalWorld)";
+    // Any other shader may have used its local position already, or have none.
+    const step =
+      shader.includes("vPreviousPosition") && shader.includes("positionUpdated")
+        ? moveVertexCode(offset, declare === "let")
+        : `finalWorld[3] += ${vec4}(${offset}, 0.0);`;
+    const move = `${declare} inflation = cbInflation();\n${step}`;
     const round = "normalUpdated = cbInflateNormal(inflation, normalUpdated);";
     // Normals matter to a material that has no plugin, and to the geometry buffer.
     if (shader.includes("CUSTOM_VERTEX_UPDATE_NORMAL")) return `${move}\n#ifdef NORMAL\n${round}\n#endif`;

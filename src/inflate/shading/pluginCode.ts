@@ -1,9 +1,12 @@
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { chunkSource } from "../../render/shader/shaderChunk.js";
-import { alongNormalChunk, inflateFieldChunk } from "./inflateChunks.js";
+import { alongNormalChunk, inflateFieldChunk, moveVertexCode } from "./inflateChunks.js";
 
 // A mesh without normals is shaded by its facets, in the fragment stage, so its balloon's normal has to go there.
 const IF_FACETED = "#if defined(CB_INFLATE_FIELD) && !defined(NORMAL)";
+
+// Babylon's own hook comes too late: PBR has given the position to the prepass by then.
+const BEFORE_WORLD_POSITION = "!(?:vec4 worldPos|var worldPos: vec4f)=finalWorld";
 
 function declareRoundNormal(wgsl: boolean): string {
   return `${IF_FACETED}\nvarying ${wgsl ? "cbRoundNormal: vec4f" : "vec4 cbRoundNormal"};\n#endif`;
@@ -12,7 +15,7 @@ function declareRoundNormal(wgsl: boolean): string {
 export function vertexCode(language: ShaderLanguage): Record<string, string> {
   const wgsl = language === ShaderLanguage.WGSL;
   const [vec4, uniforms, outputs] = wgsl ? ["vec4f", "uniforms.", "vertexOutputs."] : ["vec4", "", ""];
-  const move = (offset: string): string => `worldPos += ${vec4}(${offset}, 0.0);\n${outputs}vPositionW = worldPos.xyz;`;
+  const move = (offset: string): string => moveVertexCode(offset, wgsl);
   return {
     CUSTOM_VERTEX_DEFINITIONS: `
 #ifdef CB_INFLATE_RAW
@@ -33,7 +36,7 @@ tangentUpdated -= ${vec4}(cbUnit(normalUpdated) * dot(cbUnit(normalUpdated), tan
 #endif
 #endif
 #endif`,
-    CUSTOM_VERTEX_UPDATE_WORLDPOS: `
+    [BEFORE_WORLD_POSITION]: `
 #ifdef CB_INFLATE_FIELD
 ${move("cbInflateOffset(inflation, finalWorld)")}
 #endif
@@ -41,8 +44,9 @@ ${IF_FACETED}
 ${outputs}cbRoundNormal = ${vec4}(cbWorldNormal(finalWorld, inflation.rounded), inflation.shading);
 #endif
 #if defined(CB_INFLATE_RAW) && defined(NORMAL)
-${move(`cbWorldNormal(finalWorld, normalUpdated) * worldPos.w * ${uniforms}cbInflateAmount`)}
-#endif`,
+${move(`cbWorldNormal(finalWorld, normalUpdated) * finalWorld[3].w * ${uniforms}cbInflateAmount`)}
+#endif
+$0`,
   };
 }
 
