@@ -50,8 +50,8 @@ export const BoltCardBlock = /* @__PURE__ */ defineBlock({
   },
   outputs: { clip: "Vector4", card: Card, light: CardLight },
   constants: {
-    GLOW_OF_CORE: 0.3,
-    GLOW_OF_HALO: 0.14,
+    GLOW_OF_CORE: 0.085,
+    GLOW_OF_HALO: 0.12,
     EVEN_SKY: 0.08,
     SKY_AT_FLASH: 0.35,
     SKY_FOCUS: 5,
@@ -119,7 +119,7 @@ export const BoltCardBlock = /* @__PURE__ */ defineBlock({
 export const BoltEncoding = /* @__PURE__ */ definePacked("BoltEncoding", "Vector2", { exponent: "x", gain: "y" });
 
 /**
- * The light that a card adds: a white core, never thinner than a pixel, in a violet glow. Both fade in and out along
+ * The light that a card adds: a white core, a pixel or two wide, in a violet glow. Both fade in and out along
  * the segment so that neighbours sum to an unbroken line.
  */
 export const BoltGlowBlock = /* @__PURE__ */ defineBlock({
@@ -128,36 +128,34 @@ export const BoltGlowBlock = /* @__PURE__ */ defineBlock({
   inputs: { card: Card, light: CardLight, encoding: BoltEncoding },
   outputs: { rgb: "Color3" },
   constants: {
-    THINNEST_RAD: 0.0003,
-    RAD_PER_LEVEL: 0.001,
-    MIN_RADIUS_PIXELS: 0.7,
-    CORE_GAIN: 3,
-    GLOW_FLOOR: 0.6,
+    /** The core is as wide as this many pixels, or on a very fine screen as this angle. */
+    RADIUS_PIXELS: 0.7,
+    THINNEST_RAD: 0.00025,
+    CORE_GAIN: 0.85,
+    GLOW_FLOOR: 0.3,
     CORE_COLOR: [0.9, 0.9, 1],
     GLOW_COLOR: [0.66, 0.64, 1],
     SKY_COLOR: [0.75, 0.78, 1],
   },
   glsl: /* glsl */ `
   float pixel = length(vec2(dFdx(card.across), dFdy(card.across)));
-  float thickness = THINNEST_RAD + RAD_PER_LEVEL * light.core;
   // Each pair is for the core and the glow.
-  vec2 radius = vec2(min(max(thickness, MIN_RADIUS_PIXELS * pixel), card.halfWidth), card.halfWidth);
+  vec2 radius = vec2(min(max(THINNEST_RAD, RADIUS_PIXELS * pixel), card.halfWidth), card.halfWidth);
   vec2 along = smoothstep(-radius, radius, vec2(card.along)) - smoothstep(-radius, radius, vec2(card.along - card.span));
   vec2 across = abs(card.across) / radius;
   float rest = max(1.0 - across.y, 0.0);
-  float core = CORE_GAIN * light.core * along.x * exp(-across.x * across.x) * thickness / radius.x;
-  float glow = light.glow * along.y * rest * rest * (GLOW_FLOOR + rest);
+  float core = CORE_GAIN * light.core * along.x * exp(-across.x * across.x);
+  float glow = light.glow * along.y * rest * rest * (GLOW_FLOOR + rest * rest);
   vec3 rgb = core * CORE_COLOR + glow * GLOW_COLOR + light.sky * SKY_COLOR;
   return pow(max(rgb, vec3(1e-7)), vec3(encoding.exponent)) * encoding.gain;`,
   wgsl: /* wgsl */ `
   let pixel = length(vec2f(dpdx(card.across), dpdy(card.across)));
-  let thickness = THINNEST_RAD + RAD_PER_LEVEL * light.core;
-  let radius = vec2f(min(max(thickness, MIN_RADIUS_PIXELS * pixel), card.halfWidth), card.halfWidth);
+  let radius = vec2f(min(max(THINNEST_RAD, RADIUS_PIXELS * pixel), card.halfWidth), card.halfWidth);
   let along = smoothstep(-radius, radius, vec2f(card.along)) - smoothstep(-radius, radius, vec2f(card.along - card.span));
   let across = abs(card.across) / radius;
   let rest = max(1.0 - across.y, 0.0);
-  let core = CORE_GAIN * light.core * along.x * exp(-across.x * across.x) * thickness / radius.x;
-  let glow = light.glow * along.y * rest * rest * (GLOW_FLOOR + rest);
+  let core = CORE_GAIN * light.core * along.x * exp(-across.x * across.x);
+  let glow = light.glow * along.y * rest * rest * (GLOW_FLOOR + rest * rest);
   let rgb = core * CORE_COLOR + glow * GLOW_COLOR + light.sky * SKY_COLOR;
   return pow(max(rgb, vec3f(1e-7)), vec3f(encoding.exponent)) * encoding.gain;`,
 });

@@ -4,9 +4,9 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { unitsPerMeter } from "../core/units.js";
-import { farDepthOf } from "../engine/capabilities.js";
 import { attribute, systemValue, uniform, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
+import { skyDepthOf } from "../render/sky/atmosphere.js";
 import { backdropsOf } from "../render/sky/skyBoxes.js";
 import { createSkyMesh, SkyDepth } from "../render/sky/skyMesh.js";
 import type { View } from "../render/view.js";
@@ -28,7 +28,7 @@ const LAYOUT = [
 ] as const;
 const STRIDE = 12;
 /** In radians. */
-const HALF_WIDTHS = { channel: 0.016, branch: 0.009, halo: 0.11 };
+const HALF_WIDTHS = { channel: 0.016, branch: 0.006, halo: 0.11 };
 
 /**
  * Draws a bolt and the glow of the sky around it. Between flashes it is still drawn, with every card collapsed, so that
@@ -71,7 +71,7 @@ export class BoltMesh {
     const { mesh, ownMaterial } = this.sky;
     ownMaterial.forceAlphaBlending = true;
     ownMaterial.alphaMode = Constants.ALPHA_ADD;
-    // Before the user's glass, but after the mist, which would turn the white core grey.
+    // Before the user's glass.
     mesh.alphaIndex = 2e9;
     mesh.freezeWorldMatrix(this.world);
 
@@ -111,7 +111,7 @@ export class BoltMesh {
       const room = Math.min(half.x, half.y, half.z) - offCenter;
       if (room > camera.minZ) reach = Math.min(reach, room);
     }
-    this.depth.set({ radius: 0.9 * reach, farClip: farDepthOf(scene) });
+    this.depth.set({ radius: 0.9 * reach, farClip: skyDepthOf(scene, 3) });
     // The frame is linear where a post-process converts it.
     const { applyByPostProcess: linear, exposure } = scene.imageProcessingConfiguration;
     this.encoding.set({ exponent: linear ? 1.4 : 1, gain: linear ? 1 / Math.min(1, exposure || 1) : 1 });

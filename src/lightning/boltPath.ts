@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { seededRandom } from "../core/random.js";
 
-export const MAX_SEGMENTS = 640;
+export const MAX_SEGMENTS = 900;
 
 /** A straight piece of a bolt, in metres from its foot. */
 export interface IBoltSegment {
@@ -43,7 +43,7 @@ export function traceBolt(seed: number, top: Vector3): IBoltSegment[] {
     from: channel[Math.floor(10 + (index + random()) * 10)],
     length: height * (0.16 + 0.36 * random() ** 2),
     heading: new Vector3(0, -0.5, 0),
-    strength: 0.38 + 0.3 * random(),
+    strength: 0.28 + 0.27 * random(),
   }));
   for (const { from, length, heading, strength } of forks) {
     const halvings = Math.max(3, Math.min(5, Math.round(Math.log2((110 * length) / height))));
@@ -57,7 +57,7 @@ export function traceBolt(seed: number, top: Vector3): IBoltSegment[] {
       const to = points[index];
       const left = strength * (1 - index / points.length) ** 0.6;
       segments.push({ from: points[index - 1], to, strength: left * outOfCloud(to), kind: "branch" });
-      if (left > 0.14 && random() < 0.11)
+      if (left > 0.12 && random() < 0.15)
         forks.push({ from: to, length: reach * (0.25 + 0.3 * random()), heading: course, strength: left * 0.7 });
     }
   }

@@ -16,7 +16,7 @@ const USUAL_LIGHT_LIMIT = 4;
 const DEVICE_LIGHT_LIMIT = 8;
 
 /**
- * Lights the scene's materials with a flash. Two hemispheric lights add up to very nearly one, so the flash rides on
+ * Lights the scene's materials with the ambient part of a flash. Two hemispheric lights add up to very nearly one, so the flash rides on
  * the user's sky light, for nothing. Only a scene without one gets a light of ours, dark between flashes.
  */
 export class FlashLight {

@@ -145,7 +145,7 @@ test("reduced flashes are the default where the browser asks for reduced motion"
   delete globalThis.matchMedia;
 });
 
-test("a sky light carries the flash only while the frame is drawn, and ours leaves when one comes", () => {
+test("a sky light carries a flash's ambient part only while the frame is drawn, and ours leaves when one comes", () => {
   const { scene, lightning, frame } = setUp({ strikesPerMinute: 0 });
   frame();
   expect(scene.lights).toHaveLength(1);
@@ -157,7 +157,8 @@ test("a sky light carries the flash only while the frame is drawn, and ours leav
   lightning.strike();
   frame();
   expect(scene.lights).toEqual([sky]);
-  expect(drawn).toBeGreaterThan(0.5);
+  expect(drawn).toBeGreaterThan(0.26);
+  expect(drawn).toBeLessThan(0.4);
   expect(sky.serialize()).toEqual(saved);
 });
 

@@ -7,9 +7,13 @@ import { perScene } from "../core/perScene.js";
 import { skyOf } from "../render/sky/sky.js";
 import { weatherOf } from "../weather/weather.js";
 import { BoltMesh } from "./boltMesh.js";
+import { DirectFlash } from "./directFlash.js";
 import type { IDischarge } from "./discharge.js";
 import { FlashLight } from "./flashLight.js";
 import { FlashLimiter } from "./flashLimiter.js";
+
+/** The share of a flash that comes from the whole sky, casts no shadow, and so reaches indoors. */
+const AMBIENT_SHARE = 0.2;
 
 /** What one `Lightning` would like to show in this frame. */
 export interface IFlashRequest {
@@ -24,7 +28,7 @@ export interface IFlashRequest {
   onError(message: string): void;
 }
 
-/** Shows the brightest of a scene's requests, through one limiter, one bolt and one light. */
+/** Shows the brightest of a scene's requests, through one limiter, one bolt and one flash. */
 export class SceneFlash implements IFrameMember {
   public bolt: BoltMesh | null = null;
 
@@ -33,6 +37,7 @@ export class SceneFlash implements IFrameMember {
   private readonly light: FlashLight;
   private readonly cleanup = new Cleanup();
   private readonly color = new Color3(0.8, 0.86, 1);
+  private direct: DirectFlash | null = null;
   private leaveLoop?: () => void;
   private sceneTime = 0;
   private branches = 0;
@@ -49,10 +54,11 @@ export class SceneFlash implements IFrameMember {
       cleanup.add(() => {
         this.leaveLoop?.();
         this.light.release();
-        this.bolt = null;
+        this.bolt = this.direct = null;
         this.limiter.level = 0;
         weatherOf(scene).flash.color.setAll(0);
       });
+      this.direct = new DirectFlash(scene, cleanup);
       this.bolt = new BoltMesh(scene, cleanup, (message) => requests.forEach((each) => each.onError(message)));
     }
     // Joining anew puts this after everything that makes a request.
@@ -66,7 +72,7 @@ export class SceneFlash implements IFrameMember {
 
   public isReady(): boolean {
     this.light.prepare();
-    return this.bolt!.sky.isReady();
+    return [this.bolt!.sky.isReady(), this.direct!.isReady()].every(Boolean);
   }
 
   public tick(seconds: number): void {
@@ -93,6 +99,7 @@ export class SceneFlash implements IFrameMember {
     const { flash } = weatherOf(this.scene);
     this.color.scaleToRef(level * (discharge?.power ?? 0), flash.color);
     if (discharge) flash.direction.copyFrom(discharge.direction);
+    this.direct!.update(best !== null);
     // Branches may brighten only with the flash, or they would flicker past the limiter.
     const branches = best?.discharge === discharge ? best.branches * level : 0;
     this.branches = limiter.rising ? branches : Math.min(this.branches, branches);
@@ -102,7 +109,8 @@ export class SceneFlash implements IFrameMember {
   }
 
   public update(): void {
-    if (this.limiter.level > 0) this.light.shine(weatherOf(this.scene).flash);
+    const { color, direction } = weatherOf(this.scene).flash;
+    if (this.limiter.level > 0) this.light.shine({ color: color.scale(AMBIENT_SHARE), direction });
   }
 }
 

@@ -91,19 +91,18 @@ export class DropLayer {
 
   private prepare(view: View, subMesh: SubMesh): boolean {
     const { rain, precipitation } = this;
-    const { motion, light, shelter, blendScale } = precipitation;
-    const { rate, splashes, texture } = rain;
+    const { motion, light, shelter } = precipitation;
+    const { rate, splashes, texture, opacity } = rain;
     if (subMesh !== this.layer.mesh.subMeshes[this.leanVariant.covers(this.needs(light.lampCount)) ? 0 : 1])
       return false;
     this.lattice.prepare(view, subMesh, shareOfDrops(rate), splashes);
 
     const textured = texture !== null && texture.isReady() && !texture.loadingError;
-    const opacity = rain.opacity * blendScale;
     // Past the budget, heavier rain can only show as stronger streaks. A larger budget gives finer ones.
     const strength =
       Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.3, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
     // From as far as a wide orthographic view stands for, true streaks would not show.
-    const zoom = Math.max(1, view.halfY / 4);
+    const zoom = rain.adaptToView ? 1 : Math.max(1, view.halfY / 4);
     this.look.set({
       shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom),
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
@@ -130,6 +129,7 @@ export class DropLayer {
     const shared = {
       position: lattice.out("position"),
       traits: lattice.out("traits"),
+      tier: lattice.out("tier"),
       ...uniforms({ lens, scale, shelterFrame: shelter.frame }),
     };
     wire(streak, {

@@ -1,8 +1,8 @@
 import { defineBlock } from "../render/graph/functionBlock.js";
 import { definePacked } from "../render/shader/packed.js";
 import { LampPositions, LightAxes, LightColors, scatterChunk } from "../weather/precipitation/lightBlocks.js";
-import { ShelterFrame } from "../weather/shelter/shelterChunk.js";
-import { HazeGrain, headroomChunk } from "./mistBlocks.js";
+import { shelterDepthChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
+import { HazeGrain } from "./glowPaintBlock.js";
 
 /** A vertex of the disc that each lamp has. */
 export const GlowVertex = /* @__PURE__ */ definePacked("GlowVertex", "Vector3", {
@@ -32,7 +32,7 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
   samplers: { shelter: "data" },
   outputs: { point: "Vector3", color: "Color4", grain: HazeGrain },
   savedAs: { lamps: "places", point: "place", grain: "veil" },
-  needs: [scatterChunk, headroomChunk],
+  needs: [scatterChunk, shelterDepthChunk],
   constants: {
     /** A lamp that falls off linearly has a far smaller intensity for the same light. */
     LINEAR_LAMP_GAIN: 8,
@@ -47,7 +47,12 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
     /** The glow is gone when the eye is within this share of its radius. */
     INSIDE: 0.2,
     BRIGHTNESS: 1.2,
-    PROBE_SPREAD_M: 0.6,
+    /** The shelter is asked on a ring about the lamp, past its own shade and post. */
+    PROBES: 6,
+    PROBE_RING_M: 1.1,
+    /** Two probes in the open are enough for the whole glow. */
+    OPEN_PROBES: 2,
+    MAX_HEIGHT_M: 20,
     FADE_LENGTH_M: 1.2,
   },
   glsl: /* glsl */ `
@@ -68,8 +73,20 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
   vec4 lit = clamp(inCone, vec4(0.0), vec4(1.0));
   float glow = power * dot(lit * lit, cbScatter(ONWARD)) * (1.0 - share) / (share * reach + BULB_RADIUS_M);
   float alpha = MAX_ALPHA * glow / (glow + HALF_ALPHA_GLOW) * smoothstep(INSIDE * reach, reach + 0.01, length(lamp));
-  float headroom = cbHeadroom(point, side * PROBE_SPREAD_M, FADE_LENGTH_M, unitsPerMeter, shelterFrame, shelter);
-  return Result(point, vec4(BRIGHTNESS * tint * sqrt(color / peak), alpha), CbHazeGrain(0.0, 0.0, headroom, 0.0));`,
+
+  // Every vertex asks at the same places, so the glow is whole. It fades towards level ground under the lamp.
+  float open = 0.0;
+  float height = 0.0;
+  float probe = 0.0;
+  do {
+    float angle = 6.283 * probe / PROBES;
+    vec3 place = lamp + vec3(cos(angle), 0.0, sin(angle)) * PROBE_RING_M;
+    float clearance = cbShelterDistance(place * unitsPerMeter, shelterFrame, shelter) / unitsPerMeter;
+    open += step(0.0, clearance);
+    height = max(height, min(clearance, MAX_HEIGHT_M));
+  } while (++probe < PROBES);
+  float headroom = (point.y - lamp.y + height) / FADE_LENGTH_M;
+  return Result(point, vec4(BRIGHTNESS * tint * sqrt(color / peak), alpha * min(open / OPEN_PROBES, 1.0)), CbHazeGrain(0.0, 0.0, headroom, 0.0));`,
   wgsl: /* wgsl */ `
   let lane = vec4f(vec4f(position.lamp) == vec4f(0.0, 1.0, 2.0, 3.0));
   let lamp = vec3f(dot(lane, lamps.x), dot(lane, lamps.y), dot(lane, lamps.z));
@@ -88,6 +105,19 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
   let lit = clamp(inCone, vec4f(0.0), vec4f(1.0));
   let glow = power * dot(lit * lit, cbScatter(ONWARD)) * (1.0 - share) / (share * reach + BULB_RADIUS_M);
   let alpha = MAX_ALPHA * glow / (glow + HALF_ALPHA_GLOW) * smoothstep(INSIDE * reach, reach + 0.01, length(lamp));
-  let headroom = cbHeadroom(point, side * PROBE_SPREAD_M, FADE_LENGTH_M, unitsPerMeter, shelterFrame, shelter);
-  return Result(point, vec4f(BRIGHTNESS * tint * sqrt(color / peak), alpha), CbHazeGrain(0.0, 0.0, headroom, 0.0));`,
+
+  var open = 0.0;
+  var height = 0.0;
+  var probe = 0.0;
+  loop {
+    let angle = 6.283 * probe / PROBES;
+    let place = lamp + vec3f(cos(angle), 0.0, sin(angle)) * PROBE_RING_M;
+    let clearance = cbShelterDistance(place * unitsPerMeter, shelterFrame, shelter) / unitsPerMeter;
+    open += step(0.0, clearance);
+    height = max(height, min(clearance, MAX_HEIGHT_M));
+    probe += 1;
+    if (probe >= PROBES) { break; }
+  }
+  let headroom = (point.y - lamp.y + height) / FADE_LENGTH_M;
+  return Result(point, vec4f(BRIGHTNESS * tint * sqrt(color / peak), alpha * min(open / OPEN_PROBES, 1.0)), CbHazeGrain(0.0, 0.0, headroom, 0.0));`,
 });

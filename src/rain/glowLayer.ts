@@ -2,7 +2,7 @@ import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { attribute, uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { Precipitation } from "../weather/precipitation/precipitation.js";
 import { GlowBlock, GlowVertex } from "./glowBlock.js";
-import { MistPaintBlock } from "./mistBlocks.js";
+import { GlowPaintBlock } from "./glowPaintBlock.js";
 import { hazeOf, type IRainSettings } from "./rainSettings.js";
 import { applyRings } from "./ringMesh.js";
 
@@ -25,10 +25,10 @@ export function addGlowLayer(precipitation: Precipitation, rain: IRainSettings):
   const { mesh } = precipitation.addLayer("rainGlow", {
     position: glow.out("point"),
     color: glow.out("color"),
-    paint: wire(new MistPaintBlock(), { grain: glow.out("grain") }),
+    paint: wire(new GlowPaintBlock(), { grain: glow.out("grain") }),
     prepare: (view) => {
       haze.set(light.lead(0, 4), light.lead(1, 4), light.lead(2, 4), light.lead(3, 4));
-      haze.scaleInPlace(GLOW * hazeOf(rain) * precipitation.blendScale);
+      haze.scaleInPlace(GLOW * hazeOf(rain));
       unitsPerMeter.value = view.unitsPerMeter;
       glow.textures.shelter = shelter.map;
       return rain.mist > 0 && light.lampCount > 0 && !view.orthographic;

@@ -20,7 +20,7 @@ import { exposureAt } from "../weather/shelter/exposure.js";
 import { weatherOf } from "../weather/weather.js";
 import { DropLayer } from "./dropLayer.js";
 import { addGlowLayer } from "./glowLayer.js";
-import { addMistLayer } from "./mistLayer.js";
+import { Mist } from "./mist.js";
 import { RAIN_QUALITY, shareOfDrops } from "./rainSettings.js";
 import * as rule from "../core/optionRules.js";
 
@@ -32,6 +32,7 @@ export type IRainSystemOptions = OptionsOf<
   | "gusts"
   | "maxDrops"
   | "radius"
+  | "adaptToView"
   | "color"
   | "opacity"
   | "seed"
@@ -50,7 +51,7 @@ export type IRainSystemOptions = OptionsOf<
   | "timeScale"
 >;
 
-function rules(): OptionRules {
+function rules(options?: IRainSystemOptions): OptionRules {
   return {
     rate: rule.numberOption(10, 0, 500),
     wind: rule.vector3Option(new Vector3(0, 0, 0), -200, 200),
@@ -60,6 +61,7 @@ function rules(): OptionRules {
       defaultFor: (quality) => RAIN_QUALITY[quality].maxDrops,
     },
     radius: rule.numberOption(15, 0.5, 1000),
+    adaptToView: rule.booleanOption(options?.radius === undefined),
     color: rule.colorOption(new Color3(0.8, 0.8, 0.8)),
     opacity: rule.numberOption(1, 0, 1),
     seed: rule.numberOption(1),
@@ -93,6 +95,11 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   declare public readonly maxDrops: number;
   /** How far single streaks are drawn, in metres, from 0.5 to 1,000. Default 15. */
   declare public radius: number;
+  /**
+   * Whether streaks, splashes, mist and shelter suit what the camera looks at, from 0.3 m to 300 m away. `radius` is then
+   * that for someone on foot. Default true, unless `radius` is given or set.
+   */
+  declare public adaptToView: boolean;
   /** The colour of the rain under a white light of intensity 1. Default 0.8 grey. */
   declare public color: Color3;
   /** From 0 to 1, where 1 is the tuned, translucent look. Default 1. */
@@ -111,23 +118,26 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   declare public shelterExclude: MeshFilter | null;
   /** Whether drops splash where they land. Default true. */
   declare public splashes: boolean;
-  /** Sheets of rain and haze beyond `radius`, from 0 to 1. Default 0.5. */
+  /** Haze that grows with distance, with curtains of rain in it, from 0 to 1. Default 0.5. */
   declare public mist: number;
   /** Rain on a scene falls for the cameras that share a bit with this 32-bit mask. Default 0x0FFFFFFF, as a mesh's. */
   declare public layerMask: number;
   /** The rendering group that the rain is drawn in, from 0 to 3: that of the meshes that should hide it. Default 0. */
   declare public renderingGroupId: number;
-  /** Sets the default of `maxDrops`, the shelter's detail, and the number of lamps and mist layers. Default "medium". */
+  /** Sets the default of `maxDrops`, the shelter's detail, and the number of lamps, and whether mist has curtains. Default "medium". */
   declare public readonly quality: Quality;
 
   private volumes: readonly AbstractMesh[] = [];
   private failedTexture: BaseTexture | null = null;
   private precipitation: Precipitation | null = null;
   private drops: DropLayer | null = null;
+  private haze: Mist | null = null;
+  private adaptationChosen: boolean;
 
   /** Needs no scene. Throws a `RangeError` or `TypeError` for a bad option. */
   public constructor(options?: IRainSystemOptions) {
-    super("RainSystem", { Scene, Camera }, rules(), options);
+    super("RainSystem", { Scene, Camera }, rules(options), options);
+    this.adaptationChosen = options?.adaptToView !== undefined;
   }
 
   /** The streaks now spent on each view, from 0 to `maxDrops`. It is 0 while detached or disabled. */
@@ -179,20 +189,25 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   protected onAttach(target: Scene | Camera, scene: Scene, cleanup: Cleanup): void {
     cleanup.add(weatherOf(scene).addRain(this));
     const { lamps, glow } = RAIN_QUALITY[this.quality];
-    const precipitation = new Precipitation(this, target, lamps, cleanup, (message) => this.setFailure(message));
-    addMistLayer(precipitation, this);
+    const onError = (message: string): void => this.setFailure(message);
+    const precipitation = new Precipitation(this, target, lamps, cleanup, onError);
+    this.haze = new Mist(precipitation, this, cleanup, onError);
+    this.haze.followSettings();
     if (glow) addGlowLayer(precipitation, this);
     const drops = (this.drops = new DropLayer(precipitation, this));
     this.precipitation = precipitation;
-    cleanup.add(() => (this.precipitation = this.drops = null));
+    cleanup.add(() => (this.precipitation = this.drops = this.haze = null));
     const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
     cleanup.add(
       showSliders<RainSystem>(drops.layer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }),
     );
   }
 
-  protected override onOptionChanged(): void {
+  protected override onOptionChanged(name: string): void {
+    this.adaptationChosen ||= name === "adaptToView";
+    if (name === "radius" && !this.adaptationChosen) this.options.store("adaptToView", false);
     this.precipitation?.followSettings();
+    this.haze?.followSettings();
   }
 
   protected override onTimeSet(): void {
@@ -201,12 +216,13 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
 
   protected override isReady(): boolean {
     this.reportFailedTexture();
-    return this.precipitation!.isReady() && isSettled(this.texture);
+    return [this.precipitation!.isReady(), this.haze!.isReady(), isSettled(this.texture)].every(Boolean);
   }
 
   protected override onUpdate(): void {
     this.reportFailedTexture();
     this.drops!.update(this.timeStep > 0);
+    this.haze!.update();
   }
 
   private reportFailedTexture(): void {

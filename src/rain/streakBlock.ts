@@ -1,7 +1,7 @@
 import { defineBlock } from "../render/graph/functionBlock.js";
 import { definePacked } from "../render/shader/packed.js";
 import { Drop, DropFlight, LANDED_M } from "../weather/precipitation/landingBlock.js";
-import { Lens, particleChunk, Presence, Traits, ViewScale } from "../weather/precipitation/particleChunk.js";
+import { Lens, particleChunk, Presence, Tier, Traits, ViewScale } from "../weather/precipitation/particleChunk.js";
 import { shelterDepthChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 
 export const Air = /* @__PURE__ */ definePacked("Air", "Vector3", { windX: "x", windZ: "y", gusts: "z" });
@@ -37,7 +37,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     scale: ViewScale,
     look: StreakLook,
     shelterFrame: ShelterFrame,
+    tier: Tier,
   },
+  optional: ["tier"],
   samplers: { shelter: "data" },
   outputs: { corner: "Vector3", tail: "Vector3", alpha: "Float", toEye: "Vector3", flight: DropFlight, drop: Drop },
   savedAs: { position: "place" },
@@ -50,57 +52,72 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 25,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
-    EXTRA_DIAMETER_MM: 1.4,
-    WIDENING_PER_M: 0.25,
+    EXTRA_DIAMETER_MM: 1,
+    WIDENING_PER_M: 0.22,
+    /** A high camera has no near streaks to carry the picture, and sees them end on. */
+    WIDENING_FROM_AFAR: 0.22,
+    STRETCH_FROM_AFAR: 1.6,
+    /** In parallel rays all are as wide as at this share of their tier's reach. */
+    ORTHOGRAPHIC_RANGE: 0.9,
     /** A streak that is seen end on is still this many half widths long. */
     MIN_LENGTH_WIDTHS: 3,
   },
   glsl: /* glsl */ `
   CbParticleView seen = cbParticleView(position, lens, scale);
-  float gust = air.gusts * cbGust(position, waves);
-  float strength = cbParticleStrength(seen, presence, gust, lens, scale);
+  CbZoom zoom = cbZoom(tier);
+  float gust = air.gusts * cbWaves(position, waves);
+  float strength = cbParticleStrength(seen, presence, tier, gust, lens, scale);
   float diameter = dot(size, diameters);
   vec3 wind = vec3(air.windX, 0.0, air.windZ);
-  vec3 velocity = wind - vec3(0.0, dot(size, speeds), 0.0);
+  vec3 velocity = (wind - vec3(0.0, dot(size, speeds), 0.0)) * zoom.speed;
   float clearance = cbShelterDistance(position * scale.unitsPerMeter, shelterFrame, shelter) / scale.unitsPerMeter;
 
-  vec3 path = (velocity + gust * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
-  float shortened = min(1.0, MAX_SPEED_MPS * look.shutterSeconds / max(length(path), 1e-6));
+  vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
+  float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
+  float afar = clamp(tier.zoom * 0.5, 0.0, 1.0);
+  path *= 1.0 + STRETCH_FROM_AFAR * afar;
   vec3 onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3(1e-6, 2e-6, 3e-6);
   float span = length(onScreen);
   onScreen /= span;
 
-  float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (1.0 + WIDENING_PER_M * seen.range);
+  float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * afar;
+  float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic * afar);
+  float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   float drawn = sqrt(width * width + seen.pixel * seen.pixel);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  float alpha = strength * look.opacity * areaKept * step(LANDED_M, clearance);
+  float alpha = strength * look.opacity * areaKept * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
   let seen = cbParticleView(position, lens, scale);
-  let gust = air.gusts * cbGust(position, waves);
-  let strength = cbParticleStrength(seen, presence, gust, lens, scale);
+  let zoom = cbZoom(tier);
+  let gust = air.gusts * cbWaves(position, waves);
+  let strength = cbParticleStrength(seen, presence, tier, gust, lens, scale);
   let diameter = dot(size, diameters);
   let wind = vec3f(air.windX, 0.0, air.windZ);
-  let velocity = wind - vec3f(0.0, dot(size, speeds), 0.0);
+  let velocity = (wind - vec3f(0.0, dot(size, speeds), 0.0)) * zoom.speed;
   let clearance = cbShelterDistance(position * scale.unitsPerMeter, shelterFrame, shelter) / scale.unitsPerMeter;
 
-  var path = (velocity + gust * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
-  let shortened = min(1.0, MAX_SPEED_MPS * look.shutterSeconds / max(length(path), 1e-6));
+  var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
+  let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
+  let afar = saturate(tier.zoom * 0.5);
+  path *= 1.0 + STRETCH_FROM_AFAR * afar;
   var onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3f(1e-6, 2e-6, 3e-6);
   let span = length(onScreen);
   onScreen /= span;
 
-  let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (1.0 + WIDENING_PER_M * seen.range);
+  let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * afar;
+  let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic * afar);
+  let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   let drawn = sqrt(width * width + seen.pixel * seen.pixel);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  let alpha = strength * look.opacity * areaKept * step(LANDED_M, clearance);
+  let alpha = strength * look.opacity * areaKept * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

@@ -1,17 +1,20 @@
+import type { ClusteredLightContainer } from "@babylonjs/core/Lights/Clustered/clusteredLightContainer.js";
 import type { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import { Light } from "@babylonjs/core/Lights/light.js";
+import type { RectAreaLight } from "@babylonjs/core/Lights/rectAreaLight.js";
 import type { SpotLight } from "@babylonjs/core/Lights/spotLight.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { lerp } from "../core/math.js";
 import "@babylonjs/core/Materials/Textures/baseTexture.polynomial.js";
 
 export type LightKind = "point" | "directional" | "spot" | "hemispheric";
 
-/** By Babylon's type id. */
-const KINDS: readonly LightKind[] = ["point", "directional", "spot", "hemispheric"];
+/** By Babylon's type id. An area light counts as a spot light that shines over a hemisphere. */
+const KINDS: readonly LightKind[] = ["point", "directional", "spot", "hemispheric", "spot"];
+const AREA_LIGHT = 4;
+const CLUSTERED_LIGHTS = 5;
 
 /** A light of the scene as it shines now, in world space. */
 export class SceneLight {
@@ -33,11 +36,11 @@ export class SceneLight {
 
   /** Half the angle of its cone, and of the part that is fully lit. Without a cone, π. */
   public get halfAngle(): number {
-    return this.kind === "spot" ? (this.source as SpotLight).angle / 2 : Math.PI;
+    return this.kind === "spot" ? ((this.source as SpotLight).angle ?? Math.PI) / 2 : Math.PI;
   }
 
   public get innerHalfAngle(): number {
-    return this.kind === "spot" ? (this.source as SpotLight).innerAngle / 2 : Math.PI;
+    return this.kind === "spot" ? ((this.source as SpotLight).innerAngle ?? 0) / 2 : Math.PI;
   }
 
   /** Whether it falls off linearly over its range, whatever the material. */
@@ -53,6 +56,7 @@ export class SceneLight {
   }
 
   public read(): this {
+    if (this.source.getTypeID() === AREA_LIGHT) return this.readArea(this.source as RectAreaLight);
     const light = this.source as SpotLight;
     this.intensity = Math.max(0, light.getScaledIntensity());
     light.diffuse.scaleToRef(this.intensity, this.color);
@@ -61,14 +65,29 @@ export class SceneLight {
     if (this.kind !== "point") (parented ? light.transformedDirection : light.direction).normalizeToRef(this.direction);
     return this;
   }
+
+  private readArea(light: RectAreaLight): this {
+    const world = light.parent?.getWorldMatrix() ?? Matrix.IdentityReadOnly;
+    const [width, height] = [new Vector3(light.width, 0, 0), new Vector3(0, light.height, 0)].map((side) =>
+      Vector3.TransformNormal(side, world),
+    );
+    Vector3.TransformCoordinatesToRef(light.position, world, this.position);
+    Vector3.CrossToRef(height, width, this.direction);
+    this.intensity = Math.max(0, light.getScaledIntensity()) * this.direction.length();
+    this.direction.normalize();
+    light.diffuse.scaleToRef(this.intensity, this.color);
+    return this;
+  }
 }
 
 const known = /* @__PURE__ */ new WeakMap<Light, SceneLight>();
 
-/** Reads lights, switched on or not. Those of other kinds are left out. */
+/** Reads lights, switched on or not, and those that shine in a clustered container. Other kinds are left out. */
 export function readLights(lights: readonly Light[]): SceneLight[] {
   const found: SceneLight[] = [];
   for (const light of lights) {
+    if (light.getTypeID() === CLUSTERED_LIGHTS)
+      found.push(...readLights((light as ClusteredLightContainer).lights.filter((each) => each.isEnabled())));
     const kind = KINDS[light.getTypeID()];
     if (kind && !known.has(light)) known.set(light, new SceneLight(light, kind));
     if (kind) found.push(known.get(light)!.read());
@@ -80,26 +99,4 @@ export function readLights(lights: readonly Light[]): SceneLight[] {
 export function shiningLights(scene: Scene, mesh?: AbstractMesh): SceneLight[] {
   if (!scene.lightsEnabled) return [];
   return readLights(scene.lights.filter((light) => light.isEnabled() && (!mesh || light.canAffectMesh(mesh))));
-}
-
-/** What the environment texture's texels are multiplied by. */
-export function environmentLevelOf(scene: Scene): number {
-  return Math.max(0, (scene.environmentTexture?.level ?? 0) * scene.environmentIntensity * scene.iblIntensity);
-}
-
-/** An environment's irradiance is worked out on the first request, and arrives later. */
-export function isEnvironmentReady({ environmentTexture: environment }: Scene): boolean {
-  return !environment?.isCube || !environment.isReady() || environment.sphericalPolynomial !== null;
-}
-
-/** The environment's diffuse light, blended from that on level ground (`upShare` 1) to its mean from all round (0). */
-export function environmentLightToRef(scene: Scene, upShare: number, result: Color3): Color3 {
-  const environment = scene.environmentTexture;
-  const harmonics = environment?.isReady() ? environment.sphericalPolynomial : null;
-  if (!harmonics?.yy) return result.setAll(0);
-  const { xx, yy, zz, y } = harmonics;
-  const level = environmentLevelOf(scene);
-  const along = (axis: "x" | "y" | "z"): number =>
-    level * Math.max(0, lerp((xx[axis] + yy[axis] + zz[axis]) / 3, yy[axis] + y[axis], upShare));
-  return result.set(along("x"), along("y"), along("z"));
 }

@@ -45,6 +45,19 @@ export class View implements IViewShape {
     return point.subtractToRef(this.origin, result).scaleInPlace(1 / this.unitsPerMeter);
   }
 
+  /** Becomes an orthographic `view`, with its eye moved on along its axis. The picture stays the same. */
+  public advanceFrom(view: View, metres: number): this {
+    const { camera, version, unitsPerMeter, orthographic, slopeX, slopeY, halfX, halfY, pixel } = view;
+    Object.assign(this, { camera, version, unitsPerMeter, orthographic, slopeX, slopeY, halfX, halfY, pixel });
+    for (const axis of ["right", "up", "forward"] as const) this[axis].copyFrom(view[axis]);
+    const step = view.forward.scale(metres);
+    view.eye.addToRef(step, this.eye).scaleToRef(unitsPerMeter, this.origin);
+    Matrix.TranslationToRef(step.x, step.y, step.z, this.scratch);
+    this.scratch.multiplyToRef(view.eyeToClip, this.eyeToClip);
+    this.scratch.multiplyToRef(view.eyeToScene, this.eyeToScene);
+    return this;
+  }
+
   public read(scene: Scene, camera: Camera): void {
     const { scratch, origin, up, forward } = this;
     const scale = (this.unitsPerMeter = unitsPerMeter(scene));

@@ -1,6 +1,28 @@
+import type { IBlockSpec } from "../render/graph/blockSpec.js";
 import { defineBlock } from "../render/graph/functionBlock.js";
 import { definePacked } from "../render/shader/packed.js";
+import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { SkyDepth } from "../render/sky/skyMesh.js";
+
+/** `cbSkyLight`: the daylight behind the clouds, in gamma space. An overcast sky is brightest overhead. */
+export const skyLightChunk: IShaderChunk = {
+  name: "skyLight",
+  constants: {
+    /** How much brighter it is overhead, and between which sines of the elevation. */
+    ZENITH_GAIN: [0.5, 0.25, 1],
+    SUN_FOCUS: 4,
+  },
+  glsl: /* glsl */ `
+vec3 cbSkyLight(vec3 direction, vec3 skyColor, vec3 sunColor, vec3 toSun) {
+  float gain = 1.0 + ZENITH_GAIN.x * smoothstep(ZENITH_GAIN.y, ZENITH_GAIN.z, direction.y);
+  return (skyColor + sunColor * exp(SUN_FOCUS * (dot(direction, toSun) - 1.0))) * gain;
+}`,
+  wgsl: /* wgsl */ `
+fn cbSkyLight(direction: vec3f, skyColor: vec3f, sunColor: vec3f, toSun: vec3f) -> vec3f {
+  let gain = 1.0 + ZENITH_GAIN.x * smoothstep(ZENITH_GAIN.y, ZENITH_GAIN.z, direction.y);
+  return (skyColor + sunColor * exp(SUN_FOCUS * (dot(direction, toSun) - 1.0))) * gain;
+}`,
+};
 
 /** Puts a vertex of a sphere of directions on the far plane, and finds the light that reaches the clouds there. */
 export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
@@ -18,31 +40,22 @@ export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
     projection: "Matrix",
   },
   outputs: { clip: "Vector4", ray: "Vector3", daylight: "Vector3", flash: "Vector3" },
+  needs: [skyLightChunk],
   constants: {
-    /** How much darker it is above and below the horizon, and by which sine of the elevation. */
-    ZENITH_SHADE: [0.2, 0.7],
-    NADIR_SHADE: [0.45, 0.6],
-    SUN_FOCUS: 4,
     /** A flash lights the whole sky, a wide patch of it, and a narrow one. */
-    FLASH_SHARES: [0.2, 0.65, 0.9],
-    FLASH_FOCUS: [0, 6, 40],
+    FLASH_SHARES: [0.1, 0.5, 1.5],
+    FLASH_FOCUS: [0, 7, 36],
   },
   glsl: /* glsl */ `
   vec4 clip = projection * vec4((view * vec4(direction, 0.0)).xyz * depth.radius, 1.0);
   clip.z = depth.farClip * clip.w;
-  float above = ZENITH_SHADE.x * smoothstep(0.0, ZENITH_SHADE.y, direction.y);
-  float shade = 1.0 - above - NADIR_SHADE.x * smoothstep(0.0, NADIR_SHADE.y, -direction.y);
-  vec3 daylight = (skyColor + sunColor * exp(SUN_FOCUS * (dot(direction, toSun) - 1.0))) * shade;
-  vec3 flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0))) * shade;
-  return Result(clip, direction, daylight, flash);`,
+  vec3 flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0)));
+  return Result(clip, direction, cbSkyLight(direction, skyColor, sunColor, toSun), flash);`,
   wgsl: /* wgsl */ `
   var clip = projection * vec4f((view * vec4f(direction, 0.0)).xyz * depth.radius, 1.0);
   clip.z = depth.farClip * clip.w;
-  let above = ZENITH_SHADE.x * smoothstep(0.0, ZENITH_SHADE.y, direction.y);
-  let shade = 1.0 - above - NADIR_SHADE.x * smoothstep(0.0, NADIR_SHADE.y, -direction.y);
-  let daylight = (skyColor + sunColor * exp(SUN_FOCUS * (dot(direction, toSun) - 1.0))) * shade;
-  let flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0))) * shade;
-  return Result(clip, direction, daylight, flash);`,
+  let flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0)));
+  return Result(clip, direction, cbSkyLight(direction, skyColor, sunColor, toSun), flash);`,
 });
 
 /** What the clouds multiply the daylight by at the horizon. */
@@ -64,7 +77,7 @@ const CloudTexel = /* @__PURE__ */ definePacked("CloudTexel", "Vector4", { billo
  * three scales of one noise texture on a curved ceiling. `fineness` is 1 to read the finest. The horizon takes the colour
  * of `fog` by its alpha.
  */
-export const CloudsBlock = /* @__PURE__ */ defineBlock({
+export const CLOUDS = {
   className: "CloudburstCloudsBlock",
   stage: "Fragment",
   inputs: {
@@ -178,4 +191,6 @@ export const CloudsBlock = /* @__PURE__ */ defineBlock({
   let gap = clamp(weather.thickness + HORIZON_GAP, HORIZON_GAP_LIMITS.x, HORIZON_GAP_LIMITS.y) * low * low;
   let alpha = saturate((thickness - shelf * haze - gap) * EDGE_RATE + 0.5);
   return vec4f(max(rgb + dither / 255.0, vec3f(0.0)), alpha);`,
-});
+} as const satisfies IBlockSpec;
+
+export const CloudsBlock = /* @__PURE__ */ defineBlock(CLOUDS);

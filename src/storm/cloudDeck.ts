@@ -1,21 +1,20 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector2 } from "@babylonjs/core/Maths/math.vector.js";
-import { CreateSphereVertexData } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
+import { Vector2, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import type { Quality } from "../core/quality.js";
-import { farDepthOf } from "../engine/capabilities.js";
-import { overridesOf } from "../engine/overrides.js";
-import { wrapMethod } from "../engine/wrapMethod.js";
-import { imageProcessed } from "../render/graph/imageProcessing.js";
-import { attribute, constant, systemValue, uniform, wire } from "../render/graph/nodeGraph.js";
+import { constant, uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
 import { NOISE_SIZE } from "../render/noise/tilingNoise.js";
+import { ShaderVariant } from "../render/shader/shaderVariant.js";
 import { skyOf } from "../render/sky/sky.js";
-import { createSkyMesh, SkyDepth } from "../render/sky/skyMesh.js";
+import { createSkyDome, type ISkyDomeOptions } from "../render/sky/skyDome.js";
 import { createDataTexture } from "../render/textures.js";
 import type { View } from "../render/view.js";
+import { SkyHazeBlock } from "../weather/haze/hazeChunk.js";
+import { HAZE_FEATURES } from "../weather/haze/hazePlugin.js";
+import { sceneHazeOf } from "../weather/haze/sceneHaze.js";
 import { weatherOf } from "../weather/weather.js";
 import { CloudDomeBlock, CloudDrift, CloudsBlock, CloudWeather } from "./cloudBlocks.js";
 import { cloudNoise } from "./cloudNoise.js";
@@ -28,16 +27,17 @@ export interface ISkyColors {
   readonly sunGlow: Color3;
 }
 
-/** A ceiling of cloud, drawn in one call on the far plane, after what is opaque and so only where the sky shows. */
+/** A ceiling of cloud, behind the rain's haze. */
 export class CloudDeck {
   public readonly sky: GraphMesh;
+  public readonly noise: Texture;
+  public readonly weather = CloudWeather.create();
 
-  private readonly drift = CloudDrift.create();
+  private readonly drift = new Vector4();
   private readonly fineDrift = new Vector2();
-  private readonly weather = CloudWeather.create();
   private readonly fog = new Color4();
   private readonly flashColor = new Color3();
-  private readonly depth = SkyDepth.create();
+  private travel = [0, 0, 0];
   private readonly skyBoxes: SkyBoxCover;
 
   public constructor(
@@ -48,47 +48,40 @@ export class CloudDeck {
     cleanup: Cleanup,
     onError: (message: string) => void,
   ) {
-    const dome = wire(new CloudDomeBlock(), {
-      direction: attribute("position", "Vector3"),
-      skyColor: uniform("skyColor", colors.sky),
-      sunColor: uniform("sunColor", colors.sunGlow),
-      toSun: uniform("toSun", daylight.toSun),
-      flashColor: uniform("flashColor", this.flashColor),
-      toFlash: uniform("toFlash", weatherOf(scene).flash.direction),
-      depth: uniform("depth", this.depth),
-      view: systemValue("View"),
-      projection: systemValue("Projection"),
-    });
-    const clouds = wire(new CloudsBlock(), {
-      ray: dome.out("ray"),
-      daylight: dome.out("daylight"),
-      flash: dome.out("flash"),
-      drift: uniform("drift", this.drift),
-      fineDrift: uniform("fineDrift", this.fineDrift),
-      weather: uniform("weather", this.weather),
-      fineness: constant("fineness", quality === "low" ? 0 : 1),
-      fog: uniform("fog", this.fog),
-    });
-    clouds.textures.noise = cleanup.own(
+    this.noise = cleanup.own(
       createDataTexture("cloud noise", scene, cloudNoise(), NOISE_SIZE, NOISE_SIZE, { tiles: true }),
     );
-    const graph = { clipPosition: dome.out("clip"), fragment: { rgba: imageProcessed(clouds) } };
-    this.sky = cleanup.own(createSkyMesh("clouds", scene, { graph, prepare: (view) => this.prepare(view), onError }));
-
-    const { mesh, ownMaterial } = this.sky;
-    const { positions, indices } = CreateSphereVertexData({ diameter: 2, segments: 22 });
-    mesh.setVerticesData("position", positions!);
-    mesh.setIndices(indices!);
-    // Among the transparent meshes it would come after particles and sprites, and cover them. So it blends by itself.
-    wrapMethod(ownMaterial, "needAlphaBlendingForMesh", () => () => false);
-    wrapMethod(ownMaterial, "needAlphaTestingForMesh", () => () => true);
-    const engine = scene.getEngine();
-    mesh.onBeforeDrawObservable.add(() => {
-      if (this.weather.get("thickness") === 1) return;
-      engine.setAlphaMode(Constants.ALPHA_LAYER_ACCUMULATE, true);
-      overridesOf(scene).onRestore(() => engine.setAlphaMode(Constants.ALPHA_DISABLE, true));
-    });
-    this.skyBoxes = new SkyBoxCover(scene, mesh, cleanup);
+    const haze = sceneHazeOf(scene);
+    const graph: ISkyDomeOptions["graph"] = (inputs) => {
+      const dome = wire(new CloudDomeBlock(), {
+        ...inputs,
+        skyColor: uniform("skyColor", colors.sky),
+        sunColor: uniform("sunColor", colors.sunGlow),
+        toSun: uniform("toSun", daylight.toSun),
+        flashColor: uniform("flashColor", this.flashColor),
+        toFlash: uniform("toFlash", weatherOf(scene).flash.direction),
+      });
+      const clouds = wire(new CloudsBlock(), {
+        ray: dome.out("ray"),
+        daylight: dome.out("daylight"),
+        flash: dome.out("flash"),
+        fineness: constant("fineness", quality === "low" ? 0 : 1),
+        ...uniforms({ drift: this.drift, fineDrift: this.fineDrift, weather: this.weather, fog: this.fog }),
+      });
+      clouds.textures.noise = this.noise;
+      return {
+        clip: dome.out("clip"),
+        color: wire(new SkyHazeBlock(), { sky: clouds, ray: dome.out("ray"), ...haze.inputs() }),
+      };
+    };
+    const prepare = (view: View): "none" | "some" | "all" => {
+      const thickness = this.weather.get("thickness");
+      haze.prepare(view);
+      return thickness === -1 ? "none" : thickness < 1 ? "some" : "all";
+    };
+    const { defines } = new ShaderVariant(HAZE_FEATURES, { CURTAINS: quality !== "low" });
+    this.sky = cleanup.own(createSkyDome("clouds", scene, { layer: 1, graph, prepare, defines, onError }));
+    this.skyBoxes = new SkyBoxCover(scene, this.sky.mesh, cleanup);
   }
 
   /** Both from 0 to 1. */
@@ -100,24 +93,35 @@ export class CloudDeck {
     this.skyBoxes.cover = cover;
   }
 
-  /** Prepares a frame in which the clouds have travelled `x` and `z`, in multiples of their height. */
-  public update(x: number, z: number, churn: number): void {
-    const { scene } = this;
+  /** The clouds have travelled `x` and `z`, in multiples of their height. */
+  public moveTo(x: number, z: number, churn: number): void {
+    this.travel = [x, z, churn];
+    const { drift, fineDrift } = this.patternAt(0);
+    this.drift.copyFrom(drift);
+    this.fineDrift.copyFrom(fineDrift);
+  }
+
+  /** Where the noise lies now, moving in steps of about `step` of its tile. */
+  public patternAt(step: number): { drift: Vector4; fineDrift: Vector2 } {
+    const [x, z, churn] = this.travel.map((value, index) => {
+      const size = step * (index < 2 ? 1 / 0.125 : 1);
+      return size > 0 ? Math.round(value / size) * size : value;
+    });
     // The smaller scales are lower and so faster, and slide across the larger so that shapes keep changing.
-    this.drift.set({ big: [(-0.125 * x) % 1, (-0.125 * z) % 1], mid: [(churn - 0.4 * x) % 1, (-0.4 * z) % 1] });
-    this.fineDrift.set((-1.25 * x) % 1, (3 * churn - 1.25 * z) % 1);
+    const drift = CloudDrift.create({
+      big: [(-0.125 * x) % 1, (-0.125 * z) % 1],
+      mid: [(churn - 0.4 * x) % 1, (-0.4 * z) % 1],
+    });
+    return { drift: drift.value, fineDrift: new Vector2((-1.25 * x) % 1, (3 * churn - 1.25 * z) % 1) };
+  }
+
+  /** Once a frame, when the flash and the fog are known. */
+  public update(): void {
+    const { scene } = this;
     const { color } = weatherOf(scene).flash;
     this.flashColor.set(color.r * 2, color.g * 1.9, color.b * 2.1);
     const { fogColor } = scene;
     this.fog.set(fogColor.r, fogColor.g, fogColor.b, scene.fogEnabled && scene.fogMode ? 1 : 0);
     this.skyBoxes.update();
-  }
-
-  private prepare({ camera, orthographic, halfX, unitsPerMeter }: View): boolean {
-    // Wider than an orthographic view, and beyond the far plane for logarithmic depth.
-    const radius = orthographic ? 4 * halfX * unitsPerMeter : 10 * (camera.maxZ || 1e5);
-    // A clear sky is drawn at a radius of 0, so that no driver has anything left to compile when clouds come.
-    this.depth.set({ radius: this.weather.get("thickness") === -1 ? 0 : radius, farClip: farDepthOf(this.scene) });
-    return true;
   }
 }

@@ -1,13 +1,27 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { smoothstep } from "../core/math.js";
+import { isLit, isPhysical } from "../engine/materials/materialKinds.js";
 import { rebindFrozenMaterials } from "../engine/materials/recompile.js";
 import { overridesOf } from "../engine/overrides.js";
-import { environmentLightToRef, shiningLights } from "../render/sceneLights.js";
+import { bakedLightOf } from "../render/bakedLight.js";
+import { frameMaterialsOf } from "../render/plugins/sceneMaterials.js";
+import { shiningLights } from "../render/sceneLights.js";
+import { environmentLightToRef } from "../render/sky/environment.js";
+import { skyOf } from "../render/sky/sky.js";
 
 /** Below about this much light it is night, and there is little left to dim. */
 const NIGHT_LEVEL = 0.2;
 const DEEPEST_DIMMING = 0.76;
+/** Hemispheric lights that give this share of the daylight can do without the sun. */
+const ENOUGH_SKY_LIGHT = 0.25;
+
+/** The share of daylight at `level` that is left when it is dimmed by `amount`, from 0 to 1. */
+export function keptOf(level: number, amount: number): number {
+  return 1 - (DEEPEST_DIMMING * amount * level) / (level + NIGHT_LEVEL);
+}
 
 /** Measures a scene's daylight, which is its directional and hemispheric lights and its environment, and dims it. */
 export class Daylight {
@@ -18,6 +32,7 @@ export class Daylight {
   public readonly toSun = new Vector3(0, 1, 0);
 
   private readonly direct = new Color3();
+  private hemispheric = 0;
   private environmentShare = 1;
 
   public constructor(private readonly scene: Scene) {}
@@ -25,10 +40,14 @@ export class Daylight {
   public measure(): void {
     const { scene, total, direct, sunColor } = this;
     environmentLightToRef(scene, 1, total);
+    this.hemispheric = 0;
     direct.setAll(0);
     sunColor.setAll(0);
     for (const { kind, color, direction } of shiningLights(scene)) {
-      if (kind === "hemispheric") total.addInPlace(color);
+      if (kind === "hemispheric") {
+        total.addInPlace(color);
+        this.hemispheric += color.toLuminance();
+      }
       if (kind !== "directional") continue;
       // Between what Standard and PBR materials make of it. A low sun still lights walls; one that has set, nothing.
       const share = Math.max(0, Math.min(0.15 - direction.y, 0.2 - 0.25 * direction.y));
@@ -41,25 +60,39 @@ export class Daylight {
     // A scene with no daylight at all is baked or lit by lamps: its background says what the hour is.
     const { r, g, b } = scene.clearColor;
     if (!(total.toLuminance() > 0)) total.set(2 * r * r, 2 * g * g, 2 * b * b);
+    const unseen = Math.max(0, bakedLightOf(scene) - total.toLuminance());
+    total.addInPlaceFromFloats(unseen, unseen, unseen);
   }
 
-  /** Dims the measured light for this frame, by `amount` from 0 to 1. The sun goes first, and its shadows with it. */
-  public dim(amount: number): void {
-    const { scene } = this;
+  /**
+   * Dims the measured light for this frame, by `amount` from 0 to 1. The sun goes first, and its shadows with it: all of it
+   * as `veil` reaches 1, if the sky can light the scene alone. Returns the light that is left for the environment to give.
+   */
+  public dim(amount: number, veil: number, hasEnvironment: boolean): number {
+    const { scene, hemispheric } = this;
     const level = this.total.toLuminance();
-    const kept = 1 - (DEEPEST_DIMMING * amount * level) / (level + NIGHT_LEVEL);
-    const sunny = Math.min(1, this.direct.toLuminance() / (level || 1));
-    // The sky makes up for a little of the sun. A sun that is the only light has to stay.
-    const ambientShare = kept + 0.2 * sunny * (1 - kept);
-    const directShare = kept ** Math.min(2.2, 1 + 6 * (1 - sunny));
+    const direct = this.direct.toLuminance();
+    const kept = keptOf(level, amount);
+    const sunny = Math.min(1, direct / (level || 1));
+    // A sun that is the only light has to stay, and only physical materials take the environment's.
+    const needsSun = (material: Material): boolean => isLit(material) && !isPhysical(material);
+    const skyLights = hasEnvironment && ![...frameMaterialsOf(scene)].some(needsSun);
+    const sunGone = veil * (skyLights ? 1 : smoothstep(hemispheric / (ENOUGH_SKY_LIGHT * level || 1)));
+    const directShare = kept ** Math.min(2.2, 1 + 6 * (1 - sunny)) * (1 - sunGone);
+    // The sky makes up for some of the sun.
+    const ambientShare = kept + (0.2 + 0.5 * sunGone) * sunny * (1 - kept);
     this.setEnvironmentShare(amount > 0 ? ambientShare : 1);
-    if (amount === 0) return;
+    if (amount === 0 && veil === 0) return level - direct - hemispheric;
     const overrides = overridesOf(scene);
     for (const { kind, isLamp, source } of shiningLights(scene)) {
-      if (!isLamp)
-        overrides.set(source, "intensity", source.intensity * (kind === "directional" ? directShare : ambientShare));
+      if (isLamp) continue;
+      overrides.set(source, "intensity", source.intensity * (kind === "directional" ? directShare : ambientShare));
+      // Black would make materials compile without highlights.
+      overrides.set(source, "specular", source.specular.scale(Math.max(1 - veil, 1e-4)));
     }
+    overrides.set(skyOf(scene), "sunHidden", veil);
     overrides.set(scene, "environmentIntensity", scene.environmentIntensity * ambientShare);
+    return Math.max(0, kept * level - direct * directShare - hemispheric * ambientShare);
   }
 
   /** For when no more frames will be dimmed. */

@@ -1,20 +1,32 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { overridesOf } from "../engine/overrides.js";
 import { skyOf } from "../render/sky/sky.js";
+import { isFilmic } from "../render/toneCurve.js";
 import { weatherOf } from "../weather/weather.js";
 import { HORIZON_SHADE } from "./cloudBlocks.js";
 import type { ISkyColors } from "./cloudDeck.js";
-import type { Daylight } from "./daylight.js";
+import { keptOf, type Daylight } from "./daylight.js";
 
 /** How much of the daylight's own hue the clouds take. */
 const HUE_SHARE = 0.3;
+/** The horizon's radiance, as a share of the light on the ground: with a filmic tone curve, which darkens it, and without. */
+const HORIZON_SHARE = { filmic: 0.5, plain: 0.3 };
+/** The sky sheds at most this many times the horizon's radiance, or wet ground would outshine what it mirrors. */
+const MAX_DIFFUSE = 1.9;
+/** How much brighter the clouds are towards a sun that is all of the daylight. */
+const SUN_GLOW = 0.4;
 
 /** Finds the colours of an overcast sky from the scene's daylight, and carries them into its fog and background. */
 export class Overcast implements ISkyColors {
   public readonly sky = new Color3();
   public readonly sunGlow = new Color3();
 
+  /** What the night leaves of the clouds' brightness. */
+  private dusk = 1;
+  private readonly hue = new Color3();
+  private readonly glow = new Vector3();
   private readonly horizon = new Color3();
   private readonly fogColor = new Color3();
   private readonly skyColor = new Color3();
@@ -23,20 +35,31 @@ export class Overcast implements ISkyColors {
 
   public follow({ total, sunColor }: Daylight, gloom: number, tint: Color3): void {
     const level = total.toLuminance() || 1e-9;
+    const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
-    const radiance = ((0.6 - 0.42 * gloom) * level * (level + 0.1)) / (level + 0.45);
-    // The filmic tone curves, types 1 and 2, would crush clouds this dark to black.
-    const { toneMappingEnabled, toneMappingType } = this.scene.imageProcessingConfiguration;
-    const brightness = (radiance * (toneMappingEnabled && toneMappingType > 0 ? 2.5 : 1)) ** (1 / 2.2);
-    const grey = brightness * (1 - HUE_SHARE);
-    total.scaleToRef((brightness * HUE_SHARE) / level, this.sky).addInPlaceFromFloats(grey, grey, grey);
-    this.sky.multiplyInPlace(tint);
-    sunColor.scaleToRef((0.45 * brightness) / level, this.sunGlow).multiplyInPlace(tint);
+    const light = (keptOf(level, gloom) * level * (level + 0.1)) / (level + 0.4);
+    const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
+    // Bright cloud levels off short of white.
+    const brightness = (radiance / (1 + 0.4 * radiance * exposure)) ** (1 / 2.2) / HORIZON_SHADE[1];
+    const grey = 1 - HUE_SHARE;
+    total
+      .scaleToRef(HUE_SHARE / level, this.hue)
+      .addInPlaceFromFloats(grey, grey, grey)
+      .multiplyInPlace(tint);
+    this.hue.scaleToRef(brightness, this.sky);
+    sunColor.scaleToRef((SUN_GLOW * brightness) / level, this.sunGlow).multiplyInPlace(tint);
     this.horizon.set(HORIZON_SHADE[0], HORIZON_SHADE[1], HORIZON_SHADE[2]).multiplyInPlace(this.sky);
+    this.dusk = (level + 0.1) / (level + 0.4);
+  }
+
+  /** The linear light that the clouds shed on level ground: of the `wanted` luminance, as far as they are bright enough. */
+  public diffuseLight(wanted: number): Color3 {
+    const color = this.horizon.toLinearSpace();
+    return color.scaleInPlace(Math.min(MAX_DIFFUSE / this.dusk ** 0.5, wanted / (color.toLuminance() || 1)));
   }
 
   /** For this frame, takes the fog and the sky these shares of the way to the horizon's colour. */
-  public blend(fogShare: number, skyShare: number): void {
+  public blend(fogShare: number, skyShare: number, toSun: Vector3): void {
     const { scene, horizon, fogColor, skyColor } = this;
     const overrides = overridesOf(scene);
     Color3.LerpToRef(scene.fogColor, horizon, fogShare, fogColor);
@@ -44,6 +67,8 @@ export class Overcast implements ISkyColors {
     if (skyShare === 0) return;
     Color3.LerpToRef(skyOf(scene).color, horizon, skyShare, skyColor);
     overrides.set(skyOf(scene), "stormColor", skyColor);
+    const glow = (skyShare * this.sunGlow.toLuminance()) / (this.sky.toLuminance() || 1);
+    overrides.set(skyOf(scene), "glow", toSun.scaleToRef(glow / 2, this.glow));
     // What shows between the clouds, or without them.
     overrides.set(scene, "clearColor", skyColor.toColor4(scene.clearColor.a ?? 1));
   }

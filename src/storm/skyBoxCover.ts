@@ -1,15 +1,14 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { viewpointOf } from "../engine/cameras.js";
 import { overridesOf } from "../engine/overrides.js";
-import { backdropsOf } from "../render/sky/skyBoxes.js";
+import { sendBackdropsBack } from "../render/sky/skyBoxes.js";
 
 /** Puts the user's sky boxes behind the clouds, and saves drawing them while the clouds hide all of them. */
 export class SkyBoxCover {
   public cover = 0;
 
-  private skyBoxes: AbstractMesh[] = [];
+  private skyBoxes: readonly AbstractMesh[] = [];
 
   public constructor(
     private readonly scene: Scene,
@@ -30,9 +29,7 @@ export class SkyBoxCover {
   public update(): void {
     const { scene } = this;
     if (this.cover === 0 || this.clouds.isDisposed()) return;
-    const overrides = overridesOf(scene);
-    this.skyBoxes = backdropsOf(scene, viewpointOf(scene)).filter((mesh) => mesh.isVisible);
-    overrides.onRestore(() => (this.skyBoxes = []));
-    for (const mesh of this.skyBoxes) overrides.set(mesh.material!, "disableDepthWrite", true);
+    this.skyBoxes = sendBackdropsBack(scene);
+    overridesOf(scene).onRestore(() => (this.skyBoxes = []));
   }
 }

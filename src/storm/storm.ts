@@ -178,7 +178,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
   }
 
   protected override isReady(): boolean {
-    return this.sky!.deck.sky.isReady();
+    return this.sky!.isReady();
   }
 
   protected override onOptionChanged(name: string): void {
@@ -204,11 +204,11 @@ export class Storm extends TimedEffectBehavior<Scene> {
   }
 
   protected override onAdvance(): void {
-    this.sky!.advance(this.weather.cloudCover, this.weather.gloom);
+    this.sky!.advance(this.weather.cloudCover, this.weather.gloom, this.rain.wind);
   }
 
   protected override onUpdate(): void {
-    this.sky!.update(this.rain.wind);
+    this.sky!.update();
   }
 
   /** Makes the part of that name, which from then on is the value of the option. */

@@ -8,6 +8,7 @@ import { Drift } from "../core/runningTotal.js";
 import { CloudDeck } from "./cloudDeck.js";
 import { Daylight } from "./daylight.js";
 import { Overcast } from "./overcast.js";
+import { SkyEnvironment } from "./skyEnvironment.js";
 
 /** What the sky reads of its storm. */
 export interface ISkySettings {
@@ -31,6 +32,7 @@ export class StormSky {
 
   private readonly daylight: Daylight;
   private readonly overcast: Overcast;
+  private readonly environment: SkyEnvironment;
   private readonly drift = new Drift();
 
   public constructor(
@@ -42,29 +44,36 @@ export class StormSky {
     this.daylight = new Daylight(scene);
     this.overcast = new Overcast(scene);
     this.deck = new CloudDeck(scene, settings.quality, this.overcast, this.daylight, cleanup, onError);
+    this.environment = new SkyEnvironment(scene, settings.quality, this.deck, cleanup);
     cleanup.add(() => this.rest());
   }
 
+  public isReady(): boolean {
+    return [this.deck.sky.isReady(), this.environment.isReady()].every(Boolean);
+  }
+
   /** Changes the scene's light for this frame, before other effects read it. */
-  public advance(cloudCover: number, gloom: number): void {
-    const { clouds, dimming, cloudColor, layerMask } = this.settings;
+  public advance(cloudCover: number, gloom: number, wind: Vector3): void {
+    const { daylight, overcast, environment } = this;
+    const { clouds, dimming, cloudColor, layerMask, time, seed } = this.settings;
     const cover = clouds ? cloudCover : 0;
-    this.daylight.measure();
-    this.overcast.follow(this.daylight, gloom, cloudColor);
-    this.daylight.dim(gloom * dimming);
-    // The sky's colour matters behind whole cloud too, since water and mist take their colour from it.
-    this.overcast.blend(cloudCover * dimming, clouds ? cover ** 4 : cloudCover * dimming);
+    const { x, z } = this.drift.update(time, CALM_DRIFT + wind.x * DRIFT_PER_WIND, wind.z * DRIFT_PER_WIND);
+    this.deck.moveTo(x + 8 * randomAt(seed, 0), z + 8 * randomAt(seed, 1), time * CHURN_RATE);
     this.deck.setWeather(cover, gloom);
+    daylight.measure();
+    overcast.follow(daylight, gloom, cloudColor);
+    const missing = daylight.dim(gloom * dimming, cover * dimming, environment.original !== null);
+    environment.replace(cover * dimming, dimming, overcast, daylight.toSun, overcast.diffuseLight(missing));
+    // The sky's colour matters behind whole cloud too, since water and mist take their colour from it.
+    overcast.blend(cloudCover * dimming, clouds ? cover ** 4 : cloudCover * dimming, daylight.toSun);
     // Even under a clear sky, so that it is among active meshes that the user freezes.
     this.deck.sky.mesh.isVisible = clouds;
     this.deck.sky.mesh.layerMask = layerMask;
   }
 
-  public update(wind: Vector3): void {
-    const { time, seed } = this.settings;
-    const { x, z } = this.drift.update(time, CALM_DRIFT + wind.x * DRIFT_PER_WIND, wind.z * DRIFT_PER_WIND);
+  public update(): void {
     this.overcast.addFlash();
-    this.deck.update(x + 8 * randomAt(seed, 0), z + 8 * randomAt(seed, 1), time * CHURN_RATE);
+    this.deck.update();
   }
 
   public forgetWind(): void {
@@ -76,5 +85,6 @@ export class StormSky {
     this.deck.setWeather(0, 0);
     this.deck.sky.mesh.isVisible = false;
     this.daylight.release();
+    this.environment.release();
   }
 }

@@ -14,6 +14,7 @@ export interface IRainSource extends IFalling {
   readonly time: number;
   readonly seed: number;
   readonly quality: Quality;
+  readonly adaptToView?: boolean;
   readonly shelter: boolean;
   readonly shelterExclude: MeshFilter | null;
   readonly dryVolumes?: readonly AbstractMesh[];

@@ -3,9 +3,7 @@ import { definePacked } from "../render/shader/packed.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { shelterChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 import { Rings, ringsChunk } from "../weather/water/rings.js";
-
-/** Trickles repeat after this many seconds, so that the clock can be wrapped. */
-export const FLOW_PERIOD = 256;
+import { trickleChunk } from "./trickleChunk.js";
 
 /** What is the same for all meshes of one view. */
 export const WetState = /* @__PURE__ */ definePacked("WetState", "Matrix", {
@@ -21,13 +19,25 @@ export const WetState = /* @__PURE__ */ definePacked("WetState", "Matrix", {
   /** The share of level ground that is under water. */
   pooling: "2.z",
   dryVolumes: "2.w",
-  /** Linear, and the share of it that is cloud. */
+  /** Linear, and the share of it that is cloud which the environment does not show. */
   sky: "3.xyz",
   cloudCover: "3.w",
 });
 
-/** The mesh's own level axes, and the eye's place along each, so that trickles travel with the mesh. */
-export const WetMesh = /* @__PURE__ */ definePacked("WetMesh", "Matrix", { alongX: "0.xyzw", alongZ: "1.xyzw" });
+/** What is set for each draw. */
+export const WetDraw = /* @__PURE__ */ definePacked("WetDraw", "Matrix", {
+  /** The mesh's own level axes, and the eye's place along each, so that trickles travel with the mesh. */
+  alongX: "0.xyzw",
+  alongZ: "1.xyzw",
+  /** 1 for skin, cloth and leaves, which get damp but hold no film of water. */
+  soft: "2.x",
+  /** The share of daylight's glint that clouds take. */
+  sunHidden: "2.y",
+  /** From 0 to 1 as the camera climbs. */
+  farAbove: "2.z",
+  /** Lightning in the sky. Linear. */
+  flash: "3.xyz",
+});
 
 export const WET_UNIFORMS = {
   cbWetState: WetState,
@@ -36,68 +46,11 @@ export const WET_UNIFORMS = {
   cbWetDryX: "Matrix",
   cbWetDryY: "Matrix",
   cbWetDryZ: "Matrix",
-  cbWetMesh: WetMesh,
+  cbWetDraw: WetDraw,
 } as const;
 
 /** `DETAIL` is the grain, the rings and the trickles. */
 export const WET_FEATURES = ["DETAIL", "DRY_VOLUMES"] as const;
-
-/** A trickle is a lane in which a bead runs ahead of a thinning tail. */
-const trickleChunk: IShaderChunk = {
-  name: "trickle",
-  constants: {
-    LANES_PER_M: 8,
-    LANE_PERIOD: 64,
-    BEADS_PER_M: 0.5,
-    /** Beads run at 2 to 5 of these, which all fit `FLOW_PERIOD`. */
-    RUNS_PER_SECOND: 1 / 16,
-    /** The way from one bead to the next, in a bead's half lengths. */
-    RUN_LENGTH: 60,
-    /** Half widths, in lanes. */
-    BEAD_WIDTH: 0.11,
-    TAIL_WIDTH: 0.07,
-    TAIL_THINNING: 0.13,
-    BLUR_LANES_PER_M: 6,
-    /** They fade out between these sizes of a pixel. */
-    FADE_START_M: 0.015,
-    FADE_END_M: 0.04,
-  },
-  glsl: /* glsl */ `
-struct CbTrickle { float water; float slope; };
-CbTrickle cbTrickle(vec2 point, float bend, float pixel, float time) {
-  float across = point.x * LANES_PER_M + bend;
-  float lane = mod(floor(across), LANE_PERIOD);
-  // Cheap hashes: of the lane for its phase and speed, and of each run for its line within the lane.
-  float random = fract(lane * (0.618 + 0.137 * lane));
-  float run = point.y * BEADS_PER_M + random * 17.0 + time * (2.0 + floor(random * 4.0)) * RUNS_PER_SECOND;
-  float middle = 0.25 + 0.5 * fract(random * 7.0 + floor(run) * 0.375);
-  float behind = fract(run);
-  float bead = behind * RUN_LENGTH - 1.0;
-  float tail = min(behind * RUN_LENGTH, 1.0) * (TAIL_WIDTH - TAIL_THINNING * behind);
-  float width = max(BEAD_WIDTH * sqrt(max(1.0 - bead * bead, 0.0)), tail);
-  float blurred = width + pixel * BLUR_LANES_PER_M;
-  float side = clamp((fract(across) - middle) / blurred, -1.0, 1.0);
-  float water = (1.0 - side * side * side * side) * width / blurred * (1.0 - smoothstep(FADE_START_M, FADE_END_M, pixel));
-  return CbTrickle(water, water * side);
-}`,
-  wgsl: /* wgsl */ `
-struct CbTrickle { water: f32, slope: f32 }
-fn cbTrickle(point: vec2f, bend: f32, pixel: f32, time: f32) -> CbTrickle {
-  let across = point.x * LANES_PER_M + bend;
-  let lane = fract(floor(across) / LANE_PERIOD) * LANE_PERIOD;
-  let random = fract(lane * (0.618 + 0.137 * lane));
-  let run = point.y * BEADS_PER_M + random * 17.0 + time * (2.0 + floor(random * 4.0)) * RUNS_PER_SECOND;
-  let middle = 0.25 + 0.5 * fract(random * 7.0 + floor(run) * 0.375);
-  let behind = fract(run);
-  let bead = behind * RUN_LENGTH - 1.0;
-  let tail = min(behind * RUN_LENGTH, 1.0) * (TAIL_WIDTH - TAIL_THINNING * behind);
-  let width = max(BEAD_WIDTH * sqrt(max(1.0 - bead * bead, 0.0)), tail);
-  let blurred = width + pixel * BLUR_LANES_PER_M;
-  let side = clamp((fract(across) - middle) / blurred, -1.0, 1.0);
-  let water = (1.0 - side * side * side * side) * width / blurred * (1.0 - smoothstep(FADE_START_M, FADE_END_M, pixel));
-  return CbTrickle(water, water * side);
-}`,
-};
 
 /**
  * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, and how much water stands on it.
@@ -157,14 +110,23 @@ export const WET_SURFACE = {
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
-    SEALED_ROUGHNESS: 0.5,
-    POROUS_ROUGHNESS: 0.9,
-    PORE_DARKENING: 0.8,
-    WATER_DARKENING: 0.3,
+    SEALED_ROUGHNESS: 0.15,
+    POROUS_ROUGHNESS: 0.45,
+    /** The share of diffuse light that a film of water sends back into the surface (Lekner and Dorf 1988). */
+    TRAPPED_LIGHT: 0.47,
+    PORE_DARKENING: 0.08,
+    POOL_DARKENING: 0.12,
+    /** A trickle is a lens, which turns this much of any light towards the eye. */
+    TRICKLE_ALBEDO: 0.07,
+    /** A rough surface counts as grass where green leads the other channels by these shares. */
+    GRASS_GREEN: [0.1, 0.3],
+    SOFT_ROUGHNESS: [0.3, 0.5],
+    /** The share of its roughness that a soft surface keeps. */
+    DAMP_ROUGHNESS: 0.78,
     /** The share of its roughness that a soaked surface keeps; twice that where it stands highest out of the film. */
     FILM_ROUGHNESS: 0.28,
     WATER_ROUGHNESS: 0.07,
-    FILM_FLATTENING: 0.3,
+    FILM_FLATTENING: 0.15,
   },
   glsl: /* glsl */ `
   CbWetState state = cbWetState;
@@ -176,7 +138,7 @@ export const WET_SURFACE = {
   vec3 stepY = dFdy(metres);
   vec3 outward = normalize(worldNormal.xyz);
   if (!gl_FrontFacing && dot(outward, offset) > 0.0) outward = -outward;
-  CbWetMesh axes = cbWetMesh;
+  CbWetDraw axes = cbWetDraw;
   vec4 sideways = abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)) ? axes.alongZ : axes.alongX;
   vec2 wall = vec2(dot(sideways, vec4(metres, 1.0)), point.y);
   bool steep = outward.y < WALL_UP;
@@ -195,6 +157,8 @@ export const WET_SURFACE = {
   float open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
   if (state.dryVolumes > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
   float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - height * SOAK_LAG) * open;
+  float green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, 1.0 - max(color.r, color.b) / max(color.g, 0.001));
+  float soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   float water = 0.0;
   float ripple = 0.0;
   vec3 slope = vec3(0.0);
@@ -202,7 +166,7 @@ export const WET_SURFACE = {
   float relief = 0.55 + 0.5 * broad.x;
   if (steep) {
 #ifndef CB_NO_DETAIL
-    float flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
+    float flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     CbTrickle trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
     water = trickle.water * flow;
@@ -210,7 +174,7 @@ export const WET_SURFACE = {
     slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
   } else {
-    float level = state.pooling * open * open * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
+    float level = state.pooling * open * open * (1.0 - soft) * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
     water = clamp((level * (1.0 + shore) - height) / shore, 0.0, 1.0);
     relief = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
 #ifdef CB_NO_DETAIL
@@ -227,8 +191,11 @@ export const WET_SURFACE = {
 
   float guessed = clamp((roughness - SEALED_ROUGHNESS) / (POROUS_ROUGHNESS - SEALED_ROUGHNESS), 0.0, 1.0);
   float porosity = state.porosity < 0.0 ? guessed : state.porosity;
-  vec3 wetColor = color * (1.0 - PORE_DARKENING * porosity * (1.0 - metallic) * wetness) * (1.0 - WATER_DARKENING * water);
-  float filmRoughness = roughness * mix(1.0, FILM_ROUGHNESS * (1.0 + relief), wetness);
+  float soaked = porosity * (1.0 - metallic) * wetness;
+  float trapped = TRAPPED_LIGHT * soaked;
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - PORE_DARKENING * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
+  wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
+  float filmRoughness = roughness * mix(1.0, mix(FILM_ROUGHNESS * (1.0 + relief), DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
   vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
@@ -243,7 +210,7 @@ export const WET_SURFACE = {
   let stepY = dpdy(metres);
   var outward = normalize(worldNormal.xyz);
   if (!fragmentInputs.frontFacing && dot(outward, offset) > 0.0) { outward = -outward; }
-  let axes = cbWetMesh;
+  let axes = cbWetDraw;
   let sideways = select(axes.alongX, axes.alongZ, abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)));
   let wall = vec2f(dot(sideways, vec4f(metres, 1.0)), point.y);
   let steep = outward.y < WALL_UP;
@@ -262,13 +229,15 @@ export const WET_SURFACE = {
   var open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
   if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
   let wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - height * SOAK_LAG) * open;
+  let green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, 1.0 - max(color.r, color.b) / max(color.g, 0.001));
+  let soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   var water = 0.0;
   var ripple = 0.0;
   var slope = vec3f(0.0);
   var relief = 0.55 + 0.5 * broad.x;
   if (steep) {
 #ifndef CB_NO_DETAIL
-    let flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
+    let flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     let trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
     water = trickle.water * flow;
@@ -276,7 +245,7 @@ export const WET_SURFACE = {
     slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
   } else {
-    let level = state.pooling * open * open * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
+    let level = state.pooling * open * open * (1.0 - soft) * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
     water = saturate((level * (1.0 + shore) - height) / shore);
     relief = saturate((height - level) * 2.0 + 0.25 + fine.w * 0.3);
 #ifdef CB_NO_DETAIL
@@ -293,15 +262,21 @@ export const WET_SURFACE = {
 
   let guessed = saturate((roughness - SEALED_ROUGHNESS) / (POROUS_ROUGHNESS - SEALED_ROUGHNESS));
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
-  let wetColor = color * (1.0 - PORE_DARKENING * porosity * (1.0 - metallic) * wetness) * (1.0 - WATER_DARKENING * water);
-  let filmRoughness = roughness * mix(1.0, FILM_ROUGHNESS * (1.0 + relief), wetness);
+  let soaked = porosity * (1.0 - metallic) * wetness;
+  let trapped = TRAPPED_LIGHT * soaked;
+  var wetColor = color * (1.0 - trapped) * (1.0 - PORE_DARKENING * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
+  wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
+  let filmRoughness = roughness * mix(1.0, mix(FILM_ROUGHNESS * (1.0 + relief), DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
   let filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
   return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water);`,
 } as const satisfies IBlockSpec;
 
-/** Adds `cbWetSheen`: the share of the sky that a wet surface mirrors, for a material with no reflection of its own. */
+/**
+ * Adds two shares of the sky that a wet surface mirrors. `cbWetSheen` is for a material with no reflection of its own.
+ * `cbWetOverhead` is exaggeration for a camera far above, from where water truly mirrors only 2%.
+ */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
   needs: [/* @__PURE__ */ chunkOf(WET_SURFACE)],
@@ -311,6 +286,8 @@ export const wetChunk: IShaderChunk = {
     SHARP_OFFSET: 1.15,
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
+    OVERHEAD_WATER: 0.16,
+    OVERHEAD_FILM: 0.07,
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -318,6 +295,10 @@ float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
   float sharp = clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
   float fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * grazing * sharp * sharp);
   return fresnel * wet.wetness + SLOPE_GLINT * wet.water * length(wet.wetNormal.xz);
+}
+float cbWetOverhead(cbWetSurfaceResult wet, vec3 toEye, float farAbove) {
+  float film = OVERHEAD_FILM * wet.wetness * clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
+  return farAbove * max(film, OVERHEAD_WATER * wet.water) * max(wet.wetNormal.y, 0.0) * min(2.0 * abs(toEye.y), 1.0);
 }`,
   wgsl: /* wgsl */ `
 fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
@@ -325,5 +306,9 @@ fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
   let sharp = saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);
   let fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * grazing * sharp * sharp);
   return fresnel * wet.wetness + SLOPE_GLINT * wet.water * length(wet.wetNormal.xz);
+}
+fn cbWetOverhead(wet: cbWetSurfaceResult, toEye: vec3f, farAbove: f32) -> f32 {
+  let film = OVERHEAD_FILM * wet.wetness * saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);
+  return farAbove * max(film, OVERHEAD_WATER * wet.water) * max(wet.wetNormal.y, 0.0) * min(2.0 * abs(toEye.y), 1.0);
 }`,
 };

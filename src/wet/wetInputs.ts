@@ -1,9 +1,12 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { wrap } from "../core/math.js";
 import type { Quality } from "../core/quality.js";
+import type { ISurfaceMaterial } from "../engine/materials/materialKinds.js";
+import { originalOf } from "../engine/meshes/proxies.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
 import { ShaderVariant, type ShaderDefines } from "../render/shader/shaderVariant.js";
 import { skyOf } from "../render/sky/sky.js";
@@ -11,10 +14,11 @@ import type { View } from "../render/view.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { RING_PERIOD, Rings, ringsToRef } from "../weather/water/rings.js";
 import { weatherOf } from "../weather/weather.js";
-import { FLOW_PERIOD, WET_FEATURES, WetMesh, WetState } from "./wetChunk.js";
+import { FLOW_PERIOD } from "./trickleChunk.js";
+import { WET_FEATURES, WetDraw, WetState } from "./wetChunk.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
-const FLASH_IN_SKY = 0.2;
+const FLASH_IN_SKY = 0.45;
 
 export interface IWetSettings {
   readonly wetness: number;
@@ -24,13 +28,19 @@ export interface IWetSettings {
   readonly quality: Quality;
 }
 
+/** Figures have bones, cloth has sheen, and leaves are cut out of cards that are seen from both sides. */
+function isSoft(mesh: AbstractMesh, material: ISurfaceMaterial): boolean {
+  const isLeaves = !material.backFaceCulling && material.needAlphaTestingForMesh(mesh);
+  return Boolean(originalOf(mesh).skeleton || material.sheen?.isEnabled || material.fuzzWeight || isLeaves);
+}
+
 /** Sets the uniforms of `wetChunk` for the meshes of one `WetSurfaces`. */
 export class WetInputs {
   public readonly shelter: ShelterReader;
 
   private readonly variant: ShaderVariant<(typeof WET_FEATURES)[number]>;
   private readonly state = WetState.create();
-  private readonly axes = WetMesh.create();
+  private readonly draw = WetDraw.create();
   private readonly rings = Rings.create();
   private readonly sky = new Color3();
   private preparedView = NaN;
@@ -53,7 +63,7 @@ export class WetInputs {
     this.shelter.dispose();
   }
 
-  public bind(effect: Effect, mesh: AbstractMesh, view: View): void {
+  public bind(effect: Effect, mesh: AbstractMesh, material: Material, view: View): void {
     const { shelter } = this;
     if (view.version !== this.preparedView) this.prepare(view);
     effect.setMatrix("cbWetState", this.state.value);
@@ -72,11 +82,12 @@ export class WetInputs {
     const sin = length > 0 ? -m[2] / length : 0;
     const x = (view.origin.x - m[12]) / view.unitsPerMeter;
     const z = (view.origin.z - m[14]) / view.unitsPerMeter;
-    this.axes.set({
+    this.draw.set({
       alongX: [cos, 0, -sin, (cos * x - sin * z) % RING_PERIOD],
       alongZ: [sin, 0, cos, (sin * x + cos * z) % RING_PERIOD],
+      soft: isSoft(mesh, material),
     });
-    effect.setMatrix("cbWetMesh", this.axes.value);
+    effect.setMatrix("cbWetDraw", this.draw.value);
   }
 
   private prepare({ version, camera, origin, eye, unitsPerMeter }: View): void {
@@ -87,7 +98,11 @@ export class WetInputs {
     shelter.prepare(camera, origin);
     ringsToRef(weather, this.rings, RING_LAYERS[quality]);
     skyOf(scene).color.toLinearSpaceToRef(sky);
-    weather.flash.color.scaleAndAddToRef(FLASH_IN_SKY, sky);
+    this.draw.set({
+      sunHidden: skyOf(scene).sunHidden,
+      farAbove: shelter.focusOf(camera).farAbove,
+      flash: weather.flash.color.scale(FLASH_IN_SKY),
+    });
     this.state.set({
       eye: origin.subtract(scene.floatingOriginOffset),
       metresPerUnit: 1 / unitsPerMeter,
@@ -98,7 +113,7 @@ export class WetInputs {
       pooling: pooling * wetness * wetness,
       dryVolumes: shelter.dryVolumeCount,
       sky,
-      cloudCover: skyOf(scene).cloudCover,
+      cloudCover: scene.environmentTexture ? skyOf(scene).unmirroredCover : 0,
     });
   }
 }

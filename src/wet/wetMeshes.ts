@@ -13,8 +13,9 @@ import { viewpointOf } from "../engine/cameras.js";
 import { isRecompiled, recompile } from "../engine/materials/recompile.js";
 import { detailMasterOf } from "../engine/meshes/meshState.js";
 import { originalOf } from "../engine/meshes/proxies.js";
-import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { sourceMeshesOf, sourceOf } from "../engine/meshes/sourceMesh.js";
 import { isEffectMesh } from "../render/effectMesh.js";
+import type { IPluginSource } from "../render/plugins/surfacePlugin.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
 import type { ShaderDefines } from "../render/shader/shaderVariant.js";
 import { isSkyBox } from "../render/sky/skyBoxes.js";
@@ -22,8 +23,8 @@ import { viewOf } from "../render/view.js";
 import { CubeFilterFix } from "./cubeFilterFix.js";
 import { WetState } from "./wetChunk.js";
 import type { WetInputs } from "./wetInputs.js";
-import { hostWetPlugin, type IWetMeshes } from "./wetMaterialPlugin.js";
 import { createWetNoise } from "./wetNoise.js";
+import { wetPlugin } from "./wetPlugin.js";
 
 /** One attached `WetSurfaces`. */
 export interface IWetScope {
@@ -35,7 +36,7 @@ export interface IWetScope {
 }
 
 /** Decides for each mesh of a scene which `WetSurfaces` wets it, and gives its materials the plugin. */
-class WetMeshes implements IWetMeshes {
+class WetMeshes implements IPluginSource {
   /** There while any scope is. */
   public noise: Texture | null = null;
 
@@ -73,7 +74,8 @@ class WetMeshes implements IWetMeshes {
 
   /** Catches up with new meshes, new materials and changed filters. */
   public scan(): void {
-    const { meshes } = this.scene;
+    const meshes = sourceMeshesOf(this.scene) as Set<AbstractMesh>;
+    for (const mesh of this.scene.meshes) if (mesh.isAnInstance) meshes.add(mesh);
     this.viewpoint = viewpointOf(this.scene);
     const stale = new Set<Material>();
     let anyWet = false;
@@ -94,7 +96,7 @@ class WetMeshes implements IWetMeshes {
         const material = mesh.subMeshes[part].getMaterial();
         if (!material) continue;
         const isNew = scope && !this.hosts.has(material);
-        if (isNew) this.hosts.set(material, hostWetPlugin(material, this));
+        if (isNew) this.hosts.set(material, wetPlugin.host(material, this));
         if ((isNew || switched) && this.hosts.get(material)) stale.add(material);
       }
     }
@@ -115,11 +117,11 @@ class WetMeshes implements IWetMeshes {
     return this.variants.get(source) ?? null;
   }
 
-  public bind(effect: Effect, mesh: AbstractMesh): void {
+  public bind(effect: Effect, mesh: AbstractMesh, material: Material): void {
     const scope = this.scopeOf.get(sourceOf(mesh));
     const view = viewOf(this.scene);
     bindTexture(effect, "cbWetNoise", this.noise);
-    if (scope && view) return scope.inputs.bind(effect, mesh, view);
+    if (scope && view) return scope.inputs.bind(effect, mesh, material, view);
     // A wet shader may outlast its scope while the dry one compiles.
     bindTexture(effect, "cbWetShelter", null);
     effect.setMatrix("cbWetState", this.dry);

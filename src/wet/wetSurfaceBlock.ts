@@ -92,6 +92,6 @@ export class WetSurfaceBlock extends FunctionBlock<typeof WET_SURFACE> {
 
   /** Called by the material for each draw. */
   public override bind(effect: Effect, material?: NodeMaterial, mesh?: Mesh): void {
-    if (material && mesh) wetMeshesOf(material.getScene()).bind(effect, mesh);
+    if (material && mesh) wetMeshesOf(material.getScene()).bind(effect, mesh, material);
   }
 }

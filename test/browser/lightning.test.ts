@@ -62,6 +62,41 @@ describeOnBackEnds("Lightning", ({ run }) => {
     expect(result.resources[1]).toEqual(result.resources[0]);
   });
 
+  test("a flash casts shadows and reaches indoors only weakly, and a bolt's core is a pixel or two wide", async () => {
+    const seen = await run(async (stage) => {
+      const { matte, box, look, around } = helpers.level;
+      const scene = await stage.scene({ width: 480, height: 270 });
+      new BABYLON.HemisphericLight("night", BABYLON.Vector3.Up()).intensity = 0.05;
+      const stone = matte(scene, 0.5);
+      const ground = box(scene, [40, 1, 40], [0, -0.5, 0], stone);
+      box(scene, [6, 0.2, 8], [-6, 3, 0], stone);
+      box(scene, [0.2, 3, 8], [-3, 1.5, 0], stone);
+      box(scene, [0.2, 3, 8], [6, 1.5, 0], stone);
+      look(scene, [0, 3, -16], [0, 0, 0]);
+      const lightning = new CLOUDBURST.Lightning({ strikesPerMinute: 0, timeScale: 0 });
+      lightning.attach(scene);
+      const dark = await stage.capture(scene);
+      lightning.strike(new BABYLON.Vector3(600, 0, 0));
+      const lit = stage.frame(scene);
+      const lift = (x) =>
+        helpers.wet.linear(lit, around(scene, [x, 0, -1])) - helpers.wet.linear(dark, around(scene, [x, 0, -1]));
+      const lifts = { open: lift(-0.5), shadow: lift(4), indoors: lift(-6) };
+      ground.dispose();
+      look(scene, [0, 9, 0], [0, 10, 4]);
+      lightning.strike(new BABYLON.Vector3(0, 0, 500));
+      const bolt = stage.frame(scene);
+      // Across a slanting stretch, a row is longer than the core is wide.
+      const widths = Array.from({ length: 100 }, (_, row) =>
+        bolt.count((rgb) => rgb[0] > 190, [0, (100 + row) / 270, 1, (101 + row) / 270]),
+      );
+      return { lifts, width: widths.sort((a, b) => a - b)[50] };
+    });
+    expect(seen.lifts.open).toBeGreaterThan(0.1);
+    expect(seen.lifts.shadow).toBeLessThan(0.25 * seen.lifts.open);
+    expect(seen.lifts.indoors).toBeLessThan(0.25 * seen.lifts.open);
+    expect([1, 2]).toContain(seen.width);
+  });
+
   test("a material with all its lights in use keeps each of them, and still shows the flash", async () => {
     const steps = await run(async (stage) => {
       const scene = await stage.scene({ width: 64, height: 48 });

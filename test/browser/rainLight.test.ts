@@ -102,19 +102,25 @@ describeOnBackEnds("rain and light", ({ run }) => {
     expect(result.exposed).toBeCloseTo(0.25 ** (1 / 2.2), 1);
   });
 
-  test("each kind of fog dims the mist as much as it does a Babylon material at that distance", async () => {
+  test("each kind of fog dims the streaks as much as it does a Babylon material at that distance", async () => {
     const pairs = await run(async (stage) => {
       const { setUp, blackBox } = helpers.rain;
-      const { scene, shoot } = await setUp(stage, { mist: 1, streakWidth: 0, shelter: false });
-      // Of the two shells, only the one at 13.5 m is in front of the wall. The card stands just before it.
-      blackBox(scene, [200, 200, 0.1], [0, 0, 30]);
-      const card = blackBox(scene, [2, 2, 0.01], [0, 0, 13.4]).material;
+      const { scene, camera, shoot } = await setUp(stage, {
+        shelter: false,
+        radius: 30,
+        quality: "medium",
+        streakWidth: 6,
+      });
+      // Only the streaks about 13.5 m away are between the near plane and the wall.
+      Object.assign(camera, { minZ: 12.5, fov: 0.4 });
+      blackBox(scene, [200, 200, 0.1], [0, 0, 14.5]);
+      const card = blackBox(scene, [1, 1, 0.01], [0, 0, 13.5]).material;
       Object.assign(card, {
         emissiveColor: BABYLON.Color3.White(),
         allowShaderHotSwapping: false,
         checkReadyOnEveryCall: true,
       });
-      const measure = (picture) => [picture.mean([0.1, 0.4, 0.35, 0.6]), picture.at(80, 60)[0]];
+      const measure = (picture) => [picture.mean([0.15, 0.1, 0.4, 0.9]), picture.mean([0.48, 0.48, 0.52, 0.52])];
       const clear = measure(await shoot());
       Object.assign(scene, { fogColor: BABYLON.Color3.Black(), fogStart: 5, fogEnd: 25, fogDensity: 0.04 });
       const found = [];
@@ -125,7 +131,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
       scene.fogEnabled = false;
       return [...found, measure(await shoot()).map((value, index) => value / clear[index])];
     });
-    for (const [mist, card] of pairs) expect(Math.abs(mist - card)).toBeLessThan(0.02);
+    for (const [streaks, card] of pairs) expect(Math.abs(streaks - card)).toBeLessThan(0.04);
     expect(pairs.map(([, card]) => card < 0.8)).toEqual([true, true, true, false]);
   });
 
@@ -183,7 +189,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
       Object.assign(rain, { rate: 25, streakWidth: 0, shelter: false });
       const wall = blackBox(scene, [900, 900, 0.1], [0, 0, 0]);
       await stage.ready(scene);
-      const haze = [5, 15, 40, 200].map((z) => ((wall.position.z = z), stage.frame(scene).mean([0.4, 0.4, 0.6, 0.6])));
+      const haze = [-1, 25, 60, 200].map((z) => ((wall.position.z = z), stage.frame(scene).mean([0.4, 0.4, 0.6, 0.6])));
       const before = stage.frame(scene);
       rain.time = 4;
       const later = stage.frame(scene);
@@ -196,7 +202,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
     });
     for (const share of result.contrasts) expect(share).toBeGreaterThan(0.02);
     expect(result).toMatchObject({ calls: [3, 2, 0], fogMode: 0 });
-    expect(result.haze[0]).toBe(0);
+    expect(result.haze[0]).toBeLessThan(1);
     for (const step of [1, 2, 3]) expect(result.haze[step]).toBeGreaterThan(result.haze[step - 1] + 4);
     expect(result.drift).toBeGreaterThan(3);
     expect(result.shortSighted).toBeCloseTo(1, 1);

@@ -1,16 +1,19 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("WetSurfaces", ({ run }) => {
-  test("darkens each kind of material as Lagarde's formula says, and detach restores the picture", async () => {
+  test("darkens each kind of material as Lekner and Dorf's formula says, and detach restores the picture", async () => {
     const seen = await run(async (stage) => {
       const { lookDown, tiles, linear, standard, pbr } = helpers.wet;
       const scene = await stage.scene();
       lookDown(scene);
-      const open = Object.assign(new BABYLON.OpenPBRMaterial("open"), { specularRoughness: 0.9 });
+      const open = Object.assign(new BABYLON.OpenPBRMaterial("open"), {
+        specularRoughness: 0.9,
+        baseColor: BABYLON.Color3.Gray(),
+      });
       const laid = tiles([
         pbr({ metallic: 0, roughness: 0.9 }),
-        pbr({ metallic: 0, roughness: 0.7 }),
-        pbr({ metallic: 0, roughness: 0.3 }),
+        pbr({ metallic: 0, roughness: 0.5, albedoColor: new BABYLON.Color3(0.05, 0.05, 0.05) }),
+        pbr({ metallic: 0, roughness: 0.1 }),
         pbr({ metallic: 0.5, roughness: 0.9 }),
         pbr({ microSurface: 0.1, reflectivityColor: BABYLON.Color3.Black() }),
         open,
@@ -37,9 +40,70 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
     });
     const expectRatios = (ratios, expected) =>
       expect(ratios).toEqual(expected.map((ratio) => expect.closeTo(ratio, 1.2)));
-    expectRatios(seen.derived, [0.2, 0.6, 1, 0.6, 0.2, 0.2, 0.4, 1]);
-    expectRatios(seen.given, [0.6, 0.6, 0.6, 0.8, 0.6, 0.6, 0.6, 1]);
+    // The film's share p of trapped light, and a little more for the pores.
+    const wet = (albedo, porosity) => ((1 - 0.47 * porosity) / (1 - 0.47 * porosity * albedo)) * (1 - 0.08 * porosity);
+    const albedos = [0.5, 0.05, 0.5, 0.5, 0.5, 0.5, 0.5 ** 2.2, 0];
+    const expected = (porosities) => albedos.map((albedo, index) => wet(albedo, porosities[index]));
+    expectRatios(seen.derived, expected([1, 1, 0, 0.5, 1, 1, 1, 0]));
+    expectRatios(seen.given, expected([0.5, 0.5, 0.5, 0.25, 0.5, 0.5, 0.5, 0]));
     expect(seen).toMatchObject({ changedWhenDry: 0, recompiled: false, changedAfter: 0 });
+  });
+
+  test("deepens colours, leaves grass, cloth and skin matte, and draws trickles lighter than a dark wall", async () => {
+    const seen = await run(async (stage) => {
+      const { matte, look, rgbOf, sunnyEnvironment, box } = helpers.level;
+      const scene = await stage.scene();
+      await sunnyEnvironment(scene, { sky: [1, 1, 1], ground: [1, 1, 1], sun: 0 });
+      const [stone, grass, cloth, skin] = [0, 1, 2, 3].map(() => matte(scene, 0.02));
+      grass.albedoColor.set(0.02, 0.06, 0.01);
+      Object.assign(cloth.sheen, { isEnabled: true, intensity: 0 });
+      const ground = box(scene, [400, 1, 400], [0, -0.5, 0], stone);
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0.5, timeScale: 0 });
+      wet.attach(scene);
+      const dryAndWet = async (measure) => {
+        wet.wetness = 0;
+        const dry = await stage.capture(scene);
+        wet.wetness = 1;
+        return measure(dry, await stage.capture(scene));
+      };
+      look(scene, [0, 1, 0], [0, 1, 1]);
+      const gloss = [];
+      for (const material of [stone, grass, cloth, skin]) {
+        ground.material = material;
+        if (material === skin) ground.skeleton = new BABYLON.Skeleton("bones", "bones", scene);
+        gloss.push(await dryAndWet((dry, soaked) => soaked.mean([0, 0.55, 1, 0.65]) - dry.mean([0, 0.55, 1, 0.65])));
+      }
+      Object.assign(ground, { skeleton: null, material: stone });
+      stone.albedoColor.set(0.7, 0.3, 0.15);
+      wet.pooling = 0;
+      look(scene, [0, 1, 0], [0, 0, 0.1]);
+      const deepening = await dryAndWet((...both) => both.map((picture) => rgbOf(picture)[0] / rgbOf(picture)[2]));
+      box(scene, [9, 9, 1], [0, 4, 1.5], matte(scene, 0.02));
+      look(scene, [0, 4, 0], [0, 4, 1]);
+      const wall = await stage.capture(scene);
+      const plain = wall.mean();
+      const threads = [1, -1].map((sign) => wall.count((rgb) => sign * (rgb[1] - plain) > 12));
+      return { gloss, deepening, threads };
+    });
+    for (const soft of seen.gloss.slice(1)) expect(soft).toBeLessThan(0.35 * seen.gloss[0]);
+    expect(seen.deepening[1]).toBeGreaterThan(1.05 * seen.deepening[0]);
+    expect(seen.threads[0]).toBeGreaterThan(100);
+    expect(seen.threads[1]).toBe(0);
+  });
+
+  test("wets instances whose source has stayed in its container", async () => {
+    const ratio = await run(async (stage) => {
+      const { lookDown, tiles, linear, pbr } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene);
+      const [{ mesh, region }] = tiles([pbr({ metallic: 0, roughness: 0.9 })]);
+      mesh.createInstance("instance");
+      scene.removeMesh(mesh);
+      const dry = await stage.capture(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0 }).attach(scene);
+      return linear(await stage.capture(scene), region) / linear(dry, region);
+    });
+    expect(ratio).toBeCloseTo(0.64, 1);
   });
 
   test("wets only its own meshes, whoever shares their material, and whatever comes later", async () => {

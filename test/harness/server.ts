@@ -10,6 +10,7 @@ const STAGE_PAGE = `${BLANK_PAGE}
 <script src="/node_modules/babylonjs/babylon.js"></script>
 <script src="/node_modules/babylonjs-loaders/babylonjs.loaders.min.js"></script>
 <script src="/node_modules/babylonjs-materials/babylonjs.materials.min.js"></script>
+<script src="/node_modules/babylonjs-addons/babylonjs.addons.min.js"></script>
 <script src="/stage.js"></script>`;
 
 /** The library as CLOUDBURST, and the exports of each module in test/page as `helpers.<module>`. */

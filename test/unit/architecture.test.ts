@@ -18,6 +18,8 @@ const MAY_IMPORT = {
   deform: RENDERING,
   inflate: DEFORMING,
   shatter: DEFORMING,
+  // Blocks that only saved graphs hold. No folder may import them.
+  retired: [...WEATHER, "rain"],
 };
 
 const folderOf = (file) => file.split("/")[1];

@@ -3,7 +3,8 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 
-export type MaterialKind = "standard" | "pbr" | "openPbr" | "node" | "multi" | "sky" | "background" | "other";
+export type MaterialKind =
+  "standard" | "pbr" | "openPbr" | "node" | "multi" | "sky" | "background" | "shader" | "other";
 
 /** The kinds whose shaders have hooks for a material plugin. */
 export type PluginHostKind = "standard" | "pbr" | "openPbr";
@@ -16,6 +17,7 @@ const KINDS: Readonly<Record<string, MaterialKind | undefined>> = {
   MultiMaterial: "multi",
   SkyMaterial: "sky",
   BackgroundMaterial: "background",
+  ShaderMaterial: "shader",
 };
 
 /** The members by which Babylon's materials say how they take light. Each kind has only some. */
@@ -30,6 +32,10 @@ export interface ISurfaceMaterial extends Material {
   readonly albedoTexture?: BaseTexture | null;
   readonly baseColor?: Color3;
   readonly mainColor?: Color3;
+  readonly sheen?: { readonly isEnabled: boolean };
+  readonly fuzzWeight?: number;
+  readonly emissiveTexture?: BaseTexture | null;
+  readonly lightmapTexture?: BaseTexture | null;
   maxSimultaneousLights?: number;
 }
 

@@ -1,19 +1,29 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import { wrapMethod } from "../wrapMethod.js";
 import "@babylonjs/core/Materials/materialPluginManager.js";
 
-/** A material's plugin of that name, made for an effect's sake if it has none. A plugin can never be removed again. */
+/**
+ * A material's plugin of that name, made for an effect's sake if it has none. A plugin can never be removed again. With
+ * `keepShaders`, meshes go on drawing as they did, until the caller has them `recompile`.
+ */
 export function ensurePlugin<Plugin extends MaterialPluginBase>(
   material: Material,
   name: string,
   create: () => Plugin,
+  keepShaders = false,
 ): Plugin {
   const existing = material.pluginManager?.getPlugin<Plugin>(name);
   if (existing) return existing;
   // It has nothing to save, but cloning throws if the original has plugins and the copy ends up with none.
   const doNotSerialize = material.pluginManager !== undefined;
-  return Object.assign(create(), { doNotSerialize });
+  const unwrap = keepShaders ? wrapMethod(material, "resetDrawCache", () => () => undefined) : null;
+  try {
+    return Object.assign(create(), { doNotSerialize });
+  } finally {
+    unwrap?.();
+  }
 }
 
 /** Makes a material read normals even where it is unlit. */

@@ -6,6 +6,7 @@ import type { Observer } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 import { inCameraPasses } from "../cameras.js";
+import { sourceMeshesOf } from "../meshes/sourceMesh.js";
 
 /** The meshes that are yet to be drawn with their new shaders, and the observer that prepares those of frozen ones. */
 const pendingOf = /* @__PURE__ */ perScene(() => ({
@@ -14,7 +15,19 @@ const pendingOf = /* @__PURE__ */ perScene(() => ({
 }));
 
 function meshesDrawnWith(scene: Scene, materials: ReadonlySet<Material>): AbstractMesh[] {
-  return scene.meshes.filter((mesh) => mesh.subMeshes?.some((part) => materials.has(part.getMaterial()!)));
+  return [...sourceMeshesOf(scene)].filter((mesh) =>
+    mesh.subMeshes?.some((part) => materials.has(part.getMaterial()!)),
+  );
+}
+
+/** Unlike `resetDrawCache`, this leaves each pass its shader to draw with until the next is ready. */
+function forgetDefines(mesh: AbstractMesh, materials: ReadonlySet<Material>): void {
+  for (const part of mesh.subMeshes ?? []) {
+    if (!materials.has(part.getMaterial()!)) continue;
+    for (const pass of part._drawWrappers ?? []) {
+      if (pass) Object.assign(pass, { defines: null, _wasPreviouslyReady: false, _forceRebindOnNextCall: true });
+    }
+  }
 }
 
 /**
@@ -24,11 +37,10 @@ function meshesDrawnWith(scene: Scene, materials: ReadonlySet<Material>): Abstra
 export function recompile(scene: Scene, materials: ReadonlySet<Material>, meshes?: readonly AbstractMesh[]): void {
   if (materials.size === 0) return;
   const pending = pendingOf(scene);
-  for (const material of materials) material.markDirty(true);
   for (const mesh of pending.meshes) if (mesh.isDisposed()) pending.meshes.delete(mesh);
   const sources = (meshes ?? meshesDrawnWith(scene, materials)).filter((mesh) => !mesh.isAnInstance);
   for (const mesh of sources) {
-    if (scene.blockMaterialDirtyMechanism) mesh.resetDrawCache();
+    forgetDefines(mesh, materials);
     pending.meshes.add(mesh);
   }
   // Babylon does not look at the defines twice within one render.

@@ -1,17 +1,31 @@
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 
 /** The sky of a scene, about which all that is lit, mirrored or hazed agrees. A storm writes it in a frame's advance step. */
 export class Sky {
-  /** The share of it that a deck of clouds hides, from 0 to 1. What mirrors the environment shows that share of `color`. */
+  /** The share of it that a deck of clouds hides, from 0 to 1. */
   public cloudCover = 0;
+  /** The share by which the clouds have taken the place of the environment's own picture. */
+  public environmentShare = 0;
+  /** The share by which daylight comes from the whole sky and not from one direction, so that nothing glints with it. */
+  public sunHidden = 0;
+  /** Towards where the clouds are brightest. Its length is by how much, as a share of `color`. */
+  public glow = new Vector3();
   /** The colour that a storm gives it, or null. */
   public stormColor: Color3 | null = null;
 
   private readonly ownColor = new Color3();
 
   public constructor(private readonly scene: Scene) {}
+
+  /** The share of `color` that must be mixed into a reflection of the environment, for clouds that this does not show. */
+  public get unmirroredCover(): number {
+    return this.environmentShare < 1
+      ? Math.max(0, this.cloudCover - this.environmentShare) / (1 - this.environmentShare)
+      : 0;
+  }
 
   /** Its colour at the horizon, in gamma space: a storm's, or else the scene's own background. */
   public get color(): Color3 {

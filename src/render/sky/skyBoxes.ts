@@ -2,8 +2,11 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { perScene } from "../../core/perScene.js";
 import { unitsPerMeter } from "../../core/units.js";
+import { viewpointOf } from "../../engine/cameras.js";
 import { isLit, isUnlit, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { overridesOf } from "../../engine/overrides.js";
 import { isEffectMesh } from "../effectMesh.js";
 
 const SKY_NAME = /sky[\s_-]?(box|dome|sphere)|^sky$/i;
@@ -49,4 +52,17 @@ export function backdropsOf(scene: Scene, viewpoint: Vector3): AbstractMesh[] {
   return scene.meshes.filter(
     (mesh) => mesh.material && !isEffectMesh(mesh) && skyKindOf(mesh, viewpoint) === "sky" && mesh.isEnabled(),
   );
+}
+
+const frameBackdropsOf = /* @__PURE__ */ perScene(() => ({ meshes: null as AbstractMesh[] | null }));
+
+/** For this frame, lets what is drawn on the far plane show in front of the visible sky boxes. Returns them. */
+export function sendBackdropsBack(scene: Scene): readonly AbstractMesh[] {
+  const known = frameBackdropsOf(scene);
+  if (known.meshes) return known.meshes;
+  const overrides = overridesOf(scene);
+  const meshes = backdropsOf(scene, viewpointOf(scene)).filter((mesh) => mesh.isVisible);
+  overrides.set(known, "meshes", meshes);
+  for (const mesh of meshes) overrides.set(mesh.material!, "disableDepthWrite", true);
+  return meshes;
 }

@@ -1,10 +1,7 @@
-import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
-import { Constants } from "@babylonjs/core/Engines/constants.js";
-import { EffectRenderer, type EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
-import { createPassShader } from "../../render/shader/passShader.js";
+import { FullPass } from "../../render/shader/fullPass.js";
 import type { ShardSet } from "../shardSet.js";
 import type { ShardSkeleton } from "../shardSkeleton.js";
 import { BonePage, boneShader } from "./boneShader.js";
@@ -26,26 +23,20 @@ export interface IBreak {
 
 /** Draws the matrices of shards' bones into their skeleton's textures. */
 export class BonePass {
-  private readonly engine: AbstractEngine;
-  private readonly renderer: EffectRenderer;
-  private readonly wrapper: EffectWrapper;
+  private readonly pass: FullPass;
   private readonly clock = FlightClock.create();
   private readonly blast = Blast.create();
   private readonly page = BonePage.create();
 
   public constructor(scene: Scene, cleanup: Cleanup) {
-    this.engine = scene.getEngine();
-    this.renderer = cleanup.own(new EffectRenderer(this.engine));
-    this.wrapper = createPassShader(scene, { fragment: boneShader }, cleanup);
+    this.pass = new FullPass(scene, boneShader, cleanup);
   }
 
   public isReady(): boolean {
-    return this.wrapper.isReady();
+    return this.pass.isReady();
   }
 
   public draw(flight: Flight, at: IBreak, shards: ShardSet, skeleton: ShardSkeleton): void {
-    const { engine, renderer, wrapper } = this;
-    const { effect } = wrapper;
     const { seconds, progress, fade, speed, spin, origin, nearest, waveSeconds, thickness, gravity, floor } = flight;
     const { position, scaling, radiusScale } = at;
     this.clock.set({ seconds, progress, fade, seed: flight.seed + at.salt });
@@ -57,28 +48,22 @@ export class BonePass {
       hasFloor: floor !== null,
       floorHeight: floor === null ? 0 : floor - position.y,
     });
-    renderer.saveStates();
-    engine.setAlphaMode(Constants.ALPHA_DISABLE);
     for (let page = 0; page < skeleton.pages.length; page++) {
       const target = skeleton.pages[page].renderTarget!;
-      engine.bindFramebuffer(target, 0, undefined, undefined, true);
-      renderer.applyEffectWrapper(wrapper);
-      engine.setState(false);
-      effect.setTexture("shardSampler", shards.texture);
-      effect.setMatrix("basis", at.world);
-      this.page.set({
-        bonesPerRow: target.width / 4,
-        firstBone: page * shards.bonesPerPage,
-        bonesPerShard: shards.bonesPerShard,
-        radiusScale,
+      this.pass.draw(target, (effect) => {
+        effect.setTexture("shardSampler", shards.texture);
+        effect.setMatrix("basis", at.world);
+        this.page.set({
+          bonesPerRow: target.width / 4,
+          firstBone: page * shards.bonesPerPage,
+          bonesPerShard: shards.bonesPerShard,
+          radiusScale,
+        });
+        effect.setVector4("page", this.page.value);
+        effect.setVector4("clock", this.clock.value);
+        effect.setMatrix("blast", this.blast.value);
+        effect.setFloat4("unscale", 1 / scaling.x, 1 / scaling.y, 1 / scaling.z, 1);
       });
-      effect.setVector4("page", this.page.value);
-      effect.setVector4("clock", this.clock.value);
-      effect.setMatrix("blast", this.blast.value);
-      effect.setFloat4("unscale", 1 / scaling.x, 1 / scaling.y, 1 / scaling.z, 1);
-      renderer.draw();
-      engine.unBindFramebuffer(target, true);
     }
-    renderer.restoreStates();
   }
 }

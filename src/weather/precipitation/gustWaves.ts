@@ -10,18 +10,22 @@ const FRONTS = [
 /** A gust is air that moves faster than the rest. */
 const OUTRUN = 1.4;
 
-/** Makes the matrix from a place, in metres from `eye`, to the phases of the gust fronts, which the wind carries. */
-export function gustWavesToRef(eye: Vector3, drift: Vector3, time: number, result: Matrix): void {
+/** Makes the matrix for `cbWaves`, for places measured from `origin`. A front is waves a metre along x, y and z, and a second. */
+export function wavesToRef(
+  fronts: readonly (readonly number[])[],
+  origin: Vector3,
+  time: number,
+  result: Matrix,
+): void {
   const numbers = result.asArray() as number[];
-  for (let index = 0; index < FRONTS.length; index++) {
-    const front = FRONTS[index];
-    for (let axis = 0; axis < 3; axis++) numbers[4 * axis + index] = front[axis];
-    numbers[12 + index] =
-      (front[0] * (eye.x - OUTRUN * drift.x) +
-        front[1] * eye.y +
-        front[2] * (eye.z - OUTRUN * drift.z) +
-        front[3] * time) %
-      1;
-  }
+  fronts.forEach(([x, y, z, pace], index) => {
+    [x, y, z].forEach((waves, axis) => (numbers[4 * axis + index] = waves));
+    numbers[12 + index] = (x * origin.x + y * origin.y + z * origin.z + pace * time) % 1;
+  });
   result.markAsUpdated();
+}
+
+/** The gusts, which the wind carries, for places in metres from `eye`. */
+export function gustWavesToRef(eye: Vector3, drift: Vector3, time: number, result: Matrix): void {
+  wavesToRef(FRONTS, eye.subtract(drift.scale(OUTRUN)), time, result);
 }

@@ -1,7 +1,7 @@
 import { defineBlock } from "../../render/graph/functionBlock.js";
 import { definePacked } from "../../render/shader/packed.js";
 import { shelterDepthChunk, ShelterFrame } from "../shelter/shelterChunk.js";
-import { Lens, particleChunk, Traits, ViewScale } from "./particleChunk.js";
+import { Lens, particleChunk, Tier, Traits, ViewScale } from "./particleChunk.js";
 
 // A drop that has passed a surface says by its depth how long ago it landed, and by its velocity where. For a moment its
 // triangle is then that splash, so splashes need no state, no vertices and no draw call of their own.
@@ -67,7 +67,9 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     dryY: "Matrix",
     dryZ: "Matrix",
     shelterFrame: ShelterFrame,
+    tier: Tier,
   },
+  optional: ["tier"],
   samplers: { shelter: "data" },
   outputs: { corner: "Vector3", alpha: "Float", tone: "Float", sprite: Sprite, grain: SplashGrain },
   savedAs: { position: "place" },
@@ -76,7 +78,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     LANDED_M,
     /** Some drops are darker than the rest, which keeps rain visible against a white sky. */
     DARK_SHARE: 0.25,
-    DARKEST_TONE: 0.1,
+    DARKEST_TONE: 0.16,
     PLAIN_TONE: 0.5,
     TONE_SPREAD: 1.5,
     SPLASH_TONE: 0.9,
@@ -101,10 +103,11 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
   vec3 head = position;
   vec3 end = tail;
 #ifndef CB_NO_SPLASHES
-  float life = mix(splash.farSeconds, splash.nearSeconds, traits.inNearTier);
+  float life = mix(splash.farSeconds, splash.nearSeconds, traits.fine);
   float since = -flight.clearance * fall.y / flight.velocity.y;
+  CbZoom zoom = cbZoom(tier);
   bool splashes = life * drop.strength > 0.0 && traits.sizeRandom < splash.share;
-  if (splashes && flight.clearance < LANDED_M && since < AGE_SLACK * life) {
+  if (splashes && flight.clearance < LANDED_M * zoom.speed && since < AGE_SLACK * life) {
     // Back to where it met level ground, then on to where it met the slope that is there.
     vec3 guess = position - flight.velocity * since;
     CbShelterHit hit = cbShelterHit(guess * scale.unitsPerMeter, shelterFrame, shelter);
@@ -116,7 +119,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
 
     CbParticleView seen = cbParticleView(head, lens, scale);
     float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= 1.0 - NEAR_TIER_SHRINK * traits.inNearTier;
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine);
     float drawn = length(vec2(radius, MIN_RADIUS_PIXELS * seen.pixel));
     float facing = dot(hit.normal, seen.toEye);
     vec3 up = normalize(hit.normal - seen.toEye * facing + vec3(1e-4, 0.0, 2e-4));
@@ -125,7 +128,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     vec3 lift = seen.toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
     float alpha = drop.strength * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
-    result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M ? alpha : 0.0;
+    result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed ? alpha : 0.0;
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));
     result.grain.pixelInRadii = seen.pixel / drawn;
@@ -145,10 +148,11 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
   var head = position;
   var end = tail;
 #ifndef CB_NO_SPLASHES
-  let life = mix(splash.farSeconds, splash.nearSeconds, traits.inNearTier);
+  let life = mix(splash.farSeconds, splash.nearSeconds, traits.fine);
   let since = -flight.clearance * fall.y / flight.velocity.y;
+  let zoom = cbZoom(tier);
   let splashes = life * drop.strength > 0.0 && traits.sizeRandom < splash.share;
-  if (splashes && flight.clearance < LANDED_M && since < AGE_SLACK * life) {
+  if (splashes && flight.clearance < LANDED_M * zoom.speed && since < AGE_SLACK * life) {
     let guess = position - flight.velocity * since;
     let hit = cbShelterHit(guess * scale.unitsPerMeter, shelterFrame, shelter);
     let miss = hit.clearance / scale.unitsPerMeter;
@@ -159,7 +163,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
 
     let seen = cbParticleView(head, lens, scale);
     var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= 1.0 - NEAR_TIER_SHRINK * traits.inNearTier;
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine);
     let drawn = length(vec2f(radius, MIN_RADIUS_PIXELS * seen.pixel));
     let facing = dot(hit.normal, seen.toEye);
     let up = normalize(hit.normal - seen.toEye * facing + vec3f(1e-4, 0.0, 2e-4));
@@ -167,7 +171,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     let lift = seen.toEye * radius * saturate(4.0 * facing);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
     let alpha = drop.strength * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
-    result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M);
+    result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed);
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));
     result.grain.pixelInRadii = seen.pixel / drawn;

@@ -1,10 +1,14 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { FunctionBlock } from "../../render/graph/functionBlock.js";
+import { LinearBlendBlock } from "../../render/graph/linearBlendBlock.js";
 import { transform, uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import { VertexFog } from "../../render/graph/vertexFog.js";
 import { imageProcessedByVertex } from "../../render/graph/vertexImageProcessing.js";
 import { GraphMesh, type IGraphMeshOptions } from "../../render/graphMesh.js";
+import type { View } from "../../render/view.js";
 
 /** Haze is far away: it lies over puddles, and under glass and bolts. */
 const HAZE_ALPHA_INDEX = 1e9;
@@ -12,33 +16,36 @@ const HAZE_ALPHA_INDEX = 1e9;
 export interface ILayerOptions extends Pick<IGraphMeshOptions, "prepare" | "defines"> {
   /** In metres from the eye. */
   readonly position: Source;
-  /** Where it is drawn, if not there. */
-  readonly drawnAt?: Source;
   /** The vertices' gamma-space colour. */
   readonly color: Source;
   /** Colours a pixel. It gets the inputs `color`, and `transmittance`, which is what the scene's fog lets through. */
   readonly paint: FunctionBlock;
 }
 
-/** One see-through draw that is placed around the eye, with the scene's fog, image processing and clip planes. */
+/**
+ * One see-through draw that is placed around the eye, with the scene's fog, image processing and clip planes.
+ * `prepare` gives the view whose eye that is, or null to skip the draw.
+ */
 export function createLayer(
   name: string,
   scene: Scene,
-  options: ILayerOptions,
+  options: Omit<ILayerOptions, "prepare"> & { prepare(view: View, subMesh: SubMesh): View | null },
   onError: (message: string) => void,
 ): GraphMesh {
-  const { position, drawnAt = position, color, paint } = options;
+  const { position, color, paint } = options;
   const fog = new VertexFog();
+  wire(paint, { color, transmittance: fog.transmittance(position) });
   const eyeToClip = Matrix.Zero();
   const eyeToScene = Matrix.Zero();
   const layer = new GraphMesh(name, scene, {
     graph: {
-      clipPosition: transform(drawnAt, uniform("eyeToClip", eyeToClip)),
+      clipPosition: transform(position, uniform("eyeToClip", eyeToClip)),
       worldPosition: transform(position, uniform("eyeToScene", eyeToScene)),
-      fragment: { rgba: imageProcessedByVertex(wire(paint, { color, transmittance: fog.transmittance(position) })) },
+      fragment: { rgba: wire(new LinearBlendBlock(), { color: imageProcessedByVertex(paint) }) },
     },
-    prepare: (view, subMesh) => {
-      if (!options.prepare(view, subMesh)) return false;
+    prepare: (drawn, subMesh) => {
+      const view = options.prepare(drawn, subMesh);
+      if (!view) return false;
       eyeToClip.copyFrom(view.eyeToClip);
       eyeToScene.copyFrom(view.eyeToScene);
       fog.update(subMesh.getMesh());
@@ -50,6 +57,7 @@ export function createLayer(
   layer.mesh.alphaIndex = HAZE_ALPHA_INDEX;
   layer.mesh.freezeWorldMatrix();
   layer.ownMaterial.disableDepthWrite = true;
+  layer.ownMaterial.alphaMode = Constants.ALPHA_PREMULTIPLIED_PORTERDUFF;
   // Otherwise a wait for the scene would not notice a clip plane set since the last frame.
   layer.ownMaterial.checkReadyOnEveryCall = true;
   return layer;

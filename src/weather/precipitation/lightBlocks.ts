@@ -127,8 +127,6 @@ export const LampLightBlock = /* @__PURE__ */ defineBlock({
 export const ToneLevel = /* @__PURE__ */ definePacked("ToneLevel", "Vector2", {
   /** The brightness from which on it goes into the alpha. */
   knee: "x",
-  /** 1 where the frame is blended before gamma. */
-  linearBlend: "y",
 });
 
 /**
@@ -145,10 +143,10 @@ export const ToneBlock = /* @__PURE__ */ defineBlock({
   float peak = max(max(color.r, color.g), max(color.b, level.knee));
   // Past white, the gain levels off towards 2.
   float gain = min(peak, 2.0 - 2.0 / (max(peak, 1.0) + 1.0));
-  return vec4(color / peak, alpha * gain * mix(1.0, gain, level.linearBlend));`,
+  return vec4(color / peak, alpha * gain);`,
   wgsl: /* wgsl */ `
   let color = tint * sqrt(light * tone);
   let peak = max(max(color.r, color.g), max(color.b, level.knee));
   let gain = min(peak, 2.0 - 2.0 / (max(peak, 1.0) + 1.0));
-  return vec4f(color / peak, alpha * gain * mix(1.0, gain, level.linearBlend));`,
+  return vec4f(color / peak, alpha * gain);`,
 });

@@ -1,5 +1,6 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
+import { wavesChunk } from "../wavesChunk.js";
 
 // Precipitation is placed in metres from the eye, which keeps it exact far from the origin.
 
@@ -20,7 +21,8 @@ export const Traits = /* @__PURE__ */ definePacked("Traits", "Vector4", {
   sizeRandom: "y",
   /** Which vertex of its triangle this is: 0, 1 or 2. */
   corner: "z",
-  inNearTier: "w",
+  /** As `Tier.fine`. */
+  fine: "w",
 });
 
 export const Presence = /* @__PURE__ */ definePacked("Presence", "Vector2", {
@@ -30,10 +32,24 @@ export const Presence = /* @__PURE__ */ definePacked("Presence", "Vector2", {
   reach: "y",
 });
 
+/** How one tier of the lattice differs from what is tuned for someone on foot. All zeros is no different. */
+export const Tier = /* @__PURE__ */ definePacked("Tier", "Vector4", {
+  /** Doublings of the scale at which it is seen, and of the distance to which it is drawn. */
+  zoom: "x",
+  radius: "y",
+  /** The share of its ranks that it goes without. */
+  thinning: "z",
+  /** 1 where its particles are small and quick to splash. */
+  fine: "w",
+});
+
+/** Particles seen from far off are faster than life, and in close-up slower: by this power of the scale. */
+export const SPEED_BY_ZOOM = 0.75;
+
 /** What any falling particle needs: how it is seen, how it fades, and the gusts. */
 export const particleChunk: IShaderChunk = {
   name: "particle",
-  needs: [Lens, ViewScale, Presence],
+  needs: [Lens, ViewScale, Presence, Tier, wavesChunk],
   constants: {
     MIN_DEPTH_M: 0.01,
     /** It fades out over the last third of its tier's reach. */
@@ -42,7 +58,10 @@ export const particleChunk: IShaderChunk = {
     NEAR_FADE_RADIUS_M: 6,
     NEAR_FADE_RATE: 1.25,
     NEAR_FADE_OFFSET: 0.4,
-    FRONT_WEIGHTS: [0.45, 0.35, 0.2],
+    SPEED_BY_ZOOM,
+    /** Sizes and the fade before the lens go by these powers of the scale, in close-up and from far off. */
+    SIZE_BY_ZOOM: [0.5, 0.85],
+    NEAR_FADE_BY_ZOOM: [1, 1.35],
     /** How much a full gust adds to the particles' strength. */
     GUST_GAIN: 1.8,
     /** Anything fainter is not drawn. */
@@ -57,14 +76,14 @@ CbParticleView cbParticleView(vec3 position, CbLens lens, CbViewScale scale) {
   vec3 toEye = -mix(position / max(range, 0.001), lens.forward, lens.orthographic);
   return CbParticleView(toEye, depth, range, scale.pixel * mix(max(depth, MIN_DEPTH_M), 1.0, lens.orthographic));
 }
-// From -1 to 1. The matrix takes a position to the phases of three fronts.
-float cbGust(vec3 position, mat4 waves) {
-  vec3 fronts = abs(fract((waves * vec4(position, 1.0)).xyz) - 0.5) * 4.0 - 1.0;
-  return dot(fronts * (1.5 - 0.5 * fronts * fronts), FRONT_WEIGHTS);
+struct CbZoom { float speed; float size; float nearFade; };
+CbZoom cbZoom(CbTier tier) {
+  vec2 doublings = vec2(min(tier.zoom, 0.0), max(tier.zoom, 0.0));
+  return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)));
 }
-float cbParticleStrength(CbParticleView seen, CbPresence presence, float gust, CbLens lens, CbViewScale scale) {
-  float far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / scale.radius);
-  float near = seen.depth / min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
+float cbParticleStrength(CbParticleView seen, CbPresence presence, CbTier tier, float gust, CbLens lens, CbViewScale scale) {
+  float far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
+  float near = seen.depth / min(cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M), 0.2 * presence.reach);
   float fades = clamp((1.0 - far) * FAR_FADE_RATE, 0.0, 1.0) * clamp(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET, 0.0, 1.0);
   return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
 }
@@ -80,13 +99,14 @@ fn cbParticleView(position: vec3f, lens: CbLens, scale: CbViewScale) -> CbPartic
   let toEye = -mix(position / max(range, 0.001), lens.forward, lens.orthographic);
   return CbParticleView(toEye, depth, range, scale.pixel * mix(max(depth, MIN_DEPTH_M), 1.0, lens.orthographic));
 }
-fn cbGust(position: vec3f, waves: mat4x4f) -> f32 {
-  let fronts = abs(fract((waves * vec4f(position, 1.0)).xyz) - 0.5) * 4.0 - 1.0;
-  return dot(fronts * (1.5 - 0.5 * fronts * fronts), FRONT_WEIGHTS);
+struct CbZoom { speed: f32, size: f32, nearFade: f32 }
+fn cbZoom(tier: CbTier) -> CbZoom {
+  let doublings = vec2f(min(tier.zoom, 0.0), max(tier.zoom, 0.0));
+  return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)));
 }
-fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, gust: f32, lens: CbLens, scale: CbViewScale) -> f32 {
-  let far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / scale.radius);
-  let near = seen.depth / min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
+fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, tier: CbTier, gust: f32, lens: CbLens, scale: CbViewScale) -> f32 {
+  let far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
+  let near = seen.depth / min(cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M), 0.2 * presence.reach);
   let fades = saturate((1.0 - far) * FAR_FADE_RATE) * saturate(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET);
   return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
 }

@@ -9,10 +9,11 @@ import { frameSeconds } from "../../core/frameLoop.js";
 import { clamp } from "../../core/math.js";
 import { uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../../render/graphMesh.js";
-import { isEnvironmentReady } from "../../render/sceneLights.js";
-import type { View } from "../../render/view.js";
+import { isEnvironmentReady } from "../../render/sky/environment.js";
+import { View } from "../../render/view.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { ShelterReader } from "../shelter/shelterReader.js";
+import { FIXED_FOCUS, ON_FOOT } from "../shelter/viewFocus.js";
 import type { IRainSource } from "../weather.js";
 import { EyeVelocity } from "./eyeVelocity.js";
 import { FallMotion } from "./fallMotion.js";
@@ -33,8 +34,10 @@ export interface IPrecipitationSettings extends IRainSource {
 }
 
 const ALL_LAYERS = 0xffffffff;
-/** Blended before gamma, as under an HDR pipeline, the same alpha would show far more on a dark ground. */
-const LINEAR_BLEND_SCALE = 0.6;
+/** Particles are drawn to this many times the distance of what a high camera looks at. */
+const RADIUS_PER_FOCUS = { perspective: 1.15, orthographic: 2.8 };
+/** An orthographic view's particles begin this many half heights of the view before what it looks at. */
+const SLAB_LEAD = 2.2;
 const DARKEST_KNEE = 0.25;
 
 /** Something that falls around the cameras of a scene, or around one: its layers, and what they share. */
@@ -48,8 +51,13 @@ export class Precipitation {
   public readonly scale = ViewScale.create();
   public readonly gustWaves = Matrix.Zero();
   public readonly fall = new Vector3();
+  public focus = FIXED_FOCUS;
+  /** How far single particles are drawn, in metres. */
+  public radius = 0;
 
   private readonly camera: Camera | null;
+  private readonly slabView = new View();
+  private view = this.slabView;
   private readonly layers: GraphMesh[] = [];
   private readonly toneLevel = ToneLevel.create();
   private readonly velocities = new WeakMap<Camera, EyeVelocity>();
@@ -72,15 +80,18 @@ export class Precipitation {
     this.followSettings();
   }
 
-  /** What an alpha that was tuned for a gamma-space frame is multiplied by. */
-  public get blendScale(): number {
-    return this.scene.imageProcessingConfiguration.applyByPostProcess ? LINEAR_BLEND_SCALE : 1;
+  public get layerMask(): number {
+    return this.camera ? ALL_LAYERS : this.settings.layerMask;
+  }
+
+  public fallsFor(camera: Camera): boolean {
+    return this.shelter.active && (camera.layerMask & this.layerMask) !== 0 && this.shelter.serves(camera);
   }
 
   /** Adds a draw. Its mesh stays listed while nothing falls, in case the scene's list is frozen. */
   public addLayer(name: string, options: ILayerOptions): GraphMesh {
-    const prepare = (view: View, subMesh: SubMesh): boolean =>
-      this.prepare(view, subMesh.getMesh()) && options.prepare(view, subMesh);
+    const prepare = (view: View, subMesh: SubMesh): View | null =>
+      this.prepare(view, subMesh.getMesh()) && options.prepare(this.view, subMesh) ? this.view : null;
     const layer = this.cleanup.own(createLayer(name, this.scene, { ...options, prepare }, this.onError));
     this.layers.push(layer);
     this.followSettings();
@@ -101,10 +112,9 @@ export class Precipitation {
 
   /** For when an option has changed. */
   public followSettings(): void {
-    const { enabled, rate, opacity, layerMask, renderingGroupId } = this.settings;
+    const { enabled, rate, opacity, renderingGroupId } = this.settings;
     this.shelter.active = enabled && rate > 0 && opacity > 0;
-    for (const { mesh } of this.layers)
-      Object.assign(mesh, { renderingGroupId, layerMask: this.camera ? ALL_LAYERS : layerMask });
+    for (const { mesh } of this.layers) Object.assign(mesh, { renderingGroupId, layerMask: this.layerMask });
   }
 
   public forgetPast(): void {
@@ -136,20 +146,31 @@ export class Precipitation {
   }
 
   /** Fills in what the layers of one view share, or says that nothing falls for it. */
-  private prepare(view: View, mesh: AbstractMesh): boolean {
+  public prepare(drawn: View, mesh: AbstractMesh): boolean {
     const { shelter, light } = this;
-    const { camera, pixel, unitsPerMeter } = view;
+    const { camera, pixel, unitsPerMeter, orthographic } = drawn;
     const { radius, time } = this.settings;
-    if (!shelter.active || !(camera.layerMask & mesh.layerMask) || !shelter.serves(camera)) return false;
-    if (view.version === this.preparedView) return true;
-    this.preparedView = view.version;
+    if (!this.fallsFor(camera)) return false;
+    if (drawn.version === this.preparedView) return true;
+    this.preparedView = drawn.version;
+    const view = this.adaptTo(drawn);
     shelter.prepare(camera, view.origin);
-    light.gather(view, radius, mesh);
-    this.lens.set({ forward: view.forward, orthographic: view.orthographic });
+    light.gather(view, this.radius, mesh);
+    this.lens.set({ forward: view.forward, orthographic });
     this.scale.set({ pixel, radius, unitsPerMeter, hasDryVolumes: shelter.dryVolumeCount > 0 });
     gustWavesToRef(view.eye, this.motion.drift, time, this.gustWaves);
     const { x, y, z } = light.ambient;
-    this.toneLevel.set({ knee: clamp(Math.sqrt(x + y + z), DARKEST_KNEE, 1), linearBlend: this.blendScale < 1 });
+    this.toneLevel.set({ knee: clamp(Math.sqrt(x + y + z), DARKEST_KNEE, 1) });
     return true;
+  }
+
+  private adaptTo(view: View): View {
+    const { distance, depth } = (this.focus = this.shelter.focusOf(view.camera));
+    const { radius, adaptToView } = this.settings;
+    const onFoot = radius * Math.min(1, distance / ON_FOOT.nearest);
+    const fromAfar = RADIUS_PER_FOCUS[view.orthographic ? "orthographic" : "perspective"] * distance;
+    this.radius = !adaptToView ? radius : view.orthographic ? fromAfar : Math.max(onFoot, fromAfar);
+    const start = view.orthographic && depth < Infinity ? depth - SLAB_LEAD * view.halfY : 0;
+    return (this.view = start > 0 ? this.slabView.advanceFrom(view, start) : view);
   }
 }

@@ -2,8 +2,11 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { bakedLightOf } from "../../render/bakedLight.js";
 import { constant, uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
-import { environmentLightToRef, shiningLights, type SceneLight } from "../../render/sceneLights.js";
+import { shiningLights, type SceneLight } from "../../render/sceneLights.js";
+import { environmentLightToRef } from "../../render/sky/environment.js";
+import { isFilmic } from "../../render/toneCurve.js";
 import type { View } from "../../render/view.js";
 import { weatherOf } from "../weather.js";
 import { LampLightBlock, LampPositions, LightAxes, LightColors, SkyLightBlock } from "./lightBlocks.js";
@@ -12,12 +15,15 @@ import "@babylonjs/core/Materials/Textures/baseTexture.polynomial.js";
 /** A drop is a lens onto most of the sky, so it shows more of that than of the ground. */
 const SKY_SHARE = 0.75;
 const SUN_SHARE = 0.5;
+const BAKED_SHARE = 0.75;
+/** A filmic curve would crush rain in dim light, and all the more the dimmer that is. */
+const FILMIC_GAIN = 0.6;
+const FILMIC_TOE = 0.1;
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;
 /** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */
 const STREET_LAMP = 20;
-/** Most of a flash reaches the rain through the hemispheric light that it brightens. */
-const FLASH_SHARE = 0.15;
+const FLASH_SHARE = 0.7;
 /** The fourth distant light is lightning. */
 const MAX_SUNS = 3;
 /** A lamp fades out over this share of its lead on the next best, so that they change places unseen. */
@@ -42,6 +48,8 @@ export class LampGroup {
 
 /** The scene's light, as particles in the air scatter it. Adding, removing or changing a light compiles nothing. */
 export class ScatteredLight {
+  /** The light from all round: as it is, and as particles are drawn in it. */
+  public readonly skyLight = new Vector3();
   public readonly ambient = new Vector3();
   public readonly groups: readonly LampGroup[];
   public lampCount = 0;
@@ -121,7 +129,10 @@ export class ScatteredLight {
     while (suns < MAX_SUNS) this.packSun(suns++, Vector3.ZeroReadOnly, color, 0);
     const { flash } = weatherOf(this.scene);
     this.packSun(MAX_SUNS, flash.direction.negateToRef(this.offset), flash.color, FLASH_SHARE);
-    this.ambient.set(ambient.r, ambient.g, ambient.b);
+    const unseen = Math.max(0, BAKED_SHARE * bakedLightOf(this.scene) - ambient.toLuminance());
+    this.ambient.copyFrom(this.skyLight.set(ambient.r + unseen, ambient.g + unseen, ambient.b + unseen));
+    const level = ambient.toLuminance() + unseen;
+    if (isFilmic(this.scene)) this.ambient.scaleInPlace(1 + FILMIC_GAIN / (level + FILMIC_TOE));
   }
 
   private packSun(lane: number, { x, y, z }: Vector3, { r, g, b }: Color3, share: number): void {

@@ -9,12 +9,15 @@ import { drawnCamerasOf, WORLD_LAYERS } from "../../engine/cameras.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { weatherOf, type IRainSource } from "../weather.js";
 import { ShelterMap, type ShelterMapKind } from "./shelterMap.js";
+import { focusFor } from "./viewFocus.js";
 
 /** What an effect asks of the scene's shelter. */
 export interface IShelterClient {
   readonly quality: Quality;
   /** A rain gives itself. Other effects read the surface map of each camera's rain. */
   readonly rain: IRainSource | null;
+  /** The direction in which a flash's light falls, for a client that reads its shadows. */
+  readonly light: Vector3 | null;
   /** The maps are kept up while any client is active. */
   readonly active: boolean;
   /** It needs the maps ready, but does not read them for now. */
@@ -79,7 +82,7 @@ class Shelter {
     const kept: ShelterMap[] = [];
     let complete = true;
     for (const camera of drawnCamerasOf(this.scene)) {
-      for (const kind of ["drops", "surfaces"] as const)
+      for (const kind of ["drops", "surfaces", "flash"] as const)
         complete = this.refreshMap(camera, kind, warmUp, kept) && complete;
     }
     for (const map of this.maps) if (!kept.includes(map)) map.dispose();
@@ -102,13 +105,13 @@ class Shelter {
     kept.push(map);
     // A new map has no place on the grid until it is first refreshed.
     if (known && !warmUp && readers.every((reader) => reader.idle)) return true;
-    const fall = rain && rain.rate > 0 ? fallDirectionToRef(rain, this.fall) : this.lastFall;
-    return map.refresh(fall, rain?.shelterExclude ?? null, warmUp);
+    const fall = readers[0].light ?? (rain && rain.rate > 0 ? fallDirectionToRef(rain, this.fall) : this.lastFall);
+    return map.refresh(fall, rain?.shelterExclude ?? null, focusFor(rain, camera), warmUp);
   }
 }
 
 export function mapKindFor(client: IShelterClient): ShelterMapKind {
-  return client.rain ? "drops" : "surfaces";
+  return client.rain ? "drops" : client.light ? "flash" : "surfaces";
 }
 
 export const shelterOf = /* @__PURE__ */ perScene((scene) => new Shelter(scene));

@@ -4,6 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { unitsPerMeter } from "../../core/units.js";
 import type { ValueOf } from "../../render/shader/packed.js";
 import type { ShelterFrame } from "./shelterChunk.js";
+import type { IFocus } from "./viewFocus.js";
 
 /** The rain's slope is a whole number of cells over this many, so that the grid is the same at all such heights. */
 const SLOPE_STEPS = 256;
@@ -28,6 +29,8 @@ export class ShelterGrid extends Camera {
   /** The window moves in steps of this many cells. */
   private readonly step: number;
   private readonly radiusInCells: number;
+  /** How many times the cells have been doubled in size. */
+  private octave = 0;
   private cell = 0;
   private slopeX = 0;
   private slopeZ = 0;
@@ -55,15 +58,21 @@ export class ShelterGrid extends Camera {
     return this.projection;
   }
 
-  /** Puts the window where `camera` needs it, and says whether that moved it. */
-  public follow(camera: Camera, fall: Vector3): boolean {
+  /** Puts the window where `camera` needs it, at least `reach` metres in radius if that is given. Says whether it moved. */
+  public follow(camera: Camera, fall: Vector3, { depth, farAbove }: IFocus, reach: number | null): boolean {
     const scene = this.getScene();
-    const cell = this.cellMeters * unitsPerMeter(scene);
+    const octaves = reach === null ? 0 : Math.log2(reach / (this.radiusInCells * this.cellMeters));
+    // It shrinks a little late, so that a camera at the threshold does not redraw it again and again.
+    if (reach === null || octaves > this.octave || octaves < this.octave - 1.2) this.octave = Math.ceil(octaves);
+    const cell = this.cellMeters * 2 ** this.octave * unitsPerMeter(scene);
     const { focus, position } = this;
     const view = camera.getViewMatrix().m;
-    focus.set(view[2], view[6], view[10]).normalize();
-    focus.scaleInPlace((scene.useRightHandedSystem ? -LEAD : LEAD) * this.radiusInCells * cell);
-    focus.y = 0;
+    const ahead = new Vector3(view[2], view[6], view[10]).normalize().scaleInPlace(scene.useRightHandedSystem ? -1 : 1);
+    const { m } = camera.getProjectionMatrix();
+    // From high up, and in parallel rays, the map lies about what the camera looks at.
+    const share = depth === Infinity ? 0 : m[11] === 0 ? 1 : farAbove;
+    ahead.scaleToRef((1 - share) * LEAD * this.radiusInCells * cell, focus).y = 0;
+    if (share > 0) ahead.scaleAndAddToRef(share * depth * unitsPerMeter(scene), focus);
     focus.addInPlace(camera.globalPosition);
 
     const slopeX = slopeOf(fall.x, fall.y);

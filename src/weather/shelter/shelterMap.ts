@@ -22,16 +22,24 @@ import {
 import { shelters } from "./shelterCasters.js";
 import { Footprint, signatureOf } from "./shelterChanges.js";
 import { ShelterGrid } from "./shelterGrid.js";
+import { ON_FOOT, type IFocus } from "./viewFocus.js";
 import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 
-/** The map for surfaces is half as fine as that for drops, and leaves out small movers, which would drag a dry spot along. */
-export type ShelterMapKind = "drops" | "surfaces";
+/**
+ * The map for surfaces is half as fine as that for drops, and leaves out small movers, which would drag a dry spot along. That
+ * for a flash is its shadow map.
+ */
+export type ShelterMapKind = "drops" | "surfaces" | "flash";
 
 const GRIDS: Readonly<Record<Quality, readonly [cells: number, cellMeters: number]>> = {
   low: [512, 1 / 8],
   medium: [1024, 3 / 32],
   high: [2048, 1 / 16],
 };
+
+/** A map's radius for each metre to what the camera looks at, and as a share of its side. */
+const REACH_PER_FOCUS = { near: 8, far: 1.3 };
+const USABLE_SHARE = 0.42;
 
 /** A mesh that has changed in this many frames is on the move. Fewer may be its being put in place. */
 const MOVING_FRAMES = 8;
@@ -70,6 +78,8 @@ class ReportingDepthRenderer extends DepthRenderer {
 export class ShelterMap {
   public readonly grid: ShelterGrid;
   public readonly texture: RenderTargetTexture;
+  /** Changes whenever any of it has been drawn. */
+  public version = 0;
 
   private readonly scene: Scene;
   private readonly cleanup = new Cleanup();
@@ -86,7 +96,7 @@ export class ShelterMap {
   ) {
     const { cleanup } = this;
     const scene = (this.scene = camera.getScene());
-    const coarseness = kind === "surfaces" ? 2 : 1;
+    const coarseness = kind === "drops" ? 1 : 2;
     const size = GRIDS[quality][0] / coarseness;
     const cellMeters = GRIDS[quality][1] * coarseness;
     this.whole.set(0, size);
@@ -114,17 +124,28 @@ export class ShelterMap {
    * Brings the map up to date, and says whether it is complete. A warm-up, outside a frame, draws every mesh so as to
    * compile all shaders, and leaves the next frame to draw the map again.
    */
-  public refresh(fall: Vector3, exclude: MeshFilter | null, warmUp: boolean): boolean {
+  public refresh(fall: Vector3, exclude: MeshFilter | null, focus: IFocus, warmUp: boolean): boolean {
     const { stale, whole, renderer } = this;
-    const moved = this.grid.follow(this.camera, fall);
+    const moved = this.grid.follow(this.camera, fall, focus, this.reachFor(focus));
     // A recorded snapshot needs the same passes in every frame.
     if (moved || this.scene.getEngine().snapshotRendering) stale.add(whole);
     this.findChanges(exclude, moved);
     if (!stale.overlaps(whole)) return true;
     renderer.missed = false;
+    this.version++;
     overridesOf(this.scene).during(() => this.draw(warmUp));
     if (!renderer.missed && !warmUp) stale.clear();
     return !renderer.missed;
+  }
+
+  /** Null for the map's usual size. Only that for drops ever shrinks, since far surfaces stay in view. */
+  private reachFor({ distance }: IFocus): number | null {
+    const [cells, cellMeters] = GRIDS[this.quality];
+    const usual = USABLE_SHARE * cells * cellMeters;
+    if (REACH_PER_FOCUS.far * distance > usual) return REACH_PER_FOCUS.far * distance;
+    return this.kind === "drops" && distance < ON_FOOT.nearest / 2
+      ? Math.max(REACH_PER_FOCUS.near * distance, usual / 8)
+      : null;
   }
 
   private findChanges(exclude: MeshFilter | null, gridMoved: boolean): void {

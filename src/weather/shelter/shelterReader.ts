@@ -10,17 +10,21 @@ import { packDryVolumes } from "./dryVolumes.js";
 import { mapKindFor, shelterOf, type IShelterClient } from "./shelter.js";
 import { ShelterFrame } from "./shelterChunk.js";
 import { openFrameToRef } from "./shelterGrid.js";
+import { focusFor, type IFocus } from "./viewFocus.js";
 
 /** An effect's hold on the scene's shelter, and the inputs that `shelterChunk` needs. */
 export class ShelterReader implements IShelterClient {
   public active = false;
   public idle = false;
+  public light: Vector3 | null = null;
   public readonly frame = ShelterFrame.create();
   public readonly dryX = new Matrix();
   public readonly dryY = new Matrix();
   public readonly dryZ = new Matrix();
   public dryVolumeCount = 0;
   public map: BaseTexture | null = null;
+  /** Changes with what that map shows. */
+  public mapVersion = 0;
   public readonly dispose: () => void;
 
   private readonly dryAxes = [this.dryX, this.dryY, this.dryZ];
@@ -46,6 +50,10 @@ export class ShelterReader implements IShelterClient {
     return !this.active || shelterOf(this.scene).refresh(true);
   }
 
+  public focusOf(eye: Camera): IFocus {
+    return focusFor(this.rain ?? shelterOf(this.scene).rainFor(rigRootOf(eye)), eye);
+  }
+
   /** Inputs for a block that tests the dry volumes. */
   public dryVolumeInputs(): Record<"dryX" | "dryY" | "dryZ", Source> {
     return uniforms({ dryX: this.dryX, dryY: this.dryY, dryZ: this.dryZ });
@@ -58,6 +66,7 @@ export class ShelterReader implements IShelterClient {
     const rain = this.rain ?? shelter.rainFor(camera);
     const map = rain?.shelter === false ? undefined : shelter.mapFor(camera, mapKindFor(this));
     this.map = map?.texture ?? null;
+    this.mapVersion = map?.version ?? 0;
     if (map) map.grid.frameToRef(origin, this.frame);
     else openFrameToRef(this.scene, this.frame);
     this.dryVolumeCount = packDryVolumes(rain?.dryVolumes ?? [], camera.globalPosition, origin, this.dryAxes);

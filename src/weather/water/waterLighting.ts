@@ -1,10 +1,10 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { uniform, uniforms, type Source } from "../../render/graph/nodeGraph.js";
-import { environmentLevelOf, environmentLightToRef, type SceneLight } from "../../render/sceneLights.js";
+import type { SceneLight } from "../../render/sceneLights.js";
+import { environmentLevelOf, environmentLightToRef, environmentTurnToRef } from "../../render/sky/environment.js";
 import { skyOf } from "../../render/sky/sky.js";
 import { weatherOf } from "../weather.js";
 import { GLINT_FEATURES, GlintAxis, GlintColor, GlintPosition } from "./glintBlock.js";
@@ -117,7 +117,7 @@ export class WaterLighting {
 
   private updateSky(): void {
     const { scene, skyColor: color, glow, toSky } = this;
-    const { color: background, cloudCover } = skyOf(scene);
+    const { color: background, cloudCover, unmirroredCover } = skyOf(scene);
     const map = scene.environmentTexture;
     this.environment = map?.isCube && map.isReady() ? map : null;
     color.copyFrom(background);
@@ -128,17 +128,14 @@ export class WaterLighting {
     glow.g *= 0.6 * brightest + 0.4 * color.g;
     glow.b *= 0.6 * brightest + 0.4 * color.b;
     glow.scaleInPlace(gain * (1 - cloudCover));
-    if (!scene.imageProcessingConfiguration.applyByPostProcess) color.toLinearSpaceToRef(color);
-    if (this.environment) color.scaleInPlace(cloudCover);
+    if (skyOf(scene).stormColor || !scene.imageProcessingConfiguration.applyByPostProcess)
+      color.toLinearSpaceToRef(color);
+    if (this.environment) color.scaleInPlace(unmirroredCover);
     weatherOf(scene).flash.color.scaleAndAddToRef(FLASH_IN_SKY, color);
     this.sky.set({
       color,
-      environmentLevel: environmentLevelOf(scene) * (1 - cloudCover) * (map?.gammaSpace ? -1 : 1),
+      environmentLevel: environmentLevelOf(scene) * (1 - unmirroredCover) * (map?.gammaSpace ? -1 : 1),
     });
-    if (!map || !this.environment) return;
-    toSky.copyFrom(map.getReflectionTextureMatrix());
-    const flipY = map.coordinatesMode === Constants.TEXTURE_INVCUBIC_MODE ? -1 : 1;
-    const flipZ = map.invertZ === scene.useRightHandedSystem ? 1 : -1;
-    for (let row = 0; row < 12; row += 4) toSky.multiplyAtIndex(row + 1, flipY).multiplyAtIndex(row + 2, flipZ);
+    if (this.environment) environmentTurnToRef(scene, this.environment, toSky);
   }
 }

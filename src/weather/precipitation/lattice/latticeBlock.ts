@@ -1,11 +1,14 @@
 import { defineBlock } from "../../../render/graph/functionBlock.js";
 import { hashChunk } from "../../../render/noise/hashChunk.js";
 import { definePacked } from "../../../render/shader/packed.js";
-import { Presence, Traits } from "../particleChunk.js";
+import { Presence, Tier, Traits } from "../particleChunk.js";
 import { LATTICE_PERIOD, Turn } from "./latticeWindow.js";
 
-// Three vertices make a particle. Particles are numbered by rank (the rate decides how many ranks show), then by tier,
+// Three vertices make a particle. Particles are numbered by tier, then by rank (the rate decides how many ranks show),
 // then by their cell in the pyramid of latticeWindow.ts. Each upright line of cells has one size and its own phase.
+
+/** A rank of which less than this shows is not drawn. */
+export const RANK_SLACK = 0.00137;
 
 /** The cells of one tier that a view takes. The first four fields are a `CellPyramid`'s. */
 export const LatticeWindow = /* @__PURE__ */ definePacked("LatticeWindow", "Matrix", {
@@ -37,8 +40,11 @@ export const LatticeBlock = /* @__PURE__ */ defineBlock({
     farFallen: "Vector4",
     nearWindow: LatticeWindow,
     nearFallen: "Vector4",
+    farTier: Tier,
+    nearTier: Tier,
   },
-  outputs: { position: "Vector3", size: "Vector4", traits: Traits, presence: Presence },
+  optional: ["farTier", "nearTier"],
+  outputs: { position: "Vector3", size: "Vector4", traits: Traits, presence: Presence, tier: Tier },
   savedAs: { position: "place" },
   needs: [
     hashChunk,
@@ -61,6 +67,7 @@ fn cbTurnCells(cell: vec2f, sine: f32, halfTangent: f32) -> vec2f {
   ],
   constants: {
     LATTICE_PERIOD,
+    RANK_SLACK,
     /** A particle fades in over this share of a rank. */
     RANK_FADE: 0.1,
     /** Brings out a hash's lower bits, as more random numbers. */
@@ -69,13 +76,15 @@ fn cbTurnCells(cell: vec2f, sine: f32, halfTangent: f32) -> vec2f {
   },
   glsl: /* glsl */ `
   float particle = floor((slot + 0.5) / 3.0);
-  float perRank = farWindow.cellCount + nearWindow.cellCount;
-  float rank = floor((particle + 0.5) / perRank);
-  float number = particle - rank * perRank;
-  bool near = number >= farWindow.cellCount;
-  number -= near ? farWindow.cellCount : 0.0;
+  float farParticles = ceil(ranks * (1.0 - farTier.thinning) - RANK_SLACK) * farWindow.cellCount;
+  bool near = particle >= farParticles;
   CbLatticeWindow window = farWindow;
+  CbTier tier = farTier;
   if (near) window = nearWindow;
+  if (near) tier = nearTier;
+  float inTier = particle - (near ? farParticles : 0.0);
+  float rank = floor((inTier + 0.5) / window.cellCount);
+  float number = inTier - rank * window.cellCount;
 
   // The cell of that number: its layer by a cube root, then its row and column in the layer.
   float apex = window.apex;
@@ -103,17 +112,20 @@ fn cbTurnCells(cell: vec2f, sine: f32, halfTangent: f32) -> vec2f {
   return Result(
     (cell + jitter - 0.5 - window.eyeInCell) * window.cellSize,
     size,
-    CbTraits(random.x, random.y, slot - 3.0 * particle, float(near)),
-    CbPresence(clamp(((ranks - rank) * (1.0 + RANK_FADE) - random.z) / RANK_FADE, 0.0, 1.0), window.reach));`,
+    CbTraits(random.x, random.y, slot - 3.0 * particle, tier.fine),
+    CbPresence(clamp(((ranks * (1.0 - tier.thinning) - rank) * (1.0 + RANK_FADE) - random.z) / RANK_FADE, 0.0, 1.0), window.reach),
+    tier);`,
   wgsl: /* wgsl */ `
   let particle = floor((slot + 0.5) / 3.0);
-  let perRank = farWindow.cellCount + nearWindow.cellCount;
-  let rank = floor((particle + 0.5) / perRank);
-  var number = particle - rank * perRank;
-  let near = number >= farWindow.cellCount;
-  number -= select(0.0, farWindow.cellCount, near);
+  let farParticles = ceil(ranks * (1.0 - farTier.thinning) - RANK_SLACK) * farWindow.cellCount;
+  let near = particle >= farParticles;
   var window = farWindow;
+  var tier = farTier;
   if (near) { window = nearWindow; }
+  if (near) { tier = nearTier; }
+  let inTier = particle - (select(0.0, farParticles, near));
+  let rank = floor((inTier + 0.5) / window.cellCount);
+  let number = inTier - rank * window.cellCount;
 
   let apex = window.apex;
   let layer = floor(pow((number + 0.5) / window.growth + apex * apex * apex, 1.0 / 3.0) - apex);
@@ -139,6 +151,7 @@ fn cbTurnCells(cell: vec2f, sine: f32, halfTangent: f32) -> vec2f {
   return Result(
     (cell + jitter - 0.5 - window.eyeInCell) * window.cellSize,
     size,
-    CbTraits(random.x, random.y, slot - 3.0 * particle, f32(near)),
-    CbPresence(saturate(((ranks - rank) * (1.0 + RANK_FADE) - random.z) / RANK_FADE), window.reach));`,
+    CbTraits(random.x, random.y, slot - 3.0 * particle, tier.fine),
+    CbPresence(saturate(((ranks * (1.0 - tier.thinning) - rank) * (1.0 + RANK_FADE) - random.z) / RANK_FADE), window.reach),
+    tier);`,
 });

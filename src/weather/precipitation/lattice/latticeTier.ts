@@ -12,9 +12,20 @@ const USUAL_SPEED = 6.5;
 /** How long a particle that does not linger trails behind its cell. */
 const STREAK_SECONDS = 0.03;
 /** An orthographic view that is too large for this many layers of cells gets a coarser lattice. */
-const MIN_LAYERS = 6;
+const MIN_LAYERS = 3;
 
-/** One of the two nested lattices: a coarse one out to `radius`, and a fine one that makes near rain dense. */
+/** What fixes a lattice: equal values give the same particles in the same places. */
+export interface ITierShape {
+  /** To which its budget fills the usual view, in metres. */
+  readonly depth: number;
+  /** Multiplies the particles' velocity. */
+  readonly speed: number;
+  /** How long a particle may go on showing after it has landed, as a splash does. */
+  readonly lingerSeconds: number;
+  readonly salt: number;
+}
+
+/** One of the two nested lattices: a coarse one that reaches far, and a fine one that makes near rain dense. */
 export class LatticeTier {
   public readonly window = LatticeWindow.create();
   /** How many cells each class of drop has fallen. */
@@ -22,24 +33,18 @@ export class LatticeTier {
   /** The cells that the current view needs: at most `budget`. */
   public count = 0;
 
-  private depth = 0;
-  private cell = 0;
   private readonly pyramid = new CellPyramid();
   private readonly trail = new Vector3();
   private readonly inCell = new Vector3();
 
-  /** A particle may go on showing for `lingerSeconds` after it has landed, as a splash does. */
-  public constructor(
-    private readonly budget: number,
-    private readonly lingerSeconds: number,
-  ) {}
+  public constructor(private readonly budget: number) {}
 
-  /** Chooses the cells for a view. The lattice itself depends on `depth` and the budget alone. */
-  public prepare(view: View, motion: FallMotion, depth: number, radius: number, lingers: boolean, salt: number): void {
+  /** Chooses the cells for a view, to `radius` metres at most. */
+  public prepare(view: View, motion: FallMotion, shape: ITierShape, radius: number, lingers: boolean): void {
+    const { speed, lingerSeconds, salt } = shape;
     const { pyramid, trail, inCell, window, budget } = this;
-    if (depth !== this.depth) this.fitCell(depth);
-    let { cell } = this;
-    inCell.set(motion.breeze.x, -motion.speeds[2], motion.breeze.z).scaleInPlace(this.lingerSeconds);
+    let cell = this.cellFor(shape);
+    inCell.set(motion.breeze.x, -motion.speeds[2], motion.breeze.z).scaleInPlace(speed * lingerSeconds);
     trail.set(inCell.dot(view.right), inCell.dot(view.up), 0);
     while (
       pyramid.fit(view, cell, trail, budget).depthOf(budget) < MIN_LAYERS &&
@@ -48,12 +53,12 @@ export class LatticeTier {
       cell *= 2;
     }
     const reach = Math.min(pyramid.depthOf(budget) * cell, view.orthographic ? Math.max(radius, 4 * cell) : radius);
-    if (!lingers) pyramid.fit(view, cell, trail.scaleInPlace(STREAK_SECONDS / this.lingerSeconds), budget);
+    if (!lingers) pyramid.fit(view, cell, trail.scaleInPlace(STREAK_SECONDS / lingerSeconds), budget);
     this.count = Math.min(budget, pyramid.cellsTo(reach / cell));
 
-    const x = (view.eye.x - motion.drift.x) / cell;
+    const x = (view.eye.x - speed * motion.drift.x) / cell;
     const y = view.eye.y / cell;
-    const z = (view.eye.z - motion.drift.z) / cell;
+    const z = (view.eye.z - speed * motion.drift.z) / cell;
     inCell.set(x - Math.round(x), y - Math.round(y), z - Math.round(z));
     const middleX = inCell.dot(view.right) + trailCells(trail.x, cell) / 2;
     const middleY = inCell.dot(view.up) + trailCells(trail.y, cell) / 2;
@@ -65,16 +70,15 @@ export class LatticeTier {
       eyeCell: [x, y, z].map((cells) => inPeriod(Math.round(cells))),
       salt,
     });
-    this.fallen.fromArray(motion.fallen.map((metres) => inPeriod(metres / cell)));
+    this.fallen.fromArray(motion.fallen.map((metres) => inPeriod((speed * metres) / cell)));
   }
 
-  /** Finds the size of cell with which the budget fills the usual view to `depth`. */
-  private fitCell(depth: number): void {
+  /** The size of cell with which the budget fills the usual view to `depth`. */
+  private cellFor({ depth, speed, lingerSeconds }: ITierShape): number {
     const { pyramid, budget } = this;
-    const trail = this.trail.set(0, USUAL_SPEED * this.lingerSeconds, 0);
+    const trail = this.trail.set(0, USUAL_SPEED * speed * lingerSeconds, 0);
     const guess = depth / pyramid.fit(USUAL_VIEW, depth / 16, trail, budget).depthOf(budget);
-    this.cell = depth / pyramid.fit(USUAL_VIEW, guess, trail, budget).depthOf(budget);
-    this.depth = depth;
+    return depth / pyramid.fit(USUAL_VIEW, guess, trail, budget).depthOf(budget);
   }
 }
 

@@ -1,13 +1,16 @@
-import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { PluginHostKind } from "../engine/materials/materialKinds.js";
+import { defineSurfacePlugin, type IHookSyntax } from "../render/plugins/surfacePlugin.js";
 import type { IShaderScope } from "../render/shader/shaderChunk.js";
-import { WET_UNIFORMS } from "./wetChunk.js";
+import { WET_FEATURES, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
 
 // No named hook lies between the standard shader's gloss and its lights, nor on every path to the PBR shader's roughness.
 const AFTER_STANDARD_GLOSS = "!(?:vec3|var) diffuseBase\\b[^;]*;";
 const AFTER_PBR_REFLECTIVITY = "!(?:float|var) microSurface[^;=]*=reflectivityOut[^;]*;";
+// Nor is there one for each light, and a PBR material takes no notice of a light's specular colour.
+const BEFORE_DAYLIGHT = "!preInfo=compute(?:Hemispheric|Directional)PreLightingInfo[^;]*;";
+const BEFORE_GLINT_IS_ADDED = "!specularBase\\+=info\\.specular\\*shadow;";
 
-export const HOOK_SCOPE: IShaderScope = {
+const HOOK_SCOPE: IShaderScope = {
   uniforms: WET_UNIFORMS,
   constants: {
     CLOUDS_BELOW_HORIZON: -0.2,
@@ -23,24 +26,21 @@ export const HOOK_SCOPE: IShaderScope = {
     DAMP_SPECULAR: 0.25,
     WATER_SPECULAR: 0.3,
     SHEEN_SPECULAR: 3,
-    INVERSE_GAMMA: 0.4545,
+    DARKEST_COLOR: 0.03,
+    GAMMA: 2.2,
   },
 };
 
 /**
  * The code that calls `cbWetSurface` in each kind of material, by hook. Where a material has no reflection of its own,
- * the water on it reflects the sky's colour, as it also does where a storm's clouds hide the environment.
+ * the water on it reflects the sky's colour, as it also does for clouds that the environment does not show.
  *
  * A standard material has no roughness: it counts as 0.8 up to the default specular power, and as smoother above.
  * It works in gamma space, and its base colour also tints its emission, which must not darken.
  */
-export function wetHooks(kind: PluginHostKind, language: ShaderLanguage): Record<string, string> {
-  const [result, float, vec3, vec4, varying, uniform] =
-    language === ShaderLanguage.WGSL
-      ? ["let", "var", "vec3f", "vec4f", "fragmentInputs.", "uniforms."]
-      : ["cbWetSurfaceResult", "float", "vec3", "vec4", "", ""];
+function wetHooks(kind: PluginHostKind, { local, vec3, vec4, varying, uniform }: IHookSyntax): Record<string, string> {
   const wet = (color: string, roughness: string, metallic: string): string => `
-${result} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(
+${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(
 #ifdef NORMAL
 ${varying}vNormalW,
 #else
@@ -52,10 +52,12 @@ normalW = cbWet.wetNormal.xyz;`;
   const sky = "cbWetState.sky";
   const clouds =
     "cbWetState.cloudCover * cbWet.wetness * smoothstep(CLOUDS_BELOW_HORIZON, 0.0, reflect(-viewDirectionW, normalW).y)";
-  const pbrSky = `
-#if !defined(REFLECTION) && !defined(UNLIT)
-finalColor += ${vec4}(${sky} * ${sheen}, 0.0);
+  const skyLight = `
+${local("vec3")} cbSkyLight = cbWetDraw.flash * ${sheen} + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
+#ifndef REFLECTION
+cbSkyLight += ${sky} * ${sheen};
 #endif`;
+  const pbrSky = `${skyLight}\nfinalColor += ${vec4}(cbSkyLight, 0.0);`;
 
   if (kind === "openPbr") {
     return {
@@ -77,7 +79,10 @@ ${wet("surfaceAlbedo", "reflectivityOut.roughness", "reflectivityOut.reflectance
 surfaceAlbedo = cbWet.wetColor;
 #endif
 reflectivityOut.microSurface += reflectivityOut.roughness - cbWet.wetRoughness;
-reflectivityOut.roughness = cbWet.wetRoughness;`,
+reflectivityOut.roughness = cbWet.wetRoughness;
+${local("float")} cbGlint = 1.0;`,
+      [BEFORE_DAYLIGHT]: "cbGlint = 1.0 - cbWetDraw.sunHidden;",
+      [BEFORE_GLINT_IS_ADDED]: "info.specular *= cbGlint;\ncbGlint = 1.0;",
       CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `
 #if defined(REFLECTION) && !defined(UNLIT)
 finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironmentReflectance, ${clouds});
@@ -87,19 +92,29 @@ finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) 
     };
   }
   return {
-    [AFTER_STANDARD_GLOSS]: `${wet(`${vec3}(1.0)`, "clamp(ROUGHNESS_AT_POWER_1 - ROUGHNESS_PER_OCTAVE * log2(glossiness + 0.001), SMOOTHEST, ROUGHEST)", "0.0")}
-${float} cbDarkening = pow(cbWet.wetColor.r, INVERSE_GAMMA);
-${float} cbGlow = min(length(${uniform}vEmissiveColor), 1.0);
+    [AFTER_STANDARD_GLOSS]: `
+${local("vec3")} cbDry = pow(max(baseColor.rgb * diffuseColor, ${vec3}(DARKEST_COLOR)), ${vec3}(GAMMA));
+${wet("cbDry", "clamp(ROUGHNESS_AT_POWER_1 - ROUGHNESS_PER_OCTAVE * log2(glossiness + 0.001), SMOOTHEST, ROUGHEST)", "0.0")}
+${local("vec3")} cbDarkening = pow(cbWet.wetColor / cbDry, ${vec3}(1.0 / GAMMA));
+${local("float")} cbGlow = min(length(${uniform}vEmissiveColor), 1.0);
 #ifdef EMISSIVE
 cbGlow = 1.0;
 #endif
-baseColor *= ${vec4}(${vec3}(mix(cbDarkening, 1.0, cbGlow)), 1.0);
-diffuseColor *= mix(1.0, cbDarkening, cbGlow);
+baseColor *= ${vec4}(mix(cbDarkening, ${vec3}(1.0), cbGlow), 1.0);
+diffuseColor *= mix(${vec3}(1.0), cbDarkening, cbGlow);
 glossiness = mix(glossiness, max(glossiness, WET_POWER / (cbWet.wetRoughness * cbWet.wetRoughness + POWER_LIMIT)), cbWet.wetness);
 specularColor = max(specularColor, ${vec3}(min(DAMP_SPECULAR * cbWet.wetness + WATER_SPECULAR * cbWet.water + SHEEN_SPECULAR * ${sheen}, 1.0)));`,
-    CUSTOM_FRAGMENT_BEFORE_FOG: `
-#ifndef REFLECTION
-color = ${vec4}(sqrt(color.rgb * color.rgb + ${sky} * ${sheen}), color.a);
-#endif`,
+    CUSTOM_FRAGMENT_BEFORE_FOG: `${skyLight}\ncolor = ${vec4}(sqrt(color.rgb * color.rgb + cbSkyLight), color.a);`,
   };
 }
+
+export const wetPlugin = /* @__PURE__ */ defineSurfacePlugin({
+  className: "WetMaterialPlugin",
+  priority: 400,
+  define: "CLOUDBURST_WET",
+  features: WET_FEATURES,
+  litOnly: true,
+  chunk: wetChunk,
+  scope: HOOK_SCOPE,
+  hooks: wetHooks,
+});

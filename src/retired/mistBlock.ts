@@ -1,10 +1,11 @@
+import { HazeGrain } from "../rain/glowPaintBlock.js";
 import { defineBlock } from "../render/graph/functionBlock.js";
 import { noiseChunk } from "../render/noise/hashChunk.js";
 import { definePacked } from "../render/shader/packed.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { shelterDepthChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 
-export const headroomChunk: IShaderChunk = {
+const headroomChunk: IShaderChunk = {
   name: "headroom",
   needs: [shelterDepthChunk],
   constants: { MAX_HEADROOM: 4 },
@@ -23,7 +24,7 @@ fn cbHeadroom(position: vec3f, aside: vec3f, soft: f32, unitsPerMeter: f32, fram
 }`,
 };
 
-export const MistShell = /* @__PURE__ */ definePacked("MistShell", "Vector4", {
+const MistShell = /* @__PURE__ */ definePacked("MistShell", "Vector4", {
   distanceInRadii: "x",
   shareOfHaze: "y",
   /** Around the shells' axis, from 0 to 1. */
@@ -31,14 +32,14 @@ export const MistShell = /* @__PURE__ */ definePacked("MistShell", "Vector4", {
   sheetSize: "w",
 });
 
-export const MistExtent = /* @__PURE__ */ definePacked("MistExtent", "Vector4", {
+const MistExtent = /* @__PURE__ */ definePacked("MistExtent", "Vector4", {
   radius: "x",
   farthestDrawn: "y",
   unitsPerMeter: "z",
   opticalDepth: "w",
 });
 
-export const MistDrift = /* @__PURE__ */ definePacked("MistDrift", "Vector4", {
+const MistDrift = /* @__PURE__ */ definePacked("MistDrift", "Vector4", {
   /** The eye's place in the drifting sheets. */
   eye: "xy",
   churn: "z",
@@ -46,22 +47,7 @@ export const MistDrift = /* @__PURE__ */ definePacked("MistDrift", "Vector4", {
   fallen: "w",
 });
 
-export const HazeGrain = /* @__PURE__ */ definePacked("HazeGrain", "Vector4", {
-  /** Across and along the fine streaks. */
-  lane: "x",
-  along: "y",
-  /** The height over the first surface, in fade lengths. */
-  headroom: "z",
-  contrast: "w",
-});
-
-/**
- * Places a vertex of a shell, given as a unit vector about y, and gives it the density of the sheets of rain there.
- *
- * The mist is a few shells around the eye, each standing for the rain between it and the next. The depth test gives it
- * depth, with no depth texture. A shell fades out towards the first surface that the rain meets, which hides where it
- * cuts the ground and keeps it out of halls.
- */
+/** Places a vertex of one of several shells of mist around the eye. No effect uses it, but saved graphs may hold it. */
 export const MistBlock = /* @__PURE__ */ defineBlock({
   className: "RainMistBlock",
   stage: "Vertex",
@@ -144,32 +130,4 @@ export const MistBlock = /* @__PURE__ */ defineBlock({
   let along = position.y * DASHES_PER_RADIUS * shell.distanceInRadii + drift.fallen;
   let grain = CbHazeGrain(shell.turn * LANES, along, headroom, upright * upright * resolved);
   return Result(point, ray * min(range, extent.farthestDrawn), -ray, alpha, grain);`,
-});
-
-/** Paints a shell: haze, combed into fine falling streaks. It takes `horizon` by its alpha. In fog it gives way to the fog. */
-export const MistPaintBlock = /* @__PURE__ */ defineBlock({
-  className: "RainMistPaintBlock",
-  stage: "Fragment",
-  inputs: { color: "Color4", grain: HazeGrain, transmittance: "Color3", horizon: "Color4" },
-  outputs: { painted: "Color4" },
-  optional: ["horizon"],
-  savedAs: { grain: "veil", transmittance: "clearness" },
-  keepsColor: true,
-  /** Together they leave the mean alpha as it is. */
-  constants: { STREAK_GAIN: 2.4, STREAK_MEAN: 0.2 },
-  glsl: /* glsl */ `
-  float lane = floor(grain.lane);
-  // A hash that is cheap enough for every pixel.
-  float random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
-  float dash = abs(fract(grain.along * (0.25 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
-  float streak = (1.0 - abs(grain.lane - lane - 0.5) * 2.0) * dash * dash * random;
-  float alpha = min(1.0, color.a * (1.0 + grain.contrast * (streak * STREAK_GAIN - STREAK_MEAN)));
-  return vec4(mix(color.rgb, horizon.rgb, horizon.a), alpha * smoothstep(0.0, 1.0, grain.headroom) * transmittance.r);`,
-  wgsl: /* wgsl */ `
-  let lane = floor(grain.lane);
-  let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
-  let dash = abs(fract(grain.along * (0.25 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
-  let streak = (1.0 - abs(grain.lane - lane - 0.5) * 2.0) * dash * dash * random;
-  let alpha = min(1.0, color.a * (1.0 + grain.contrast * (streak * STREAK_GAIN - STREAK_MEAN)));
-  return vec4f(mix(color.rgb, horizon.rgb, horizon.a), alpha * smoothstep(0.0, 1.0, grain.headroom) * transmittance.r);`,
 });

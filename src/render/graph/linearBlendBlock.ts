@@ -1,0 +1,45 @@
+import { defineBlock } from "./functionBlock.js";
+
+/**
+ * Premultiplies a see-through colour, so that it shows about as much where the frame is blended before gamma, as under
+ * an HDR pipeline or behind transmissive glass, as where it is blended after. No blend is right for every ground. This
+ * one is exact for two greys, and for that its alpha may be negative, which brightens the ground.
+ */
+export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
+  className: "CloudburstLinearBlendBlock",
+  stage: "Fragment",
+  inputs: { color: "Color4" },
+  outputs: { rgba: "Color4" },
+  constants: {
+    /** The two greys, in gamma space. The dark one is a share of the colour. */
+    DARK_SHARE: 0.07,
+    GREY: 0.22,
+    /** The ground brightens by at most this many times the alpha. */
+    MAX_BRIGHTENING: 1.2,
+    GAMMA: 2.2,
+  },
+  glsl: /* glsl */ `
+#ifdef IMAGEPROCESSINGPOSTPROCESS
+  float peak = max(max(color.r, color.g), max(color.b, 1e-9));
+  float own = pow(peak, 1.0 / GAMMA);
+  vec2 greys = vec2(DARK_SHARE * min(own, 1.0), GREY);
+  vec2 before = pow(greys, vec2(GAMMA));
+  vec2 after = pow(mix(greys, vec2(own), color.a), vec2(GAMMA));
+  float kept = min((after.y - after.x) / (before.y - before.x), 1.0 + MAX_BRIGHTENING * color.a);
+  return vec4(color.rgb * max(after.x - kept * before.x, 0.0) / peak, 1.0 - kept);
+#else
+  return vec4(color.rgb * color.a, color.a);
+#endif`,
+  wgsl: /* wgsl */ `
+#ifdef IMAGEPROCESSINGPOSTPROCESS
+  let peak = max(max(color.r, color.g), max(color.b, 1e-9));
+  let own = pow(peak, 1.0 / GAMMA);
+  let greys = vec2f(DARK_SHARE * min(own, 1.0), GREY);
+  let before = pow(greys, vec2f(GAMMA));
+  let after = pow(mix(greys, vec2f(own), color.a), vec2f(GAMMA));
+  let kept = min((after.y - after.x) / (before.y - before.x), 1.0 + MAX_BRIGHTENING * color.a);
+  return vec4f(color.rgb * max(after.x - kept * before.x, 0.0) / peak, 1.0 - kept);
+#else
+  return vec4f(color.rgb * color.a, color.a);
+#endif`,
+});

@@ -1,0 +1,38 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { recompile } from "../../engine/materials/recompile.js";
+import { isEffectMesh } from "../effectMesh.js";
+import type { ShaderDefines } from "../shader/shaderVariant.js";
+import type { IPluginSource, ISurfacePlugin } from "./surfacePlugin.js";
+
+/** Keeps a plugin on all the materials of a scene, as they come. */
+export class PluginCoverage implements IPluginSource {
+  private defines: ShaderDefines | null = null;
+  /** What each material was last compiled with. */
+  private readonly applied = new WeakMap<Material, ShaderDefines | null>();
+
+  public constructor(
+    private readonly scene: Scene,
+    private readonly plugin: ISurfacePlugin,
+    public readonly bind: IPluginSource["bind"],
+  ) {}
+
+  public definesOf(mesh: AbstractMesh): ShaderDefines | null {
+    return isEffectMesh(mesh) ? null : this.defines;
+  }
+
+  /** Null switches the plugin off. */
+  public update(defines: ShaderDefines | null, materialsIn: (scene: Scene) => Iterable<Material>): void {
+    const { scene, applied } = this;
+    if ((!defines && !this.defines) || scene.isDisposed) return;
+    this.defines = defines;
+    const stale = new Set<Material>();
+    for (const material of materialsIn(scene)) {
+      if ((applied.get(material) ?? null) === defines) continue;
+      applied.set(material, defines);
+      if (this.plugin.host(material, this)) stale.add(material);
+    }
+    recompile(scene, stale);
+  }
+}

@@ -1,0 +1,140 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { canHostPlugin, isUnlit, materialKindOf, type PluginHostKind } from "../../engine/materials/materialKinds.js";
+import { ensurePlugin } from "../../engine/materials/materialPlugins.js";
+import { bindingsOf, chunkSource, expandCode, type IShaderChunk, type IShaderScope } from "../shader/shaderChunk.js";
+import { languageName, type Language } from "../shader/shaderTypes.js";
+import type { ShaderDefines } from "../shader/shaderVariant.js";
+
+/** The words in which a hook's code differs between the languages. */
+export interface IHookSyntax {
+  /** Declares a variable of a type. */
+  local(type: string): string;
+  readonly vec3: string;
+  readonly vec4: string;
+  /** These stand before a name. */
+  readonly varying: string;
+  readonly uniform: string;
+}
+
+const SYNTAX: Readonly<Record<Language, IHookSyntax>> = {
+  glsl: { local: (type) => type, vec3: "vec3", vec4: "vec4", varying: "", uniform: "" },
+  wgsl: { local: () => "var", vec3: "vec3f", vec4: "vec4f", varying: "fragmentInputs.", uniform: "uniforms." },
+};
+
+/** Code that an effect adds to the pixels of the user's Standard, PBR and OpenPBR materials. */
+export interface ISurfacePluginSpec {
+  /** Saved materials may hold it, so it never changes. */
+  readonly className: string;
+  /** Code at one hook runs in this order. */
+  readonly priority: number;
+  readonly define: string;
+  readonly features: readonly string[];
+  readonly litOnly: boolean;
+  readonly chunk: IShaderChunk;
+  /** What the names in `hooks` stand for. */
+  readonly scope: IShaderScope;
+  /** The code that calls the chunk, by hook. It goes before what a hook that starts with "!" matches. */
+  hooks(kind: PluginHostKind, syntax: IHookSyntax): Record<string, string>;
+}
+
+/** What a plugin asks of its effect. */
+export interface IPluginSource {
+  /** Null for a mesh that goes without. */
+  definesOf(mesh: AbstractMesh): ShaderDefines | null;
+  /** Also called while a shader outlasts its effect, until the next has compiled. */
+  bind(effect: Effect, mesh: AbstractMesh, material: Material): void;
+}
+
+export interface ISurfacePlugin {
+  register(): void;
+  /** Gives a material the plugin, or takes over the one that it was cloned with. False if it cannot host one. */
+  host(material: Material, source: IPluginSource): boolean;
+}
+
+function customCode(spec: ISurfacePluginSpec, kind: PluginHostKind, language: ShaderLanguage): Record<string, string> {
+  const guarded = (code: string): string => `\n#ifdef ${spec.define}\n${code}\n#endif\n`;
+  const name = languageName(language);
+  const code: Record<string, string> = { CUSTOM_FRAGMENT_DEFINITIONS: guarded(chunkSource(spec.chunk, language)) };
+  for (const [hook, text] of Object.entries(spec.hooks(kind, SYNTAX[name])))
+    code[hook] = guarded(expandCode(text, name, spec.scope)) + (hook[0] === "!" ? "$0" : "");
+  return code;
+}
+
+export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
+  const { className, define } = spec;
+  // So that a mesh that goes without has one shader, whatever the others have.
+  const off = Object.fromEntries(spec.features.map((feature) => [`CB_NO_${feature}`, false]));
+  const codes: Record<string, Record<string, string>> = {};
+
+  class SurfacePlugin extends MaterialPluginBase {
+    public source: IPluginSource | null = null;
+
+    public constructor(material: Material) {
+      super(material, className, spec.priority, { [define]: false, ...off });
+      register();
+      this.registerForExtraEvents = true;
+      this._enable(true);
+    }
+
+    public override getClassName(): string {
+      return className;
+    }
+
+    public override isCompatible(): boolean {
+      return true;
+    }
+
+    public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
+      const own = spec.litOnly && isUnlit(this._material) ? null : this.source?.definesOf(mesh);
+      Object.assign(defines, own ?? off, { [define]: Boolean(own) });
+    }
+
+    public override getUniforms(): { externalUniforms: string[] } {
+      return { externalUniforms: bindingsOf(spec.chunk).uniforms };
+    }
+
+    public override getSamplers(samplers: string[]): void {
+      samplers.push(...bindingsOf(spec.chunk).samplers);
+    }
+
+    public override hardBindForSubMesh(
+      _buffer: UniformBuffer,
+      _scene: Scene,
+      _engine: AbstractEngine,
+      subMesh: SubMesh,
+    ): void {
+      const { effect, materialDefines: defines } = subMesh;
+      // Dirty defines mean that the previous shader is still drawing.
+      if (effect && (defines?.isDirty ? effect.defines.includes(define) : defines?.[define]))
+        this.source?.bind(effect, subMesh.getRenderingMesh(), this._material);
+    }
+
+    public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
+      const kind = materialKindOf(this._material) as PluginHostKind;
+      return stage === "fragment" ? (codes[kind + language] ??= customCode(spec, kind, language)) : null;
+    }
+  }
+
+  function register(): void {
+    RegisterClass(`BABYLON.${className}`, SurfacePlugin);
+  }
+
+  return {
+    register,
+    host(material, source): boolean {
+      if (!canHostPlugin(material)) return false;
+      ensurePlugin(material, className, () => new SurfacePlugin(material), true).source = source;
+      return true;
+    },
+  };
+}

@@ -1,0 +1,133 @@
+import { defineBlock } from "../../render/graph/functionBlock.js";
+import { definePacked } from "../../render/shader/packed.js";
+import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
+import { wavesChunk } from "../wavesChunk.js";
+
+/** The haze of one view. Its metres shrink as the camera climbs, so that what it looks at stays clear. */
+export const HazeState = /* @__PURE__ */ definePacked("HazeState", "Matrix", {
+  /** As the shader has its positions. */
+  eye: "0.xyz",
+  metresPerUnit: "0.w",
+  /** In gamma space. */
+  color: "1.xyz",
+  /** The optical depth of a metre, far out. */
+  density: "1.w",
+  /** See `Sky.glow`. */
+  glow: "2.xyz",
+  /** Where single streaks end, and fine ones in the haze take over. */
+  streakReach: "2.w",
+  /** The level distance that the rain covers for each unit of height. */
+  slope: "3.xy",
+  /** How far the fine streaks have fallen, and how many there are all round. */
+  fallen: "3.z",
+  lanes: "3.w",
+});
+
+/** Haze thickens over about this many metres from the eye, and so stays thin within them. */
+export const CLEAR_M = 90;
+
+/**
+ * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
+ * `start` metres. `curtains` takes a point to the phases of three drifting fronts.
+ */
+export const hazeChunk: IShaderChunk = {
+  name: "haze",
+  needs: [HazeState, wavesChunk],
+  constants: {
+    CLEAR_M,
+    /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
+    CURTAIN_REACH_M: 130,
+    CURTAIN_DEPTH: 0.6,
+    CURTAIN_LIGHT: 0.07,
+    /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
+    STREAK_LANES: 22,
+    STREAK_SHARE: 9,
+    MAX_STREAK_SHARE: 0.16,
+    STREAK_LIGHT: 0.1,
+    STREAK_MEAN: 0.083,
+  },
+  glsl: /* glsl */ `
+// From 0 to 1 around the vertical: not evenly, but without an arc tangent.
+float cbBearing(vec2 level) {
+  float across = 0.25 * level.x / (abs(level.x) + abs(level.y) + 1e-6);
+  return level.y < 0.0 ? 0.75 - across : 0.25 + across;
+}
+float cbHazePath(float range) {
+  return range * range / (range + CLEAR_M);
+}
+vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
+  float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
+  float towardsGlow = max(dot(ray, haze.glow), 0.0);
+  float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
+#ifdef CB_NO_CURTAINS
+  return vec4(haze.color * light, 1.0 - exp(-depth));
+#else
+  float curtain = cbWaves(ray * (range * CURTAIN_REACH_M / (range + CURTAIN_REACH_M)), curtains);
+  vec2 level = ray.xz - haze.slope * ray.y;
+  float girth = length(level) + 1e-6;
+  float across = cbBearing(level) * haze.lanes;
+  float lane = floor(across);
+  // A hash that is cheap enough for every pixel.
+  float random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
+  float along = ray.y / girth * haze.lanes / (6.283 * STREAK_LANES) + haze.fallen;
+  float dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
+  float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
+  // Lanes crowd together along the fall, so they fade there.
+  streak *= clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0) * (1.0 + curtain);
+  float clear = exp(-depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  return vec4(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+#endif
+}`,
+  wgsl: /* wgsl */ `
+fn cbBearing(level: vec2f) -> f32 {
+  let across = 0.25 * level.x / (abs(level.x) + abs(level.y) + 1e-6);
+  return select(0.25 + across, 0.75 - across, level.y < 0.0);
+}
+fn cbHazePath(range: f32) -> f32 {
+  return range * range / (range + CLEAR_M);
+}
+fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
+  let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
+  let towardsGlow = max(dot(ray, haze.glow), 0.0);
+  let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
+#ifdef CB_NO_CURTAINS
+  return vec4f(haze.color * light, 1.0 - exp(-depth));
+#else
+  let curtain = cbWaves(ray * (range * CURTAIN_REACH_M / (range + CURTAIN_REACH_M)), curtains);
+  let level = ray.xz - haze.slope * ray.y;
+  let girth = length(level) + 1e-6;
+  let across = cbBearing(level) * haze.lanes;
+  let lane = floor(across);
+  let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
+  let along = ray.y / girth * haze.lanes / (6.283 * STREAK_LANES) + haze.fallen;
+  let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
+  var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
+  streak *= saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5) * (1.0 + curtain);
+  let clear = exp(-depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  return vec4f(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+#endif
+}`,
+};
+
+/** Lays the haze over a gamma-space colour of the sky. It is thin overhead, and hides the horizon. */
+export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
+  className: "CloudburstSkyHazeBlock",
+  stage: "Fragment",
+  inputs: { sky: "Color4", ray: "Vector3", haze: HazeState, curtains: "Matrix" },
+  outputs: { rgba: "Color4" },
+  optional: ["sky"],
+  needs: [hazeChunk],
+  constants: {
+    /** The sky is hazed as a ceiling at this height would be, out to this range. */
+    CEILING_M: 15,
+    FARTHEST_M: 2500,
+  },
+  glsl: /* glsl */ `
+  vec4 over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, haze, curtains);
+  float alpha = mix(sky.a, 1.0, over.a);
+  return vec4(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
+  wgsl: /* wgsl */ `
+  let over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, haze, curtains);
+  let alpha = mix(sky.a, 1.0, over.a);
+  return vec4f(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
+});

@@ -1,0 +1,97 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("rain that adapts to the view", ({ run }) => {
+  test("shows and splashes from 0.4 to 300 m and in an orthographic view, under little haze", async () => {
+    const results = await run(async (stage) => {
+      const { look } = helpers.level;
+      const { scene, camera, rain, shoot } = await helpers.rain.setUp(
+        stage,
+        { quality: "medium" },
+        { width: 320, height: 180 },
+      );
+      camera.minZ = 0.02;
+      helpers.rain.blackBox(scene, [3000, 1, 3000], [0, -0.5, 0]);
+      const results = {};
+      for (const [name, distance] of Object.entries({ close: 0.4, onFoot: 6, low: 50, high: 300, ortho: 120 })) {
+        look(scene, [0, 0.7 * distance, -0.7 * distance], [0, 0, 0]);
+        if (name === "ortho") helpers.rain.flatten(camera, 50);
+        Object.assign(rain, { splashes: false, mist: 0 });
+        const streaks = await shoot();
+        rain.splashes = true;
+        const splashes = (await shoot()).countDifferent(streaks, 3);
+        Object.assign(rain, { splashes: false, mist: 0.5 });
+        const haze = (await shoot()).mean() - streaks.mean();
+        const halves = [
+          [0, 0, 1, 0.5],
+          [0, 0.5, 1, 1],
+        ].map((half) => streaks.count((rgb) => rgb[1] > 8, half) / (320 * 90));
+        results[name] = { shown: Math.min(...halves), splashes, haze };
+      }
+      console.warn(JSON.stringify(results));
+      return results;
+    });
+    for (const [name, { shown, splashes, haze }] of Object.entries(results))
+      expect([name, shown > 0.03, splashes > 20, haze < 25]).toEqual([name, true, true, true]);
+  });
+
+  test("does not pop while the camera zooms, in perspective or not", async () => {
+    const results = await run(async (stage) => {
+      const { scene, camera, shoot } = await helpers.rain.setUp(stage, { mist: 0.5 }, { width: 160, height: 90 });
+      camera.minZ = 0.02;
+      helpers.rain.blackBox(scene, [3000, 1, 3000], [0, -0.5, 0]);
+      const results = [];
+      for (const orthographic of [false, true]) {
+        const means = [];
+        for (let distance = orthographic ? 4 : 1; distance < 200; distance *= 1.06) {
+          const away = orthographic ? 400 : distance;
+          helpers.level.look(scene, [0, 0.7 * away, -0.7 * away], [0, 0, 0]);
+          if (orthographic) helpers.rain.flatten(camera, distance);
+          means.push((means.length ? stage.frame(scene) : await shoot()).mean());
+        }
+        console.warn(means.map((m) => m.toFixed(1)).join(" "));
+        results.push(Math.max(...means.slice(1).map((mean, index) => Math.abs(Math.log(mean / means[index])))));
+      }
+      return results;
+    });
+    for (const worstChange of results) expect(worstChange).toBeLessThan(0.3);
+  });
+
+  test("keeps the ground under a roof dry from far off, unless a radius is given", async () => {
+    const [adapted, ortho, fixed] = await run(async (stage) => {
+      const { matte, box, look, around } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      box(scene, [900, 1, 900], [0, -0.5, 0], matte(scene, 0.3));
+      box(scene, [30, 1, 30], [0, 35, 0], matte(scene, 0.3));
+      look(scene, [0, 100, -170], [0, 0, 0]);
+      const rain = new CLOUDBURST.RainSystem({ opacity: 0, wind: BABYLON.Vector3.Zero() });
+      rain.attach(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0 }).attach(scene);
+      const contrast = async () => {
+        const picture = await stage.capture(scene);
+        return picture.mean(around(scene, [0, 0, 0])) / picture.mean(around(scene, [40, 0, 0]));
+      };
+      const adapted = await contrast();
+      helpers.rain.flatten(scene.activeCamera, 120);
+      const ortho = await contrast();
+      rain.radius = 20;
+      return [adapted, ortho, await contrast()];
+    });
+    expect(adapted).toBeGreaterThan(1.15);
+    expect(ortho).toBeGreaterThan(1.15);
+    expect(fixed).toBeCloseTo(1, 1);
+  });
+
+  test("stays as it is on foot behind a dashboard and a windscreen", async () => {
+    const shared = await run(async (stage) => {
+      const { scene, rain, shoot } = await helpers.rain.setUp(stage);
+      helpers.rain.blackBox(scene, [2, 0.1, 2], [0, 0.5, 0]);
+      helpers.rain.blackBox(scene, [2, 1, 0.1], [0, -0.45, 0.5]);
+      const adapted = await shoot();
+      rain.adaptToView = false;
+      const fixed = await shoot();
+      return adapted.count((rgb, x, y) => rgb[1] > 2 && fixed.at(x, y)[1] > 0) / adapted.count((rgb) => rgb[1] > 2);
+    });
+    expect(shared).toBeGreaterThan(0.99);
+  });
+});

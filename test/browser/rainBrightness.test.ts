@@ -1,0 +1,90 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("the rain's brightness", ({ run }) => {
+  test("is about the same under the HDR pipeline as without, by night and by day", async () => {
+    const ratios = await run(async (stage) => {
+      const ratios = [];
+      for (const [grey, light] of [
+        [0.04, 1],
+        [0.35, 1],
+        [0.02, 0.1],
+      ]) {
+        const added = [];
+        for (const hdr of [false, true]) {
+          const { scene, camera, sky, rain, shoot } = await helpers.rain.setUp(
+            stage,
+            { quality: "medium" },
+            { width: 320, height: 180 },
+          );
+          sky.intensity = light;
+          helpers.rain.blackBox(scene, [90, 60, 1], [0, 0, 25]).material.emissiveColor.setAll(grey);
+          if (hdr) new BABYLON.DefaultRenderingPipeline("hdr", true, scene, [camera]);
+          await shoot();
+          const raining = await shoot();
+          rain.enabled = false;
+          added.push(raining.mean() - (await shoot()).mean());
+        }
+        ratios.push(added[1] / added[0]);
+      }
+      return ratios;
+    });
+    expect(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.3)).toEqual([]);
+  });
+
+  test("comes from baked light, iblIntensity, and clustered and area lights, for puddles too", async () => {
+    const seen = await run(async (stage) => {
+      const { scene, sky, rain, shoot } = await helpers.rain.setUp(stage);
+      sky.dispose();
+      const top = async () => (await shoot()).mean([0, 0, 1, 0.4]);
+      const ground = helpers.rain.blackBox(scene, [40, 1, 40], [0, -2, 0]);
+      const seen = { dark: await top() };
+      ground.material.emissiveColor.setAll(0.5);
+      stage.render(scene, 30);
+      seen.unlit = await top();
+      ground.material = helpers.level.matte(scene, 0);
+      ground.material.lightmapTexture = BABYLON.RawTexture.CreateRGBATexture(Uint8Array.of(99, 99, 99, 255), 1, 1);
+      stage.render(scene, 30);
+      seen.lightMapped = await top();
+      ground.material.lightmapTexture = null;
+      stage.render(scene, 30);
+
+      ground.addBehavior(new CLOUDBURST.PuddleDecal({ size: 30, reflection: "environment" }));
+      const both = async () => {
+        rain.opacity = 1;
+        const streaks = await top();
+        rain.opacity = 0;
+        return [streaks, (await shoot()).mean([0, 0.6, 1, 1])];
+      };
+      await helpers.level.sunnyEnvironment(scene, { sun: 0 });
+      seen.environment = await both();
+      scene.iblIntensity = 0;
+      seen.noIbl = await both();
+      // The ground itself takes neither light: an area light's tables would have to be downloaded.
+      ground.material.maxSimultaneousLights = 0;
+      const lamp = Object.assign(new BABYLON.PointLight("lamp", new BABYLON.Vector3(0, 1, 8), scene, true), {
+        intensity: 200,
+        range: 30,
+      });
+      const cluster = new BABYLON.ClusteredLightContainer("cluster", [lamp], scene);
+      seen.clustered = await both();
+      cluster.dispose();
+      lamp.dispose();
+      const texture = BABYLON.RawTexture.CreateRGBATexture(new Uint8Array(4), 1, 1);
+      scene._ltcTextures = { LTC1: texture, LTC2: texture };
+      const panel = Object.assign(new BABYLON.RectAreaLight("panel", new BABYLON.Vector3(0, 1, 8), 3, 2, scene), {
+        intensity: 30,
+      });
+      seen.area = await both();
+      panel.position.z = -1;
+      seen.behindArea = await both();
+      return seen;
+    });
+    expect(seen.dark).toBe(0);
+    expect(Math.min(seen.unlit, seen.lightMapped)).toBeGreaterThan(2);
+    for (const index of [0, 1]) {
+      expect(seen.noIbl[index]).toBeLessThan(0.1 * seen.environment[index]);
+      for (const lit of [seen.clustered, seen.area]) expect(lit[index]).toBeGreaterThan(seen.noIbl[index] + 0.3);
+    }
+    expect(seen.behindArea[0]).toBe(0);
+  });
+});
