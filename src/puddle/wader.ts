@@ -8,6 +8,8 @@ import { frameSeconds } from "../core/frameLoop.js";
 import { showSliders } from "../core/inspector.js";
 import { numberOption } from "../core/optionRules.js";
 import { unitsPerMeter } from "../core/units.js";
+import { groundWaterOf } from "../weather/groundWater.js";
+import { noisesOf } from "../weather/noises.js";
 import type { Puddle } from "./puddle.js";
 import type { PuddleDecal } from "./puddleDecal.js";
 import { puddleSetOf } from "./puddleSet.js";
@@ -24,9 +26,29 @@ export interface ISplashEvent {
   readonly strength: number;
 }
 
+/** What `Wader.onStepObservable` reports. */
+export interface IStepEvent {
+  /** The world point on the ground, or on the water's surface. */
+  readonly point: Vector3;
+  /** 1 is a firm step. */
+  readonly strength: number;
+  /** How wet the ground is, from 0 to 1. */
+  readonly wetness: number;
+  /** Its standing water, from 0 (none) to 1. */
+  readonly depth: number;
+}
+
+/** What a wader touches. Coming to a wetter one is a step. */
+const NOTHING = 0;
+const WET_GROUND = 1;
+const POOL = 2;
+const DECAL = 3;
+
 // Lengths in metres. The path is sampled by distance, not by frame, so that the frame rate changes nothing.
 const WAKE_SPACING = 0.06;
 const WAKE_LIFE_SECONDS = 2.2;
+/** The share of a splash's strength that makes a wave as low as a wake's. */
+const WAKE_SHARE = 0.08;
 /** A wader that stays in the water is heard again after this far. */
 const STRIDE = 0.75;
 /** Further than this in one frame is a teleport. */
@@ -37,8 +59,8 @@ const SLACK = 0.01;
 const DEEPEST = 0.5;
 
 /**
- * Makes waves in whichever puddle of the scene its node enters or moves through. Put it on a foot, a bone's node, a
- * wheel or a ball.
+ * Makes waves in whichever puddle or pool of the scene its node enters or moves through, and reports its steps on wet
+ * ground. Put it on a foot, a bone's node, a wheel or a ball.
  * @example
  * foot.addBehavior(new Wader({ radius: 0.1 }));
  */
@@ -48,16 +70,22 @@ export class Wader extends CloudburstBehavior<TransformNode> {
   /** Multiplies the strength that its speed gives its waves, from 0 to 10. Default 1. */
   declare public strength: number;
 
-  /** Fires when the wader enters water, and for every 0.75 m that it then moves through it. */
+  /** Fires when the wader enters a `PuddleDecal`, and for every 0.75 m that it then moves through it. */
   public readonly onSplashObservable = new Observable<ISplashEvent>();
+  /** Fires when the wader comes onto wet ground or into a pool or a decal, and for every 0.75 m that it then moves. */
+  public readonly onStepObservable = new Observable<IStepEvent>();
 
   private readonly from = new Vector3();
   private readonly to = new Vector3();
   private readonly point = new Vector3();
   private tracking = false;
-  private wet = false;
+  private touching = NOTHING;
+  /** What `probe` last found at `point`. */
+  private puddle: Puddle | null = null;
+  private wetness = 0;
+  private depth = 0;
   private speed = 0;
-  /** Metres to the next sample, and metres in the water since the last event. */
+  /** Metres to the next sample, and metres in contact since the last event. */
   private untilSample = 0;
   private waded = 0;
 
@@ -84,14 +112,14 @@ export class Wader extends CloudburstBehavior<TransformNode> {
     const node = this.attachedNode!;
     const scene = node.getScene();
     const continues = this.tracking;
-    this.tracking = node.isEnabled() && puddleSetOf(scene).puddles.length > 0;
+    this.tracking = node.isEnabled() && (puddleSetOf(scene).puddles.length > 0 || !groundWaterOf(scene).isEmpty);
     if (!this.tracking) return;
     from.copyFrom(to);
     node.computeWorldMatrix(true).getTranslationToRef(to);
     const length = Vector3.Distance(from, to) / unitsPerMeter(scene);
     if (!continues || !(length <= LONGEST_MOVE)) {
       from.copyFrom(to);
-      this.wet = this.puddleAt(1) !== null;
+      this.touching = this.probe(1);
       this.untilSample = WAKE_SPACING;
       return;
     }
@@ -107,54 +135,92 @@ export class Wader extends CloudburstBehavior<TransformNode> {
 
   /** Moves on between two shares of this frame's path. */
   private visit(start: number, end: number, leavesWake: boolean): void {
-    let puddle = this.puddleAt(end);
-    if (puddle && !this.wet) {
-      let wetAt = end;
-      for (let dryAt = start, round = 0; round < 10; round++) {
-        const middle = (dryAt + wetAt) / 2;
-        if (this.puddleAt(middle)) wetAt = middle;
-        else dryAt = middle;
-      }
-      const entered = this.puddleAt(wetAt)!;
-      const strength = Math.min(10, this.strength * Math.min(2, 0.25 + 0.4 * this.speed));
-      if (strength > 0) entered.splash(this.point, (1 - wetAt) * entered.owner.timeStep(), strength);
-      this.report(entered, strength);
-      puddle = this.puddleAt(end);
+    let touching = this.probe(end);
+    if (touching > this.touching) {
+      this.enter(touching, start, end);
+      touching = this.probe(end);
     }
-    this.wet = puddle !== null;
-    if (!puddle || !leavesWake) return;
+    this.touching = touching;
+    if (touching === NOTHING || !leavesWake) return;
+    const { puddle, point } = this;
     const strength = this.strength * Math.min(1, 0.2 + 0.25 * this.speed);
-    const ago = (1 - end) * puddle.owner.timeStep();
-    if (strength > 0) puddle.addWave(this.point, ago, 0.2 * Math.sqrt(strength), WAKE_LIFE_SECONDS);
+    if (strength > 0) {
+      puddle?.addWave(point, (1 - end) * puddle.owner.timeStep(), 0.2 * Math.sqrt(strength), WAKE_LIFE_SECONDS);
+      if (touching === POOL) groundWaterOf(this.getScene()!).splash(point, WAKE_SHARE * strength);
+    }
     this.waded += WAKE_SPACING;
-    if (this.waded >= STRIDE) this.report(puddle, strength);
+    if (this.waded >= STRIDE) this.report(strength, this.speed);
   }
 
-  private report(puddle: Puddle, strength: number): void {
+  /** Splashes where the wader first came to touch that, between two shares of the path. */
+  private enter(touched: number, start: number, end: number): void {
+    let wetAt = end;
+    for (let dryAt = start, round = 0; round < 10; round++) {
+      const middle = (dryAt + wetAt) / 2;
+      if (this.probe(middle) >= touched) wetAt = middle;
+      else dryAt = middle;
+    }
+    const entered = this.probe(wetAt);
+    const { puddle, point } = this;
+    const strength = Math.min(10, this.strength * Math.min(2, 0.25 + 0.4 * this.speed));
+    if (strength > 0) {
+      puddle?.splash(point, (1 - wetAt) * puddle.owner.timeStep(), strength);
+      if (entered === POOL) groundWaterOf(this.getScene()!).splash(point, strength);
+    }
+    this.report(strength, 0);
+  }
+
+  private report(strength: number, rollingSpeed: number): void {
+    const { puddle, point, wetness, depth, onSplashObservable, onStepObservable } = this;
+    const { onStep } = noisesOf(this.getScene()!);
     this.waded = 0;
-    if (!this.onSplashObservable.hasObservers()) return;
-    this.onSplashObservable.notifyObservers({
-      puddle: puddle.options as PuddleDecal,
-      point: this.point.clone(),
-      strength,
-    });
+    if (onStep.hasObservers()) onStep.notifyObservers({ point, strength, wetness, depth, rollingSpeed });
+    if (puddle && onSplashObservable.hasObservers()) {
+      onSplashObservable.notifyObservers({ puddle: puddle.options as PuddleDecal, point: point.clone(), strength });
+    }
+    if (onStepObservable.hasObservers()) {
+      onStepObservable.notifyObservers({ point: point.clone(), strength, wetness, depth });
+    }
   }
 
-  /** The puddle that the wader is in at that share of the path. Leaves the spot on its surface in `point`. */
-  private puddleAt(share: number): Puddle | null {
+  /** What the wader touches at that share of the path. Leaves the spot on its surface in `point`. */
+  private probe(share: number): number {
     // An observer may have detached the wader.
     const scene = this.getScene();
-    if (!scene) return null;
-    const { point } = this;
-    const { puddles } = puddleSetOf(scene);
-    Vector3.LerpToRef(this.from, this.to, share, point);
-    for (const puddle of puddles) {
-      if (!puddle.shown || puddle.decal.mapDepthAt(point) <= puddle.waterline) continue;
-      const above = (point.y - puddle.decal.surfaceHeight) / unitsPerMeter(scene);
-      if (above > this.radius + (this.wet ? 2 : 1) * SLACK || above < -this.radius - DEEPEST) continue;
-      point.y = puddle.decal.surfaceHeight;
-      return puddle;
+    if (!scene) return NOTHING;
+    Vector3.LerpToRef(this.from, this.to, share, this.point);
+    this.puddle = null;
+    return this.probeDecals(scene) || this.probeGround(scene);
+  }
+
+  private probeDecals(scene: Scene): number {
+    for (const puddle of puddleSetOf(scene).puddles) {
+      const depth = puddle.shown ? puddle.decal.mapDepthAt(this.point) - puddle.waterline : 0;
+      if (depth <= 0 || !this.reaches(scene, puddle.decal.surfaceHeight, this.touching === DECAL)) continue;
+      this.point.y = puddle.decal.surfaceHeight;
+      this.puddle = puddle;
+      this.wetness = 1;
+      this.depth = depth;
+      return DECAL;
     }
-    return null;
+    return NOTHING;
+  }
+
+  private probeGround(scene: Scene): number {
+    const { point } = this;
+    const water = groundWaterOf(scene);
+    this.wetness = water.wetnessAt(point);
+    this.depth = water.depthAt(point);
+    if (this.wetness <= 0 && this.depth <= 0) return NOTHING;
+    const height = water.heightAt(point) ?? point.y - this.radius * unitsPerMeter(scene);
+    if (!this.reaches(scene, height, this.touching !== NOTHING)) return NOTHING;
+    point.y = height;
+    return this.depth > 0 ? POOL : WET_GROUND;
+  }
+
+  /** Whether the wader, at `point`, touches a surface of that height, or goes on touching it. */
+  private reaches(scene: Scene, height: number, touched: boolean): boolean {
+    const above = (this.point.y - height) / unitsPerMeter(scene);
+    return above <= this.radius + (touched ? 2 : 1) * SLACK && above >= -this.radius - DEEPEST;
   }
 }
