@@ -9,7 +9,7 @@ export { Lightning, type ILightningOptions } from "./lightning/lightning.js";
 export { PuddleDecal, type IPuddleDecalOptions } from "./puddle/puddleDecal.js";
 export { setMaxPuddleMirrors } from "./puddle/puddleSet.js";
 export { scatterPuddles, type IScatterPuddlesOptions } from "./puddle/scatterPuddles.js";
-export { Wader, type ISplashEvent, type IWaderOptions } from "./puddle/wader.js";
+export { Wader, type ISplashEvent, type IStepEvent, type IWaderOptions } from "./puddle/wader.js";
 export { RainSystem, type IRainSystemOptions } from "./rain/rainSystem.js";
 export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatter/shatterBehavior.js";
 export { StormPresets, type IStormPreset, type StormPresetName } from "./storm/presets.js";
