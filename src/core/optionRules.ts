@@ -93,7 +93,7 @@ export function integerOption(fallback: number, min: number, max: number): IOpti
   };
 }
 
-function testedOption<T>(allowed: string, fallback: T, test: (value: unknown) => boolean): IOptionRule<T> {
+export function testedOption<T>(allowed: string, fallback: T, test: (value: unknown) => boolean): IOptionRule<T> {
   return { allowed, defaultFor: () => fallback, parse: (value) => (test(value) ? (value as T) : TypeError) };
 }
 

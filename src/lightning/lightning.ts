@@ -11,6 +11,7 @@ import { randomAt } from "../core/random.js";
 import { unitsPerMeter } from "../core/units.js";
 import { mainCameraOf, WORLD_LAYERS } from "../engine/cameras.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
+import { noisesOf } from "../weather/noises.js";
 import {
   brightnessAt,
   LONGEST_FLASH_SECONDS,
@@ -135,6 +136,7 @@ export class Lightning extends TimedEffectBehavior<Scene> {
 
   protected override onAdvance(): void {
     const { request, ordered, rumbles, time, reducedFlashes } = this;
+    const { onThunder } = noisesOf(this.getScene()!);
     this.followSchedule();
     // Observers may order more, which wait for the next frame.
     for (let left = ordered.length; left > 0 && ordered.length > 0; left--) {
@@ -145,7 +147,9 @@ export class Lightning extends TimedEffectBehavior<Scene> {
       this.announce(strike, time);
     }
     while (rumbles.length > 0 && rumbles[0].arrival <= time) {
-      this.onThunderObservable.notifyObservers(thunderOf(rumbles.shift()!.strike));
+      const thunder = thunderOf(rumbles.shift()!.strike);
+      onThunder.notifyObservers({ ...thunder, position: thunder.position.clone() });
+      this.onThunderObservable.notifyObservers(thunder);
     }
     const age = time - this.start;
     request.gentle = reducedFlashes;

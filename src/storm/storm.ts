@@ -18,6 +18,7 @@ import { WORLD_LAYERS } from "../engine/cameras.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
 import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
+import { WeatherSound, type IWeatherSoundOptions } from "../sound/weatherSound.js";
 import { WetSurfaces, type IWetSurfacesOptions } from "../wet/wetSurfaces.js";
 import {
   blendPresets,
@@ -40,7 +41,11 @@ export type IStormOptions = OptionsOf<
   wetSurfaces?: IWetSurfacesOptions | false | undefined;
   /** Options for the lightning, or false for none. With `strikesPerMinute` 0, no preset makes it strike by itself. */
   lightning?: ILightningOptions | false | undefined;
+  /** True, or options for a `WeatherSound`, to make the storm heard. Default false. */
+  sound?: IWeatherSoundOptions | boolean | undefined;
 };
+
+type StormPart = RainSystem | WetSurfaces | Lightning | WeatherSound;
 
 interface ITransition {
   readonly from: FullPreset;
@@ -60,6 +65,17 @@ function partOption(optional: boolean): IOptionRule<unknown> {
   };
 }
 
+/** A part that a storm has only if it is asked for. */
+function extraPartOption(): IOptionRule<unknown> {
+  const rule = partOption(true);
+  return {
+    ...rule,
+    allowed: "true, false or an object of options",
+    defaultFor: () => false,
+    parse: (value, clamp) => rule.parse(value === true ? {} : value, clamp),
+  };
+}
+
 function rules(): OptionRules {
   return {
     preset: presetOption(),
@@ -72,6 +88,7 @@ function rules(): OptionRules {
     rain: partOption(false),
     wetSurfaces: partOption(true),
     lightning: partOption(true),
+    sound: extraPartOption(),
   };
 }
 
@@ -102,10 +119,12 @@ export class Storm extends TimedEffectBehavior<Scene> {
   declare public readonly wetSurfaces: WetSurfaces | null;
   /** The storm's lightning, or null if it was made without. */
   declare public readonly lightning: Lightning | null;
+  /** The storm's sound, or null if it was made without. */
+  declare public readonly sound: WeatherSound | null;
 
-  private readonly parts: (RainSystem | WetSurfaces | Lightning)[];
+  private readonly parts: StormPart[];
   /** The parts that were on when the storm was switched off. */
-  private readonly switchedOff: (RainSystem | WetSurfaces | Lightning)[] = [];
+  private readonly switchedOff: StormPart[] = [];
   private readonly strikesByItself: boolean;
   private readonly weather: FullPreset;
   private transition: ITransition | null = null;
@@ -123,6 +142,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
       this.createPart("rain", RainSystem, { ...shared, quality, rate, wind, gusts, mist }),
       this.createPart("wetSurfaces", WetSurfaces, { ...clock, quality }),
       this.createPart("lightning", Lightning, { ...shared, strikesPerMinute }),
+      this.createPart("sound", WeatherSound, { ...clock, seed }),
     ].filter((part) => part !== null);
     this.strikesByItself = (options?.lightning || undefined)?.strikesPerMinute !== 0;
     this.switchParts();
