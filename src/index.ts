@@ -12,6 +12,8 @@ export { scatterPuddles, type IScatterPuddlesOptions } from "./puddle/scatterPud
 export { Wader, type ISplashEvent, type IStepEvent, type IWaderOptions } from "./puddle/wader.js";
 export { RainSystem, type IRainSystemOptions } from "./rain/rainSystem.js";
 export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatter/shatterBehavior.js";
+export type { IWeatherSamples } from "./sound/soundRules.js";
+export { WeatherSound, type IWeatherSoundOptions } from "./sound/weatherSound.js";
 export { StormPresets, type IStormPreset, type StormPresetName } from "./storm/presets.js";
 export { Storm, type IStormOptions } from "./storm/storm.js";
 export { WetSurfaceBlock } from "./wet/wetSurfaceBlock.js";

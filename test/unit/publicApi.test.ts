@@ -16,6 +16,7 @@ test("the exports are these, each kept for good", () => {
     "Storm",
     "StormPresets",
     "Wader",
+    "WeatherSound",
     "WetSurfaceBlock",
     "WetSurfaces",
     "registerCloudburst",
