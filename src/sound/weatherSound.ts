@@ -90,7 +90,9 @@ export class WeatherSound extends TimedBehavior<Scene> {
     return this.builder?.bank !== null;
   }
 
-  protected override onOptionChanged(): void {
+  protected override onOptionChanged(name: string): void {
+    // Safari starts a context only within the click that switches the sound on.
+    if (name === "enabled" && this.enabled) this.prepare();
     if (!this.isAudible()) this.soundscape?.stop();
   }
 

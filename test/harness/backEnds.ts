@@ -31,8 +31,8 @@ async function leavePictures(backEnd: BackEnd, stagePage: IWatchedPage | undefin
 }
 
 /** Declares the same tests for WebGL2 and WebGPU. A failing test leaves its last pictures in test-output. */
-export function describeOnBackEnds(title: string, declare: (suite: IBackEndSuite) => void): void {
-  for (const backEnd of BACK_ENDS) {
+export function describeOnBackEnds(title: string, declare: (suite: IBackEndSuite) => void, backEnds = BACK_ENDS): void {
+  for (const backEnd of backEnds) {
     (chosenBackEnds().includes(backEnd) ? describe : describe.skip)(`${title} on ${backEnd}`, () => {
       let browser: Browser | undefined;
       let stagePage: IWatchedPage | undefined;
@@ -77,6 +77,11 @@ export function describeOnBackEnds(title: string, declare: (suite: IBackEndSuite
       });
     });
   }
+}
+
+/** Declares tests that need a browser but draw nothing, and so run once. */
+export function describeInBrowser(title: string, declare: (suite: IBackEndSuite) => void): void {
+  describeOnBackEnds(title, declare, chosenBackEnds().slice(0, 1));
 }
 
 /** `test` where CLOUDBURST_MODELS names the folder of public models, served at /models. Otherwise a skip that says so. */

@@ -2,22 +2,17 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Material } from "@babylonjs/core/Materials/material.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Scene } from "@babylonjs/core/scene.js";
 import type { FloatArray, IndicesArray } from "@babylonjs/core/types.js";
 import { wrap } from "../../core/math.js";
-import { unitsPerMeter } from "../../core/units.js";
-import { mainCameraOf, WORLD_LAYERS } from "../../engine/cameras.js";
 import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { isReplaced } from "../../engine/meshes/proxies.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
-import { shelters } from "../../weather/shelter/shelterCasters.js";
-import { weatherOf } from "../../weather/weather.js";
 import type { Steps } from "../synthesis/clip.js";
+import { REACH_METERS } from "./neighbourhood.js";
 
 /** Bearing `n` points along (sin, cos) of `n · BEARING_ANGLE` in X and Z. */
 export const BEARINGS = 72;
 export const BEARING_ANGLE = (2 * Math.PI) / BEARINGS;
-const REACH_METERS = 12;
 
 /** The work of one step, and what it takes to look at a mesh or a copy of it, in triangles. */
 const TRIANGLES_A_STEP = 10_000;
@@ -42,15 +37,13 @@ export class FloorPlan {
   private readonly unpacked = new WeakMap<VertexBuffer, FloatArray>();
   private work = 0;
 
-  public *draw(scene: Scene, point: Vector3): Steps {
-    const scale = 1 / unitsPerMeter(scene);
-    const exclude = weatherOf(scene).rain?.shelterExclude ?? null;
-    const layers = mainCameraOf(scene)?.layerMask ?? WORLD_LAYERS;
+  public *draw(meshes: Iterable<AbstractMesh>, point: Vector3, unitsPerMeter: number): Steps {
+    const scale = 1 / unitsPerMeter;
     Matrix.ScalingToRef(scale, scale, scale, this.fromWorld).setTranslation(point.scaleToRef(-scale, this.corner));
     this.distances.fill(REACH_METERS);
-    for (const mesh of scene.meshes) {
+    for (const mesh of meshes) {
       if (this.spend(MESH_COST)) yield;
-      if (!shelters(mesh, exclude, point, layers) || !isWall(mesh)) continue;
+      if (mesh.isDisposed() || !isWall(mesh)) continue;
       mesh.getWorldMatrix().multiplyToRef(this.fromWorld, this.fromMesh);
       const copies = thinInstanceMatricesOf(mesh);
       if (!copies && this.isInReach(mesh, this.fromMesh)) yield* this.cutMesh(mesh, this.fromMesh);

@@ -1,14 +1,13 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { lerp } from "../../core/math.js";
+import { clamp, lerp } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
-import { fallDirectionToRef } from "../../weather/dropPhysics.js";
 import { isInDryVolume } from "../../weather/shelter/dryVolumes.js";
-import { exposureAt } from "../../weather/shelter/exposure.js";
 import { weatherOf } from "../../weather/weather.js";
 import type { Steps } from "../synthesis/clip.js";
 import { BEARING_ANGLE, BEARINGS, FloorPlan } from "./floorPlan.js";
+import { Neighbourhood } from "./neighbourhood.js";
 
 /** Rain is looked for along one bearing of this many. */
 const SECTOR = 6;
@@ -27,7 +26,9 @@ const BODY_METERS = 0.5;
 const MOVING_REST = 0.1;
 const STILL_REST = 0.5;
 const STILL_METERS = 0.15;
-const STEPS_A_FRAME = 2;
+/** A step is one ray. A long frame takes more of them, so that a slow machine does not hear a door late. */
+const STEPS_A_SECOND = 120;
+const MOST_STEPS_A_FRAME = 6;
 
 /** What stands between the listener and the weather. Rays are costly, so a survey is spread over frames. */
 export class Surroundings {
@@ -44,6 +45,7 @@ export class Surroundings {
   private readonly origin = new Vector3();
   private readonly point = new Vector3();
   private readonly direction = new Vector3();
+  private nearby!: Neighbourhood;
   private survey: Steps | null = null;
   private rested = Infinity;
 
@@ -60,7 +62,8 @@ export class Surroundings {
       this.origin.copyFrom(ear);
       this.survey = this.look(isFirst);
     }
-    for (let step = 0; step < STEPS_A_FRAME && this.survey; step++) {
+    const steps = clamp(Math.round(STEPS_A_SECOND * seconds), 1, MOST_STEPS_A_FRAME);
+    for (let step = 0; step < steps && this.survey; step++) {
       if (this.survey.next().done) this.survey = null;
     }
   }
@@ -68,17 +71,17 @@ export class Surroundings {
   private *look(isFirst: boolean): Steps {
     const { scene, origin, direction } = this;
     const { rain } = weatherOf(scene);
+    const nearby = (this.nearby = new Neighbourhood(scene, origin));
     const cabin = rain?.dryVolumes?.find((volume) => isInDryVolume([volume], origin));
     this.inCabin = cabin !== undefined;
     if (cabin) return this.settle(0, Vector3.ZeroReadOnly, this.isRainedOn(cabin) ? 1 : 0);
-    if (exposureAt(scene, origin, null) > 0) return this.settle(1, Vector3.ZeroReadOnly, 0);
+    if (nearby.isRainedOn(origin)) return this.settle(1, Vector3.ZeroReadOnly, 0);
     // A level that opens indoors must not start with a burst of the outside.
     if (isFirst) this.openness = 0;
     yield;
-    if (rain) fallDirectionToRef(rain, direction).negateInPlace();
-    else direction.set(0, 1, 0);
+    direction.copyFrom(nearby.skyward);
     const roofHeight = (yield* this.distanceToRain(HIGHEST_ROOF_METERS / direction.y)) * direction.y;
-    yield* this.plan.draw(scene, origin);
+    yield* this.plan.draw(nearby.meshes, origin, unitsPerMeter(scene));
     const opening = new Vector3();
     let power = 0;
     for (let first = 0; first < BEARINGS; first += SECTOR) power += yield* this.hearSector(first, opening);
@@ -122,7 +125,7 @@ export class Surroundings {
   private *rainsAt(meters: number): Steps<boolean> {
     const { scene, point } = this;
     this.direction.scaleToRef(meters * unitsPerMeter(scene), point).addInPlace(this.origin);
-    const rains = exposureAt(scene, point, null) > 0;
+    const rains = this.nearby.isRainedOn(point);
     yield;
     return rains;
   }
@@ -136,7 +139,7 @@ export class Surroundings {
     const { scene, point } = this;
     point.copyFrom(this.origin).y = cabin.getBoundingInfo().boundingBox.maximumWorld.y;
     point.y += BODY_METERS * unitsPerMeter(scene);
-    return exposureAt(scene, point, null) > 0;
+    return this.nearby.isRainedOn(point);
   }
 
   private settle(openness: number, opening: Vector3, roof: number): void {

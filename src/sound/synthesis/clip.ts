@@ -5,7 +5,7 @@ export interface IClip {
   readonly channels: readonly Float32Array<ArrayBuffer>[];
 }
 
-/** Work that pauses every millisecond or so, to be spread over frames. */
+/** Work that pauses very often, to be spread over frames. */
 export type Steps<Result = void> = Generator<void, Result>;
 
 export type Random = () => number;
@@ -16,7 +16,7 @@ export interface IBand {
   readonly lowPass: readonly number[];
 }
 
-const SAMPLES_A_STEP = 32_768;
+const SAMPLES_A_STEP = 8192;
 /** Enough for a filter at 20 Hz to settle. */
 const RUN_UP = 4096;
 /** The share of its power that noise has in both ears, and so their correlation. */
@@ -44,8 +44,8 @@ export function* createNoise(seconds: number, rate: number, band: IBand, random:
 
 export function* filter(clip: IClip, band: IBand): Steps {
   for (const samples of clip.channels) {
-    for (const hertz of band.highPass) yield filterOnce(samples, hertz / clip.rate, true);
-    for (const hertz of band.lowPass) yield filterOnce(samples, hertz / clip.rate, false);
+    for (const hertz of band.highPass) yield* filterOnce(samples, hertz / clip.rate, true);
+    for (const hertz of band.lowPass) yield* filterOnce(samples, hertz / clip.rate, false);
   }
 }
 
@@ -78,17 +78,26 @@ function fillWithNoise(left: Float32Array, right: Float32Array, start: number, e
 }
 
 /** `corner` is in cycles a sample. The filter runs up over the end, which comes before the start in a loop. */
-function filterOnce(samples: Float32Array, corner: number, highPass: boolean): void {
+function* filterOnce(samples: Float32Array, corner: number, highPass: boolean): Steps {
   const slope = Math.tan(Math.PI * corner);
   const share = slope / (1 + slope);
-  let state = 0;
-  for (let at = -Math.min(RUN_UP, samples.length); at < samples.length; at++) {
-    const input = samples[at < 0 ? at + samples.length : at];
+  let state = filterStretch(samples.slice(-RUN_UP), share, highPass, 0);
+  for (let start = 0; start < samples.length; start += SAMPLES_A_STEP) {
+    state = filterStretch(samples.subarray(start, start + SAMPLES_A_STEP), share, highPass, state);
+    yield;
+  }
+}
+
+/** Returns the filter's new state. */
+function filterStretch(samples: Float32Array, share: number, highPass: boolean, state: number): number {
+  for (let at = 0; at < samples.length; at++) {
+    const input = samples[at];
     const change = share * (input - state);
     const low = state + change;
     state = low + change;
-    if (at >= 0) samples[at] = highPass ? input - low : low;
+    samples[at] = highPass ? input - low : low;
   }
+  return state;
 }
 
 function powerOf(samples: Float32Array): number {

@@ -14,7 +14,7 @@ export interface IImpact {
 
 /** After this many decay times nothing is left to hear. */
 const TAIL = 7;
-const SAMPLES_A_STEP = 20_000;
+const SAMPLES_A_STEP = 2000;
 
 /** Adds a burst of noise that rings at a pitch, more clearly the higher its `resonance` (Q). Returns its length. */
 export function addHit(clip: IClip, impact: IImpact, resonance: number, random: Random): number {

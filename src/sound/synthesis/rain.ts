@@ -41,13 +41,13 @@ const TICKS: IRainLayer = {
 const PATTER: IRainLayer = {
   ...TICKS,
   seconds: 4,
-  dropsPerSecond: 360,
+  dropsPerSecond: 240,
   hertz: [1600, 12_000],
   resonance: 1.6,
-  contrast: 4,
+  contrast: 5,
   bubbles: 0.03,
   hiss: { highPass: [300], lowPass: [7000, 18_000] },
-  hissShare: 0.4,
+  hissShare: 0.35,
 };
 
 const ROAR: IRainLayer = {
@@ -56,6 +56,7 @@ const ROAR: IRainLayer = {
   dropsPerSecond: 400,
   hertz: [700, 7000],
   resonance: 1.4,
+  contrast: 4.5,
   hiss: { highPass: [50, 110], lowPass: [1400, 17_000] },
   hissShare: 0.7,
 };
@@ -73,7 +74,7 @@ const TAPS: IRainLayer = {
   hissShare: 0.05,
 };
 
-const DRUMMING: IRainLayer = { ...TAPS, seconds: 3, dropsPerSecond: 380, contrast: 3, hissShare: 0.22 };
+const DRUMMING: IRainLayer = { ...TAPS, seconds: 3, dropsPerSecond: 280, contrast: 3, hissShare: 0.22 };
 
 /** From drizzle to downpour: rain on the ground, and rain on a roof heard from under it. */
 export const GROUND_LAYERS = [TICKS, PATTER, ROAR] as const;

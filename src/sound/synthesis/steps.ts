@@ -12,7 +12,7 @@ export function* synthesizeSlap(random: Random): Steps<IClip> {
   hit(0.002, 1700, 0.009, 1);
   yield void hit(between(0.025, 0.05, random), 2800, 0.014, 0.5);
   yield* repeat(10, () => hit(between(0.02, 0.13, random), 5000, 0.001, 0.4 * random()));
-  return yield* normalize(clip, 0.04);
+  return yield* normalize(clip, 0.026);
 }
 
 /** A foot in water: the plunge, the bubbles that it drags down, and the spray that falls back. Mono. */
@@ -31,5 +31,5 @@ export function* synthesizeSplash(random: Random): Steps<IClip> {
     const at = between(0.1, 0.6, random);
     return hit(at, between(2000, 8000, random), 0.0015, (0.7 - at) * random());
   });
-  return yield* normalize(clip, 0.055);
+  return yield* normalize(clip, 0.04);
 }

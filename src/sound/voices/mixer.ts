@@ -76,6 +76,7 @@ export class Mixer {
   /** Leaves the output once the fade is over, by the context's own clock. */
   public dispose(): void {
     const { input } = this.last;
+    if (input.context.state === "closed") return input.disconnect();
     const timer = input.context.createConstantSource();
     timer.offset.value = 0;
     timer.connect(input);
