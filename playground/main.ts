@@ -86,6 +86,10 @@ const markBackEnd = addChoices<BackEnd>(
 );
 const qualityMenu = element<HTMLSelectElement>("#quality");
 qualityMenu.onchange = () => change({ quality: qualityMenu.value as Quality });
+element("#sound").onclick = () => {
+  player.sound.enabled = !player.sound.enabled;
+  element("#sound").ariaPressed = String(player.sound.enabled);
+};
 element("#show-code").onclick = () => {
   element("#listing").hidden = !element("#listing").hidden;
   element("#show-code").ariaPressed = String(!element("#listing").hidden);

@@ -17,7 +17,7 @@ export class Panel {
   }
 
   public get code(): string {
-    return withImports(this.statements.map((statement) => statement()));
+    return withImports(this.statements.map((statement) => statement()).filter(Boolean));
   }
 
   /** Adds a control for each named option of `target`, and returns a function that reads them all. */

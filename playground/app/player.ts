@@ -1,6 +1,6 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import type { Quality } from "../../src/index.js";
+import { WeatherSound, type Quality } from "../../src/index.js";
 import type { IDemoScene } from "./demoScene.js";
 import { createEngineAsync, fitToPage, type BackEnd } from "./engines.js";
 import { Panel } from "./panel.js";
@@ -9,6 +9,8 @@ import { Panel } from "./panel.js";
 export class Player {
   public engine: AbstractEngine | null = null;
   public panel: Panel | null = null;
+  /** Plays whichever scene is on, once it is switched on. */
+  public readonly sound = new WeatherSound({ enabled: false });
   private scene: Scene | null = null;
   private leaving = new AbortController();
 
@@ -25,6 +27,8 @@ export class Player {
     this.panel = new Panel();
     this.leaving = new AbortController();
     await demo.createAsync({ scene, quality, panel: this.panel, signal: this.leaving.signal });
+    this.sound.attach(scene);
+    this.panel.addCode(() => (this.sound.enabled ? "new WeatherSound().attach(scene);" : ""));
     await scene.whenReadyAsync();
     this.engine.runRenderLoop(() => scene.render());
   }

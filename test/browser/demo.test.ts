@@ -156,6 +156,12 @@ describeOnBackEnds("the demo", ({ backEnd, open }) => {
     const code = await clipboard(page);
     expect(code).toMatch(/new RainSystem\(\{\s+rate: 77,[^]*new InflateBehavior\(\{\s+amount: 0.31,/);
     expect(await page.textContent("#listing code")).toBe(code);
+    expect([code.includes("WeatherSound"), await page.getAttribute("#sound", "aria-pressed")]).toEqual([
+      false,
+      "false",
+    ]);
+    await press(page, "Sound");
+    await page.locator("#listing code", { hasText: "new WeatherSound().attach(scene);" }).waitFor();
     expect(await page.textContent("#frame-rate")).toMatch(/^\d+ fps$/);
 
     await showScene(page, "Pop");
