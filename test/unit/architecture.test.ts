@@ -14,10 +14,13 @@ const MAY_IMPORT = {
   puddle: WEATHER,
   wet: WEATHER,
   lightning: WEATHER,
-  storm: [...WEATHER, "rain", "wet", "lightning"],
+  sound: WEATHER,
+  storm: [...WEATHER, "rain", "wet", "lightning", "sound"],
   deform: RENDERING,
   inflate: DEFORMING,
   shatter: DEFORMING,
+  // Blocks that only saved graphs hold. No folder may import them.
+  retired: [...WEATHER, "rain"],
 };
 
 const folderOf = (file) => file.split("/")[1];
