@@ -1,3 +1,4 @@
+import type { FrameGraphGeometryRendererTask } from "@babylonjs/core/FrameGraph/Tasks/Rendering/geometryRendererTask.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../core/perScene.js";
@@ -36,4 +37,13 @@ export function isMultiview(scene: Scene): boolean {
   const multiview = (scene.activeCamera?.outputRenderTarget?.getViewCount() ?? 1) > 1;
   if (multiview) warnOnce(scene, "rain, puddles and sky are not drawn in multiview. Render each eye by itself.");
   return multiview;
+}
+
+/** Whether a frame graph is drawing its depths and normals, which an effect's shader has no outputs for. */
+export function isGeometryPass(scene: Scene): boolean {
+  for (const task of scene.frameGraph?.tasks ?? []) {
+    const { textureDescriptions, objectRenderer } = task as unknown as Partial<FrameGraphGeometryRendererTask>;
+    if (textureDescriptions && objectRenderer?.renderPassId === scene.getEngine().currentRenderPassId) return true;
+  }
+  return false;
 }

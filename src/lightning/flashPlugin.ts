@@ -43,6 +43,7 @@ export const flashPlugin = /* @__PURE__ */ defineSurfacePlugin({
   define: "CLOUDBURST_FLASH",
   features: [],
   litOnly: true,
+  isExpendable: true,
   chunk: flashChunk,
   scope: {},
   hooks: (kind, { vec4, varying }) => {

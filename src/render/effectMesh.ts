@@ -3,7 +3,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { hideFromPicks, hideFromSidePasses } from "../engine/meshes/drawHooks.js";
 import { keepInSelectionOctree } from "../engine/meshes/drawLists.js";
-import { isDepthPeeled, isMultiview } from "../engine/unsupportedModes.js";
+import { isDepthPeeled, isGeometryPass, isMultiview } from "../engine/unsupportedModes.js";
 import { wrapMethod } from "../engine/wrapMethod.js";
 
 export interface IEffectMeshOptions {
@@ -30,7 +30,7 @@ export function createEffectMesh(name: string, scene: Scene, options: IEffectMes
   hideFromSidePasses(mesh);
   wrapMethod(mesh, "render", (render) => (subMesh, enableAlphaMode, replacement) => {
     const unsupported = isMultiview(scene) || (mesh.material?.needAlphaBlendingForMesh(mesh) && isDepthPeeled(scene));
-    return unsupported ? mesh : render(subMesh, enableAlphaMode, replacement);
+    return unsupported || isGeometryPass(scene) ? mesh : render(subMesh, enableAlphaMode, replacement);
   });
   mesh.onDisposeObservable.addOnce(keepInSelectionOctree(mesh));
   effectMeshes.set(mesh, options);

@@ -11,9 +11,11 @@ import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { canHostPlugin, isUnlit, materialKindOf, type PluginHostKind } from "../../engine/materials/materialKinds.js";
 import { ensurePlugin } from "../../engine/materials/materialPlugins.js";
+import { warnOnce } from "../../engine/unsupportedModes.js";
 import { bindingsOf, chunkSource, expandCode, type IShaderChunk, type IShaderScope } from "../shader/shaderChunk.js";
 import { languageName, type Language } from "../shader/shaderTypes.js";
 import type { ShaderDefines } from "../shader/shaderVariant.js";
+import { spareTextures } from "./textureBudget.js";
 
 /** The words in which a hook's code differs between the languages. */
 export interface IHookSyntax {
@@ -40,6 +42,8 @@ export interface ISurfacePluginSpec {
   readonly define: string;
   readonly features: readonly string[];
   readonly litOnly: boolean;
+  /** Where a material has no room for all plugins, this one goes without first. Otherwise those of a later `priority` do. */
+  readonly isExpendable?: boolean;
   readonly chunk: IShaderChunk;
   /** What the names in `hooks` stand for. */
   readonly scope: IShaderScope;
@@ -61,6 +65,30 @@ export interface ISurfacePlugin {
   host(material: Material, source: IPluginSource): boolean;
 }
 
+/** A plugin's claim on the textures of its material's shader. */
+interface IClaim {
+  readonly rank: number;
+  texturesFor(mesh: AbstractMesh): number;
+}
+
+const claimsOf = /* @__PURE__ */ new WeakMap<Material, IClaim[]>();
+
+/** Whether the claim can be met, after all those that rank before it and can be. */
+function isGranted(claim: IClaim, material: Material, mesh: AbstractMesh, defines: MaterialDefines): boolean {
+  let spare = spareTextures(material, defines);
+  for (const other of claimsOf.get(material)!) {
+    const textures = other.texturesFor(mesh);
+    if (other === claim && textures <= spare) return true;
+    if (textures <= spare) spare -= textures;
+  }
+  const limit = material.getScene().getEngine().getCaps().maxTexturesImageUnits;
+  warnOnce(
+    material.getScene(),
+    `the material "${material.name}" is near this device's limit of ${limit} textures, so it shows only part of the weather. Give it fewer textures or shadows.`,
+  );
+  return false;
+}
+
 function customCode(spec: ISurfacePluginSpec, kind: PluginHostKind, language: ShaderLanguage): Record<string, string> {
   const guarded = (code: string): string => `\n#ifdef ${spec.define}\n${code}\n#endif\n`;
   const name = languageName(language);
@@ -76,14 +104,23 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
   const off = Object.fromEntries(spec.features.map((feature) => [`CB_NO_${feature}`, false]));
   const codes: Record<string, Record<string, string>> = {};
 
-  class SurfacePlugin extends MaterialPluginBase {
+  class SurfacePlugin extends MaterialPluginBase implements IClaim {
     public source: IPluginSource | null = null;
+    public readonly rank = spec.isExpendable ? Infinity : spec.priority;
 
     public constructor(material: Material) {
       super(material, className, spec.priority, { [define]: false, ...off });
       register();
       this.registerForExtraEvents = true;
       this._enable(true);
+      claimsOf.set(
+        material,
+        [...(claimsOf.get(material) ?? []), this].sort((a, b) => a.rank - b.rank),
+      );
+    }
+
+    public texturesFor(mesh: AbstractMesh): number {
+      return this.wantedFor(mesh) ? bindingsOf(spec.chunk).samplers.length : 0;
     }
 
     public override getClassName(): string {
@@ -95,7 +132,10 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
     }
 
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-      const own = spec.litOnly && isUnlit(this._material) ? null : this.source?.definesOf(mesh);
+      const wanted = this.wantedFor(mesh);
+      // Babylon also asks in frames in which nothing has changed.
+      const fits = wanted && (defines.isDirty ? isGranted(this, this._material, mesh, defines) : defines[define]);
+      const own = fits ? wanted : null;
       Object.assign(defines, own ?? off, { [define]: Boolean(own) });
     }
 
@@ -122,6 +162,10 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
     public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
       const kind = materialKindOf(this._material) as PluginHostKind;
       return stage === "fragment" ? (codes[kind + language] ??= customCode(spec, kind, language)) : null;
+    }
+
+    private wantedFor(mesh: AbstractMesh): ShaderDefines | null {
+      return spec.litOnly && isUnlit(this._material) ? null : (this.source?.definesOf(mesh) ?? null);
     }
   }
 
