@@ -68,9 +68,7 @@ export class InflatedSource {
     const { cleanup } = this;
     const sources = inflatedSourcesOf(mesh.getScene());
     this.materials = cleanup.own(new MaterialHosts(mesh));
-    // The plugin makes even the shaders at rest new ones. Compiled now, they leave no gap when the behavior ends.
     this.materials.update();
-    if (mesh.material) this.readiness();
     sources.set(mesh, this);
     fieldMeshes.add(mesh);
     this.follower = cleanup.own(
@@ -145,7 +143,9 @@ export class InflatedSource {
 
   private readinessInPass(): Readiness {
     const { mesh } = this;
-    let ready = mesh.isReady(true, this.isInstanced());
+    // Babylon looks at the defines once for each render id, and calls a material ready while it draws with its last shader.
+    mesh.getScene().incrementRenderId();
+    let ready = mesh.isReady(true, this.isInstanced()) && !mesh.subMeshes.some((part) => part.materialDefines?.isDirty);
     // Babylon draws a mirrored instance by itself, but does not wait for that shader.
     for (const instance of mesh.instances) {
       if (instance.computeWorldMatrix().determinant() * mesh.computeWorldMatrix().determinant() >= 0) continue;

@@ -69,14 +69,23 @@ export function isRecompiled(scene: Scene): boolean {
   return meshes.size === 0;
 }
 
-/** For a change that no define stands for: every pass picks the mesh's shaders anew. The engine keeps the old ones compiled. */
-export function discardShaders(mesh: AbstractMesh): void {
+/**
+ * For a change that no define stands for: every pass picks the mesh's shaders anew. The engine keeps the old ones compiled.
+ * The materials that `keeps` names go on drawing with theirs until the next are ready.
+ */
+export function discardShaders(mesh: AbstractMesh, keeps?: (material: Material | null) => boolean): void {
+  const kept = new Set<Material>();
   for (const subMesh of mesh.subMeshes ?? []) {
-    for (const wrapper of subMesh._drawWrappers ?? []) {
-      if (wrapper) wrapper.effect = null;
-    }
-    subMesh.resetDrawCache();
+    const material = subMesh.getMaterial(false);
+    subMesh._drawWrappers?.forEach((wrapper, pass) => {
+      if (!wrapper) return;
+      // The passes that have shaders of their own keep their defines as text.
+      if (wrapper.effect && typeof wrapper.defines !== "string" && keeps?.(material)) return void kept.add(material!);
+      wrapper.effect = null;
+      subMesh.resetDrawCache(pass);
+    });
   }
+  recompile(mesh.getScene(), kept, [mesh]);
   const beforeRender = skipsReadyCheck(mesh) && (mesh as Mesh).onBeforeRenderObservable;
   if (beforeRender && !beforeRender.observers.some(({ callback }) => callback === askUntilReady)) {
     beforeRender.add(askUntilReady);

@@ -14,6 +14,7 @@ import { OptionStore } from "../../core/optionStore.js";
 import { canHostPlugin, materialKindOf, type MaterialKind } from "../../engine/materials/materialKinds.js";
 import { ensurePlugin, requireNormals } from "../../engine/materials/materialPlugins.js";
 import { discardShadersOf } from "../../engine/materials/recompile.js";
+import { bindTexture } from "../../render/shader/bindTexture.js";
 import { hasInflateField } from "./fieldMeshes.js";
 import { FIELD_SAMPLER, FIELD_UNIFORMS, INSTANCE_ATTRIBUTE } from "./inflateChunks.js";
 import { fragmentCode, vertexCode } from "./pluginCode.js";
@@ -61,7 +62,7 @@ export class InflateMaterialPlugin extends MaterialPluginBase {
     this.options = store;
     this.registerForExtraEvents = true;
     this._enable(true);
-    discardShadersOf(this._material);
+    if (this.isEnabled) discardShadersOf(this._material);
   }
 
   /** How far the surface moves outward, in world units, within ±1,000,000. Negative shrinks. Default 0. */
@@ -119,7 +120,12 @@ export class InflateMaterialPlugin extends MaterialPluginBase {
     _engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
-    if (this.isEnabled) subMesh.effect?.setFloat("cbInflateAmount", this.amount);
+    const { effect, materialDefines: defines } = subMesh;
+    if (this.isEnabled) effect?.setFloat("cbInflateAmount", this.amount);
+    // An inflating shader outlasts its behavior while the plain one compiles.
+    if (!effect || !defines?.isDirty || hasInflateField(subMesh.getRenderingMesh())) return;
+    effect.setFloat4("cbInflate", 0, 0, 0, 0);
+    if (effect.defines.includes("CB_INFLATE_FIELD")) bindTexture(effect, FIELD_SAMPLER, null);
   }
 
   public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> {
@@ -145,5 +151,5 @@ export function registerInflatePlugin(): void {
 
 /** Gives a material the plugin for a behavior's sake. It cannot be removed, but does nothing to other meshes. */
 export function hostPlugin(material: Material): void {
-  ensurePlugin(material, CLASS_NAME, () => new InflateMaterialPlugin(material, { isEnabled: false }));
+  ensurePlugin(material, CLASS_NAME, () => new InflateMaterialPlugin(material, { isEnabled: false }), true);
 }
