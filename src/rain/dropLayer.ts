@@ -1,7 +1,10 @@
 import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Cleanup } from "../core/cleanup.js";
 import { uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
+import { AfterBlur } from "../render/overlay/afterBlur.js";
+import { SplatDepth } from "../render/overlay/splatDepth.js";
 import { readLights } from "../render/sceneLights.js";
 import { ShaderVariant, type FeatureNeeds } from "../render/shader/shaderVariant.js";
 import type { View } from "../render/view.js";
@@ -35,6 +38,8 @@ export class DropLayer {
   public readonly layer: GraphMesh;
 
   private readonly lattice: ParticleLattice;
+  private readonly afterBlur: AfterBlur;
+  private readonly splatDepth: SplatDepth;
   private firstVariant: ShaderVariant<Feature> | null = null;
   private readonly fullVariant = new ShaderVariant(
     FEATURES,
@@ -55,6 +60,7 @@ export class DropLayer {
   public constructor(
     private readonly precipitation: Precipitation,
     private readonly rain: IRainSettings,
+    cleanup: Cleanup,
   ) {
     this.lattice = new ParticleLattice(precipitation, rain.maxDrops, SPLASH_SECONDS);
     this.layer = precipitation.addLayer("rain", {
@@ -64,6 +70,13 @@ export class DropLayer {
     });
     this.lattice.applyTo(this.layer.mesh);
     new SubMesh(0, 0, 3, 0, 0, this.layer.mesh);
+    this.afterBlur = new AfterBlur(this.layer.mesh, cleanup);
+    this.splatDepth = new SplatDepth(precipitation.scene, cleanup);
+  }
+
+  /** Starts the compiles for what the scene's cameras and meshes need besides the layer. */
+  public isReady(): boolean {
+    return [this.afterBlur.isReady(), this.splatDepth.isReady()].every(Boolean);
   }
 
   /** Once a frame. */
@@ -95,6 +108,7 @@ export class DropLayer {
     const { rate, splashes, texture, opacity } = rain;
     if (subMesh !== this.layer.mesh.subMeshes[this.leanVariant.covers(this.needs(light.lampCount)) ? 0 : 1])
       return false;
+    this.splatDepth.draw(view.camera.layerMask, rain.renderingGroupId);
     this.lattice.prepare(view, subMesh, shareOfDrops(rate), splashes);
 
     const textured = texture !== null && texture.isReady() && !texture.loadingError;

@@ -17,6 +17,7 @@ import { replaceMaterial } from "../render/graphMesh.js";
 import { isSettled } from "../render/textures.js";
 import { Precipitation } from "../weather/precipitation/precipitation.js";
 import { exposureAt } from "../weather/shelter/exposure.js";
+import { levelGroupOf } from "../weather/shelter/levelGroup.js";
 import { weatherOf } from "../weather/weather.js";
 import { DropLayer } from "./dropLayer.js";
 import { addGlowLayer } from "./glowLayer.js";
@@ -122,8 +123,6 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   declare public mist: number;
   /** Rain on a scene falls for the cameras that share a bit with this 32-bit mask. Default 0x0FFFFFFF, as a mesh's. */
   declare public layerMask: number;
-  /** The rendering group that the rain is drawn in, from 0 to 3: that of the meshes that should hide it. Default 0. */
-  declare public renderingGroupId: number;
   /** Sets the default of `maxDrops`, the shelter's detail, and the number of lamps, and whether mist has curtains. Default "medium". */
   declare public readonly quality: Quality;
 
@@ -133,11 +132,23 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   private drops: DropLayer | null = null;
   private haze: Mist | null = null;
   private adaptationChosen: boolean;
+  private groupChosen: boolean;
 
   /** Needs no scene. Throws a `RangeError` or `TypeError` for a bad option. */
   public constructor(options?: IRainSystemOptions) {
     super("RainSystem", { Scene, Camera }, rules(options), options);
     this.adaptationChosen = options?.adaptToView !== undefined;
+    this.groupChosen = options?.renderingGroupId !== undefined;
+  }
+
+  /** The rendering group that the rain is drawn in, from 0 to 3. Default: the level's, which is the one that covers the most ground. */
+  public get renderingGroupId(): number {
+    return this.options.get("renderingGroupId");
+  }
+
+  public set renderingGroupId(group: number) {
+    this.options.set("renderingGroupId", group);
+    this.groupChosen = group !== undefined;
   }
 
   /** The streaks now spent on each view, from 0 to `maxDrops`. It is 0 while detached or disabled. */
@@ -194,7 +205,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
     this.haze = new Mist(precipitation, this, cleanup, onError);
     this.haze.followSettings();
     if (glow) addGlowLayer(precipitation, this);
-    const drops = (this.drops = new DropLayer(precipitation, this));
+    const drops = (this.drops = new DropLayer(precipitation, this, cleanup));
     this.precipitation = precipitation;
     cleanup.add(() => (this.precipitation = this.drops = this.haze = null));
     const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
@@ -216,11 +227,13 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
 
   protected override isReady(): boolean {
     this.reportFailedTexture();
-    return [this.precipitation!.isReady(), this.haze!.isReady(), isSettled(this.texture)].every(Boolean);
+    const parts = [this.precipitation!, this.haze!, this.drops!].map((part) => part.isReady());
+    return parts.every(Boolean) && isSettled(this.texture);
   }
 
   protected override onUpdate(): void {
     this.reportFailedTexture();
+    if (!this.groupChosen) this.options.set("renderingGroupId", levelGroupOf(this.getScene()!, this.layerMask));
     this.drops!.update(this.timeStep > 0);
     this.haze!.update();
   }

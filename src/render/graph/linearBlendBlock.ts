@@ -24,7 +24,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
   float own = pow(peak, 1.0 / GAMMA);
   vec2 greys = vec2(DARK_SHARE * min(own, 1.0), GREY);
   vec2 before = pow(greys, vec2(GAMMA));
-  vec2 after = pow(mix(greys, vec2(own), color.a), vec2(GAMMA));
+  vec2 after = pow(mix(greys, vec2(own), clamp(color.a, 0.0, 1.0)), vec2(GAMMA));
   float kept = min((after.y - after.x) / (before.y - before.x), 1.0 + MAX_BRIGHTENING * color.a);
   return vec4(color.rgb * max(after.x - kept * before.x, 0.0) / peak, 1.0 - kept);
 #else
@@ -36,7 +36,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
   let own = pow(peak, 1.0 / GAMMA);
   let greys = vec2f(DARK_SHARE * min(own, 1.0), GREY);
   let before = pow(greys, vec2f(GAMMA));
-  let after = pow(mix(greys, vec2f(own), color.a), vec2f(GAMMA));
+  let after = pow(mix(greys, vec2f(own), clamp(color.a, 0.0, 1.0)), vec2f(GAMMA));
   let kept = min((after.y - after.x) / (before.y - before.x), 1.0 + MAX_BRIGHTENING * color.a);
   return vec4f(color.rgb * max(after.x - kept * before.x, 0.0) / peak, 1.0 - kept);
 #else
