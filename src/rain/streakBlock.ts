@@ -82,7 +82,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   onScreen /= span;
 
   float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * afar;
-  float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic * afar);
+  float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   float drawn = sqrt(width * width + seen.pixel * seen.pixel);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
@@ -111,7 +111,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   onScreen /= span;
 
   let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * afar;
-  let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic * afar);
+  let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   let drawn = sqrt(width * width + seen.pixel * seen.pixel);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;

@@ -12,7 +12,7 @@ import { keptOf, type Daylight } from "./daylight.js";
 /** How much of the daylight's own hue the clouds take. */
 const HUE_SHARE = 0.3;
 /** The horizon's radiance, as a share of the light on the ground: with a filmic tone curve, which darkens it, and without. */
-const HORIZON_SHARE = { filmic: 0.5, plain: 0.3 };
+const HORIZON_SHARE = { filmic: 0.5, plain: 0.27 };
 /** The sky sheds at most this many times the horizon's radiance, or wet ground would outshine what it mirrors. */
 const MAX_DIFFUSE = 1.9;
 /** How much brighter the clouds are towards a sun that is all of the daylight. */
@@ -37,7 +37,8 @@ export class Overcast implements ISkyColors {
     const level = total.toLuminance() || 1e-9;
     const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
-    const light = (keptOf(level, gloom) * level * (level + 0.1)) / (level + 0.4);
+    this.dusk = (level + 0.06) / (level + 0.4);
+    const light = keptOf(level, gloom) * level * this.dusk;
     const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
     // Bright cloud levels off short of white.
     const brightness = (radiance / (1 + 0.4 * radiance * exposure)) ** (1 / 2.2) / HORIZON_SHADE[1];
@@ -49,7 +50,6 @@ export class Overcast implements ISkyColors {
     this.hue.scaleToRef(brightness, this.sky);
     sunColor.scaleToRef((SUN_GLOW * brightness) / level, this.sunGlow).multiplyInPlace(tint);
     this.horizon.set(HORIZON_SHADE[0], HORIZON_SHADE[1], HORIZON_SHADE[2]).multiplyInPlace(this.sky);
-    this.dusk = (level + 0.1) / (level + 0.4);
   }
 
   /** The linear light that the clouds shed on level ground: of the `wanted` luminance, as far as they are bright enough. */

@@ -27,7 +27,6 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
         ].map((half) => streaks.count((rgb) => rgb[1] > 8, half) / (320 * 90));
         results[name] = { shown: Math.min(...halves), splashes, haze };
       }
-      console.warn(JSON.stringify(results));
       return results;
     });
     for (const [name, { shown, splashes, haze }] of Object.entries(results))
@@ -48,7 +47,6 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
           if (orthographic) helpers.rain.flatten(camera, distance);
           means.push((means.length ? stage.frame(scene) : await shoot()).mean());
         }
-        console.warn(means.map((m) => m.toFixed(1)).join(" "));
         results.push(Math.max(...means.slice(1).map((mean, index) => Math.abs(Math.log(mean / means[index])))));
       }
       return results;

@@ -196,8 +196,9 @@ describeOnBackEnds("rain and light", ({ run }) => {
       const bands = Array.from({ length: 8 }, (_, x) => [x / 8, 0.4, (x + 1) / 8, 0.6]);
       const drift = Math.max(...bands.map((band) => Math.abs(later.mean(band) - before.mean(band))));
       wall.dispose();
+      const farSighted = stage.frame(scene).mean();
       scene.activeCamera.maxZ = 20;
-      const shortSighted = stage.frame(scene).mean() / later.mean();
+      const shortSighted = stage.frame(scene).mean() / farSighted;
       return { contrasts, calls, haze, drift, shortSighted, fogMode: scene.fogMode };
     });
     for (const share of result.contrasts) expect(share).toBeGreaterThan(0.02);

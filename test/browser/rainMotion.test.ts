@@ -22,7 +22,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
   test("stopped drops keep their places in the world as the camera turns and strafes", async () => {
     const result = await run(async (stage) => {
       const { setUp, blobs, shareFound, flatten } = helpers.rain;
-      const options = { maxDrops: 2500, streakLength: 0, streakWidth: 4 };
+      const options = { maxDrops: 2500, streakLength: 0, streakWidth: 5, adaptToView: false };
       const { scene, camera, shoot } = await setUp(stage, options, { width: 400, height: 300 });
       const viewport = new BABYLON.Viewport(0, 0, 400, 300);
       const identity = BABYLON.Matrix.Identity();
@@ -138,7 +138,13 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     const { speeds, followed } = await run(
       async (stage, { rates, exactSpeed }) => {
         const { setUp, blobs, shareFound, flatten } = helpers.rain;
-        const options = { maxDrops: 1200, streakLength: 0, streakWidth: 8, wind: new BABYLON.Vector3(2, 0, 0) };
+        const options = {
+          maxDrops: 1200,
+          streakLength: 0,
+          streakWidth: 9,
+          adaptToView: false,
+          wind: new BABYLON.Vector3(2, 0, 0),
+        };
         const { camera, rain, shoot } = await setUp(stage, options, { width: 400, height: 400 });
         const pixels = flatten(camera, 6);
         const speeds = [];

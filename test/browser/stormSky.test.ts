@@ -19,7 +19,11 @@ describeOnBackEnds("a storm's sky", ({ run }) => {
         const mirrored = await stage.capture(scene);
         const error = (flip) =>
           mirrored.mean(undefined, (rgb, x, y) => Math.abs(rgb[1] - direct.at(flip ? 63 - x : x, 47 - y)[1]));
-        mirror.material.reflectionTexture = await sunnyEnvironment(scene, { sky: [0.6, 0, 0], sun: 0 });
+        mirror.material.reflectionTexture = await sunnyEnvironment(scene, {
+          sky: [0.6, 0, 0],
+          ground: [0, 0, 0],
+          sun: 0,
+        });
         scene.environmentTexture = environment;
         results.push({ error: error(false), unrelated: error(true), probe: rgbOf(await stage.capture(scene)) });
       }

@@ -42,7 +42,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       expect(ratios).toEqual(expected.map((ratio) => expect.closeTo(ratio, 1.2)));
     // The film's share p of trapped light, and a little more for the pores.
     const wet = (albedo, porosity) => ((1 - 0.47 * porosity) / (1 - 0.47 * porosity * albedo)) * (1 - 0.08 * porosity);
-    const albedos = [0.5, 0.05, 0.5, 0.5, 0.5, 0.5, 0.5 ** 2.2, 0];
+    const albedos = [0.5, 0.05, 0.5, 0.25, 0.5, 0.5, 0.5 ** 2.2, 0];
     const expected = (porosities) => albedos.map((albedo, index) => wet(albedo, porosities[index]));
     expectRatios(seen.derived, expected([1, 1, 0, 0.5, 1, 1, 1, 0]));
     expectRatios(seen.given, expected([0.5, 0.5, 0.5, 0.25, 0.5, 0.5, 0.5, 0]));
@@ -141,11 +141,11 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       return seen;
     });
     expect(seen).toEqual({
-      model: [10, 10, 8, 10, 10, 10],
-      scene: [2, 10, 8, 2, 2, 2],
-      disabled: [10, 10, 8, 10, 10, 10],
-      later: [2, 10, 8, 2, 2, 2],
-      filtered: [2, 2, 8, 10, 2, 2],
+      model: [10, 10, 9, 10, 10, 10],
+      scene: [5, 10, 9, 5, 5, 5],
+      disabled: [10, 10, 9, 10, 10, 10],
+      later: [5, 10, 9, 5, 5, 5],
+      filtered: [5, 5, 9, 10, 5, 5],
     });
   });
 
@@ -226,7 +226,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       seen.inDryVolume = await look([0.06, 0.49, 0.09, 0.51]);
       return seen;
     });
-    const [dry, wet] = [expect.closeTo(1, 1), expect.closeTo(0.2, 1)];
+    const [dry, wet] = [expect.closeTo(1, 1), expect.closeTo(0.54, 1)];
     expect(seen).toMatchObject({
       hovering: dry,
       flying: wet,

@@ -52,7 +52,7 @@ export function pbr(settings) {
   );
 }
 
-/** An unlit node material that shows what a `WetSurfaceBlock` makes of it: red is colour, green roughness, blue water. */
+/** An unlit node material that shows what a `WetSurfaceBlock` makes of it: red falls to 0.2 with wetness, green is roughness, blue water. */
 export async function blockProbe(scene: Scene) {
   const { attribute, createGraphMaterial, systemValue, transform, uniform, wire } = helpers.graphs;
   const world = systemValue("World");
@@ -60,7 +60,11 @@ export async function blockProbe(scene: Scene) {
   const worldNormal = transform(attribute("normal", "Vector3"), world, 0);
   const color = uniform("color", BABYLON.Color3.White());
   const wet = wire(new CLOUDBURST.WetSurfaceBlock(), { worldPosition, worldNormal, color });
-  const red = wire(new BABYLON.ColorSplitterBlock("red"), { "rgb ": wet.wetColor }).r;
+  const red = wire(new BABYLON.LerpBlock("red"), {
+    left: uniform("dry", 1),
+    right: uniform("soaked", 0.2),
+    gradient: wet.wetness,
+  }).output;
   const rgb = wire(new BABYLON.ColorMergerBlock("rgb"), { r: red, g: wet.wetRoughness, b: wet.water }).rgb;
   const clipPosition = transform(worldPosition, systemValue("ViewProjection"));
   const material = createGraphMaterial("probe", scene, { clipPosition, fragment: { rgb } }, console.error);

@@ -1,6 +1,16 @@
 import { smoothstep } from "../../core/math.js";
-import { between, createClip, createNoise, filter, mix, normalize } from "./clip.js";
-import type { IBand, IClip, Random, Steps } from "./clip.js";
+import {
+  between,
+  createClip,
+  createNoise,
+  filter,
+  mix,
+  normalize,
+  type IBand,
+  type IClip,
+  type Random,
+  type Steps,
+} from "./clip.js";
 import { addBubble, addHit, repeat } from "./impacts.js";
 
 /** A loop of rain: drops near enough to be told apart, over the hiss of all the others. */

@@ -41,11 +41,18 @@ export interface IFocus {
 
 export const FIXED_FOCUS: IFocus = { distance: ON_FOOT.farthest, depth: Infinity, farAbove: 0 };
 
+interface IMeasurement {
+  distance: number;
+  depth: number;
+  /** Whether that is the way to a surface, which shortens as the camera moves on. */
+  readonly isSurface: boolean;
+}
+
 class ViewFocus implements IFocus {
   public distance = NaN;
   public depth = NaN;
 
-  private target = { distance: NaN, depth: NaN };
+  private target: IMeasurement = { distance: NaN, depth: NaN, isSurface: false };
   private readonly eye = new Vector3();
   private readonly forward = new Vector3();
   private frame = NaN;
@@ -76,6 +83,12 @@ class ViewFocus implements IFocus {
       shape !== this.shape ||
       step > CUT.move * this.distance ||
       ahead.dot(forward) < CUT.turn;
+    if (this.target.isSurface && !isCut) {
+      // Easing alone would lag behind a fast zoom.
+      const growth = 1 + eye.subtract(place).dot(ahead) / (meter * this.target.distance);
+      for (const focus of [this, this.target])
+        focus.depth = focus.distance = clamp(focus.distance * growth, LIMITS.nearest, LIMITS.farthest);
+    }
     this.moved ||= step > 0 || !ahead.equals(forward);
     Object.assign(this, { frame, shape });
     eye.copyFrom(place);
@@ -98,7 +111,7 @@ class ViewFocus implements IFocus {
     return this;
   }
 
-  private measure(pose: Matrix, meter: number): { distance: number; depth: number } {
+  private measure(pose: Matrix, meter: number): IMeasurement {
     const { camera, eye, forward } = this;
     const scene = camera.getScene();
     const { m } = camera.getProjectionMatrix();
@@ -112,7 +125,7 @@ class ViewFocus implements IFocus {
       return castRay(scene, from, along, isOpaque) / meter;
     }).sort((first, second) => (first < second ? -1 : 1));
     const median = depths[RAYS.length >> 1];
-    if (orthographic) return { distance: 1, depth: median < Infinity ? median : depths[0] };
+    if (orthographic) return { distance: 1, depth: median < Infinity ? median : depths[0], isSurface: false };
     let distance = median;
     // From a room or a cabin, the rain that matters is outside.
     if (distance < ON_FOOT.nearest && castRay(scene, eye, Vector3.UpReadOnly, isSolid) < Infinity)
@@ -125,7 +138,7 @@ class ViewFocus implements IFocus {
       );
     }
     distance = distance < Infinity ? clamp(distance, LIMITS.nearest, LIMITS.farthest) : ON_FOOT.farthest;
-    return { distance, depth: distance };
+    return { distance, depth: distance, isSurface: distance === median };
   }
 }
 
