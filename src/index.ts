@@ -11,6 +11,7 @@ export { setMaxPuddleMirrors } from "./puddle/puddleSet.js";
 export { scatterPuddles, type IScatterPuddlesOptions } from "./puddle/scatterPuddles.js";
 export { Wader, type ISplashEvent, type IStepEvent, type IWaderOptions } from "./puddle/wader.js";
 export { RainSystem, type IRainSystemOptions } from "./rain/rainSystem.js";
+export { setSky } from "./render/sky/skyMarks.js";
 export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatter/shatterBehavior.js";
 export type { IWeatherSamples } from "./sound/soundRules.js";
 export { WeatherSound, type IWeatherSoundOptions } from "./sound/weatherSound.js";
