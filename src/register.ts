@@ -23,6 +23,7 @@ import { LatticeBlock } from "./weather/precipitation/lattice/latticeBlock.js";
 import { LampLightBlock, SkyLightBlock, ToneBlock } from "./weather/precipitation/lightBlocks.js";
 import { WaterGlintBlock } from "./weather/water/glintBlock.js";
 import { WaterReflectionBlock } from "./weather/water/reflectionBlock.js";
+import { SprayBlock, SprayPaintBlock } from "./weather/water/sprayBlocks.js";
 import { wetPlugin } from "./wet/wetPlugin.js";
 import { WetSurfaceBlock } from "./wet/wetSurfaceBlock.js";
 
@@ -41,7 +42,7 @@ export function registerCloudburst(): void {
     [SkyDomeBlock, SkyHazeBlock, LinearBlendBlock, MistBlock],
     [WaterReflectionBlock, WaterGlintBlock],
     [PuddleVertexBlock, PuddleShoreBlock, PuddleRippleBlock, PuddleWaterBlock, PuddleFadeBlock],
-    [DropletVertexBlock, DropletShadeBlock],
+    [DropletVertexBlock, DropletShadeBlock, SprayBlock, SprayPaintBlock],
     [WetSurfaceBlock, BoltCardBlock, BoltGlowBlock, CloudDomeBlock, CloudsBlock],
   ];
   for (const block of blocks.flat()) block.register();

@@ -188,3 +188,9 @@ export function fixed<T>(rule: IOptionRule<T>): IOptionRule<T> {
 export function byQuality<T>(rule: IOptionRule<T>, defaults: Readonly<Record<Quality, T>>): IOptionRule<T> {
   return { ...rule, defaultFor: (quality) => defaults[quality] };
 }
+
+/** Checks the point that a method is given. Games pass one every frame, so a good one is not copied. */
+export function checkPoint(owner: string, point: unknown): Vector3 {
+  if (point instanceof Vector3 && Number.isFinite(point.x + point.y + point.z)) return point;
+  return parseOption(owner, "point", vector3Option(Vector3.ZeroReadOnly), point ?? null, false);
+}

@@ -94,3 +94,8 @@ export function overrideForMirror(scene: Scene, eye: Vector3): void {
   if (internals._useOrderIndependentTransparency) overrides.set(internals, "_useOrderIndependentTransparency", false);
   if (internals.prePassRenderer) overrides.set(internals.prePassRenderer, "_enabled", false);
 }
+
+/** Whether what is being drawn is seen in a mirror, ours or the user's. */
+export function isMirrorPass(scene: Scene): boolean {
+  return Boolean(scene._mirroredCameraPosition);
+}

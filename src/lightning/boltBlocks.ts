@@ -131,7 +131,7 @@ export const BoltGlowBlock = /* @__PURE__ */ defineBlock({
     /** The core is as wide as this many pixels, or on a very fine screen as this angle. */
     RADIUS_PIXELS: 0.7,
     THINNEST_RAD: 0.00025,
-    CORE_GAIN: 0.85,
+    CORE_GAIN: 0.95,
     GLOW_FLOOR: 0.3,
     CORE_COLOR: [0.9, 0.9, 1],
     GLOW_COLOR: [0.66, 0.64, 1],

@@ -1,3 +1,4 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
@@ -5,8 +6,9 @@ import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.j
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { wrap } from "../core/math.js";
@@ -20,6 +22,7 @@ import { readLights } from "../render/sceneLights.js";
 import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
 import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
+import { groundWaterOf } from "../weather/groundWater.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { GLINT_FEATURES } from "../weather/water/glintBlock.js";
 import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
@@ -29,6 +32,7 @@ import { RING_PERIOD, ringsToRef } from "../weather/water/rings.js";
 import { WaterLighting } from "../weather/water/waterLighting.js";
 import { WATER_QUALITY } from "../weather/water/waterQuality.js";
 import { Waves } from "../weather/water/waves.js";
+import { waveOf } from "../weather/water/waveShader.js";
 import { weatherOf } from "../weather/weather.js";
 import type { Droplets, IDropletSource } from "./droplets.js";
 import { Decal } from "./ground/decal.js";
@@ -114,11 +118,11 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     public readonly owner: IPuddleOwner,
     private readonly shared: IPuddleShared,
     private readonly scene: Scene,
-    private readonly host: AbstractMesh | null,
+    private readonly host: TransformNode | null,
     cleanup: Cleanup,
   ) {
     cleanup.add(() => (this.shown = false));
-    this.ground = host && (groundMeshes(host)[0] ?? host);
+    this.ground = host && (groundMeshes(host)[0] ?? (host instanceof AbstractMesh ? host : null));
     this.shelter = cleanup.own(new ShelterReader(scene, options.quality));
     this.waves = cleanup.own(new Waves(scene, shared.waveShader, WATER_QUALITY[options.quality].waveSide));
     this.lighting = new WaterLighting(scene);
@@ -149,6 +153,18 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
 
   public get mesh(): Mesh {
     return this.drawn.mesh;
+  }
+
+  public get bounds(): IMirrorSurface["bounds"] {
+    return this.mesh.getBoundingInfo().boundingBox;
+  }
+
+  public get usesLogarithmicDepth(): boolean {
+    return this.drawn.material.useLogarithmicDepth;
+  }
+
+  public isSeenBy(camera: Camera): boolean {
+    return (this.mesh.layerMask & camera.layerMask) !== 0;
   }
 
   public get quality(): Quality {
@@ -199,7 +215,8 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   }
 
   public splash(point: Vector3, ago: number, strength: number): void {
-    this.addWave(point, ago, 0.7 * Math.sqrt(strength), Math.min(6, 2.5 + 1.5 * strength));
+    const { height, life } = waveOf(strength);
+    this.addWave(point, ago, height, life);
     if (strength >= HARD_STEP) this.shared.droplets.add(this, point, this.time - ago, strength);
   }
 
@@ -309,6 +326,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       linearBlend: applyByPostProcess && isEnabled,
     });
     graph.murk.set({ light: lighting.falling, opacity: options.opacity ** 2 });
+    graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0;
     graph.reflectance.value = options.reflectance;
     graph.reflectionBlock.textures.environment = lighting.environment;
   }

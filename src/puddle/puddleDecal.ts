@@ -2,13 +2,13 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
-import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
-import { numberOption, parseOption, vector3Option } from "../core/optionRules.js";
+import { checkPoint, numberOption, parseOption } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
 import { unitsPerMeter } from "../core/units.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
@@ -52,16 +52,13 @@ export type IPuddleDecalOptions = OptionsOf<
 /** How often a puddle that follows the rain looks for a roof, in seconds of its clock. */
 const EXPOSURE_INTERVAL = 2;
 
-const checkPoint = (point: unknown): Vector3 =>
-  parseOption("PuddleDecal", "point", vector3Option(Vector3.ZeroReadOnly), point ?? null, false);
-
 /**
- * A puddle that mirrors the scene, rings in the rain and carries waves. On a mesh it is laid on that mesh and moves with
- * it; on a scene it is a level sheet.
+ * A puddle that mirrors the scene, rings in the rain and carries waves. On a mesh it is laid on that mesh, and on any other
+ * node across the meshes under it, and moves with them. On a scene it is a level sheet.
  * @example
  * ground.addBehavior(new PuddleDecal({ position: new Vector3(2, 0, 1), size: 3 }));
  */
-export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
+export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   /** The turn about Y in radians, any finite number. Default 0. */
   declare public angle: number;
   /** A painted shape that spans `size`: white or opaque is deep water. Default null, a natural outline from `seed`. */
@@ -97,7 +94,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
 
   private puddle: Puddle | null = null;
   private source: DepthMapSource | null = null;
-  private host: AbstractMesh | null = null;
+  private host: TransformNode | null = null;
   private hasPosition: boolean;
   /** `position` in the host's space. */
   private readonly anchor = new Vector3();
@@ -112,7 +109,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
   private sinceExposure = Infinity;
 
   public constructor(options?: IPuddleDecalOptions) {
-    super("PuddleDecal", { Scene, AbstractMesh }, puddleRules(), options);
+    super("PuddleDecal", { Scene, TransformNode }, puddleRules(), options);
     this.hasPosition = options?.position !== undefined;
     this.damp = this.givenLevel = this.level;
   }
@@ -167,8 +164,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
 
   /** The water's depth over or under a world point, as it is drawn: from 0 (dry) to 1 (the middle of a full puddle). */
   public depthAt(point: Vector3): number {
-    // The check copies the vector, and games call this every frame.
-    if (!(point instanceof Vector3 && Number.isFinite(point.x + point.y + point.z))) checkPoint(point);
+    checkPoint("PuddleDecal", point);
     this.options.acceptEdits();
     return this.puddle?.depthAt(point) ?? 0;
   }
@@ -179,7 +175,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
    */
   public splash(point: Vector3, strength = 1): void {
     const force = parseOption("PuddleDecal", "strength", numberOption(1, 0, 10), strength, true);
-    const spot = checkPoint(point);
+    const spot = checkPoint("PuddleDecal", point).clone();
     if (this.depthAt(spot) === 0 || force === 0) return;
     spot.y = this.puddle!.decal.surfaceHeight;
     this.puddle!.splash(spot, 0, force);
@@ -191,7 +187,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
     this.needsLaying = true;
   }
 
-  protected override onAttach(target: Scene | AbstractMesh, scene: Scene, cleanup: Cleanup): void {
+  protected override onAttach(target: Scene | TransformNode, scene: Scene, cleanup: Cleanup): void {
     const host = (this.host = target instanceof Scene ? null : target);
     cleanup.add(() => {
       this.options.store("position", this.position);
@@ -215,6 +211,10 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | AbstractMesh> {
     }
     if (name === "size" || name === "angle") this.needsLaying = true;
     if (name === "mask" || (name === "seed" && !this.mask)) this.source?.invalidate();
+  }
+
+  protected override onTick(seconds: number): void {
+    super.onTick(seconds * weatherOf(this.getScene()!).pace);
   }
 
   protected override onTimeSet(): void {

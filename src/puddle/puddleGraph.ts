@@ -26,6 +26,7 @@ export class PuddleGraph {
   public readonly murk = Murk.create();
   public readonly ground = Ground.create();
   public readonly reflectance = uniform("reflectance", 0);
+  public readonly soaked = uniform("soaked", 0);
 
   public readonly shoreBlock = new PuddleShoreBlock("shore");
   public readonly rippleBlock = new PuddleRippleBlock("ripple");
@@ -58,6 +59,7 @@ export class PuddleGraph {
         reflection: wire(this.reflectionBlock, { away, image, ripple, ...lighting.skyInputs(), ...mirror.inputs() }),
         glint: wire(new WaterGlintBlock("glint"), { offset, away, state, ripple, ...lighting.glintInputs() }),
         reflectance,
+        soaked: this.soaked,
         transmittance,
         fogColor: systemValue("FogColor"),
         murk: uniform("light", murk),

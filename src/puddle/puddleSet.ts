@@ -1,4 +1,4 @@
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../core/cleanup.js";
 import { joinFrameLoop } from "../core/frameLoop.js";
@@ -27,7 +27,7 @@ export class PuddleSet {
   public constructor(private readonly scene: Scene) {}
 
   /** Makes a puddle, which lasts until `cleanup` runs. */
-  public add(settings: IPuddleSettings, owner: IPuddleOwner, host: AbstractMesh | null, cleanup: Cleanup): Puddle {
+  public add(settings: IPuddleSettings, owner: IPuddleOwner, host: TransformNode | null, cleanup: Cleanup): Puddle {
     const { puddles } = this;
     cleanup.add(() => puddles.length === 0 && this.cleanup.run());
     const puddle = new Puddle(settings, owner, (this.shared ??= this.share(owner.fail)), this.scene, host, cleanup);
@@ -51,7 +51,6 @@ export class PuddleSet {
 
   private update(): void {
     const { puddles } = this;
-    for (const puddle of puddles) puddle.place();
     mirrorsOf(this.scene).update();
     for (const puddle of puddles) {
       if (puddle.shown) shareOverlaps(puddle, puddles);

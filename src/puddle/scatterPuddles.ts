@@ -1,5 +1,5 @@
 import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { checkOptionNames, integerOption, numberOption, parseOption } from "../core/optionRules.js";
 import { seededRandom } from "../core/random.js";
@@ -32,7 +32,7 @@ interface ISpot {
 }
 
 /** The upward faces of a mesh, and a way to pick a point of them evenly by area. */
-function collectGround(mesh: AbstractMesh, random: () => number): { surface: Surface; pick(): Vector3 } {
+function collectGround(mesh: TransformNode, random: () => number): { surface: Surface; pick(): Vector3 } {
   const positions: number[] = [];
   const areas: number[] = [];
   let total = 0;
@@ -63,14 +63,22 @@ function isLevel(surface: Surface, { position: { x, y, z }, length }: ISpot): bo
   return true;
 }
 
+/** How far a spot lies under the ground around it, most of all under the lowest, where its water would spill. */
+function hollowness(surface: Surface, { position: { x, y, z }, length }: ISpot): number {
+  const rim = Array.from({ length: 8 }, (_, step) =>
+    surface.heightAt(x + Math.cos((step * Math.PI) / 4) * length, z + Math.sin((step * Math.PI) / 4) * length, y),
+  ).map((height) => (Number.isNaN(height) ? 0 : height - y));
+  return (Math.min(...rim) + rim.reduce((sum, height) => sum + height) / rim.length) / 2;
+}
+
 /**
- * Adds `count` varied puddles (0 to 1,000) to the level, low-lying parts of a mesh, clear of each other and of its
+ * Adds `count` varied puddles (0 to 1,000) to the level hollows of a mesh, or of the meshes under a node, clear of each other and of its
  * edges, and returns them. Where there is no room for all, it warns and returns fewer.
  * @example
  * const puddles = scatterPuddles(ground, 12, { seed: 7, followRain: true });
  */
-export function scatterPuddles(mesh: AbstractMesh, count: number, options?: IScatterPuddlesOptions): PuddleDecal[] {
-  const units = unitsPerMeter(sceneOfTarget(OWNER, mesh, { AbstractMesh }));
+export function scatterPuddles(mesh: TransformNode, count: number, options?: IScatterPuddlesOptions): PuddleDecal[] {
+  const units = unitsPerMeter(sceneOfTarget(OWNER, mesh, { TransformNode }));
   const shared = Object.keys(puddleRules()).filter((name) => !["position", "size", "angle"].includes(name));
   checkOptionNames(OWNER, options, [...shared, "minSize", "maxSize", "enabled", "time", "timeScale"]);
   const { seed, minSize, maxSize, ...common } = options ?? {};
@@ -92,13 +100,15 @@ export function scatterPuddles(mesh: AbstractMesh, count: number, options?: ISca
   while (spots.length < count && surface.positions.length > 0) {
     const wanted = least + (most - least) * random() ** 1.5;
     let lowest: ISpot | null = null;
+    let deepest = -Infinity;
     for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
       // Where a large puddle finds no room, a smaller one may.
       const metres = Math.max(least, wanted * Math.min(1, 2 - (3 * tries) / MAX_TRIES));
       const spot = { position: pick(), length: metres * units };
       if (!isClear(spot) || !isLevel(surface, spot)) continue;
       found++;
-      if (!lowest || spot.position.y < lowest.position.y - 1e-3 * units) lowest = spot;
+      const depth = hollowness(surface, spot);
+      if (depth > deepest + 1e-3 * units) [lowest, deepest] = [spot, depth];
     }
     if (!lowest) break;
     spots.push(lowest);

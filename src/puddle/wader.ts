@@ -2,20 +2,22 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { CloudburstBehavior, type OptionsOf } from "../core/behavior.js";
+import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { frameSeconds } from "../core/frameLoop.js";
 import { showSliders } from "../core/inspector.js";
 import { numberOption } from "../core/optionRules.js";
 import { unitsPerMeter } from "../core/units.js";
+import { EffectBehavior } from "../engine/effectBehavior.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { noisesOf } from "../weather/noises.js";
 import type { Puddle } from "./puddle.js";
 import type { PuddleDecal } from "./puddleDecal.js";
 import { puddleSetOf } from "./puddleSet.js";
+import { Wake } from "./wake.js";
 
 /** The options of a `Wader`. Each is described at the property of the same name. */
-export type IWaderOptions = OptionsOf<Wader, "radius" | "strength" | "enabled">;
+export type IWaderOptions = OptionsOf<Wader, "radius" | "strength" | "spray" | "enabled">;
 
 /** What `Wader.onSplashObservable` reports. */
 export interface ISplashEvent {
@@ -64,11 +66,13 @@ const DEEPEST = 0.5;
  * @example
  * foot.addBehavior(new Wader({ radius: 0.1 }));
  */
-export class Wader extends CloudburstBehavior<TransformNode> {
+export class Wader extends EffectBehavior<TransformNode> {
   /** How far below the node's origin it touches water, in metres from 0 to 100. Default 0.15. */
   declare public radius: number;
   /** Multiplies the strength that its speed gives its waves, from 0 to 10. Default 1. */
   declare public strength: number;
+  /** Multiplies the spray and the track that it leaves on wet ground above 3 m/s, from 0 (none) to 10. Default 1. */
+  declare public spray: number;
 
   /** Fires when the wader enters a `PuddleDecal`, and for every 0.75 m that it then moves through it. */
   public readonly onSplashObservable = new Observable<ISplashEvent>();
@@ -78,6 +82,7 @@ export class Wader extends CloudburstBehavior<TransformNode> {
   private readonly from = new Vector3();
   private readonly to = new Vector3();
   private readonly point = new Vector3();
+  private wake: Wake | null = null;
   private tracking = false;
   private touching = NOTHING;
   /** What `probe` last found at `point`. */
@@ -93,14 +98,19 @@ export class Wader extends CloudburstBehavior<TransformNode> {
     super(
       "Wader",
       { TransformNode },
-      { radius: numberOption(0.15, 0, 100), strength: numberOption(1, 0, 10) },
+      { radius: numberOption(0.15, 0, 100), strength: numberOption(1, 0, 10), spray: numberOption(1, 0, 10) },
       options,
     );
   }
 
-  protected override onAttach(node: TransformNode, _scene: Scene, cleanup: Cleanup): void {
+  protected override onAttach(node: TransformNode, scene: Scene, cleanup: Cleanup): void {
     this.tracking = false;
+    this.wake = new Wake(scene, cleanup, (message) => this.setFailure(message));
     cleanup.add(showSliders<Wader>(node, this, { radius: [0, 1], strength: [0, 3] }));
+  }
+
+  protected override isReady(): boolean {
+    return this.wake!.isReady();
   }
 
   protected override onOptionChanged(name: string): void {
@@ -131,6 +141,8 @@ export class Wader extends CloudburstBehavior<TransformNode> {
     }
     this.untilSample -= length;
     this.visit(last, 1, false);
+    if (this.touching !== NOTHING && this.getScene())
+      this.wake!.add(this.point, to.subtract(from), this.spray * (this.wetness + this.depth));
   }
 
   /** Moves on between two shares of this frame's path. */

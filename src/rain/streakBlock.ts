@@ -55,8 +55,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     EXTRA_DIAMETER_MM: 1,
     WIDENING_PER_M: 0.22,
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
-    WIDENING_FROM_AFAR: 0.22,
+    WIDENING_FROM_AFAR: 0.14,
     STRETCH_FROM_AFAR: 1.6,
+    SPREAD_SLACK: 1.3,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
     ORTHOGRAPHIC_RANGE: 0.9,
     /** A streak that is seen end on is still this many half widths long. */
@@ -75,6 +76,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
   float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
+  // A camera's own speed spreads the same light along a longer streak.
+  float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
   float afar = clamp(tier.zoom * 0.5, 0.0, 1.0);
   path *= 1.0 + STRETCH_FROM_AFAR * afar;
   vec3 onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3(1e-6, 2e-6, 3e-6);
@@ -88,7 +91,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  float alpha = strength * look.opacity * areaKept * step(LANDED_M * zoom.speed, clearance);
+  float alpha = strength * look.opacity * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -104,6 +107,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
+  let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
   let afar = saturate(tier.zoom * 0.5);
   path *= 1.0 + STRETCH_FROM_AFAR * afar;
   var onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3f(1e-6, 2e-6, 3e-6);
@@ -117,7 +121,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  let alpha = strength * look.opacity * areaKept * step(LANDED_M * zoom.speed, clearance);
+  let alpha = strength * look.opacity * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

@@ -1,25 +1,16 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { thinInstanceMatricesOf } from "../engine/meshes/meshState.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
-import { entryOf, TriangleTree } from "./triangleTree.js";
+import { triangleTreeOf } from "./meshTrees.js";
+import { entryOf } from "./triangleTree.js";
 
 /** A mesh with more thin instances than this counts as its bounding box. */
 const MAX_COPIES = 2000;
 
-const trees = /* @__PURE__ */ new WeakMap<VertexBuffer, TriangleTree>();
 const toMesh = /* @__PURE__ */ new Matrix();
 const scratch = /* @__PURE__ */ new Vector3();
-
-function treeOf(mesh: Mesh): TriangleTree | undefined {
-  const buffer = mesh.getVertexBuffer(VertexBuffer.PositionKind);
-  const positions = buffer && !trees.has(buffer) ? mesh.getVerticesData(VertexBuffer.PositionKind) : null;
-  if (positions) trees.set(buffer!, new TriangleTree(positions, mesh.isUnIndexed ? null : mesh.getIndices()));
-  return trees.get(buffer!);
-}
 
 function castAtMesh(mesh: AbstractMesh, origin: Vector3, direction: Vector3, entry: number, limit: number): number {
   const source = sourceOf(mesh);
@@ -31,13 +22,14 @@ function castAtMesh(mesh: AbstractMesh, origin: Vector3, direction: Vector3, ent
     toMesh.invert();
     const from = Vector3.TransformCoordinatesToRef(origin, toMesh, scratch).asArray();
     limit =
-      treeOf(source)?.cast(from, Vector3.TransformNormalToRef(direction, toMesh, scratch).asArray(), limit) ?? limit;
+      triangleTreeOf(source)?.cast(from, Vector3.TransformNormalToRef(direction, toMesh, scratch).asArray(), limit) ??
+      limit;
   }
   return limit;
 }
 
 /**
- * The distance along a unit direction to the first mesh that `counts`, or infinity. It is for estimates: it takes a
+ * The first mesh that `counts` along a unit direction, and how far it is, which is infinity if there is none. It is for estimates: it takes a
  * skinned mesh's box, and any other mesh's shape as it was at first.
  */
 export function castRay(
@@ -45,7 +37,7 @@ export function castRay(
   origin: Vector3,
   direction: Vector3,
   counts: (mesh: AbstractMesh) => boolean,
-): number {
+): { distance: number; mesh: AbstractMesh | null } {
   const from = origin.asArray();
   const along = direction.asArray();
   const box = new Array<number>(6);
@@ -58,9 +50,11 @@ export function castRay(
     const entry = entryOf(box, 0, from, along);
     if (entry < Infinity) met.push([entry, mesh]);
   }
-  let nearest = Infinity;
+  const hit = { distance: Infinity, mesh: null as AbstractMesh | null };
   for (const [entry, mesh] of met.sort((first, second) => first[0] - second[0])) {
-    if (entry < nearest && counts(mesh)) nearest = castAtMesh(mesh, origin, direction, entry, nearest);
+    const distance =
+      entry < hit.distance && counts(mesh) ? castAtMesh(mesh, origin, direction, entry, hit.distance) : Infinity;
+    if (distance < hit.distance) Object.assign(hit, { distance, mesh });
   }
-  return nearest;
+  return hit;
 }

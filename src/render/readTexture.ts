@@ -30,7 +30,7 @@ export async function readTextureAsync(
     );
     const size = texture.getSize();
     copier.copy(texture, target, undefined, Math.max(0, Math.log2(Math.min(size.width / width, size.height / height))));
-    return await readBackAsync(target);
+    return await readBackAsync(target, Uint8Array);
   } finally {
     cleanup.run();
   }

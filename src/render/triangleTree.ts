@@ -11,7 +11,7 @@ export class TriangleTree {
   private readonly boxes: Float32Array;
 
   public constructor(
-    private readonly positions: ArrayLike<number>,
+    public readonly positions: ArrayLike<number>,
     private readonly indices: ArrayLike<number> | null,
   ) {
     this.triangles = Math.floor((indices?.length ?? positions.length / 3) / 3);
@@ -43,6 +43,23 @@ export class TriangleTree {
     return limit;
   }
 
+  /** Calls `visit` with the three vertices of each triangle in a leaf whose box, from `at` on, passes the `test`. */
+  public visit(
+    test: (boxes: Float32Array, at: number) => boolean,
+    visit: (a: number, b: number, c: number) => void,
+    node = 1,
+  ): void {
+    if (!test(this.boxes, 6 * node)) return;
+    if (node < this.leaves) {
+      for (const child of [2 * node, 2 * node + 1]) this.visit(test, visit, child);
+      return;
+    }
+    const first = 3 * (node - this.leaves) * LEAF_TRIANGLES;
+    for (let corner = first; corner < Math.min(first + 3 * LEAF_TRIANGLES, 3 * this.triangles); corner += 3)
+      visit(this.vertexAt(corner), this.vertexAt(corner + 1), this.vertexAt(corner + 2));
+  }
+
+  /** Where its numbers start in `positions`. */
   private vertexAt(corner: number): number {
     return 3 * (this.indices ? this.indices[corner] : corner);
   }

@@ -11,16 +11,20 @@ import { frameMaterialsOf } from "../render/plugins/sceneMaterials.js";
 import { shiningLights } from "../render/sceneLights.js";
 import { environmentLightToRef } from "../render/sky/environment.js";
 import { skyOf } from "../render/sky/sky.js";
+import { isFilmic } from "../render/toneCurve.js";
 
-/** Below about this much light it is night, and there is little left to dim. */
-const NIGHT_LEVEL = 0.2;
-const DEEPEST_DIMMING = 0.76;
+/**
+ * The most that is taken of daylight, and the level below which it is night and there is little left to dim. A filmic tone
+ * curve would crush a dim level to black.
+ */
+const DIMMING = { plain: [0.76, 0.2], filmic: [0.92, 0.95] };
 /** Hemispheric lights that give this share of the daylight can do without the sun. */
 const ENOUGH_SKY_LIGHT = 0.25;
 
 /** The share of daylight at `level` that is left when it is dimmed by `amount`, from 0 to 1. */
-export function keptOf(level: number, amount: number): number {
-  return 1 - (DEEPEST_DIMMING * amount * level) / (level + NIGHT_LEVEL);
+export function keptOf(scene: Scene, level: number, amount: number): number {
+  const [deepest, night] = DIMMING[isFilmic(scene) ? "filmic" : "plain"];
+  return 1 - amount * Math.min(DIMMING.plain[0], (deepest * level) / (level + night));
 }
 
 /** Measures a scene's daylight, which is its directional and hemispheric lights and its environment, and dims it. */
@@ -72,7 +76,7 @@ export class Daylight {
     const { scene, hemispheric } = this;
     const level = this.total.toLuminance();
     const direct = this.direct.toLuminance();
-    const kept = keptOf(level, amount);
+    const kept = keptOf(scene, level, amount);
     const sunny = Math.min(1, direct / (level || 1));
     // A sun that is the only light has to stay, and only physical materials take the environment's.
     const needsSun = (material: Material): boolean => isLit(material) && !isPhysical(material);

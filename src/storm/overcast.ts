@@ -38,7 +38,7 @@ export class Overcast implements ISkyColors {
     const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
     this.dusk = (level + 0.06) / (level + 0.4);
-    const light = keptOf(level, gloom) * level * this.dusk;
+    const light = keptOf(this.scene, level, gloom) * level * this.dusk;
     const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
     // Bright cloud levels off short of white.
     const brightness = (radiance / (1 + 0.4 * radiance * exposure)) ** (1 / 2.2) / HORIZON_SHADE[1];

@@ -5,6 +5,7 @@ import type { Cleanup } from "../core/cleanup.js";
 import type { Quality } from "../core/quality.js";
 import { randomAt } from "../core/random.js";
 import { Drift } from "../core/runningTotal.js";
+import { weatherOf } from "../weather/weather.js";
 import { CloudDeck } from "./cloudDeck.js";
 import { Daylight } from "./daylight.js";
 import { Overcast } from "./overcast.js";
@@ -19,6 +20,8 @@ export interface ISkySettings {
   readonly seed: number;
   readonly layerMask: number;
   readonly time: number;
+  readonly timeScale: number;
+  readonly enabled: boolean;
 }
 
 /** Cloud heights a second, for each m/s of wind on the ground. Faster than life, to be seen to move. */
@@ -46,6 +49,9 @@ export class StormSky {
     this.deck = new CloudDeck(scene, settings.quality, this.overcast, this.daylight, cleanup, onError);
     this.environment = new SkyEnvironment(scene, settings.quality, this.deck, cleanup);
     cleanup.add(() => this.rest());
+    const weather = weatherOf(scene);
+    weather.storm = settings;
+    cleanup.add(() => weather.storm === settings && (weather.storm = null));
   }
 
   public isReady(): boolean {

@@ -1,4 +1,5 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { removeFrom } from "../core/lists.js";
 import { perScene } from "../core/perScene.js";
 
@@ -12,6 +13,10 @@ export interface IGroundWaterSource {
   splash(point: Vector3, strength: number): void;
   /** Its world height, which tells a lifted foot from a planted one. Without it, whatever is over it touches it. */
   heightAt?(point: Vector3): number | null;
+  /** Pushes its water aside between two world points, as a wheel does. */
+  track?(from: Vector3, to: Vector3): void;
+  /** How wet it makes a mesh where rain reaches that, from 0 to 1. */
+  wetnessOf?(mesh: AbstractMesh): number;
 }
 
 /** All such water in one scene. */
@@ -45,6 +50,14 @@ export class GroundWater {
     let height = -Infinity;
     for (const source of this.sources) height = Math.max(height, source.heightAt?.(point) ?? -Infinity);
     return height > -Infinity ? height : null;
+  }
+
+  public wetnessOf(mesh: AbstractMesh): number {
+    return Math.max(0, ...this.sources.map((source) => source.wetnessOf?.(mesh) ?? 0));
+  }
+
+  public track(from: Vector3, to: Vector3): void {
+    for (const source of this.sources) source.track?.(from, to);
   }
 
   public splash(point: Vector3, strength: number): void {

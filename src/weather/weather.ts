@@ -33,6 +33,9 @@ export class Weather {
   /** Written in a frame's advance step, to be read from its update step on. */
   public readonly flash: IFlash = { color: new Color3(0, 0, 0), direction: new Vector3(0, 1, 0) };
 
+  /** The storm that sets the pace of all water. */
+  public storm: { readonly enabled: boolean; readonly timeScale: number } | null = null;
+
   private readonly rains: IRainSource[] = [];
   private readonly calm = new Vector3(0, 0, 0);
 
@@ -52,6 +55,11 @@ export class Weather {
   /** m/s. */
   public get wind(): Vector3 {
     return this.rain?.wind ?? this.calm;
+  }
+
+  /** How fast a storm lets time run. */
+  public get pace(): number {
+    return this.storm?.enabled ? this.storm.timeScale : 1;
   }
 
   /** Counts `rain` in, until the returned function is called. */

@@ -4,6 +4,9 @@ import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { shelterChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 import { Rings, ringsChunk } from "../weather/water/rings.js";
 import { trickleChunk } from "./trickleChunk.js";
+import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
+import { POOL_RULES, poolChunk, WetGround } from "./water/poolChunk.js";
+import { poolWavesChunk } from "./water/poolWaves.js";
 
 /** What is the same for all meshes of one view. */
 export const WetState = /* @__PURE__ */ definePacked("WetState", "Matrix", {
@@ -16,7 +19,7 @@ export const WetState = /* @__PURE__ */ definePacked("WetState", "Matrix", {
   wetness: "2.x",
   /** Negative: take it from the roughness. */
   porosity: "2.y",
-  /** The share of level ground that is under water. */
+  /** The share of flat ground that is under water when it is soaked. */
   pooling: "2.z",
   dryVolumes: "2.w",
   /** Linear, and the share of it that is cloud which the environment does not show. */
@@ -37,6 +40,7 @@ export const WetDraw = /* @__PURE__ */ definePacked("WetDraw", "Matrix", {
   farAbove: "2.z",
   /** Lightning in the sky. Linear. */
   flash: "3.xyz",
+  waves: "3.w",
 });
 
 export const WET_UNIFORMS = {
@@ -47,16 +51,17 @@ export const WET_UNIFORMS = {
   cbWetDryY: "Matrix",
   cbWetDryZ: "Matrix",
   cbWetDraw: WetDraw,
+  cbWetGround: WetGround,
 } as const;
 
-/** `DETAIL` is the grain, the rings and the trickles. */
-export const WET_FEATURES = ["DETAIL", "DRY_VOLUMES"] as const;
+/** `DETAIL` is the grain, the rings, the waves and the trickles. */
+export const WET_FEATURES = ["DETAIL", "DRY_VOLUMES", "MIRROR"] as const;
 
 /**
  * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, and how much water stands on it.
  * `WetInputs` sets its uniforms.
  *
- * Two samples of one noise serve both kinds of surface. On level ground they are its lie and its grain. On a wall they
+ * Two samples of one noise serve both kinds of surface. On level ground they are its mottle and its grain. On a wall they
  * are upright stains, which also bend the trickles, and a sheet of water that runs down.
  */
 export const WET_SURFACE = {
@@ -69,21 +74,25 @@ export const WET_SURFACE = {
     color: "Color3",
     roughness: "Float",
     metallic: "Float",
+    cavity: "Float",
   },
+  optional: ["cavity"],
   outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float" },
   uniforms: WET_UNIFORMS,
   needs: [
     shelterChunk,
     ringsChunk,
     trickleChunk,
-    { name: "wetTextures", samplers: { cbWetShelter: "data", cbWetNoise: "2d" }, glsl: "", wgsl: "" },
+    poolChunk,
+    poolWavesChunk,
+    { name: "wetShelter", samplers: { cbWetShelter: "data" }, glsl: "", wgsl: "" },
+    { name: "wetNoise", samplers: { cbWetNoise: "2d" }, feature: "DETAIL", glsl: "", wgsl: "" },
   ],
   constants: {
-    /** Heights of the normal: below which a surface is a wall, trickles have begun, and water begins to stand and does. */
+    /** Heights of the normal: below which a surface is a wall, trickles have begun, and the grain has. */
     WALL_UP: 0.94,
     TRICKLE_UP: 0.8,
     GRAIN_UP: 0.98,
-    POOL_UP: [0.985, 0.998],
     /** An underside stays dry. */
     UNDERSIDE_UP: [-0.8, -0.2],
     GROUND_TILE_M: 32,
@@ -93,13 +102,18 @@ export const WET_SURFACE = {
     SHEET_SPEED_MPS: 0.25,
     BROAD_MIP_BIAS: -1.5,
     FINE_MIP_BIAS: -0.75,
-    GRAIN_SHARE: 0.06,
-    MIN_SHORE: 0.06,
+    /** In a pool's depth: how far the noise moves its shore, the least width of that, and how much sooner joints fill. */
+    SHORE_GRAIN: [0.12, 0.16],
+    MIN_SHORE: 0.14,
+    JOINT_DEPTH: 0.9,
+    /** On soaked ground, water stands in joints deeper than this. */
+    JOINT_CAVITY: [0.45, 0.8],
+    /** A normal map's bevels lead into joints. */
+    BEVEL_CAVITY: 3,
     WALL_PROBE_CELLS: 0.75,
     /** How ragged the edge of a dry patch is, by the broad and the fine noise. */
     RAGGED_M: [0.1, 0.08],
-    /** High ground gets wet this much later. */
-    SOAK_LAG: 0.6,
+    ...POOL_RULES,
     FLOW_WETNESS: 0.6,
     TRICKLE_BEND_LANES: [0.4, 0.2],
     TRICKLE_SLOPE: 0.8,
@@ -115,11 +129,9 @@ export const WET_SURFACE = {
     /** The share of diffuse light that a film of water sends back into the surface (Lekner and Dorf 1988). */
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
-    POOL_DARKENING: 0.12,
+    POOL_DARKENING: 0.35,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
-    /** A rough surface counts as grass where green leads the other channels by these shares. */
-    GRASS_GREEN: [0.1, 0.3],
     SOFT_ROUGHNESS: [0.3, 0.5],
     /** The share of its roughness that a soft surface keeps. */
     DAMP_ROUGHNESS: 0.78,
@@ -133,30 +145,34 @@ export const WET_SURFACE = {
   if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0);
   vec3 offset = worldPosition.xyz - state.eye;
   vec3 metres = offset * state.metresPerUnit;
-  vec3 point = metres + state.eyeInMetres;
+  CbWetGround map = cbWetGround;
+  vec2 rest = vec2(dot(map.restX, vec4(metres, 1.0)), dot(map.restZ, vec4(metres, 1.0)));
   vec3 stepX = dFdx(metres);
   vec3 stepY = dFdy(metres);
   vec3 outward = normalize(worldNormal.xyz);
   if (!gl_FrontFacing && dot(outward, offset) > 0.0) outward = -outward;
   CbWetDraw axes = cbWetDraw;
-  vec4 sideways = abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)) ? axes.alongZ : axes.alongX;
-  vec2 wall = vec2(dot(sideways, vec4(metres, 1.0)), point.y);
   bool steep = outward.y < WALL_UP;
-  vec4 broad = texture(cbWetNoise, steep ? wall / STAIN_TILE_M : point.xz / GROUND_TILE_M, BROAD_MIP_BIAS) - 0.5;
 #ifdef CB_NO_DETAIL
+  vec4 broad = vec4(0.0);
   vec4 fine = vec4(0.0);
 #else
+  vec4 sideways = abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)) ? axes.alongZ : axes.alongX;
+  vec2 wall = vec2(dot(sideways, vec4(metres, 1.0)), metres.y + state.eyeInMetres.y);
+  vec4 broad = texture(cbWetNoise, steep ? wall / STAIN_TILE_M : rest / GROUND_TILE_M, BROAD_MIP_BIAS) - 0.5;
   vec2 sheet = (wall + vec2(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
-  vec4 fine = texture(cbWetNoise, steep ? sheet : point.xz * GRAIN_TILES_PER_M, FINE_MIP_BIAS) - 0.5;
+  vec4 fine = texture(cbWetNoise, steep ? sheet : rest * GRAIN_TILES_PER_M, FINE_MIP_BIAS) - 0.5;
 #endif
-  float height = 0.5 + mix(broad.x, fine.w, GRAIN_SHARE);
-  float shore = max(2.0 * fwidth(height), MIN_SHORE);
+  vec2 ragged = steep ? vec2(0.0) : broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y;
+  CbGround ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
+  float shore = max(2.0 * fwidth(ground.depth), MIN_SHORE);
 
-  vec3 probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit;
-  if (!steep) probe += vec3(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, 0.0).xzy / state.metresPerUnit;
-  float open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
+  vec3 probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3(ragged, 0.0).xzy / state.metresPerUnit;
+  float open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, steep ? 0.0 : ground.memory);
+  open *= smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
   if (state.dryVolumes > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
-  float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - height * SOAK_LAG) * open;
+  float rise = steep ? 0.5 + broad.x : ground.rise;
+  float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
   float green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, 1.0 - max(color.r, color.b) / max(color.g, 0.001));
   float soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   float water = 0.0;
@@ -174,16 +190,24 @@ export const WET_SURFACE = {
     slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
   } else {
-    float level = state.pooling * open * open * (1.0 - soft) * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
-    water = clamp((level * (1.0 + shore) - height) / shore, 0.0, 1.0);
-    relief = clamp((height - level) * 2.0 + 0.25 + fine.w * 0.3, 0.0, 1.0);
+    float joint = clamp(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))), 0.0, 1.0);
+    float depth = ground.depth + dot(vec2(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint * step(1e-6, state.pooling);
+    float holds = open * open * (1.0 - soft) * (1.0 - ground.track);
+    float inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
+    water = max(clamp((depth - 1.0 + holds) / shore, 0.0, 1.0), inJoint * holds);
+    wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
+    relief = clamp(0.3 + 0.5 * clamp(-depth, 0.0, 1.0) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
+    // Standing water is level, whatever lies under it.
+    slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
-    slope = vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     if (water > 0.0) {
-      CbRipple rings = cbRainRings(point.xz, stepX.xz, stepY.xz, cbWetRings);
-      slope -= vec3(rings.slope.x, 0.0, rings.slope.y) * water * RING_SLOPE;
+      CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
+      vec2 tilt = rings.slope * RING_SLOPE;
+      if (axes.waves > 0.0) tilt += cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
+      slope -= vec3(tilt.x, 0.0, tilt.y) * water;
       ripple = rings.roughness;
     }
 #endif
@@ -205,30 +229,34 @@ export const WET_SURFACE = {
   if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0); }
   let offset = worldPosition.xyz - state.eye;
   let metres = offset * state.metresPerUnit;
-  let point = metres + state.eyeInMetres;
+  let map = cbWetGround;
+  let rest = vec2f(dot(map.restX, vec4f(metres, 1.0)), dot(map.restZ, vec4f(metres, 1.0)));
   let stepX = dpdx(metres);
   let stepY = dpdy(metres);
   var outward = normalize(worldNormal.xyz);
   if (!fragmentInputs.frontFacing && dot(outward, offset) > 0.0) { outward = -outward; }
   let axes = cbWetDraw;
-  let sideways = select(axes.alongX, axes.alongZ, abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)));
-  let wall = vec2f(dot(sideways, vec4f(metres, 1.0)), point.y);
   let steep = outward.y < WALL_UP;
-  let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz / GROUND_TILE_M, wall / STAIN_TILE_M, steep), BROAD_MIP_BIAS) - 0.5;
 #ifdef CB_NO_DETAIL
+  let broad = vec4f(0.0);
   let fine = vec4f(0.0);
 #else
+  let sideways = select(axes.alongX, axes.alongZ, abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)));
+  let wall = vec2f(dot(sideways, vec4f(metres, 1.0)), metres.y + state.eyeInMetres.y);
+  let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(rest / GROUND_TILE_M, wall / STAIN_TILE_M, steep), BROAD_MIP_BIAS) - 0.5;
   let sheet = (wall + vec2f(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
-  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(point.xz * GRAIN_TILES_PER_M, sheet, steep), FINE_MIP_BIAS) - 0.5;
+  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(rest * GRAIN_TILES_PER_M, sheet, steep), FINE_MIP_BIAS) - 0.5;
 #endif
-  let height = 0.5 + mix(broad.x, fine.w, GRAIN_SHARE);
-  let shore = max(2.0 * fwidth(height), MIN_SHORE);
+  let ragged = select(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, vec2f(0.0), steep);
+  let ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
+  let shore = max(2.0 * fwidth(ground.depth), MIN_SHORE);
 
-  var probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit;
-  if (!steep) { probe += vec3f(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, 0.0).xzy / state.metresPerUnit; }
-  var open = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter) * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
+  let probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3f(ragged, 0.0).xzy / state.metresPerUnit;
+  var open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, select(ground.memory, 0.0, steep));
+  open *= smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
   if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
-  let wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - height * SOAK_LAG) * open;
+  let rise = select(ground.rise, 0.5 + broad.x, steep);
+  var wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
   let green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, 1.0 - max(color.r, color.b) / max(color.g, 0.001));
   let soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   var water = 0.0;
@@ -245,16 +273,23 @@ export const WET_SURFACE = {
     slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
   } else {
-    let level = state.pooling * open * open * (1.0 - soft) * smoothstep(POOL_UP.x, POOL_UP.y, outward.y);
-    water = saturate((level * (1.0 + shore) - height) / shore);
-    relief = saturate((height - level) * 2.0 + 0.25 + fine.w * 0.3);
+    let joint = saturate(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))));
+    let depth = ground.depth + dot(vec2f(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint * step(1e-6, state.pooling);
+    let holds = open * open * (1.0 - soft) * (1.0 - ground.track);
+    let inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
+    water = max(saturate((depth - 1.0 + holds) / shore), inJoint * holds);
+    wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
+    relief = clamp(0.3 + 0.5 * saturate(-depth) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
+    slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
-    slope = vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     if (water > 0.0) {
-      let rings = cbRainRings(point.xz, stepX.xz, stepY.xz, cbWetRings);
-      slope -= vec3f(rings.slope.x, 0.0, rings.slope.y) * water * RING_SLOPE;
+      let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
+      var tilt = rings.slope * RING_SLOPE;
+      if (axes.waves > 0.0) { tilt += cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
+      slope -= vec3f(tilt.x, 0.0, tilt.y) * water;
       ripple = rings.roughness;
     }
 #endif
@@ -279,7 +314,7 @@ export const WET_SURFACE = {
  */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
-  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE)],
+  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), groundMirrorChunk],
   constants: {
     WATER_REFLECTANCE: 0.02,
     /** Grazing light is mirrored in full below a roughness of 0.075, and not at all above 0.575. */

@@ -1,12 +1,15 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { Cleanup } from "../core/cleanup.js";
 import { wrap } from "../core/math.js";
 import type { Quality } from "../core/quality.js";
-import type { ISurfaceMaterial } from "../engine/materials/materialKinds.js";
-import { originalOf } from "../engine/meshes/proxies.js";
+import { isMirrorPass } from "../engine/sidePasses.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
 import { ShaderVariant, type ShaderDefines } from "../render/shader/shaderVariant.js";
 import { skyOf } from "../render/sky/sky.js";
@@ -14,7 +17,13 @@ import type { View } from "../render/view.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { RING_PERIOD, Rings, ringsToRef } from "../weather/water/rings.js";
 import { weatherOf } from "../weather/weather.js";
+import { groundTolerance } from "./ground/groundMap.js";
+import { holdsWater, isSoft, motionOf } from "./ground/groundMeshes.js";
+import { Grounds } from "./ground/grounds.js";
 import { FLOW_PERIOD } from "./trickleChunk.js";
+import { WetMirror } from "./water/groundMirrorChunk.js";
+import { WetGround } from "./water/poolChunk.js";
+import { PoolWaves } from "./water/poolWaves.js";
 import { WET_FEATURES, WetDraw, WetState } from "./wetChunk.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
@@ -26,21 +35,25 @@ export interface IWetSettings {
   readonly pooling: number;
   readonly time: number;
   readonly quality: Quality;
-}
-
-/** Figures have bones, cloth has sheen, and leaves are cut out of cards that are seen from both sides. */
-function isSoft(mesh: AbstractMesh, material: ISurfaceMaterial): boolean {
-  const isLeaves = !material.backFaceCulling && material.needAlphaTestingForMesh(mesh);
-  return Boolean(originalOf(mesh).skeleton || material.sheen?.isEnabled || material.fuzzWeight || isLeaves);
+  readonly reflection: "scene" | "environment";
 }
 
 /** Sets the uniforms of `wetChunk` for the meshes of one `WetSurfaces`. */
 export class WetInputs {
   public readonly shelter: ShelterReader;
+  public readonly grounds: Grounds;
+  public readonly waves = new PoolWaves();
+  /** Whether spots keep what the rain has done to them. */
+  public remembers = false;
 
   private readonly variant: ShaderVariant<(typeof WET_FEATURES)[number]>;
   private readonly state = WetState.create();
   private readonly draw = WetDraw.create();
+  private readonly ground = WetGround.create();
+  private readonly mirror = WetMirror.create();
+  private readonly toMirror = Matrix.Zero();
+  private groundMap: BaseTexture | null = null;
+  private mirrorMap: BaseTexture | null = null;
   private readonly rings = Rings.create();
   private readonly sky = new Color3();
   private preparedView = NaN;
@@ -48,19 +61,29 @@ export class WetInputs {
   public constructor(
     private readonly scene: Scene,
     private readonly settings: IWetSettings,
+    cleanup: Cleanup,
   ) {
-    this.shelter = new ShelterReader(scene, settings.quality);
+    this.shelter = cleanup.own(new ShelterReader(scene, settings.quality));
+    const groundSettings = {
+      quality: settings.quality,
+      get pooling(): number {
+        return settings.pooling;
+      },
+      get mayMirror(): boolean {
+        return settings.reflection === "scene";
+      },
+      get wantsMirror(): boolean {
+        return this.mayMirror && settings.wetness > 0;
+      },
+    };
+    this.grounds = new Grounds(scene, groundSettings, this.shelter, cleanup);
     this.variant = new ShaderVariant(WET_FEATURES, { DETAIL: settings.quality !== "low" });
   }
 
   /** Those of the shader that its meshes need. */
   public get defines(): ShaderDefines {
     const hasVolumes = this.shelter.dryVolumeCount > 0 || Boolean(weatherOf(this.scene).rain?.dryVolumes?.length);
-    return this.variant.add({ DRY_VOLUMES: hasVolumes }).defines;
-  }
-
-  public dispose(): void {
-    this.shelter.dispose();
+    return this.variant.add({ DRY_VOLUMES: hasVolumes, MIRROR: this.settings.reflection === "scene" }).defines;
   }
 
   public bind(effect: Effect, mesh: AbstractMesh, material: Material, view: View): void {
@@ -75,6 +98,13 @@ export class WetInputs {
       effect.setMatrix("cbWetDryZ", shelter.dryZ);
     }
     bindTexture(effect, "cbWetShelter", shelter.map);
+    bindTexture(effect, "cbWetGroundMap", this.groundMap);
+    bindTexture(effect, "cbWetMirrorMap", this.mirrorMap);
+    effect.setMatrix("cbWetMirror", this.mirror.value);
+    effect.setMatrix("cbWetToMirror", this.toMirror);
+    if (this.draw.get("waves") > 0)
+      this.waves.matrices.forEach((waves, index) => effect.setMatrix(`cbWetWaves${index}`, waves));
+    effect.setMatrix("cbWetGround", this.groundFor(mesh, view));
 
     const { m } = mesh.getWorldMatrix();
     const length = Math.hypot(m[0], m[2]);
@@ -90,7 +120,56 @@ export class WetInputs {
     effect.setMatrix("cbWetDraw", this.draw.value);
   }
 
-  private prepare({ version, camera, origin, eye, unitsPerMeter }: View): void {
+  private groundFor(mesh: AbstractMesh, { origin, unitsPerMeter }: View): Matrix {
+    // One draw may hold many instances, and their source need not be where they are.
+    const first = (mesh as Mesh).instances?.[0];
+    const motion = first ? null : motionOf(mesh);
+    const { m } = motion?.toRest ?? Matrix.IdentityReadOnly;
+    const along = (axis: number): number[] => {
+      const atEye = origin.x * m[axis] + origin.y * m[4 + axis] + origin.z * m[8 + axis] + m[12 + axis];
+      return [m[axis], m[4 + axis], m[8 + axis], wrap(atEye / unitsPerMeter, RING_PERIOD)];
+    };
+    const mapped = this.groundMap !== null && !motion?.isMoving;
+    return this.ground.set({ mapped, holdsWater: holdsWater(first ?? mesh), restX: along(0), restZ: along(2) }).value;
+  }
+
+  private prepareGround(view: View): void {
+    const { eye, origin, camera } = view;
+    const ground = this.grounds.of(camera);
+    const state = ground?.memory?.current;
+    this.groundMap = state?.texture ?? null;
+    this.ground.set({ tolerance: 1 });
+    if (state) {
+      const { column, row, size, cell } = state.map.window;
+      const eyeUv = [(eye.x / cell - column) / size, (eye.z / cell - row) / size];
+      this.ground.set({
+        eyeUv,
+        uvPerMetre: 1 / (size * cell),
+        eyeHeight: eye.y - state.map.base,
+        remembers: this.remembers,
+        tolerance: groundTolerance(cell),
+      });
+    }
+    // The image is for the camera's own eye: not for a probe's, a user's mirror's, or that of the pass itself.
+    const isOwnView =
+      !isMirrorPass(this.scene) &&
+      (view.orthographic || origin.equalsWithEpsilon(camera.globalPosition, 0.01 * view.unitsPerMeter));
+    const lookup = isOwnView ? ground?.mirror.lookup : undefined;
+    lookup?.prepare(view, origin, true);
+    this.mirrorMap = lookup?.texture ?? null;
+    if (!lookup?.texture) return void this.mirror.set({ bendU: [0, 0, 0, 0], bendV: [0, 0, 0, 1] });
+    this.toMirror.copyFrom(lookup.toMirror);
+    this.mirror.set({
+      bendU: lookup.bendU.value,
+      bendV: lookup.bendV.value,
+      area: lookup.area,
+      eyeOverPlane: origin.y - lookup.height,
+    });
+  }
+
+  private prepare(view: View): void {
+    const { version, camera, origin, eye, unitsPerMeter } = view;
+    this.prepareGround(view);
     const { scene, shelter, sky } = this;
     const { wetness, porosity, pooling, time, quality } = this.settings;
     const weather = weatherOf(scene);
@@ -101,6 +180,7 @@ export class WetInputs {
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
       farAbove: shelter.focusOf(camera).farAbove,
+      waves: this.waves.prepare(eye, time),
       flash: weather.flash.color.scale(FLASH_IN_SKY),
     });
     this.state.set({
@@ -110,7 +190,7 @@ export class WetInputs {
       time: wrap(time, FLOW_PERIOD),
       wetness,
       porosity: porosity ?? -1,
-      pooling: pooling * wetness * wetness,
+      pooling,
       dryVolumes: shelter.dryVolumeCount,
       sky,
       cloudCover: scene.environmentTexture ? skyOf(scene).unmirroredCover : 0,

@@ -10,6 +10,7 @@ import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
 import type { Quality } from "../core/quality.js";
 import { viewpointOf } from "../engine/cameras.js";
+import { isNodeMaterial, isUnlit } from "../engine/materials/materialKinds.js";
 import { isRecompiled, recompile } from "../engine/materials/recompile.js";
 import { detailMasterOf } from "../engine/meshes/meshState.js";
 import { originalOf } from "../engine/meshes/proxies.js";
@@ -20,8 +21,10 @@ import { bindTexture } from "../render/shader/bindTexture.js";
 import type { ShaderDefines } from "../render/shader/shaderVariant.js";
 import { isSkyBox } from "../render/sky/skyBoxes.js";
 import { viewOf } from "../render/view.js";
+import { isOpenWater } from "../weather/shelter/openWater.js";
+import { hasSurface } from "../weather/shelter/shelterCasters.js";
 import { CubeFilterFix } from "./cubeFilterFix.js";
-import { WetState } from "./wetChunk.js";
+import { WET_SURFACE, WetState } from "./wetChunk.js";
 import type { WetInputs } from "./wetInputs.js";
 import { createWetNoise } from "./wetNoise.js";
 import { wetPlugin } from "./wetPlugin.js";
@@ -46,6 +49,7 @@ class WetMeshes implements IPluginSource {
   private readonly hosts = new WeakMap<Material, boolean>();
   private readonly dry = WetState.create().value;
 
+  private readonly warnedKinds = new Set<string>();
   private viewpoint = Vector3.Zero();
   private scannedFrame = -1;
   private readonly cubeFix: CubeFilterFix;
@@ -97,6 +101,7 @@ class WetMeshes implements IPluginSource {
         if (!material) continue;
         const isNew = scope && !this.hosts.has(material);
         if (isNew) this.hosts.set(material, wetPlugin.host(material, this));
+        if (isNew && !this.hosts.get(material)) this.warnOfMaterial(mesh, material, scope);
         if ((isNew || switched) && this.hosts.get(material)) stale.add(material);
       }
     }
@@ -123,12 +128,12 @@ class WetMeshes implements IPluginSource {
     bindTexture(effect, "cbWetNoise", this.noise);
     if (scope && view) return scope.inputs.bind(effect, mesh, material, view);
     // A wet shader may outlast its scope while the dry one compiles.
-    bindTexture(effect, "cbWetShelter", null);
+    for (const name of ["cbWetShelter", "cbWetGroundMap", "cbWetMirrorMap"]) bindTexture(effect, name, null);
     effect.setMatrix("cbWetState", this.dry);
   }
 
   /** The scope on the nearest ancestor wins, and the scene's comes last. */
-  private choose(drawn: AbstractMesh): IWetScope | null {
+  public choose(drawn: AbstractMesh): IWetScope | null {
     const { scopes } = this;
     const mesh = detailMasterOf(originalOf(drawn));
     for (let node: Node | null = mesh; scopes.length > 0; node = node.parent) {
@@ -140,6 +145,24 @@ class WetMeshes implements IPluginSource {
       if (!node) break;
     }
     return null;
+  }
+
+  /** One warning for each class of material that is lit, and so would be expected to get wet. */
+  private warnOfMaterial(mesh: AbstractMesh, material: Material, scope: IWetScope): void {
+    const isNode = isNodeMaterial(material);
+    if (
+      isNode &&
+      (material.attachedBlocks.length === 0 ||
+        material.attachedBlocks.some((block) => block.getClassName() === WET_SURFACE.className))
+    )
+      return;
+    const kind = material.getClassName();
+    if (isUnlit(material) || isOpenWater(mesh) || !hasSurface(mesh) || this.warnedKinds.has(kind)) return;
+    this.warnedKinds.add(kind);
+    const remedy = isNode
+      ? "Add a WetSurfaceBlock to its graph"
+      : "Use a Standard or PBR material, or a NodeMaterial with a WetSurfaceBlock";
+    scope.warn(`"${mesh.name}" stays dry, since a ${kind} cannot be wetted. ${remedy}, or list the mesh in exclude.`);
   }
 
   private warnOfInstance(instance: AbstractMesh, scope: IWetScope | null): void {

@@ -27,6 +27,9 @@ const HOOK_SCOPE: IShaderScope = {
     WATER_SPECULAR: 0.3,
     SHEEN_SPECULAR: 3,
     DARKEST_COLOR: 0.03,
+    /** From occlusion to the depth of a joint: a factor, and what is taken off. And from height. */
+    OCCLUSION_CAVITY: [2.4, 0.3],
+    HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
   },
 };
@@ -38,25 +41,34 @@ const HOOK_SCOPE: IShaderScope = {
  * A standard material has no roughness: it counts as 0.8 up to the default specular power, and as smoother above.
  * It works in gamma space, and its base colour also tints its emission, which must not darken.
  */
-function wetHooks(kind: PluginHostKind, { local, vec3, vec4, varying, uniform }: IHookSyntax): Record<string, string> {
-  const wet = (color: string, roughness: string, metallic: string): string => `
-${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(
+function wetHooks(
+  kind: PluginHostKind,
+  { local, sample, vec3, vec4, varying, uniform }: IHookSyntax,
+): Record<string, string> {
+  const wet = (color: string, roughness: string, metallic: string, cavity = "0.0"): string => `
+${local("vec3")} cbOutward = normalW;
 #ifdef NORMAL
-${varying}vNormalW,
-#else
-normalW,
+cbOutward = normalize(${varying}vNormalW);
 #endif
-0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic});
-normalW = cbWet.wetNormal.xyz;`;
+${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic}, ${cavity});
+normalW = cbWet.wetNormal.xyz;
+${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit);`;
+  // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
+  const cavityOf = (occlusion: string): string => `
+${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;
+#if defined(PARALLAX) && defined(BUMP)
+cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varying}vBumpUV`)}.a);
+#endif`;
   const sheen = "cbWetSheen(cbWet, viewDirectionW)";
   const sky = "cbWetState.sky";
   const clouds =
     "cbWetState.cloudCover * cbWet.wetness * smoothstep(CLOUDS_BELOW_HORIZON, 0.0, reflect(-viewDirectionW, normalW).y)";
   const skyLight = `
-${local("vec3")} cbSkyLight = cbWetDraw.flash * ${sheen} + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
+${local("vec3")} cbSkyLight = cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
 #ifndef REFLECTION
-cbSkyLight += ${sky} * ${sheen};
-#endif`;
+cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);
+#endif
+cbSkyLight += cbMirror.rgb;`;
   const pbrSky = `${skyLight}\nfinalColor += ${vec4}(cbSkyLight, 0.0);`;
 
   if (kind === "openPbr") {
@@ -64,18 +76,23 @@ cbSkyLight += ${sky} * ${sheen};
       CUSTOM_FRAGMENT_BEFORE_LIGHTS: `${wet("base_color", "specular_roughness", "base_metalness")}
 base_color = cbWet.wetColor;
 specular_roughness = cbWet.wetRoughness;`,
-      CUSTOM_FRAGMENT_BEFORE_IBLLAYERCOMPOSITION: `slab_glossy_ibl = mix(slab_glossy_ibl, ${sky}, ${clouds});`,
+      CUSTOM_FRAGMENT_BEFORE_IBLLAYERCOMPOSITION: `slab_glossy_ibl = mix(slab_glossy_ibl, ${sky}, ${clouds}) * (1.0 - cbMirror.a);`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,
     };
   }
   if (kind === "pbr") {
     return {
       [AFTER_PBR_REFLECTIVITY]: `
+${local("float")} cbOcclusion = aoOut.ambientOcclusionColor.r;
+#if defined(METALLICWORKFLOW) && defined(REFLECTIVITY) && defined(AOSTOREINMETALMAPRED)
+cbOcclusion = reflectivityOut.ambientOcclusionColor.r;
+#endif
+${cavityOf("cbOcclusion")}
 #ifdef METALLICWORKFLOW
-${wet("reflectivityOut.surfaceAlbedo", "reflectivityOut.roughness", "reflectivityOut.metallic")}
+${wet("reflectivityOut.surfaceAlbedo", "reflectivityOut.roughness", "reflectivityOut.metallic", "cbCavity")}
 reflectivityOut.surfaceAlbedo = cbWet.wetColor;
 #else
-${wet("surfaceAlbedo", "reflectivityOut.roughness", "reflectivityOut.reflectanceF0")}
+${wet("surfaceAlbedo", "reflectivityOut.roughness", "reflectivityOut.reflectanceF0", "cbCavity")}
 surfaceAlbedo = cbWet.wetColor;
 #endif
 reflectivityOut.microSurface += reflectivityOut.roughness - cbWet.wetRoughness;
@@ -87,14 +104,15 @@ ${local("float")} cbGlint = 1.0;`,
 #if defined(REFLECTION) && !defined(UNLIT)
 finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironmentReflectance, ${clouds});
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
+finalRadianceScaled *= 1.0 - cbMirror.a;
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,
     };
   }
   return {
-    [AFTER_STANDARD_GLOSS]: `
+    [AFTER_STANDARD_GLOSS]: `${cavityOf("baseAmbientColor.r")}
 ${local("vec3")} cbDry = pow(max(baseColor.rgb * diffuseColor, ${vec3}(DARKEST_COLOR)), ${vec3}(GAMMA));
-${wet("cbDry", "clamp(ROUGHNESS_AT_POWER_1 - ROUGHNESS_PER_OCTAVE * log2(glossiness + 0.001), SMOOTHEST, ROUGHEST)", "0.0")}
+${wet("cbDry", "clamp(ROUGHNESS_AT_POWER_1 - ROUGHNESS_PER_OCTAVE * log2(glossiness + 0.001), SMOOTHEST, ROUGHEST)", "0.0", "cbCavity")}
 ${local("vec3")} cbDarkening = pow(cbWet.wetColor / cbDry, ${vec3}(1.0 / GAMMA));
 ${local("float")} cbGlow = min(length(${uniform}vEmissiveColor), 1.0);
 #ifdef EMISSIVE

@@ -53,6 +53,11 @@ export class WetSurfaceBlock extends FunctionBlock<typeof WET_SURFACE> {
     return this.inputs[5];
   }
 
+  /** From 0 on top of a stone to 1 at the bottom of a joint, where water stands first. Default 0. */
+  public get cavity(): NodeMaterialConnectionPoint {
+    return this.inputs[6];
+  }
+
   /** The darkened colour. */
   public get wetColor(): NodeMaterialConnectionPoint {
     return this.outputs[0];

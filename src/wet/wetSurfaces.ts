@@ -1,14 +1,26 @@
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders, type IInspectorHost } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
-import { booleanOption, meshFilterOption, nullable, numberOption, qualityOption } from "../core/optionRules.js";
+import {
+  booleanOption,
+  checkPoint,
+  choiceOption,
+  meshFilterOption,
+  nullable,
+  numberOption,
+  parseOption,
+  qualityOption,
+} from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
+import { groundWaterOf } from "../weather/groundWater.js";
 import { weatherOf } from "../weather/weather.js";
-import { wetnessAfter } from "./soak.js";
+import { weatheringRates, wetnessAfter } from "./soak.js";
+import { WaterQuery } from "./water/waterQuery.js";
 import { WetInputs } from "./wetInputs.js";
 import { wetMeshesOf } from "./wetMeshes.js";
 
@@ -21,6 +33,7 @@ export type IWetSurfacesOptions = OptionsOf<
   | "dryTime"
   | "porosity"
   | "pooling"
+  | "reflection"
   | "exclude"
   | "quality"
   | "enabled"
@@ -30,7 +43,7 @@ export type IWetSurfacesOptions = OptionsOf<
 
 /**
  * Darkens and glosses the Standard, PBR and OpenPBR materials of a scene or of one model, wherever rain reaches them.
- * Level ground gathers standing water, and walls and hulls get trickles.
+ * The ground mirrors the scene and gathers water in its hollows, and walls and hulls get trickles.
  * @example
  * new RainSystem().attach(scene);
  * new WetSurfaces().attach(scene);
@@ -48,8 +61,11 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   /** How much water darkens things, from 0 (plastic) to 1 (brick). Default null: the rougher, the more porous. */
   declare public porosity: number | null;
 
-  /** The share of soaked, level ground that is under standing water, from 0 to 1. Default 0.2. */
+  /** From 0 to 1: the share of soaked, flat ground that is under water. Hollows fill with it, at 1 to the brim. Default 0.2. */
   declare public pooling: number;
+
+  /** Whether wet ground mirrors the `"scene"`, or only the sky and lights (`"environment"`). Default "scene", but not on low. */
+  declare public reflection: "scene" | "environment";
 
   /** Meshes that stay dry. Default null: none. */
   declare public exclude: MeshFilter | null;
@@ -58,6 +74,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   declare public readonly quality: Quality;
 
   private inputs: WetInputs | null = null;
+  private query: WaterQuery | null = null;
   /** The wetness that the user gave last, from which a jump in time starts. */
   private givenWetness: number;
   private jumped: boolean;
@@ -70,6 +87,10 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
       dryTime: numberOption(90, 0.01, 1e6),
       porosity: nullable(numberOption(0, 0, 1)),
       pooling: numberOption(0.2, 0, 1),
+      reflection: {
+        ...choiceOption("scene", ["scene", "environment"]),
+        defaultFor: (quality: Quality) => (quality === "low" ? "environment" : "scene"),
+      },
       exclude: meshFilterOption(),
       quality: qualityOption(),
     };
@@ -89,11 +110,33 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
     this.jumped = false;
   }
 
+  /** How wet the ground under a world point is, from 0 to 1, as it is drawn. It is 0 while detached. */
+  public wetnessAt(point: Vector3): number {
+    const spot = checkPoint("WetSurfaces", point);
+    return this.query?.wetnessAt(spot) ?? 0;
+  }
+
+  /** The standing water on the ground under a world point: from 0 (none) to 1 (the bottom of a full pool). */
+  public depthAt(point: Vector3): number {
+    const spot = checkPoint("WetSurfaces", point);
+    return this.query?.depthAt(spot) ?? 0;
+  }
+
+  /** Starts a wave in the standing water under a world point, if there is any. `strength` is from 0 to 10: 1 is a firm step. */
+  public splash(point: Vector3, strength = 1): void {
+    const force = parseOption("WetSurfaces", "strength", numberOption(1, 0, 10), strength, true);
+    const spot = checkPoint("WetSurfaces", point);
+    this.query?.splash(spot, force);
+  }
+
   protected override onAttach(target: Scene | TransformNode, scene: Scene, cleanup: Cleanup): void {
     const root = target instanceof TransformNode ? target : null;
-    const inputs = (this.inputs = cleanup.own(new WetInputs(scene, this)));
-    cleanup.add(() => (this.inputs = null));
-    cleanup.add(wetMeshesOf(scene).add({ settings: this, root, inputs, warn: (message) => this.warn(message) }));
+    const inputs = (this.inputs = new WetInputs(scene, this, cleanup));
+    const scope = { settings: this, root, inputs, warn: (message: string) => this.warn(message) };
+    this.query = new WaterQuery(scene, this, inputs, (mesh) => wetMeshesOf(scene).choose(mesh) === scope);
+    cleanup.add(() => (this.inputs = this.query = null));
+    cleanup.add(wetMeshesOf(scene).add(scope));
+    cleanup.add(groundWaterOf(scene).add(this.query));
     // A scene has no page for custom sliders, but a texture has.
     const page = (root ?? wetMeshesOf(scene).noise) as IInspectorHost;
     cleanup.add(showSliders<WetSurfaces>(page, this, { wetness: [0, 1], pooling: [0, 1] }));
@@ -103,6 +146,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   protected override onOptionChanged(name: string): void {
     if (!this.inputs || name !== "enabled") return;
     this.inputs.shelter.active = this.enabled;
+    if (!this.enabled) this.inputs.grounds.follow([]);
     wetMeshesOf(this.getScene()!).scan();
   }
 
@@ -111,9 +155,10 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   }
 
   protected override isReady(): boolean {
-    const { shelter } = this.inputs!;
-    const materialsReady = wetMeshesOf(this.getScene()!).isReady();
-    return shelter.isReady() && materialsReady;
+    const { shelter, grounds } = this.inputs!;
+    return [wetMeshesOf(this.getScene()!).isReady(), shelter.isReady(), !this.enabled || grounds.isReady()].every(
+      Boolean,
+    );
   }
 
   protected override onUpdate(): void {
@@ -124,8 +169,18 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
       const seconds = this.jumped ? Math.max(this.time, 0) : this.timeStep;
       this.options.store("wetness", wetnessAfter(start, seconds, rate, this.soakTime, this.dryTime));
     }
+    const inputs = this.inputs!;
+    const { wetness, timeStep: seconds } = this;
+    // Until the clock has run, and whenever it is set, all is as steady weather would have made it.
+    inputs.remembers = this.followRain && !this.jumped && (inputs.remembers || seconds > 0);
     this.jumped = false;
-    this.inputs!.shelter.idle = this.wetness === 0;
+    inputs.shelter.idle = wetness === 0;
+    inputs.grounds.update({
+      wetness,
+      seconds,
+      remembers: inputs.remembers,
+      ...weatheringRates(rate, this.soakTime, this.dryTime),
+    });
     wetMeshesOf(scene).scanOnceAFrame();
   }
 }

@@ -127,7 +127,7 @@ describeOnBackEnds("rain and shelter", ({ run }) => {
   test("splashes stand where and when drops land, on the level and on a slope", async () => {
     const result = await run(async (stage) => {
       const { setUp, blackBox, flatten, blobs, litPixels } = helpers.rain;
-      const options = { maxDrops: 500, radius: 4, streakLength: 0, wind: new BABYLON.Vector3(1, 0, 0) };
+      const options = { maxDrops: 200, radius: 4, streakLength: 0, wind: new BABYLON.Vector3(1, 0, 0) };
       const { scene, camera, rain, shoot } = await setUp(stage, options, { width: 400, height: 200 });
       const pixels = flatten(camera, 2);
       const roof = blackBox(scene, [30, 0.002, 30], [0, -0.5, 0]);

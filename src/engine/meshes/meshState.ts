@@ -1,9 +1,10 @@
 import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 
 /** Babylon's own is kept for the whole of a render, even if the mesh has moved since. */
-export function worldMatrixNow(mesh: AbstractMesh): Matrix {
+export function worldMatrixNow(mesh: TransformNode): Matrix {
   return mesh.computeWorldMatrix(!mesh.isSynchronized());
 }
 

@@ -39,7 +39,10 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     reflectance: "Float",
     transmittance: "Color3",
     fogColor: "Color3",
+    /** How wet the ground's own material is drawn. What it has darkened already, the puddle does not darken again. */
+    soaked: "Float",
   },
+  optional: ["soaked"],
   outputs: { color: "Color3", alpha: "Float" },
   savedAs: { murk: "light", transmittance: "clearness" },
   constants: {
@@ -52,6 +55,9 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     /** The share of its brightness that the ground keeps. */
     DAMP_GROUND: 0.42,
     FLOODED_GROUND: 0.32,
+    FLOODED_WET_GROUND: 0.68,
+    /** The water also hides the gloss of wet ground, which is about this share of its own. */
+    HIDDEN_GLOSS: 0.3,
     /** Damp ground mirrors this share of what water does. */
     DAMP_SHEEN: 0.12,
     LUMINANCE: [0.3, 0.5, 0.2],
@@ -62,13 +68,13 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   float cover = state.cover / max(state.damp, 0.0001);
   float murkiness = murk.opacity * min(MURK_RATE * state.depth, 1.0) * cover;
   float focus = 1.0 + clamp(dot(FOCUS_PER_SLOPE, ripple.slope), FOCUS_LIMITS.x, FOCUS_LIMITS.y);
-  vec3 tint = mix(vec3(1.0), body, mix(SHALLOW_TINT, 1.0, state.depth) * cover);
-  vec3 through = tint * (mix(DAMP_GROUND, FLOODED_GROUND, cover) * (1.0 - murkiness) * focus);
+  vec3 tint = mix(vec3(1.0), body, mix(SHALLOW_TINT * (1.0 - soaked), 1.0, state.depth) * cover);
+  vec3 through = tint * (mix(mix(DAMP_GROUND, FLOODED_GROUND, cover), mix(1.0, FLOODED_WET_GROUND, cover), soaked) * (1.0 - murkiness) * focus);
   // Blending can only take away a grey. The rest of the tint is added, by the ground that is expected.
   float passed = min(through.r, min(through.g, through.b));
   vec3 fromBelow = (through - passed) * ground.color + murkiness * body * murk.light;
   float grazing = 1.0 - reflection.cosine;
-  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(DAMP_SHEEN, 1.0, cover * cover);
+  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
   vec3 added = max(mix(fromBelow, reflection.light * cover + glint, fresnel), vec3(0.0));
   passed *= 1.0 - fresnel;
 
@@ -85,12 +91,12 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   let cover = state.cover / max(state.damp, 0.0001);
   let murkiness = murk.opacity * min(MURK_RATE * state.depth, 1.0) * cover;
   let focus = 1.0 + clamp(dot(FOCUS_PER_SLOPE, ripple.slope), FOCUS_LIMITS.x, FOCUS_LIMITS.y);
-  let tint = mix(vec3f(1.0), body, mix(SHALLOW_TINT, 1.0, state.depth) * cover);
-  let through = tint * (mix(DAMP_GROUND, FLOODED_GROUND, cover) * (1.0 - murkiness) * focus);
+  let tint = mix(vec3f(1.0), body, mix(SHALLOW_TINT * (1.0 - soaked), 1.0, state.depth) * cover);
+  let through = tint * (mix(mix(DAMP_GROUND, FLOODED_GROUND, cover), mix(1.0, FLOODED_WET_GROUND, cover), soaked) * (1.0 - murkiness) * focus);
   var passed = min(through.r, min(through.g, through.b));
   let fromBelow = (through - passed) * ground.color + murkiness * body * murk.light;
   let grazing = 1.0 - reflection.cosine;
-  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(DAMP_SHEEN, 1.0, cover * cover);
+  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
   let added = max(mix(fromBelow, reflection.light * cover + glint, fresnel), vec3f(0.0));
   passed *= 1.0 - fresnel;
 

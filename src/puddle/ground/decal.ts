@@ -1,6 +1,6 @@
 import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { hullOf, MAP_SPAN, sampleDepthMap, type IDepthMap } from "../shape/depthMap.js";
 import { cutDecal, levelSheet } from "./decalGeometry.js";
@@ -30,7 +30,7 @@ export class Decal {
 
   public constructor(
     private readonly mesh: Mesh,
-    private readonly host: AbstractMesh | null,
+    private readonly host: TransformNode | null,
   ) {}
 
   /** Cuts the decal. False if it misses the host, or if the host's surface is more than `maxGap` above or below. */

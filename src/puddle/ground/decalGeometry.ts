@@ -1,5 +1,5 @@
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { HalfPlane } from "../shape/depthMap.js";
 import { visitGroundTriangles } from "./groundTriangles.js";
 import { Surface } from "./surface.js";
@@ -36,7 +36,7 @@ export function levelSheet(hull: readonly HalfPlane[], reach: number): Surface {
  * Its heights are measured from `height`, which is NaN if the hull misses the host.
  */
 export function cutDecal(
-  host: AbstractMesh,
+  host: TransformNode,
   fromWorld: Matrix,
   hull: readonly HalfPlane[],
   reach: number,

@@ -1,13 +1,15 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 
 /** Water does not lie on faces steeper than 50°. */
 const MIN_UP = 0.64;
 
-/** The meshes that stand for `host`: itself, or the parts of a model whose root has no geometry. */
-export function groundMeshes(host: AbstractMesh): AbstractMesh[] {
-  return (host.getTotalVertices() > 0 ? [host] : host.getChildMeshes()).filter((mesh) => mesh.getTotalVertices() > 0);
+/** The meshes that stand for `host`: itself if it has geometry, or else all the meshes under it. */
+export function groundMeshes(host: TransformNode): AbstractMesh[] {
+  const hasGeometry = (mesh: AbstractMesh): boolean => mesh.getTotalVertices() > 0;
+  return host instanceof AbstractMesh && hasGeometry(host) ? [host] : host.getChildMeshes().filter(hasGeometry);
 }
 
 /**
@@ -15,7 +17,7 @@ export function groundMeshes(host: AbstractMesh): AbstractMesh[] {
  * `fromWorld` leads to the space that they are given in. The vectors are reused.
  */
 export function visitGroundTriangles(
-  host: AbstractMesh,
+  host: TransformNode,
   fromWorld: Matrix,
   reach: number,
   visit: (corners: readonly Vector3[]) => void,
@@ -24,10 +26,14 @@ export function visitGroundTriangles(
   const [a, b, c] = corners;
   const [edge, normal] = [new Vector3(), new Vector3()];
   for (const mesh of groundMeshes(host)) {
+    const matrix = mesh.computeWorldMatrix(true).multiply(fromWorld);
+    const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
+    const middle = Vector3.TransformCoordinates(centerWorld, fromWorld);
+    // Of many tiles, only the near ones are read. The host's own bounds may be stale after it was reshaped.
+    if (mesh !== host && Math.max(Math.abs(middle.x), Math.abs(middle.z)) > reach + radiusWorld) continue;
     const positions = mesh.getVerticesData(VertexBuffer.PositionKind) ?? [];
     const normals = mesh.getVerticesData(VertexBuffer.NormalKind);
     const indices = mesh.getIndices();
-    const matrix = mesh.computeWorldMatrix(true).multiply(fromWorld);
     const count = indices?.length || positions.length / 3;
     for (let first = 0; first + 2 < count; first += 3) {
       normal.setAll(0);

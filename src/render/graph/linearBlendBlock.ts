@@ -15,7 +15,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
     DARK_SHARE: 0.07,
     GREY: 0.22,
     /** The ground brightens by at most this many times the alpha. */
-    MAX_BRIGHTENING: 1.2,
+    MAX_BRIGHTENING: 0.85,
     GAMMA: 2.2,
   },
   glsl: /* glsl */ `

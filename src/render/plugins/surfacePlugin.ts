@@ -19,6 +19,7 @@ import type { ShaderDefines } from "../shader/shaderVariant.js";
 export interface IHookSyntax {
   /** Declares a variable of a type. */
   local(type: string): string;
+  sample(texture: string, uv: string): string;
   readonly vec3: string;
   readonly vec4: string;
   /** These stand before a name. */
@@ -27,8 +28,22 @@ export interface IHookSyntax {
 }
 
 const SYNTAX: Readonly<Record<Language, IHookSyntax>> = {
-  glsl: { local: (type) => type, vec3: "vec3", vec4: "vec4", varying: "", uniform: "" },
-  wgsl: { local: () => "var", vec3: "vec3f", vec4: "vec4f", varying: "fragmentInputs.", uniform: "uniforms." },
+  glsl: {
+    local: (type) => type,
+    sample: (texture, uv) => `texture2D(${texture}, ${uv})`,
+    vec3: "vec3",
+    vec4: "vec4",
+    varying: "",
+    uniform: "",
+  },
+  wgsl: {
+    local: () => "var",
+    sample: (texture, uv) => `textureSample(${texture}, ${texture}Sampler, ${uv})`,
+    vec3: "vec3f",
+    vec4: "vec4f",
+    varying: "fragmentInputs.",
+    uniform: "uniforms.",
+  },
 };
 
 /** Code that an effect adds to the pixels of the user's Standard, PBR and OpenPBR materials. */

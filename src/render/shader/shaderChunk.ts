@@ -41,6 +41,8 @@ export interface IShaderChunk extends IShaderCode {
   readonly name: string;
   /** Declared for the chunk, as its `uniforms` are. Whoever uses it binds them. */
   readonly samplers?: Readonly<Record<string, SamplerKind>>;
+  /** Without this feature of a `ShaderVariant`, its samplers are not declared, and take no texture unit. */
+  readonly feature?: string;
 }
 
 export function valueTypeOf(type: ShaderType): ValueType {
@@ -83,6 +85,8 @@ function ownSource(chunk: IShaderChunk, language: Language): string {
   const samplers = Object.entries(chunk.samplers ?? {})
     .flatMap(([name, kind]) => samplerParameters(name, kind, language))
     .map((sampler) => `${language === "wgsl" ? "var" : "uniform"} ${sampler};\n`);
+  if (chunk.feature) samplers.unshift(`#ifndef CB_NO_${chunk.feature}\n`);
+  if (chunk.feature) samplers.push("#endif\n");
   const code = [...uniforms, ...samplers, expandCode(chunk[language], language, chunk)].join("");
   return `\n#ifndef CLOUDBURST_${chunk.name}\n#define CLOUDBURST_${chunk.name}\n${code}\n#endif\n`;
 }

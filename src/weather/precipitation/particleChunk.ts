@@ -83,7 +83,9 @@ CbZoom cbZoom(CbTier tier) {
 }
 float cbParticleStrength(CbParticleView seen, CbPresence presence, CbTier tier, float gust, CbLens lens, CbViewScale scale) {
   float far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
-  float near = seen.depth / min(cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M), 0.2 * presence.reach);
+  float nearFade = cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
+  // A slab of parallel rays may be thin.
+  float near = seen.depth / mix(nearFade, min(nearFade, 0.2 * presence.reach), lens.orthographic);
   float fades = clamp((1.0 - far) * FAR_FADE_RATE, 0.0, 1.0) * clamp(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET, 0.0, 1.0);
   return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
 }
@@ -106,7 +108,8 @@ fn cbZoom(tier: CbTier) -> CbZoom {
 }
 fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, tier: CbTier, gust: f32, lens: CbLens, scale: CbViewScale) -> f32 {
   let far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
-  let near = seen.depth / min(cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M), 0.2 * presence.reach);
+  let nearFade = cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
+  let near = seen.depth / mix(nearFade, min(nearFade, 0.2 * presence.reach), lens.orthographic);
   let fades = saturate((1.0 - far) * FAR_FADE_RATE) * saturate(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET);
   return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
 }

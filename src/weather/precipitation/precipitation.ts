@@ -6,7 +6,6 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds } from "../../core/frameLoop.js";
-import { clamp } from "../../core/math.js";
 import { uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../../render/graphMesh.js";
 import { isEnvironmentReady } from "../../render/sky/environment.js";
@@ -38,7 +37,6 @@ const ALL_LAYERS = 0xffffffff;
 const RADIUS_PER_FOCUS = { perspective: 1.15, orthographic: 2.8 };
 /** An orthographic view's particles begin this many half heights of the view before what it looks at. */
 const SLAB_LEAD = 2.2;
-const DARKEST_KNEE = 0.25;
 
 /** Something that falls around the cameras of a scene, or around one: its layers, and what they share. */
 export class Precipitation {
@@ -159,8 +157,7 @@ export class Precipitation {
     this.lens.set({ forward: view.forward, orthographic });
     this.scale.set({ pixel, radius, unitsPerMeter, hasDryVolumes: shelter.dryVolumeCount > 0 });
     gustWavesToRef(view.eye, this.motion.drift, time, this.gustWaves);
-    const { x, y, z } = light.ambient;
-    this.toneLevel.set({ knee: clamp(Math.sqrt(x + y + z), DARKEST_KNEE, 1) });
+    this.toneLevel.set({ knee: light.knee });
     return true;
   }
 

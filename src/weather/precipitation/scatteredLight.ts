@@ -2,6 +2,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { clamp } from "../../core/math.js";
 import { bakedLightOf } from "../../render/bakedLight.js";
 import { constant, uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import { shiningLights, type SceneLight } from "../../render/sceneLights.js";
@@ -15,10 +16,11 @@ import "@babylonjs/core/Materials/Textures/baseTexture.polynomial.js";
 /** A drop is a lens onto most of the sky, so it shows more of that than of the ground. */
 const SKY_SHARE = 0.75;
 const SUN_SHARE = 0.5;
+const DARKEST_KNEE = 0.25;
 const BAKED_SHARE = 0.75;
 /** A filmic curve would crush rain in dim light, and all the more the dimmer that is. */
-const FILMIC_GAIN = 0.6;
-const FILMIC_TOE = 0.1;
+const FILMIC_GAIN = 0.3;
+const FILMIC_TOE = 0.04;
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;
 /** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */
@@ -66,6 +68,12 @@ export class ScatteredLight {
     private readonly maxLamps: number,
   ) {
     this.groups = Array.from({ length: maxLamps / 4 }, () => new LampGroup());
+  }
+
+  /** See `ToneLevel.knee`. */
+  public get knee(): number {
+    const { x, y, z } = this.ambient;
+    return clamp(Math.sqrt(x + y + z), DARKEST_KNEE, 1);
   }
 
   /** The light of the sky, the suns and lightning on a particle that is seen along `toEye`. */

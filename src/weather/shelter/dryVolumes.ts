@@ -1,7 +1,7 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { isInScene } from "../../engine/meshes/sceneMembership.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
+import { isInScene } from "../../engine/meshes/sceneMembership.js";
 
 /** How many volumes a shader tests: one for each component of a vector. */
 const SLOTS = 4;

@@ -34,7 +34,12 @@ const positionsOf = /* @__PURE__ */ new WeakMap<VertexBuffer, FloatArray>();
 let sides = /* @__PURE__ */ new Uint8Array(0);
 
 /** 1 where rain reaches `point`, 0 where a mesh or a dry volume keeps it off. Without `own`, the scene's rain counts. */
-export function exposureAt(scene: Scene, point: Vector3, own: IRainSource | null): number {
+export function exposureAt(
+  scene: Scene,
+  point: Vector3,
+  own: IRainSource | null,
+  ignores?: (mesh: AbstractMesh) => boolean,
+): number {
   const rain = own ?? weatherOf(scene).rain;
   if (rain?.dryVolumes && isInDryVolume(rain.dryVolumes, point)) return 0;
   if (rain?.shelter === false) return 1;
@@ -46,7 +51,7 @@ export function exposureAt(scene: Scene, point: Vector3, own: IRainSource | null
   const camera = mainCameraOf(scene);
   for (const mesh of scene.meshes) {
     if (!shelters(mesh, rain?.shelterExclude ?? null, point, camera?.layerMask ?? WORLD_LAYERS)) continue;
-    if (!isReplaced(mesh) && blocks(mesh, point)) return 0;
+    if (!isReplaced(mesh) && !ignores?.(mesh) && blocks(mesh, point)) return 0;
   }
   return 1;
 }

@@ -8,7 +8,6 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import type { MeshFilter } from "../../core/meshFilter.js";
 import type { Quality } from "../../core/quality.js";
-import { unitsPerMeter } from "../../core/units.js";
 import { canDrawFloats } from "../../engine/capabilities.js";
 import { watchUploads } from "../../engine/meshes/bufferVersions.js";
 import { overridesOf } from "../../engine/overrides.js";
@@ -20,10 +19,10 @@ import {
   renderSidePass,
 } from "../../engine/sidePasses.js";
 import { isFetchingCutouts } from "./cutouts.js";
-import { shelters } from "./shelterCasters.js";
+import { leavesNoDrySpot, shelters } from "./shelterCasters.js";
 import { Footprint, signatureOf } from "./shelterChanges.js";
-import { ShelterRenderer } from "./shelterRenderer.js";
 import { ShelterGrid } from "./shelterGrid.js";
+import { ShelterRenderer } from "./shelterRenderer.js";
 import { ON_FOOT, type IFocus } from "./viewFocus.js";
 import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 
@@ -53,16 +52,6 @@ interface ICaster {
   signature: number;
   changes: number;
   present: boolean;
-}
-
-/** A figure or a small thing on the move. */
-function isSmallMover({ mesh, changes }: ICaster): boolean {
-  const { x, y, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
-  const width = (2 * Math.max(x, z)) / unitsPerMeter(mesh.getScene());
-  if (mesh.skeleton) return width < 2.5;
-  // A figure may stand still, but a roof may be built of instanced blocks.
-  const upright = y > 0.6 * Math.max(x, z) && !mesh.isAnInstance && !mesh.hasInstances;
-  return !mesh.hasThinInstances && width < (changes > MOVING_FRAMES ? 1.8 : upright ? 1.2 : 0);
 }
 
 /** The height of the first surface that rain meets, around one camera. Only the cells that changed are drawn again. */
@@ -160,7 +149,7 @@ export class ShelterMap {
       if (signature !== caster.signature && caster.changes <= MOVING_FRAMES) caster.changes++;
       caster.signature = signature;
       this.invalidate(caster.footprint);
-      if (this.kind === "surfaces" && isSmallMover(caster)) caster.footprint.clear();
+      if (this.kind === "surfaces" && leavesNoDrySpot(mesh, caster.changes > MOVING_FRAMES)) caster.footprint.clear();
       else caster.footprint.enclose(mesh, this.grid);
       this.invalidate(caster.footprint);
     }

@@ -4,7 +4,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { frameSeconds } from "../../core/frameLoop.js";
 import { clamp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
-import { rigRootOf } from "../../engine/cameras.js";
+import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { castRay } from "../../render/castRay.js";
 import type { IRainSource } from "../weather.js";
@@ -112,29 +112,26 @@ class ViewFocus implements IFocus {
   }
 
   private measure(pose: Matrix, meter: number): IMeasurement {
-    const { camera, eye, forward } = this;
+    const { camera, eye } = this;
     const scene = camera.getScene();
     const { m } = camera.getProjectionMatrix();
     const orthographic = m[11] === 0;
     const isSolid = (mesh: AbstractMesh): boolean => shelters(mesh, null, eye, camera.layerMask);
     const isOpaque = (mesh: AbstractMesh): boolean => isSolid(mesh) && !mesh.material?.needAlphaBlendingForMesh(mesh);
     const depths = RAYS.map(([x, y]) => {
-      const across = new Vector3((x - (orthographic ? m[12] : 0)) / m[0], (y - (orthographic ? m[13] : 0)) / m[5], 0);
-      const aside = Vector3.TransformNormal(across, pose);
-      const [from, along] = orthographic ? [eye.add(aside), forward] : [eye, forward.add(aside).normalize()];
-      return castRay(scene, from, along, isOpaque) / meter;
+      const { origin: from, direction: along } = screenRayOf(camera, pose, x, y);
+      return castRay(scene, from, along, isOpaque).distance / meter;
     }).sort((first, second) => (first < second ? -1 : 1));
     const median = depths[RAYS.length >> 1];
     if (orthographic) return { distance: 1, depth: median < Infinity ? median : depths[0], isSurface: false };
     let distance = median;
     // From a room or a cabin, the rain that matters is outside.
-    if (distance < ON_FOOT.nearest && castRay(scene, eye, Vector3.UpReadOnly, isSolid) < Infinity)
-      distance = ON_FOOT.nearest;
+    if (distance < ON_FOOT.nearest && castRay(scene, eye, Vector3.UpReadOnly, isSolid).mesh) distance = ON_FOOT.nearest;
     if (distance > ON_FOOT.farthest) {
       // A long view from the ground is still on foot.
       distance = Math.min(
         distance,
-        Math.max(ON_FOOT.farthest, (2 * castRay(scene, eye, Vector3.DownReadOnly, isSolid)) / meter),
+        Math.max(ON_FOOT.farthest, (2 * castRay(scene, eye, Vector3.DownReadOnly, isSolid).distance) / meter),
       );
     }
     distance = distance < Infinity ? clamp(distance, LIMITS.nearest, LIMITS.farthest) : ON_FOOT.farthest;

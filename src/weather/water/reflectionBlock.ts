@@ -1,5 +1,6 @@
 import { defineBlock } from "../../render/graph/functionBlock.js";
 import { definePacked } from "../../render/shader/packed.js";
+import { BendU, BendV, MirrorArea, mirrorChunk } from "./mirror/mirrorChunk.js";
 import { Ripple } from "./rings.js";
 
 export const MirroredSky = /* @__PURE__ */ definePacked("MirroredSky", "Vector4", {
@@ -9,13 +10,6 @@ export const MirroredSky = /* @__PURE__ */ definePacked("MirroredSky", "Vector4"
   environmentLevel: "w",
 });
 
-/** `gradient` is how far a change of direction moves the image across the mirror's texture. */
-export const BendU = /* @__PURE__ */ definePacked("BendU", "Vector4", { gradient: "xyz", mirrorWeight: "w" });
-export const BendV = /* @__PURE__ */ definePacked("BendV", "Vector4", { gradient: "xyz", samples: "w" });
-
-/** The part of a mirror's texture that is drawn. */
-export const MirrorArea = /* @__PURE__ */ definePacked("MirrorArea", "Vector4", { lowest: "xy", highest: "zw" });
-
 export const Reflection = /* @__PURE__ */ definePacked("Reflection", "Vector4", {
   light: "xyz",
   /** Of the angle at which the surface is seen. */
@@ -23,8 +17,8 @@ export const Reflection = /* @__PURE__ */ definePacked("Reflection", "Vector4", 
 });
 
 /**
- * What water mirrors, as linear light. The mirror's image lies over the sky. Roughness smears it along the vertical only,
- * as it does on real water at a low angle. `image` is the pixel's place in the mirror's texture, times its `z`. Without an
+ * What water mirrors, as linear light. The mirror's image lies over the sky.
+ * `image` is the pixel's place in the mirror's texture, times its `z`. Without an
  * environment map, `glow` is the light of hemispheric lights, shown as clouds so that there is something to mirror.
  */
 export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
@@ -43,6 +37,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
   },
   samplers: { noise: "2d", environment: "cube", mirror: "2d" },
   outputs: { reflection: Reflection },
+  needs: [mirrorChunk],
   constants: {
     /** The made-up clouds lie on a curved ceiling. */
     CLOUD_SCALE: 0.6,
@@ -51,10 +46,8 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
     CLOUD_CONTRAST: 0.9,
     CLOUD_EDGE: [0.35, 0.85],
     MIPS_PER_ROUGHNESS: 60,
-    SMEAR_PER_ROUGHNESS: 2.6,
-    MAX_SMEAR: 0.06,
-    /** Or one sample of a lamp would outshine all others. */
-    MAX_SAMPLE: 8,
+    SMEAR_PER_ROUGHNESS: 3.4,
+    MAX_SMEAR: 0.08,
     /** A wave that faces away is still seen at this share of level water's cosine. */
     MIN_FACING: 0.25,
   },
@@ -75,14 +68,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
 #ifdef CB_NO_RAIN
   vec4 sum = texture(mirror, clamp(centre, area.lowest, area.highest)) * bendU.mirrorWeight;
 #else
-  vec4 sum = vec4(0.0);
-  vec2 smear = vec2(bendU.gradient.y, bendV.gradient.y) * min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR);
-  float tap = 0.5;
-  do {
-    float along = tap * 2.0 / bendV.samples - 1.0;
-    sum += min(textureLod(mirror, clamp(centre + smear * along, area.lowest, area.highest), 0.0), vec4(MAX_SAMPLE));
-  } while (++tap < bendV.samples);
-  sum *= bendU.mirrorWeight / bendV.samples;
+  vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.5, bendU, bendV, area, mirror);
 #endif
   float cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
@@ -103,16 +89,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
 #ifdef CB_NO_RAIN
   var sum = textureSample(mirror, mirrorSampler, clamp(centre, area.lowest, area.highest)) * bendU.mirrorWeight;
 #else
-  var sum = vec4f(0.0);
-  let smear = vec2f(bendU.gradient.y, bendV.gradient.y) * min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR);
-  var tap = 0.5;
-  loop {
-    let along = tap * 2.0 / bendV.samples - 1.0;
-    sum += min(textureSampleLevel(mirror, mirrorSampler, clamp(centre + smear * along, area.lowest, area.highest), 0.0), vec4f(MAX_SAMPLE));
-    tap += 1;
-    if (tap >= bendV.samples) { break; }
-  }
-  sum *= bendU.mirrorWeight / bendV.samples;
+  let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.5, bendU, bendV, area, mirror, mirrorSampler);
 #endif
   let cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,

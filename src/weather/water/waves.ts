@@ -7,7 +7,7 @@ import type { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { unitsPerMeter } from "../../core/units.js";
-import { Wave, WaveFrame } from "./waveShader.js";
+import { Wave, waveFade, WaveFrame } from "./waveShader.js";
 
 /** When more are alive, a new wave replaces the one that is nearest to its end. */
 const CAPACITY = 1024;
@@ -97,7 +97,7 @@ export class Waves {
     for (let index = 0; index < count; index++) {
       const at = index * FIELDS;
       const age = Math.max(0, time - waves[at + BIRTH]);
-      const height = waves[at + STRENGTH] * (1 - (age / waves[at + LIFE]) ** 2) ** 2;
+      const height = waves[at + STRENGTH] * waveFade(age, waves[at + LIFE]);
       Wave.write(data, index * 4, { centre: [waves[at + X] * metres, waves[at + Z] * metres], age, height });
     }
     instances.updateDirectly(data, 0, count);

@@ -2,8 +2,8 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { Matrix, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { uniforms, type Source } from "../../../render/graph/nodeGraph.js";
 import type { View } from "../../../render/view.js";
-import { BendU, BendV, MirrorArea } from "../reflectionBlock.js";
 import { WATER_QUALITY } from "../waterQuality.js";
+import { BendU, BendV, MirrorArea } from "./mirrorChunk.js";
 import type { IMirrorSurface } from "./mirrorPass.js";
 import { mirrorsOf } from "./mirrors.js";
 
@@ -15,10 +15,12 @@ export class MirrorLookup {
   /** From an offset from the surface's origin to the mirror's texture. */
   public readonly toMirror = Matrix.Zero();
   public texture: BaseTexture | null = null;
+  /** That of the mirror's plane. */
+  public height = 0;
 
-  private readonly bendU = BendU.create();
-  private readonly bendV = BendV.create();
-  private readonly area = MirrorArea.create().value;
+  public readonly bendU = BendU.create();
+  public readonly bendV = BendV.create();
+  public readonly area = MirrorArea.create().value;
 
   public constructor(private readonly surface: IMirrorSurface) {}
 
@@ -30,7 +32,7 @@ export class MirrorLookup {
   /** Only `rough` water takes several samples. */
   public prepare(view: View, origin: Vector3, rough: boolean): void {
     const { surface, toMirror } = this;
-    const scene = surface.mesh.getScene();
+    const scene = view.camera.getScene();
     const mirrors = mirrorsOf(scene).viewOf(view.camera);
     const visible = scene.renderTargetsEnabled ? mirrors?.visibilityOf(surface) : null;
     this.texture = visible?.pass?.target ?? null;
@@ -38,6 +40,7 @@ export class MirrorLookup {
     this.bendV.set({ samples: visible?.pass && rough ? WATER_QUALITY[surface.quality].samples : 1 });
     if (!mirrors || !visible?.pass) return void toMirror.copyFrom(Matrix.IdentityReadOnly);
     this.area.copyFrom(visible.pass.area.value);
+    this.height = visible.pass.height;
     Matrix.TranslationToRef(origin.x, origin.y, origin.z, toMirror);
     const { m } = toMirror.multiplyToRef(mirrors.toScreen, toMirror);
     const bend = view.orthographic ? view.unitsPerMeter : BEND;

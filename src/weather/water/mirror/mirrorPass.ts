@@ -11,11 +11,14 @@ import { removeFrom } from "../../../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
 import type { Quality } from "../../../core/quality.js";
 import { unitsPerMeter } from "../../../core/units.js";
+import type { ISurfaceMaterial } from "../../../engine/materials/materialKinds.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
+import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
 import { guardRenderTarget, overrideForMirror } from "../../../engine/sidePasses.js";
 import { showsInMirrors } from "../../../render/effectMesh.js";
-import { MirrorArea } from "../reflectionBlock.js";
+import type { IWaterQuality } from "../waterQuality.js";
+import { MirrorArea } from "./mirrorChunk.js";
 import { mirrorProjectionToRef, screenRectToRef } from "./mirrorMath.js";
 
 /** Ripples and streaks read this far around a surface, in halves of the screen. */
@@ -23,11 +26,15 @@ const MARGIN_X = 0.04;
 const MARGIN_Y = 0.14;
 /** Ground within this many metres over the water is not mirrored. */
 const SKIN = 0.004;
+const GLOW_WEIGHT = 30;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
 
 /** Level water that may mirror the scene. */
 export interface IMirrorSurface {
-  readonly mesh: AbstractMesh;
+  /** The world box that it lies in. */
+  readonly bounds: { readonly minimumWorld: Vector3; readonly maximumWorld: Vector3 };
+  readonly usesLogarithmicDepth: boolean;
+  isSeenBy(camera: Camera): boolean;
   readonly quality: Quality;
   /** The world height of its plane. */
   readonly height: number;
@@ -37,6 +44,8 @@ export interface IMirrorSurface {
   readonly reflectionExclude: MeshFilter | null;
   /** Set to whether a drawn camera has it in view. */
   seen: boolean;
+  /** Brings all of that up to date. */
+  place(): void;
 }
 
 /** A surface as one camera sees it. */
@@ -70,6 +79,7 @@ export class MirrorPass {
   private readonly eye = new Vector3();
   private readonly meshes: AbstractMesh[] = [];
   private host: RenderTargetTexture[] | null = null;
+  private budget = 0;
   private overridesBefore = 0;
   private warming = false;
   private warm = false;
@@ -86,6 +96,7 @@ export class MirrorPass {
     }));
     guardRenderTarget(scene, target);
     target.anisotropicFilteringLevel = 1;
+    target.renderSprites = true;
     target.activeCamera = camera;
     target.useCameraPostProcesses = false;
     target.ignoreCameraViewport = true;
@@ -111,8 +122,9 @@ export class MirrorPass {
     }
   }
 
-  /** Has the scene draw the pass in this frame if a surface shows it, at `scale` of the camera's pixels. */
-  public schedule(scale: number): void {
+  /** Has the scene draw the pass in this frame if a surface shows it. */
+  public schedule({ mirrorScale: scale, mirrorDraws }: IWaterQuality): void {
+    this.budget = mirrorDraws;
     const { scene, camera, rect, target } = this;
     rect.set(1, 1, -1, -1);
     for (const { pass, rect: own } of this.visible) {
@@ -173,7 +185,7 @@ export class MirrorPass {
     overrideForMirror(scene, eye);
     // Logarithmic depth overwrites the near plane, so there a spare clip plane cuts at the water.
     const spare =
-      this.visible[0]?.surface.mesh.material?.useLogarithmicDepth && CLIP_PLANES.find((name) => !scene[name]);
+      this.visible.some(({ surface }) => surface.usesLogarithmicDepth) && CLIP_PLANES.find((name) => !scene[name]);
     if (spare) overrides.set(scene, spare, plane);
     if (this.warming) return;
     view.multiplyToRef(this.projection, this.viewProjection);
@@ -185,15 +197,33 @@ export class MirrorPass {
 
   private listMeshes(): AbstractMesh[] {
     const { scene, meshes } = this;
-    let count = 0;
+    const sizes = new Map<AbstractMesh, number>();
     for (const mesh of scene.meshes) {
       if (!mesh.subMeshes?.length || (mesh.layerMask & this.camera.layerMask) === 0 || !showsInMirrors(mesh)) continue;
       // Hidden meshes are compiled for too, so that a bolt costs no compile when it strikes.
       if (this.warming) this.warm = mesh.isReady(true) && this.warm;
-      else if (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh)) meshes[count++] = mesh;
+      else if (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh))
+        sizes.set(mesh, this.sizeOnScreen(mesh));
     }
-    meshes.length = count;
+    // Instances are drawn with their source, so the largest of them speaks for all.
+    const kept = new Set<AbstractMesh>();
+    let draws = 0;
+    for (const [mesh] of [...sizes].sort((first, second) => second[1] - first[1])) {
+      const source = sourceOf(mesh);
+      if (kept.has(source) || draws + mesh.subMeshes.length > this.budget) continue;
+      kept.add(source);
+      draws += mesh.subMeshes.length;
+    }
+    meshes.length = 0;
+    for (const mesh of sizes.keys()) if (kept.has(sourceOf(mesh))) meshes.push(mesh);
     return meshes;
+  }
+
+  /** Of the mesh that `shows` has just measured. A small thing that glows, such as a bulb, makes a large reflection. */
+  private sizeOnScreen({ material }: AbstractMesh): number {
+    const { x, y, z, w } = this.meshRect;
+    const glow = (material as ISurfaceMaterial | null)?.emissiveColor?.toLuminance() ?? 0;
+    return (z - x) * (w - y) * (1 + GLOW_WEIGHT * glow);
   }
 
   private shows(mesh: AbstractMesh): boolean {

@@ -3,6 +3,7 @@ import { Matrix, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { frameSeconds } from "../../../core/frameLoop.js";
 import { removeFrom } from "../../../core/lists.js";
 import { unitsPerMeter } from "../../../core/units.js";
+import type { IWaterQuality } from "../waterQuality.js";
 import { screenRectToRef } from "./mirrorMath.js";
 import { MirrorPass, type IMirrorSurface, type IVisibleSurface } from "./mirrorPass.js";
 
@@ -47,8 +48,8 @@ export class MirrorView {
     return (this.passes[0] ??= new MirrorPass(this.camera, this.ranked)).isReady();
   }
 
-  /** Plans this frame's passes: at most `limit`, at `scale` of the camera's pixels. */
-  public update(surfaces: readonly IMirrorSurface[], limit: number, scale: number): void {
+  /** Plans this frame's passes: at most `limit`. */
+  public update(surfaces: readonly IMirrorSurface[], limit: number, quality: IWaterQuality): void {
     const { camera, toScreen, passes } = this;
     const tolerance = SAME_HEIGHT * unitsPerMeter(camera.getScene());
     this.track(surfaces);
@@ -56,7 +57,7 @@ export class MirrorView {
     this.measure(tolerance);
     this.release(limit, tolerance);
     this.assign(limit, tolerance);
-    for (const pass of passes) pass.schedule(scale);
+    for (const pass of passes) pass.schedule(quality);
     const { m } = toScreen;
     for (let at = 0; at < 16; at += 4) {
       toScreen.setRowFromFloats(at / 4, (m[at] + m[at + 3]) / 2, (m[at + 1] + m[at + 3]) / 2, 0, m[at + 3]);
@@ -80,8 +81,8 @@ export class MirrorView {
     for (let index = 0; index < ranked.length; index++) {
       const entry = ranked[index];
       const { surface, rect } = entry;
-      const { minimumWorld, maximumWorld } = surface.mesh.getBoundingInfo().boundingBox;
-      const drawn = active && surface.shown && (surface.mesh.layerMask & camera.layerMask) !== 0;
+      const { minimumWorld, maximumWorld } = surface.bounds;
+      const drawn = active && surface.shown && surface.isSeenBy(camera);
       const seen = drawn && screenRectToRef(minimumWorld, maximumWorld, this.toScreen, rect);
       entry.area = seen ? (rect.z - rect.x) * (rect.w - rect.y) : 0;
       surface.seen ||= seen;

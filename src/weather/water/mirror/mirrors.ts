@@ -17,6 +17,7 @@ export class Mirrors {
 
   private readonly surfaces: IMirrorSurface[] = [];
   private readonly views = new Map<Camera, MirrorView>();
+  private plannedFrame = NaN;
 
   public constructor(private readonly scene: Scene) {}
 
@@ -41,20 +42,21 @@ export class Mirrors {
     return this.limit === 0 || this.findViews().every((view) => view.isReady(this.surfaces));
   }
 
-  /** Plans this frame's passes, once the surfaces are in place. */
+  /** Plans this frame's passes, once all surfaces are in place. Later calls within the frame do nothing. */
   public update(): void {
-    let passes = 0;
-    let scale = 0;
+    if (this.plannedFrame === this.scene.getFrameId()) return;
+    this.plannedFrame = this.scene.getFrameId();
+    let best = WATER_QUALITY.low;
+    for (const surface of this.surfaces) surface.place();
     for (const surface of this.surfaces) {
       surface.seen = false;
-      if (!surface.wantsMirror) continue;
-      passes = Math.max(passes, WATER_QUALITY[surface.quality].mirrors);
-      scale = Math.max(scale, WATER_QUALITY[surface.quality].mirrorScale);
+      if (surface.wantsMirror && WATER_QUALITY[surface.quality].mirrors > best.mirrors)
+        best = WATER_QUALITY[surface.quality];
     }
     this.findViews();
     for (const view of this.views.values()) {
       if (view.camera.isDisposed() || this.scene.getFrameId() - view.lastFrame > IDLE_FRAMES) this.drop(view);
-      else view.update(this.surfaces, this.limit ?? passes, scale);
+      else view.update(this.surfaces, this.limit ?? best.mirrors, best);
     }
   }
 

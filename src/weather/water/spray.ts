@@ -1,0 +1,138 @@
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Cleanup } from "../../core/cleanup.js";
+import { frameSeconds, joinFrameLoop } from "../../core/frameLoop.js";
+import { perScene } from "../../core/perScene.js";
+import { randomAt } from "../../core/random.js";
+import { unitsPerMeter } from "../../core/units.js";
+import { attribute, uniforms, wire } from "../../render/graph/nodeGraph.js";
+import type { GraphMesh } from "../../render/graphMesh.js";
+import type { View } from "../../render/view.js";
+import { createLayer } from "../precipitation/layer.js";
+import { ToneBlock, ToneLevel } from "../precipitation/lightBlocks.js";
+import { ScatteredLight } from "../precipitation/scatteredLight.js";
+import { weatherOf } from "../weather.js";
+import { Puff, SprayBlock, SprayPaintBlock } from "./sprayBlocks.js";
+
+const CAPACITY = 256;
+const LIFE_SECONDS = 0.75;
+/** A triangle around the unit circle. */
+const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
+/** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
+const CARRIED = 0.35;
+const DRAG = 3.5;
+const LAMPS = 4;
+
+interface IPuff {
+  /** In metres. */
+  readonly start: Vector3;
+  readonly velocity: Vector3;
+  readonly alpha: number;
+  readonly random: number;
+  age: number;
+}
+
+/** The spray that wheels and runners throw up, for all of a scene in one mesh. */
+class Spray {
+  private puffs: IPuff[] = [];
+  private layer: GraphMesh | null = null;
+  private holders = 0;
+  private thrown = 0;
+  private readonly cleanup = new Cleanup();
+  private readonly anchor = new Vector3();
+  private readonly centres = new Float32Array(CAPACITY * 9);
+  private readonly shapes = new Float32Array(CAPACITY * 9);
+
+  public constructor(private readonly scene: Scene) {}
+
+  /** Keeps it ready, until the returned function is called. */
+  public hold(onError: (message: string) => void): () => void {
+    if (this.holders++ === 0) this.build(onError);
+    return () => --this.holders === 0 && this.cleanup.run();
+  }
+
+  public isReady(): boolean {
+    return this.layer?.isReady() ?? true;
+  }
+
+  /** Throws a puff from a world point, for something that moves at `velocity` m/s. */
+  public add(point: Vector3, velocity: Vector3, alpha: number): void {
+    const [across, along, rise] = [0, 1, 2].map((draw) => randomAt(this.thrown, draw));
+    const vigour = Math.sqrt(velocity.length());
+    const thrown = velocity
+      .scale(CARRIED)
+      .addInPlaceFromFloats((across - 0.5) * vigour, (0.2 + 0.5 * rise) * vigour, (along - 0.5) * vigour);
+    const start = point.scale(1 / unitsPerMeter(this.scene));
+    if (this.puffs.push({ start, velocity: thrown, alpha, random: this.thrown++ % 1024, age: 0 }) > CAPACITY)
+      this.puffs.shift();
+  }
+
+  private build(onError: (message: string) => void): void {
+    const { scene, cleanup } = this;
+    const light = new ScatteredLight(scene, LAMPS);
+    const [anchor, right, up] = [new Vector3(), new Vector3(), new Vector3()];
+    const level = ToneLevel.create();
+    const puff = wire(new SprayBlock(), {
+      centre: attribute("position", "Vector3"),
+      puff: attribute("normal", Puff),
+      corner: attribute("uv", "Vector2"),
+      ...uniforms({ anchor, right, up }),
+    });
+    const position = puff.out("position");
+    const tone = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
+    const color = wire(new ToneBlock(), {
+      ...tone,
+      ...uniforms({ tint: new Color3(0.85, 0.85, 0.85), tone: 1, level }),
+    });
+    const prepare = (view: View, subMesh: SubMesh): View => {
+      light.gather(view, 10, subMesh.getMesh());
+      level.set({ knee: light.knee });
+      this.anchor.subtractToRef(view.eye, anchor);
+      right.copyFrom(view.right);
+      up.copyFrom(view.up);
+      return view;
+    };
+    const paint = wire(new SprayPaintBlock(), { grain: puff.out("grain") });
+    const { mesh } = (this.layer = cleanup.own(
+      createLayer("spray", scene, { position, color, paint, prepare }, onError),
+    ));
+    mesh.isVisible = false;
+    mesh.setVerticesData("position", this.centres, true);
+    mesh.setVerticesData("normal", this.shapes, true);
+    mesh.setVerticesData("uv", Array.from({ length: CAPACITY }, () => CORNERS).flat());
+    mesh.setIndices(Array.from({ length: CAPACITY * 3 }, (_, index) => index));
+    cleanup.add(joinFrameLoop(scene, { update: () => this.update(mesh) }));
+    cleanup.add(() => Object.assign(this, { layer: null, puffs: [] }));
+  }
+
+  private update(mesh: Mesh): void {
+    const { centres, shapes, anchor, scene } = this;
+    if (this.puffs.length === 0 && !mesh.isVisible) return;
+    const { pace, wind } = weatherOf(scene);
+    const puffs = (this.puffs = this.puffs.filter((puff) => (puff.age += frameSeconds(scene) * pace) < LIFE_SECONDS));
+    if (puffs.length > 0) anchor.copyFrom(puffs.at(-1)!.start);
+    shapes.fill(0);
+    puffs.forEach(({ start, velocity, alpha, random, age }, index) => {
+      const flown = (1 - Math.exp(-DRAG * age)) / DRAG;
+      const radius = 0.09 + 0.55 * flown * Math.sqrt(velocity.y + 1);
+      const centre = start
+        .subtract(anchor)
+        .addInPlace(velocity.scale(flown))
+        .addInPlace(wind.scale(age - flown));
+      // Clear of the ground, which would cut it.
+      centre.y = Math.max(centre.y, start.y - anchor.y + 0.7 * radius);
+      for (let at = 9 * index; at < 9 * index + 9; at += 3) {
+        centre.toArray(centres, at);
+        Puff.write(shapes, at, { radius, alpha: alpha * (1 - age / LIFE_SECONDS) ** 2, random });
+      }
+    });
+    mesh.getVertexBuffer("position")?.updateDirectly(centres, 0);
+    mesh.getVertexBuffer("normal")?.updateDirectly(shapes, 0);
+    mesh.isVisible = puffs.length > 0;
+  }
+}
+
+export const sprayOf = /* @__PURE__ */ perScene((scene) => new Spray(scene));

@@ -1,0 +1,43 @@
+import { defineBlock } from "../../render/graph/functionBlock.js";
+import { hashChunk } from "../../render/noise/hashChunk.js";
+import { definePacked } from "../../render/shader/packed.js";
+
+/** A puff of spray, the same at all three of its corners. */
+export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x", alpha: "y", random: "z" });
+
+/** Spreads a puff's triangle across the view. `centre` and `anchor` add up to metres from the eye. */
+export const SprayBlock = /* @__PURE__ */ defineBlock({
+  className: "CloudburstSprayBlock",
+  stage: "Vertex",
+  inputs: { centre: "Vector3", puff: Puff, corner: "Vector2", anchor: "Vector3", right: "Vector3", up: "Vector3" },
+  outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: "Vector3" },
+  glsl: /* glsl */ `
+  vec3 position = anchor + centre + (right * corner.x + up * corner.y) * puff.radius;
+  return Result(position, -normalize(position + 1e-4), puff.alpha, vec3(corner, puff.random));`,
+  wgsl: /* wgsl */ `
+  let position = anchor + centre + (right * corner.x + up * corner.y) * puff.radius;
+  return Result(position, -normalize(position + 1e-4), puff.alpha, vec3f(corner, puff.random));`,
+});
+
+/** A soft cloud with droplets in it. */
+export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
+  className: "CloudburstSprayPaintBlock",
+  stage: "Fragment",
+  inputs: { color: "Color4", grain: "Vector3", transmittance: "Color3" },
+  outputs: { painted: "Color4" },
+  keepsColor: true,
+  needs: [hashChunk],
+  constants: { CELLS_PER_RADIUS: 7, DROPLET_SHARE: 0.12, DROPLET_RATE: 5, DROPLET_GAIN: 3 },
+  glsl: /* glsl */ `
+  float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
+  vec2 cell = (grain.xy + 3.0) * CELLS_PER_RADIUS;
+  vec3 random = cbHash(vec3(floor(cell), grain.z));
+  float droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
+  return vec4(color.rgb, min(color.a * cloud * (cloud + DROPLET_GAIN * droplet), 1.0) * transmittance.r);`,
+  wgsl: /* wgsl */ `
+  let cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
+  let cell = (grain.xy + 3.0) * CELLS_PER_RADIUS;
+  let random = cbHash(vec3f(floor(cell), grain.z));
+  let droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
+  return vec4f(color.rgb, min(color.a * cloud * (cloud + DROPLET_GAIN * droplet), 1.0) * transmittance.r);`,
+});

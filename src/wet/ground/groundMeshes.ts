@@ -1,0 +1,85 @@
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { unitsPerMeter } from "../../core/units.js";
+import type { ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { worldMatrixNow } from "../../engine/meshes/meshState.js";
+import { originalOf } from "../../engine/meshes/proxies.js";
+
+/** Ground is no higher than this share of its width, unless it is as wide as a terrain, in metres. */
+const FLATNESS = 0.4;
+const TERRAIN_WIDTH = 24;
+/** Anything narrower that moves is a vehicle and no deck. In metres. */
+const DECK_WIDTH = 3;
+/** A mesh is at rest again this many frames after it has moved. */
+const REST_FRAMES = 120;
+const PLANT_NAME = /grass|lawn|foliage|lea(?:f|ves)|bush|hedge/i;
+
+/** How a mesh that has been seen before has moved. */
+export class Motion {
+  /** Takes the world to where it lay about the mesh when that was first seen. */
+  public readonly toRest = Matrix.Identity();
+
+  private readonly rest: Matrix;
+  private readonly last: Matrix;
+  private movedFrame = -Infinity;
+
+  public constructor(private readonly mesh: AbstractMesh) {
+    this.rest = worldMatrixNow(mesh).clone();
+    this.last = this.rest.clone();
+  }
+
+  public get isMoving(): boolean {
+    return this.mesh.getScene().getFrameId() - this.movedFrame < REST_FRAMES;
+  }
+
+  public update(): this {
+    const world = this.mesh.getWorldMatrix();
+    if (world.equals(this.last)) return this;
+    this.last.copyFrom(world);
+    this.movedFrame = this.mesh.getScene().getFrameId();
+    // Water keeps its size on something that is scaled.
+    if (Math.abs(world.determinant() / this.rest.determinant() - 1) > 0.02) this.rest.copyFrom(world);
+    world.invertToRef(this.toRest).multiplyToRef(this.rest, this.toRest);
+    return this;
+  }
+}
+
+const motions = /* @__PURE__ */ new WeakMap<AbstractMesh, Motion>();
+
+export function motionOf(mesh: AbstractMesh): Motion {
+  if (!motions.has(mesh)) motions.set(mesh, new Motion(mesh));
+  return motions.get(mesh)!.update();
+}
+
+function widthOf(mesh: AbstractMesh, pick: typeof Math.min): number {
+  const { x, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
+  return (2 * pick(x, z)) / unitsPerMeter(mesh.getScene());
+}
+
+export function isTerrain(mesh: AbstractMesh): boolean {
+  return (
+    widthOf(mesh, Math.max) >= TERRAIN_WIDTH &&
+    mesh.getBoundingInfo().boundingBox.extendSizeWorld.y <
+      (widthOf(mesh, Math.max) * unitsPerMeter(mesh.getScene())) / 4
+  );
+}
+
+/** By its shape: houses, vehicles and figures are not. */
+export function isGroundLike(mesh: AbstractMesh): boolean {
+  const { x, y, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
+  return !mesh.skeleton && (y <= FLATNESS * Math.min(x, z) || isTerrain(mesh));
+}
+
+/** Whether water may stand on it, as far as can be told without the ground around it. */
+export function holdsWater(mesh: AbstractMesh): boolean {
+  return isGroundLike(mesh) && (!motionOf(mesh).isMoving || widthOf(mesh, Math.min) >= DECK_WIDTH);
+}
+
+/** Figures have bones, cloth has sheen, and leaves are cut out of cards that are seen from both sides. */
+export function isSoft(mesh: AbstractMesh, material: ISurfaceMaterial): boolean {
+  const isLeaves = !material.backFaceCulling && material.needAlphaTestingForMesh(mesh);
+  return (
+    Boolean(originalOf(mesh).skeleton || material.sheen?.isEnabled || material.fuzzWeight || isLeaves) ||
+    PLANT_NAME.test(material.name)
+  );
+}

@@ -1,0 +1,101 @@
+import { definePacked } from "../../render/shader/packed.js";
+import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
+import { shelterChunk, ShelterFrame } from "../../weather/shelter/shelterChunk.js";
+
+/** A texel of the ground's state. */
+export const GroundTexel = /* @__PURE__ */ definePacked("GroundTexel", "Vector4", {
+  /** See `hollowsOf`. */
+  hollow: "x",
+  /** In metres over the map's base. */
+  height: "y",
+  /** How wet the spot is, as a share of how wet open ground is. */
+  soaked: "z",
+  /** 1 where a wheel has just pushed the water aside. */
+  track: "w",
+});
+
+export const MemoryStep = /* @__PURE__ */ definePacked("MemoryStep", "Matrix", {
+  /** How far the window has moved since the last step, in its sides, and its base in metres. */
+  shift: "0.xy",
+  rise: "0.z",
+  side: "0.w",
+  /** How far a spot gets towards its balance in this step, in the open and under cover. 1 forgets the past. */
+  soaking: "1.x",
+  drying: "1.y",
+  /** The wetness of open ground before the step, over that after it. */
+  wetnessRatio: "1.z",
+  trackKept: "1.w",
+  unitsPerMeter: "2.x",
+  tracks: "2.y",
+  forgets: "2.z",
+});
+
+export const MAX_TRACKS = 8;
+
+/** Takes the state of the ground one step on. Each track is a line, from `xy` to `zw`, in metres from the window's corner. */
+export const memoryShader: IShaderChunk = {
+  name: "groundMemory",
+  needs: [shelterChunk, GroundTexel],
+  uniforms: { change: MemoryStep, frame: ShelterFrame, firstTracks: "Matrix", lastTracks: "Matrix" },
+  samplers: { ground: "2d", previous: "2d", shelter: "data" },
+  constants: {
+    /** The shelter is asked this far over the ground, which may slope. */
+    LIFT_M: 0.1,
+    /** Ground that has changed by more than this, or where the shelter fades, has no past. */
+    SAME_GROUND_M: 0.2,
+    SURE_REACH: 0.7,
+    TRACK_HALF_WIDTH_M: [0.08, 0.3],
+  },
+  glsl: /* glsl */ `
+varying vec2 vUV;
+void main() {
+  vec2 shape = textureLod(ground, vUV, 0.0).rg;
+  vec2 before = vUV + change.shift;
+  CbGroundTexel past = cbUnpackGroundTexel(textureLod(previous, before, 0.0));
+  vec2 point = vUV * change.side;
+  vec3 offset = vec3(point.x, shape.y + LIFT_M, point.y) * change.unitsPerMeter;
+  float open = cbShelterExposure(offset, vec3(0.0, 1.0, 0.0), frame, shelter);
+  bool inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
+  bool remembered = inside && change.forgets == 0.0 && cbShelterReach(cbShelterPoint(offset, frame).xy, frame) < SURE_REACH;
+  // Open ground keeps its share as all ground soaks or dries. Covered ground keeps its water while the rest soaks.
+  float share = past.soaked * min(1.0, mix(change.wetnessRatio, 1.0, min(open / max(past.soaked, 0.01), 1.0)));
+  float soaked = remembered ? mix(share, open, open > share ? change.soaking : change.drying) : open;
+
+  float track = inside ? max(past.track * change.trackKept - 0.002, 0.0) : 0.0;
+  int index = 0;
+  if (change.tracks > 0.0) do {
+    vec4 line = index < 4 ? firstTracks[index & 3] : lastTracks[index & 3];
+    vec2 along = line.zw - line.xy;
+    float nearest = clamp(dot(point - line.xy, along) / (dot(along, along) + 1e-9), 0.0, 1.0);
+    track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, length(point - line.xy - along * nearest)));
+  } while (++index < int(change.tracks));
+  gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track));
+}`,
+  wgsl: /* wgsl */ `
+varying vUV: vec2f;
+@fragment
+fn main(input: FragmentInputs) -> FragmentOutputs {
+  let shape = textureSampleLevel(ground, groundSampler, fragmentInputs.vUV, 0.0).rg;
+  let before = fragmentInputs.vUV + change.shift;
+  let past = cbUnpackGroundTexel(textureSampleLevel(previous, previousSampler, before, 0.0));
+  let point = fragmentInputs.vUV * change.side;
+  let offset = vec3f(point.x, shape.y + LIFT_M, point.y) * change.unitsPerMeter;
+  let open = cbShelterExposure(offset, vec3f(0.0, 1.0, 0.0), frame, shelter);
+  let inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
+  let remembered = inside && change.forgets == 0.0 && cbShelterReach(cbShelterPoint(offset, frame).xy, frame) < SURE_REACH;
+  let share = past.soaked * min(1.0, mix(change.wetnessRatio, 1.0, min(open / max(past.soaked, 0.01), 1.0)));
+  let soaked = select(open, mix(share, open, select(change.drying, change.soaking, open > share)), remembered);
+
+  var track = select(0.0, max(past.track * change.trackKept - 0.002, 0.0), inside);
+  var index = 0;
+  if (change.tracks > 0.0) { loop {
+    let line = select(lastTracks[index & 3], firstTracks[index & 3], index < 4);
+    let along = line.zw - line.xy;
+    let nearest = saturate(dot(point - line.xy, along) / (dot(along, along) + 1e-9));
+    track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, length(point - line.xy - along * nearest)));
+    index += 1;
+    if (index >= i32(change.tracks)) { break; }
+  } }
+  fragmentOutputs.color = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track));
+}`,
+};

@@ -1,0 +1,175 @@
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { clamp, smoothstep } from "../../core/math.js";
+import { unitsPerMeter } from "../../core/units.js";
+import { WORLD_LAYERS } from "../../engine/cameras.js";
+import { canHostPlugin, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { worldMatrixNow } from "../../engine/meshes/meshState.js";
+import { castRay } from "../../render/castRay.js";
+import type { IGroundWaterSource } from "../../weather/groundWater.js";
+import { isInDryVolume } from "../../weather/shelter/dryVolumes.js";
+import { exposureAt } from "../../weather/shelter/exposure.js";
+import { isOpenWater } from "../../weather/shelter/openWater.js";
+import { leavesNoDrySpot, shelters } from "../../weather/shelter/shelterCasters.js";
+import { weatherOf } from "../../weather/weather.js";
+import { groundTolerance } from "../ground/groundMap.js";
+import { holdsWater, isGroundLike, isSoft, motionOf } from "../ground/groundMeshes.js";
+import { SLOPING } from "../ground/hollows.js";
+import type { IWetSettings, WetInputs } from "../wetInputs.js";
+import { lieAt } from "./lie.js";
+import { POOL_RULES } from "./poolChunk.js";
+
+/** The map answers for a point that is between this many metres under and over its ground. */
+const NEAR_GROUND = { under: 0.5, over: 1.2 };
+/** The ground's slope is measured over this many metres. */
+const SLOPE_BASE = 0.05;
+/** Shelter is looked up once a frame for each square of this many metres. */
+const SHELTER_CELL = 0.25;
+
+interface ISpot {
+  /** In scene units. */
+  readonly height: number;
+  readonly wetness: number;
+  readonly depth: number;
+}
+
+function ramp([start, end]: readonly number[], value: number): number {
+  return smoothstep((value - start) / (end - start));
+}
+
+function isGrass(mesh: AbstractMesh): boolean {
+  const material: ISurfaceMaterial | null = mesh.material;
+  const color = material?.albedoColor ?? material?.baseColor ?? material?.diffuseColor?.toLinearSpace();
+  const green = color ? ramp(POOL_RULES.GRASS_GREEN, 1 - Math.max(color.r, color.b) / (color.g || 1e-3)) : 0;
+  return green > 0.5 || (material !== null && isSoft(mesh, material));
+}
+
+/** Works out on the CPU what `wetChunk` draws on the ground under a point. */
+export class WaterQuery implements IGroundWaterSource {
+  private last: { readonly point: Vector3; readonly stamp: string; readonly spot: ISpot | null } | null = null;
+  private readonly exposures = new Map<string, number>();
+  private exposuresFrame = NaN;
+
+  public constructor(
+    private readonly scene: Scene,
+    private readonly settings: IWetSettings,
+    private readonly inputs: WetInputs,
+    private readonly covers: (mesh: AbstractMesh) => boolean,
+  ) {}
+
+  public wetnessAt(point: Vector3): number {
+    return this.spotUnder(point)?.wetness ?? 0;
+  }
+
+  public depthAt(point: Vector3): number {
+    return this.spotUnder(point)?.depth ?? 0;
+  }
+
+  public heightAt(point: Vector3): number | null {
+    return this.spotUnder(point)?.height ?? null;
+  }
+
+  public wetnessOf(mesh: AbstractMesh): number {
+    return this.covers(mesh) && canHostPlugin(mesh.material ?? this.scene.defaultMaterial) ? this.settings.wetness : 0;
+  }
+
+  public splash(point: Vector3, strength: number): void {
+    const meter = unitsPerMeter(this.scene);
+    if (strength > 0 && this.depthAt(point) > 0)
+      this.inputs.waves.add(point.x / meter, point.z / meter, this.settings.time, strength);
+  }
+
+  public track(from: Vector3, to: Vector3): void {
+    const metres = 1 / unitsPerMeter(this.scene);
+    for (const { memory } of this.inputs.grounds.all) memory?.addTrack(from.scale(metres), to.scale(metres));
+  }
+
+  private spotUnder(point: Vector3): ISpot | null {
+    const { wetness, pooling } = this.settings;
+    const stamp = [this.scene.getFrameId(), this.scene.meshes.length, wetness, pooling].join();
+    if (this.last?.stamp !== stamp || !this.last.point.equals(point))
+      this.last = { point: point.clone(), stamp, spot: wetness > 0 ? this.find(point) : null };
+    return this.last.spot;
+  }
+
+  private find(point: Vector3): ISpot | null {
+    const { scene, inputs } = this;
+    const { wetness, pooling } = this.settings;
+    const meter = unitsPerMeter(scene);
+    const [x, y, z] = point.scale(1 / meter).asArray();
+    const ground = [...inputs.grounds.all].find(
+      ({ map }) => map && map.cellAt(x, z, (0.5 - POOL_RULES.MAP_EDGE[1]) * map.window.size + 1) >= 0,
+    );
+    const map = ground?.map;
+    const cell = map?.cellAt(x, z) ?? -1;
+    const mapHeight = map
+      ? map.sample((at) => (Number.isNaN(map.heights[at]) ? map.heights[cell] : map.heights[at]), x, z)
+      : NaN;
+    const isNear = y - mapHeight > -NEAR_GROUND.under && y - mapHeight < NEAR_GROUND.over && !ground!.survey.hasDecks;
+    const { mesh, height } = isNear ? { mesh: map!.meshes[cell], height: mapHeight * meter } : this.castDown(point);
+    if (!mesh || !this.covers(mesh)) return null;
+
+    const motion = motionOf(mesh);
+    const isKnown = Boolean(map) && !motion.isMoving;
+    const onGround = isKnown && Math.abs(height / meter - mapHeight) < groundTolerance(map!.window.cell);
+    if (onGround && map!.submerged[cell]) return { height, wetness, depth: 1 };
+    const place = new Vector3(point.x, height, point.z);
+    const [soaked, track] = (onGround && inputs.remembers && ground!.memory?.recall(x, z)) || [
+      this.exposureOf(place),
+      0,
+    ];
+    const open = isInDryVolume(weatherOf(scene).rain?.dryVolumes ?? [], place) ? 0 : soaked;
+    const rest = Vector3.TransformCoordinates(place, mesh.isAnInstance ? Matrix.IdentityReadOnly : motion.toRest);
+    const lie = lieAt(rest.x / meter, rest.z / meter);
+    const hollow = onGround ? map!.sample((at) => map!.hollows[at], x, z) : SLOPING;
+    const flatness = isKnown ? clamp(SLOPING - hollow, 0, 1) : this.flatnessOf(mesh, place);
+    const fill = wetness * wetness;
+    const onFlat = Math.min((pooling * fill * 1.04 - lie) / POOL_RULES.FULL_DEPTH, 2 * flatness - 1);
+    const depth =
+      pooling > 0 && holdsWater(mesh) && !isGrass(mesh)
+        ? Math.max(onFlat, hollow - 1 + fill) - 1 + open * open * (1 - track)
+        : 0;
+    const rise = lie * (1 - clamp(0.5 + hollow, 0, 1));
+    const { SOAK_LAG, TRACK_DRYING } = POOL_RULES;
+    const film = smoothstep(wetness * (1 + SOAK_LAG) - rise * SOAK_LAG) * open * (1 - TRACK_DRYING * track);
+    return { height, wetness: depth > 0 ? 1 : clamp(film, 0, 1), depth: clamp(depth, 0, 1) };
+  }
+
+  private castDown(point: Vector3, only?: AbstractMesh): { mesh: AbstractMesh | null; height: number } {
+    const from = point.add(new Vector3(0, 0.1 * unitsPerMeter(this.scene), 0));
+    const counts = (mesh: AbstractMesh): boolean =>
+      only ? mesh === only : isGroundLike(mesh) && shelters(mesh, null, point, WORLD_LAYERS) && !isOpenWater(mesh);
+    for (const mesh of this.scene.getFrameId() === 0 ? this.scene.meshes : []) worldMatrixNow(mesh);
+    const { mesh, distance } = castRay(this.scene, from, Vector3.DownReadOnly, counts);
+    return { mesh, height: from.y - distance };
+  }
+
+  private flatnessOf(mesh: AbstractMesh, place: Vector3): number {
+    const base = SLOPE_BASE * unitsPerMeter(this.scene);
+    const [alongX, alongZ] = [new Vector3(base, 0, 0), new Vector3(0, 0, base)].map(
+      (step) => this.castDown(place.add(step), mesh).height - place.y,
+    );
+    const normal = Vector3.TransformNormal(new Vector3(-alongX, base, -alongZ), motionOf(mesh).toRest).normalize();
+    return ramp(POOL_RULES.FLAT_UP, normal.y) || 0;
+  }
+
+  private exposureOf(place: Vector3): number {
+    const { scene, exposures } = this;
+    const meter = unitsPerMeter(scene);
+    if (this.exposuresFrame !== scene.getFrameId() + scene.meshes.length / 2 ** 24) exposures.clear();
+    this.exposuresFrame = scene.getFrameId() + scene.meshes.length / 2 ** 24;
+    const key = place
+      .asArray()
+      .map((units) => Math.round(units / (SHELTER_CELL * meter)))
+      .join();
+    if (!exposures.has(key))
+      exposures.set(
+        key,
+        exposureAt(scene, place.add(new Vector3(0, 0.1 * meter, 0)), null, (mesh) =>
+          leavesNoDrySpot(mesh, motionOf(mesh).isMoving),
+        ),
+      );
+    return exposures.get(key)!;
+  }
+}
