@@ -108,7 +108,9 @@ export function scatterPuddles(mesh: TransformNode, count: number, options?: ISc
       if (!isClear(spot) || !isLevel(surface, spot)) continue;
       found++;
       const depth = hollowness(surface, spot);
-      if (depth > deepest + 1e-3 * units) [lowest, deepest] = [spot, depth];
+      const isLower = lowest !== null && spot.position.y < lowest.position.y - 1e-3 * units;
+      // Of equal hollows, the lower.
+      if (depth > deepest + (isLower ? -1e-3 : 1e-3) * units) [lowest, deepest] = [spot, depth];
     }
     if (!lowest) break;
     spots.push(lowest);

@@ -43,7 +43,7 @@ export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
   needs: [skyLightChunk],
   constants: {
     /** A flash lights the whole sky, a wide patch of it, and a narrow one. */
-    FLASH_SHARES: [0.1, 0.5, 1.5],
+    FLASH_SHARES: [0.17, 0.6, 1.5],
     FLASH_FOCUS: [0, 7, 36],
   },
   glsl: /* glsl */ `

@@ -37,7 +37,7 @@ export class Overcast implements ISkyColors {
     const level = total.toLuminance() || 1e-9;
     const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
-    this.dusk = (level + 0.06) / (level + 0.4);
+    this.dusk = (level + 0.04) / (level + 0.4);
     const light = keptOf(this.scene, level, gloom) * level * this.dusk;
     const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
     // Bright cloud levels off short of white.

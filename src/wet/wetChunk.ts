@@ -129,7 +129,7 @@ export const WET_SURFACE = {
     /** The share of diffuse light that a film of water sends back into the surface (Lekner and Dorf 1988). */
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
-    POOL_DARKENING: 0.35,
+    POOL_DARKENING: 0.27,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
     SOFT_ROUGHNESS: [0.3, 0.5],
@@ -165,7 +165,7 @@ export const WET_SURFACE = {
 #endif
   vec2 ragged = steep ? vec2(0.0) : broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y;
   CbGround ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
-  float shore = max(2.0 * fwidth(ground.depth), MIN_SHORE);
+  float shore = clamp(1.5 * fwidth(ground.depth), MIN_SHORE, 1.0);
 
   vec3 probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3(ragged, 0.0).xzy / state.metresPerUnit;
   float open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, steep ? 0.0 : ground.memory);
@@ -173,7 +173,7 @@ export const WET_SURFACE = {
   if (state.dryVolumes > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
   float rise = steep ? 0.5 + broad.x : ground.rise;
   float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
-  float green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, 1.0 - max(color.r, color.b) / max(color.g, 0.001));
+  float green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
   float soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   float water = 0.0;
   float ripple = 0.0;
@@ -191,10 +191,12 @@ export const WET_SURFACE = {
 #endif
   } else {
     float joint = clamp(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))), 0.0, 1.0);
-    float depth = ground.depth + dot(vec2(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint * step(1e-6, state.pooling);
+    float depth = ground.depth + dot(vec2(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint;
     float holds = open * open * (1.0 - soft) * (1.0 - ground.track);
     float inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
-    water = max(clamp((depth - 1.0 + holds) / shore, 0.0, 1.0), inJoint * holds);
+    // Where little water can stand, the soft shore must not show either.
+    float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
+    water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     relief = clamp(0.3 + 0.5 * clamp(-depth, 0.0, 1.0) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
     // Standing water is level, whatever lies under it.
@@ -249,7 +251,7 @@ export const WET_SURFACE = {
 #endif
   let ragged = select(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, vec2f(0.0), steep);
   let ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
-  let shore = max(2.0 * fwidth(ground.depth), MIN_SHORE);
+  let shore = clamp(1.5 * fwidth(ground.depth), MIN_SHORE, 1.0);
 
   let probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3f(ragged, 0.0).xzy / state.metresPerUnit;
   var open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, select(ground.memory, 0.0, steep));
@@ -257,7 +259,7 @@ export const WET_SURFACE = {
   if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
   let rise = select(ground.rise, 0.5 + broad.x, steep);
   var wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
-  let green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, 1.0 - max(color.r, color.b) / max(color.g, 0.001));
+  let green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
   let soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   var water = 0.0;
   var ripple = 0.0;
@@ -274,10 +276,11 @@ export const WET_SURFACE = {
 #endif
   } else {
     let joint = saturate(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))));
-    let depth = ground.depth + dot(vec2f(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint * step(1e-6, state.pooling);
+    let depth = ground.depth + dot(vec2f(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint;
     let holds = open * open * (1.0 - soft) * (1.0 - ground.track);
     let inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
-    water = max(saturate((depth - 1.0 + holds) / shore), inJoint * holds);
+    let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
+    water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     relief = clamp(0.3 + 0.5 * saturate(-depth) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;

@@ -5,6 +5,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { Cleanup } from "../core/cleanup.js";
 import { removeFrom } from "../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
@@ -24,6 +25,7 @@ import { viewOf } from "../render/view.js";
 import { isOpenWater } from "../weather/shelter/openWater.js";
 import { hasSurface } from "../weather/shelter/shelterCasters.js";
 import { CubeFilterFix } from "./cubeFilterFix.js";
+import { hostInTerrainMaterial } from "./terrainMaterials.js";
 import { WET_SURFACE, WetState } from "./wetChunk.js";
 import type { WetInputs } from "./wetInputs.js";
 import { createWetNoise } from "./wetNoise.js";
@@ -50,6 +52,7 @@ class WetMeshes implements IPluginSource {
   private readonly dry = WetState.create().value;
 
   private readonly warnedKinds = new Set<string>();
+  private readonly terrainHooks = new Cleanup();
   private viewpoint = Vector3.Zero();
   private scannedFrame = -1;
   private readonly cubeFix: CubeFilterFix;
@@ -68,6 +71,7 @@ class WetMeshes implements IPluginSource {
       if (this.scopes.length > 0) return;
       this.noise?.dispose();
       this.noise = null;
+      this.terrainHooks.run();
     };
   }
 
@@ -100,7 +104,7 @@ class WetMeshes implements IPluginSource {
         const material = mesh.subMeshes[part].getMaterial();
         if (!material) continue;
         const isNew = scope && !this.hosts.has(material);
-        if (isNew) this.hosts.set(material, wetPlugin.host(material, this));
+        if (isNew) this.hosts.set(material, wetPlugin.host(material, this) || this.hostTerrain(material));
         if (isNew && !this.hosts.get(material)) this.warnOfMaterial(mesh, material, scope);
         if ((isNew || switched) && this.hosts.get(material)) stale.add(material);
       }
@@ -145,6 +149,12 @@ class WetMeshes implements IPluginSource {
       if (!node) break;
     }
     return null;
+  }
+
+  private hostTerrain(material: Material): boolean {
+    const hosts = hostInTerrainMaterial(material, this, this.terrainHooks);
+    if (hosts) this.terrainHooks.add(() => this.hosts.delete(material));
+    return hosts;
   }
 
   /** One warning for each class of material that is lit, and so would be expected to get wet. */

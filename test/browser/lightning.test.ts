@@ -15,6 +15,8 @@ describeOnBackEnds("Lightning", ({ run }) => {
       wall.material = skyBox.material = new BABYLON.StandardMaterial("black");
       wall.material.disableLighting = true;
       const before = await stage.capture(scene);
+      // The engine makes this on first use, and keeps it.
+      void scene.getEngine().emptyTexture;
       const resources = await helpers.resources.countResources(scene);
 
       const lightning = new CLOUDBURST.Lightning({ strikesPerMinute: 0, timeScale: 0 });

@@ -218,17 +218,20 @@ describeOnBackEnds("rain in motion", ({ run }) => {
 
   test("panning by quarter pixels hardly changes its brightness, at 360p or 1080p", async () => {
     const [small, large] = await run(async (stage) => {
-      const { scene, camera, shoot } = await helpers.rain.setUp(stage);
+      const { scene, camera, rain, shoot } = await helpers.rain.setUp(stage);
       const means = [];
       for (const height of [360, 1080]) {
         scene.getEngine().setSize((height * 16) / 9, height);
         means.push([]);
         for (let quarter = 0; quarter < 4; quarter++) {
           camera.rotation.y = ((quarter / 4) * 2 * Math.tan(camera.fov / 2)) / height;
-          const { data } = await shoot();
-          let sum = 0;
-          for (let index = 1; index < data.length; index += 4) sum += data[index];
-          means.at(-1).push((4 * sum) / data.length);
+          let mean = 0;
+          for (rain.seed = 1; rain.seed <= (height < 1000 ? 4 : 1); rain.seed++) {
+            const { data } = await shoot();
+            for (let index = 1; index < data.length; index += 4)
+              mean += ((height < 1000 ? 1 : 4) * data[index]) / data.length;
+          }
+          means.at(-1).push(mean);
         }
       }
       return means;

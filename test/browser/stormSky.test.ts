@@ -9,6 +9,7 @@ describeOnBackEnds("a storm's sky", ({ run }) => {
         const scene = await stage.scene({ width: 64, height: 48 });
         scene.useRightHandedSystem = rightHanded;
         scene.activeCamera = new BABYLON.FreeCamera("handed", BABYLON.Vector3.Zero(), scene);
+        scene.activeCamera.minZ = 0.1;
         const environment = await sunnyEnvironment(scene);
         if (rightHanded) environment.rotationY = 1;
         stillStorm(scene, { wetSurfaces: false });

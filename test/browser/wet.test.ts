@@ -91,6 +91,36 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
     expect(seen.threads[1]).toBe(0);
   });
 
+  test("wets the terrain, mix and triplanar materials, and gives them their own shaders back", async () => {
+    const seen = await run(async (stage) => {
+      const { lookDown, tiles, linear } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene);
+      const [grey, red] = [
+        [128, 128, 128],
+        [255, 0, 0],
+      ].map((rgb) => BABYLON.RawTexture.CreateRGBATexture(Uint8Array.of(...rgb, 255), 1, 1));
+      const layers = { diffuseTexture1: grey, diffuseTexture2: grey, diffuseTexture3: grey, diffuseTexture4: grey };
+      const laid = tiles([
+        Object.assign(new BABYLON.TerrainMaterial("terrain"), layers, { mixTexture: red }),
+        Object.assign(new BABYLON.MixMaterial("mix"), layers, { mixTexture1: red }),
+        Object.assign(new BABYLON.TriPlanarMaterial("triplanar"), {
+          diffuseTextureX: grey,
+          diffuseTextureY: grey,
+          diffuseTextureZ: grey,
+        }),
+      ]);
+      const dry = await stage.capture(scene);
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0 });
+      wet.attach(scene);
+      const soaked = await stage.capture(scene);
+      wet.detach();
+      const ratios = laid.map(({ region }) => linear(soaked, region) / linear(dry, region));
+      return { ratios, changed: (await stage.capture(scene)).countDifferent(dry) };
+    });
+    expect(seen).toEqual({ ratios: [0, 1, 2].map(() => expect.closeTo(0.54, 1)), changed: 0 });
+  });
+
   test("wets instances whose source has stayed in its container", async () => {
     const ratio = await run(async (stage) => {
       const { lookDown, tiles, linear, pbr } = helpers.wet;
@@ -158,7 +188,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       ground.material = await blockProbe(scene);
       const roof = BABYLON.CreateGround("roof", { width: 100, height: 100 });
       roof.position.set(-50, 3, 0);
-      const rain = new CLOUDBURST.RainSystem({ rate: 0, quality: "low" });
+      const rain = new CLOUDBURST.RainSystem({ rate: 0, quality: "low", adaptToView: false });
       rain.attach(scene);
       new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, porosity: 1, quality: "low" }).attach(scene);
       const edge = await stage.capture(scene);

@@ -82,3 +82,28 @@ export function brightest(picture: Picture, region?: Region): number {
   picture.count((rgb) => (most = Math.max(most, (rgb[0] + rgb[1] + rgb[2]) / 3)) < 0, region);
   return most;
 }
+
+/** A square of ground whose height is given for each point. */
+export function terrain(
+  scene: Scene,
+  size: number,
+  subdivisions: number,
+  heightAt: (x: number, z: number) => number,
+  material,
+) {
+  const ground = BABYLON.CreateGround("terrain", { width: size, height: size, subdivisions, updatable: true }, scene);
+  ground.updateMeshPositions((positions) => {
+    for (let at = 0; at < positions.length; at += 3) positions[at + 1] = heightAt(positions[at], positions[at + 2]);
+  });
+  ground.refreshBoundingInfo();
+  return Object.assign(ground, { material });
+}
+
+/** Looks straight down on `width` metres about a point, and gives the pixel of any X and Z. */
+export function fromAbove(scene: Scene, width: number, [x, z] = [0, 0]) {
+  helpers.wet.lookDown(scene, width);
+  scene.activeCamera.position.set(x, 8, z);
+  const pixels = scene.getEngine().getRenderWidth() / width;
+  return (picture: Picture, atX: number, atZ: number) =>
+    picture.at(picture.width / 2 + (atX - x) * pixels, picture.height / 2 - (atZ - z) * pixels);
+}

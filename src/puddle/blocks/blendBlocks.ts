@@ -55,7 +55,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     /** The share of its brightness that the ground keeps. */
     DAMP_GROUND: 0.42,
     FLOODED_GROUND: 0.32,
-    FLOODED_WET_GROUND: 0.68,
+    FLOODED_WET_GROUND: 0.75,
     /** The water also hides the gloss of wet ground, which is about this share of its own. */
     HIDDEN_GLOSS: 0.3,
     /** Damp ground mirrors this share of what water does. */
@@ -74,7 +74,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   float passed = min(through.r, min(through.g, through.b));
   vec3 fromBelow = (through - passed) * ground.color + murkiness * body * murk.light;
   float grazing = 1.0 - reflection.cosine;
-  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
+  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
   vec3 added = max(mix(fromBelow, reflection.light * cover + glint, fresnel), vec3(0.0));
   passed *= 1.0 - fresnel;
 
@@ -96,7 +96,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   var passed = min(through.r, min(through.g, through.b));
   let fromBelow = (through - passed) * ground.color + murkiness * body * murk.light;
   let grazing = 1.0 - reflection.cosine;
-  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * grazing) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
+  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
   let added = max(mix(fromBelow, reflection.light * cover + glint, fresnel), vec3f(0.0));
   passed *= 1.0 - fresnel;
 

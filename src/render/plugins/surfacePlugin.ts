@@ -27,7 +27,7 @@ export interface IHookSyntax {
   readonly uniform: string;
 }
 
-const SYNTAX: Readonly<Record<Language, IHookSyntax>> = {
+export const SYNTAX: Readonly<Record<Language, IHookSyntax>> = {
   glsl: {
     local: (type) => type,
     sample: (texture, uv) => `texture2D(${texture}, ${uv})`,

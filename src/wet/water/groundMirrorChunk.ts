@@ -29,7 +29,7 @@ export const groundMirrorChunk: IShaderChunk = {
     /** As a decal has it by default. */
     WATER_REFLECTANCE: 0.06,
     /** A film mirrors less than water, by its roughness, and its grain bends the image less than it tilts. */
-    FILM_GLOSS: [1.45, -1.6],
+    FILM_GLOSS: [1.15, -1.2],
     FILM_BEND: 0.3,
     SMEAR_PER_ROUGHNESS: 0.9,
     SMOOTHEST: 0.06,
@@ -53,9 +53,9 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   vec2 centre = image.xy / max(image.w, 1e-6) + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   float phase = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)));
   vec4 seen = cbMirrored(centre, SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0), phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap);
-  // Some facets of a film are always seen at a lower angle than the ground is.
+  // Schlick's fifth power is a fourth here. Games' ground is paler than real, and would drown true reflections.
   float grazing = 1.0 - clamp(dot(normal, toEye), 0.25 * toEye.y, 1.0);
-  float fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * mix(1.0, grazing, water)) * gloss;
+  float fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing) * gloss;
   return vec4(seen.rgb * fresnel, clamp(seen.a, 0.0, 1.0));
 #endif
 }`,
@@ -79,7 +79,7 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   let phase = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698)));
   let seen = cbMirrored(centre, SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0), phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler);
   let grazing = 1.0 - clamp(dot(normal, toEye), 0.25 * toEye.y, 1.0);
-  let fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * mix(1.0, grazing, water)) * gloss;
+  let fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing) * gloss;
   return vec4f(seen.rgb * fresnel, saturate(seen.a));
 #endif
 }`,

@@ -30,7 +30,11 @@ export const POOL_RULES = {
   FULL_DEPTH: 0.25,
   /** High ground gets wet this much later, and dries this much sooner. */
   SOAK_LAG: 0.6,
+  /** So that a `pooling` of 1 leaves no islands. */
+  OVERFILL: 1.04,
   TRACK_DRYING: 0.3,
+  /** A track is narrower than a cell, so what the cells hold of it is raised by this. */
+  TRACK_GAIN: 1.8,
   /** A rough surface counts as grass where green leads the other channels by these shares. */
   GRASS_GREEN: [0.1, 0.3],
 } as const;
@@ -55,11 +59,11 @@ CbGround cbGroundAt(vec3 metres, vec2 rest, vec3 outward, vec2 jitter, float fil
   float level = smoothstep(FLAT_UP.x, FLAT_UP.y, dot(outward, cross(map.restZ.xyz, map.restX.xyz)));
   // Within the map, what is not the ground is a roof or a bonnet.
   float isFlat = map.holdsWater * level * (1.0 - known + onGround * clamp(-1.0 - texel.hollow, 0.0, 1.0));
-  float onFlat = (pooling * fill * 1.04 - lie) / FULL_DEPTH;
+  float onFlat = (pooling * fill * OVERFILL - lie) / FULL_DEPTH;
   float inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);
   float depth = max(min(onFlat, 2.0 * isFlat - 1.0), mix(-1.0, inHollow, onGround * map.holdsWater));
   float rise = lie * (1.0 - onGround * clamp(0.5 + texel.hollow, 0.0, 1.0));
-  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * texel.track);
+  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * min(TRACK_GAIN * texel.track, 1.0));
 }`,
   wgsl: /* wgsl */ `
 struct CbGround { depth: f32, rise: f32, soaked: f32, memory: f32, track: f32 }
@@ -71,10 +75,10 @@ fn cbGroundAt(metres: vec3f, rest: vec2f, outward: vec3f, jitter: vec2f, fill: f
   let lie = cbLie(rest);
   let level = smoothstep(FLAT_UP.x, FLAT_UP.y, dot(outward, cross(map.restZ.xyz, map.restX.xyz)));
   let isFlat = map.holdsWater * level * (1.0 - known + onGround * saturate(-1.0 - texel.hollow));
-  let onFlat = (pooling * fill * 1.04 - lie) / FULL_DEPTH;
+  let onFlat = (pooling * fill * OVERFILL - lie) / FULL_DEPTH;
   let inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);
   let depth = max(min(onFlat, 2.0 * isFlat - 1.0), mix(-1.0, inHollow, onGround * map.holdsWater));
   let rise = lie * (1.0 - onGround * saturate(0.5 + texel.hollow));
-  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * texel.track);
+  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * min(TRACK_GAIN * texel.track, 1.0));
 }`,
 };

@@ -4,7 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { WORLD_LAYERS } from "../../engine/cameras.js";
-import { canHostPlugin, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import type { ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { castRay } from "../../render/castRay.js";
 import type { IGroundWaterSource } from "../../weather/groundWater.js";
@@ -41,7 +41,7 @@ function ramp([start, end]: readonly number[], value: number): number {
 function isGrass(mesh: AbstractMesh): boolean {
   const material: ISurfaceMaterial | null = mesh.material;
   const color = material?.albedoColor ?? material?.baseColor ?? material?.diffuseColor?.toLinearSpace();
-  const green = color ? ramp(POOL_RULES.GRASS_GREEN, 1 - Math.max(color.r, color.b) / (color.g || 1e-3)) : 0;
+  const green = color ? ramp(POOL_RULES.GRASS_GREEN, (color.g - Math.max(color.r, color.b)) / (color.g || 1e-3)) : 0;
   return green > 0.5 || (material !== null && isSoft(mesh, material));
 }
 
@@ -71,7 +71,7 @@ export class WaterQuery implements IGroundWaterSource {
   }
 
   public wetnessOf(mesh: AbstractMesh): number {
-    return this.covers(mesh) && canHostPlugin(mesh.material ?? this.scene.defaultMaterial) ? this.settings.wetness : 0;
+    return this.covers(mesh) ? this.settings.wetness : 0;
   }
 
   public splash(point: Vector3, strength: number): void {
@@ -115,17 +115,18 @@ export class WaterQuery implements IGroundWaterSource {
     const onGround = isKnown && Math.abs(height / meter - mapHeight) < groundTolerance(map!.window.cell);
     if (onGround && map!.submerged[cell]) return { height, wetness, depth: 1 };
     const place = new Vector3(point.x, height, point.z);
-    const [soaked, track] = (onGround && inputs.remembers && ground!.memory?.recall(x, z)) || [
+    const [soaked, trace] = (onGround && inputs.remembers && ground!.memory?.recall(x, z)) || [
       this.exposureOf(place),
       0,
     ];
+    const track = Math.min(1, POOL_RULES.TRACK_GAIN * trace);
     const open = isInDryVolume(weatherOf(scene).rain?.dryVolumes ?? [], place) ? 0 : soaked;
     const rest = Vector3.TransformCoordinates(place, mesh.isAnInstance ? Matrix.IdentityReadOnly : motion.toRest);
     const lie = lieAt(rest.x / meter, rest.z / meter);
     const hollow = onGround ? map!.sample((at) => map!.hollows[at], x, z) : SLOPING;
     const flatness = isKnown ? clamp(SLOPING - hollow, 0, 1) : this.flatnessOf(mesh, place);
     const fill = wetness * wetness;
-    const onFlat = Math.min((pooling * fill * 1.04 - lie) / POOL_RULES.FULL_DEPTH, 2 * flatness - 1);
+    const onFlat = Math.min((pooling * fill * POOL_RULES.OVERFILL - lie) / POOL_RULES.FULL_DEPTH, 2 * flatness - 1);
     const depth =
       pooling > 0 && holdsWater(mesh) && !isGrass(mesh)
         ? Math.max(onFlat, hollow - 1 + fill) - 1 + open * open * (1 - track)

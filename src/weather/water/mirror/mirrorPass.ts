@@ -1,5 +1,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Plane } from "@babylonjs/core/Maths/math.plane.js";
@@ -11,7 +12,7 @@ import { removeFrom } from "../../../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
 import type { Quality } from "../../../core/quality.js";
 import { unitsPerMeter } from "../../../core/units.js";
-import type { ISurfaceMaterial } from "../../../engine/materials/materialKinds.js";
+import { isNodeMaterial, materialKindOf, type ISurfaceMaterial } from "../../../engine/materials/materialKinds.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
@@ -28,6 +29,11 @@ const MARGIN_Y = 0.14;
 const SKIN = 0.004;
 const GLOW_WEIGHT = 30;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
+
+/** A graph that was never built, or a shader of the user's own, may never be ready. */
+function willCompile(material: Material | null): boolean {
+  return isNodeMaterial(material) ? material.attachedBlocks.length > 0 : materialKindOf(material) !== "shader";
+}
 
 /** Level water that may mirror the scene. */
 export interface IMirrorSurface {
@@ -201,7 +207,7 @@ export class MirrorPass {
     for (const mesh of scene.meshes) {
       if (!mesh.subMeshes?.length || (mesh.layerMask & this.camera.layerMask) === 0 || !showsInMirrors(mesh)) continue;
       // Hidden meshes are compiled for too, so that a bolt costs no compile when it strikes.
-      if (this.warming) this.warm = mesh.isReady(true) && this.warm;
+      if (this.warming) this.warm = (mesh.isReady(true) || !willCompile(mesh.material)) && this.warm;
       else if (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh))
         sizes.set(mesh, this.sizeOnScreen(mesh));
     }

@@ -1,0 +1,159 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("wet ground's mirror", ({ run }) => {
+  test("shows a mirrored copy of the scene in pools, more at a low angle, on tiles, instances and a kerb; and streaks on a film", async () => {
+    const results = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const results = [];
+      for (const kind of ["pbr", "standard"]) {
+        const scene = await stage.scene({ width: 240, height: 160 });
+        look(scene, [0, 1.5, -8], [0, 0, 0]);
+        const glowing = Object.assign(new BABYLON.StandardMaterial("sign"), {
+          disableLighting: true,
+          emissiveColor: BABYLON.Color3.White(),
+        });
+        // The second sign stands on tiles that are 12 cm higher.
+        const signs = (side) => [
+          box(scene, [0.6, 0.6, 0.1], [-1, side * 0.8, 0], glowing),
+          box(scene, [0.6, 0.6, 0.1], [3.3, 0.12 + side * 0.8, 0], glowing),
+        ];
+        const copies = signs(-1);
+        const truth = await stage.capture(scene);
+        for (const copy of copies) copy.dispose();
+        signs(1);
+        const material =
+          kind === "pbr"
+            ? matte(scene, 0)
+            : Object.assign(helpers.wet.standard(), { diffuseColor: BABYLON.Color3.Black() });
+        const tile = box(scene, [4, 0.2, 4], [0, -0.1, -4], material);
+        for (let index = 0; index < 15; index++) {
+          const [x, z] = [4 * (index % 3) - 4, 4 * Math.floor(index / 3) - 8];
+          if (x !== 0 || z !== -4) tile.createInstance("tile").position.set(x, x > 0 ? 0.02 : -0.1, z);
+        }
+        const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, timeScale: 0 });
+        wet.attach(scene);
+        const shoot = async () => (await stage.capture(scene), stage.capture(scene));
+        const describe = (picture, [left, right]) => {
+          const region = [left, 0.5, right, 1];
+          const light = (measure) => picture.mean(region, (rgb, x, y) => (rgb[1] / 255) ** 2.2 * measure(x, y));
+          const total = light(() => 1);
+          const [x, y] = [light((x) => x) / total, light((_, y) => y) / total];
+          return {
+            total,
+            x,
+            y,
+            width: Math.sqrt(light((at) => (at - x) ** 2) / total),
+            height: Math.sqrt(light((_, at) => (at - y) ** 2) / total),
+          };
+        };
+        const pooled = await shoot();
+        wet.pooling = 0;
+        const film = await shoot();
+        wet.reflection = "environment";
+        const [near, kerb] = [
+          [0, 0.5],
+          [0.7, 1],
+        ];
+        results.push({
+          truth: [describe(truth, near), describe(truth, kerb)],
+          pooled: [describe(pooled, near), describe(pooled, kerb)],
+          film: describe(film, near),
+          without: (await shoot()).mean([0, 0.52, 1, 1]),
+        });
+      }
+      return results;
+    });
+    // The sign's image is seen 16° below the horizon.
+    const fresnel = 0.06 + 0.94 * (1 - Math.sin(Math.atan(2.3 / 8.06))) ** 4;
+    for (const { truth, pooled, film, without } of results) {
+      for (const index of [0, 1])
+        expect(Math.hypot(pooled[index].x - truth[index].x, pooled[index].y - truth[index].y)).toBeLessThan(2.5);
+      expect(pooled[0].total / truth[0].total / fresnel).toBeCloseTo(1, 0.6);
+      expect(pooled[0].height / truth[0].height).toBeCloseTo(1, 0.6);
+      expect(film.height).toBeGreaterThan(1.5 * truth[0].height);
+      expect(film.width).toBeLessThan(1.4 * truth[0].width);
+      expect(without).toBe(0);
+    }
+  });
+
+  test("shares a decal's pass and look, keeps to its budget and the cap, shows sprites, and no image on a roof", async () => {
+    const seen = await run(async (stage) => {
+      const { matte, box, look, stillStorm, around, sunnyEnvironment } = helpers.level;
+      const scene = await stage.scene({ width: 240, height: 160 });
+      await sunnyEnvironment(scene);
+      look(scene, [0, 1.7, -6], [0, 0, 0]);
+      const road = new BABYLON.TransformNode("road");
+      for (const x of [-10, 10]) box(scene, [20, 1, 40], [x, -0.5, 0], matte(scene, 0.2)).parent = road;
+      const storm = stillStorm(scene, {
+        preset: { rate: 0, cloudCover: 1, mist: 0 },
+        wetSurfaces: { wetness: 1, pooling: 1 },
+      });
+      const shoot = async () => (await stage.capture(scene), stage.capture(scene));
+      const pool = await shoot();
+      storm.wetSurfaces.pooling = 0;
+      const film = await shoot();
+      const puddle = new CLOUDBURST.PuddleDecal({ size: 4 });
+      road.addBehavior(puddle);
+      const decal = await shoot();
+      const middle = around(scene, [0, 0, 0], 8);
+      const darkest = (picture, x, y) => Math.min(pool.at(x, y)[1], film.at(x, y)[1]) * 0.88 > picture.at(x, y)[1];
+      const seen = {
+        decalOverPool: decal.mean(middle) / pool.mean(middle),
+        ring: decal.count((_, x, y) => darkest(decal, x, y)),
+        bothTiles: [-0.5, 0.5].map((x) => puddle.depthAt(new BABYLON.Vector3(x, 0, 0)) > 0),
+        passes: scene.activeCamera.customRenderTargets.length,
+        puddleTime: puddle.time,
+      };
+      puddle.dispose();
+
+      storm.wetSurfaces.pooling = 1;
+      const sprites = new BABYLON.SpriteManager("sprites", "", 1, 1, scene);
+      sprites.texture = BABYLON.RawTexture.CreateRGBATexture(Uint8Array.of(255, 0, 0, 255), 1, 1);
+      new BABYLON.Sprite("sprite", sprites).position.set(0, 1, 3);
+      const reds = async () => (await shoot()).count(([r, g]) => r > 1.5 * g, [0, 0.42, 1, 1]);
+      seen.sprite = await reds();
+      const table = box(scene, [4, 0.1, 3], [0, 0.9, -3], matte(scene, 0.2));
+      seen.onTable = await reds();
+      table.dispose();
+      const draws = () => helpers.resources.countDrawCalls(scene, () => stage.render(scene));
+      const stone = matte(scene, 0.3);
+      for (let index = 0; index < 200; index++)
+        box(scene, [0.1, 1, 0.1], [(index % 20) * 0.3 - 3, 0.5, 4 + index / 20], stone);
+      await shoot();
+      const mirrored = draws();
+      CLOUDBURST.setMaxPuddleMirrors(scene, 0);
+      stage.render(scene, 30);
+      return { ...seen, addedDraws: mirrored - draws(), cappedSprite: await reds() };
+    });
+    expect(seen.decalOverPool).toBeCloseTo(1, 0.7);
+    expect(seen.ring).toBeLessThan(20);
+    expect(seen.sprite).toBeGreaterThan(50);
+    expect(seen.addedDraws).toBeGreaterThan(50);
+    expect(seen.addedDraws).toBeLessThanOrEqual(65);
+    expect(seen).toMatchObject({ bothTiles: [true, true], passes: 1, puddleTime: 0, onTable: 0, cappedSprite: 0 });
+  });
+
+  test("takes four texture units, and two on low; and a material that cannot be wetted is named once", async () => {
+    const { units, messages } = await run(async (stage) => {
+      const units = [];
+      for (const quality of ["low", "high"]) {
+        const scene = await stage.scene({ width: 16, height: 16 });
+        const ground = helpers.level.box(scene, [9, 1, 9], [0, -2, 0], helpers.wet.standard());
+        if (quality === "low")
+          for (const x of [0, 1]) helpers.level.box(scene, [1, 1, 1], [x, 0, 0], new BABYLON.NormalMaterial("normal"));
+        new CLOUDBURST.WetSurfaces({ wetness: 1, quality }).attach(scene);
+        await stage.capture(scene);
+        const { effect } = ground.subMeshes[0]._getDrawWrapper(scene.activeCamera.renderPassId);
+        units.push(
+          new Set(effect.fragmentSourceCode.match(/(?:sampler2D|var) cbWet[A-Za-z]+(?<!Sampler)(?=;|\s*:\s*texture)/g))
+            .size,
+        );
+      }
+      return { units, messages: stage.takeMessages() };
+    });
+    expect(units).toEqual([2, 4]);
+    expect(messages).toEqual([
+      expect.stringMatching(/"box" stays dry, since a NormalMaterial cannot be wetted\. Use a/),
+    ]);
+  });
+});
