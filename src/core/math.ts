@@ -16,3 +16,8 @@ export function smoothstep(share: number): number {
   const clamped = clamp(share, 0, 1);
   return clamped * clamped * (3 - 2 * clamped);
 }
+
+/** GLSL's `smoothstep`, between a pair of edges. */
+export function ramp([start, end]: readonly number[], value: number): number {
+  return smoothstep((value - start) / (end - start));
+}

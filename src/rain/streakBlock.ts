@@ -57,7 +57,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
     WIDENING_FROM_AFAR: 0.14,
     STRETCH_FROM_AFAR: 1.6,
-    SPREAD_SLACK: 1.3,
+    SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
     ORTHOGRAPHIC_RANGE: 0.9,
     /** A streak that is seen end on is still this many half widths long. */

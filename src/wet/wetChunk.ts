@@ -3,6 +3,7 @@ import { definePacked } from "../render/shader/packed.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { shelterChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 import { Rings, ringsChunk } from "../weather/water/rings.js";
+import { GRASS_GREEN } from "./ground/groundMeshes.js";
 import { trickleChunk } from "./trickleChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
 import { POOL_RULES, poolChunk, WetGround } from "./water/poolChunk.js";
@@ -114,6 +115,7 @@ export const WET_SURFACE = {
     /** How ragged the edge of a dry patch is, by the broad and the fine noise. */
     RAGGED_M: [0.1, 0.08],
     ...POOL_RULES,
+    GRASS_GREEN,
     FLOW_WETNESS: 0.6,
     TRICKLE_BEND_LANES: [0.4, 0.2],
     TRICKLE_SLOPE: 0.8,
@@ -334,6 +336,10 @@ float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
   float fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * grazing * sharp * sharp);
   return fresnel * wet.wetness + SLOPE_GLINT * wet.water * length(wet.wetNormal.xz);
 }
+// Adds linear light to a gamma-space colour.
+vec3 cbAddLight(vec3 color, vec3 light) {
+  return light.r + light.g + light.b > 0.0 ? pow(pow(max(color, vec3(1e-6)), vec3(2.2)) + light, vec3(1.0 / 2.2)) : color;
+}
 float cbWetOverhead(cbWetSurfaceResult wet, vec3 toEye, float farAbove) {
   float film = OVERHEAD_FILM * wet.wetness * clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
   return farAbove * max(film, OVERHEAD_WATER * wet.water) * max(wet.wetNormal.y, 0.0) * min(2.0 * abs(toEye.y), 1.0);
@@ -344,6 +350,9 @@ fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
   let sharp = saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);
   let fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing * grazing * sharp * sharp);
   return fresnel * wet.wetness + SLOPE_GLINT * wet.water * length(wet.wetNormal.xz);
+}
+fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
+  return select(color, pow(pow(max(color, vec3f(1e-6)), vec3f(2.2)) + light, vec3f(1.0 / 2.2)), light.r + light.g + light.b > 0.0);
 }
 fn cbWetOverhead(wet: cbWetSurfaceResult, toEye: vec3f, farAbove: f32) -> f32 {
   let film = OVERHEAD_FILM * wet.wetness * saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);

@@ -122,7 +122,7 @@ baseColor *= ${vec4}(mix(cbDarkening, ${vec3}(1.0), cbGlow), 1.0);
 diffuseColor *= mix(${vec3}(1.0), cbDarkening, cbGlow);
 glossiness = mix(glossiness, max(glossiness, WET_POWER / (cbWet.wetRoughness * cbWet.wetRoughness + POWER_LIMIT)), cbWet.wetness);
 specularColor = max(specularColor, ${vec3}(min(DAMP_SPECULAR * cbWet.wetness + WATER_SPECULAR * cbWet.water + SHEEN_SPECULAR * ${sheen}, 1.0)));`,
-    CUSTOM_FRAGMENT_BEFORE_FOG: `${skyLight}\ncolor = ${vec4}(sqrt(color.rgb * color.rgb + cbSkyLight), color.a);`,
+    CUSTOM_FRAGMENT_BEFORE_FOG: `${skyLight}\ncolor = ${vec4}(cbAddLight(color.rgb, cbSkyLight), color.a);`,
   };
 }
 

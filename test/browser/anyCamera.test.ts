@@ -11,6 +11,8 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
       );
       camera.minZ = 0.02;
       helpers.rain.blackBox(scene, [3000, 1, 3000], [0, -0.5, 0]);
+      // SwiftShader's depth is coarse on huge triangles.
+      helpers.rain.blackBox(scene, [3, 1, 3], [0, -0.48, 0]);
       const results = {};
       for (const [name, distance] of Object.entries({ close: 0.4, onFoot: 6, low: 50, high: 300, ortho: 120 })) {
         look(scene, [0, 0.7 * distance, -0.7 * distance], [0, 0, 0]);

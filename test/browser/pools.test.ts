@@ -46,7 +46,7 @@ describeOnBackEnds("pools", ({ run }) => {
         return seen;
       }, quality);
       for (const radius of [...seen.full, ...seen.back]) expect(Math.abs(radius - 4)).toBeLessThan(0.45);
-      for (const radius of seen.half) expect(Math.abs(radius - 2)).toBeLessThan(0.45);
+      expect(seen.half.filter((radius) => Math.abs(radius - 2) > 0.45)).toEqual([]);
       expect(seen.onSlope).toBe(0);
       expect(seen.depths).toEqual([1, 0.5, 0.125, 0, 0].map((depth) => expect.closeTo(depth, 0.7)));
     },

@@ -19,8 +19,8 @@ const SUN_SHARE = 0.5;
 const DARKEST_KNEE = 0.25;
 const BAKED_SHARE = 0.75;
 /** A filmic curve would crush rain in dim light, and all the more the dimmer that is. */
-const FILMIC_GAIN = 0.3;
-const FILMIC_TOE = 0.04;
+const FILMIC_GAIN = 0.22;
+const FILMIC_TOE = 0.025;
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;
 /** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */

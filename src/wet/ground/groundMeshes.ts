@@ -1,5 +1,6 @@
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { ramp } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import type { ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
@@ -82,4 +83,15 @@ export function isSoft(mesh: AbstractMesh, material: ISurfaceMaterial): boolean 
     Boolean(originalOf(mesh).skeleton || material.sheen?.isEnabled || material.fuzzWeight || isLeaves) ||
     PLANT_NAME.test(material.name)
   );
+}
+
+/** A rough surface counts as grass where green leads the other channels by these shares. */
+export const GRASS_GREEN = [0.1, 0.3];
+
+/** As far as can be told without its textures. */
+export function isGrass(mesh: AbstractMesh): boolean {
+  const material: ISurfaceMaterial | null = mesh.material;
+  const color = material?.albedoColor ?? material?.baseColor ?? material?.diffuseColor?.toLinearSpace();
+  const green = color ? ramp(GRASS_GREEN, (color.g - Math.max(color.r, color.b)) / (color.g || 1e-3)) : 0;
+  return green > 0.5 || (material !== null && isSoft(mesh, material));
 }

@@ -10,18 +10,25 @@ import { shelters } from "../../weather/shelter/shelterCasters.js";
 import { MirrorLookup } from "../../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../../weather/water/mirror/mirrorPass.js";
 import type { GroundMap } from "./groundMap.js";
-import { holdsWater, motionOf } from "./groundMeshes.js";
+import { holdsWater, isGrass, motionOf } from "./groundMeshes.js";
 
 /** The places on the screen, across and up, whose ground votes for the mirror's height. */
 const COLUMNS = [-0.7, -0.35, 0, 0.35, 0.7];
 const ROWS = [-0.9, -0.7, -0.5, -0.3, -0.1, 0.3];
 /** Ground within this many metres counts as one height, and a pass keeps its height until another has more votes by this. */
 const SAME_HEIGHT = 0.06;
+const SLACK_PER_RANGE = 0.01;
 const HYSTERESIS = 1.25;
 const MARCH_STEPS = 48;
 const EASE_SECONDS = 0.15;
 /** A change of more metres than this is made at once. */
 const JUMP = 1.5;
+
+/** Where a ray has met the ground, in scene units. */
+interface IVote {
+  readonly height: number;
+  readonly range: number;
+}
 
 export interface IGroundMirrorSettings {
   readonly quality: Quality;
@@ -66,13 +73,20 @@ export class GroundMirror implements IMirrorSurface {
     const scene = camera.getScene();
     const meter = unitsPerMeter(scene);
     const votes = this.findGround(meter);
+    const isAt = (height: number, vote: IVote): boolean =>
+      Math.abs(vote.height - height) < SAME_HEIGHT * meter + SLACK_PER_RANGE * vote.range;
+    // Near ground counts for more, since far ground may lie further off the plane.
     const support = (height: number): number =>
-      votes.filter((other) => Math.abs(other - height) < SAME_HEIGHT * meter).length;
+      votes.reduce((sum, vote) => sum + (isAt(height, vote) ? 1 / (vote.range + meter) : 0), 0);
     const isHeld = (height: number): boolean => Math.abs(height - this.height) < SAME_HEIGHT * meter;
     const score = (height: number): number => support(height) * (isHeld(height) ? HYSTERESIS : 1);
-    const best = votes.reduce((leader, height) => (score(height) > score(leader) ? height : leader), votes[0] ?? NaN);
+    const heights = votes.map(({ height }) => height);
+    const best = heights.reduce(
+      (leader, height) => (score(height) > score(leader) ? height : leader),
+      heights[0] ?? NaN,
+    );
     // The lowest of them, so that the feet of things on any of that ground are mirrored.
-    const wanted = Math.min(best, ...votes.filter((height) => Math.abs(height - best) < SAME_HEIGHT * meter));
+    const wanted = Math.min(best, ...heights.filter((height) => Math.abs(height - best) < SAME_HEIGHT * meter));
     const gap = Math.abs(wanted - this.height) / meter;
     this.height =
       gap < JUMP && gap > 0.005 ? lerp(this.height, wanted, 1 - Math.exp(-frameSeconds(scene) / EASE_SECONDS)) : wanted;
@@ -82,24 +96,26 @@ export class GroundMirror implements IMirrorSurface {
     bounds.maximumWorld.set(x + reach, this.height, z + reach);
   }
 
-  /** The heights at which rays through the screen meet the ground, in scene units. */
-  private findGround(meter: number): number[] {
+  private findGround(meter: number): IVote[] {
     const { camera } = this;
     const scene = camera.getScene();
     const map = this.mapOf();
-    const votes: number[] = [];
+    const votes: IVote[] = [];
     const pose = camera.getViewMatrix().clone().invert();
     for (const [x, y] of map ? ROWS.flatMap((up) => COLUMNS.map((across) => [across, up])) : []) {
       const { origin, direction } = screenRayOf(camera, pose, x, y);
       const height = this.march(map!, origin.scale(1 / meter), direction);
-      if (!Number.isNaN(height)) votes.push(height * meter);
+      if (!Number.isNaN(height))
+        votes.push({ height: height * meter, range: Math.abs((origin.y - height * meter) / (direction.y || 1e-3)) });
     }
     const eye = camera.globalPosition;
     if (votes.length > 0 && !this.hasDecks()) return votes;
     const { distance, mesh } = castRay(scene, eye, Vector3.DownReadOnly, (each) =>
       shelters(each, null, eye, camera.layerMask),
     );
-    return mesh && (votes.length === 0 || (holdsWater(mesh) && motionOf(mesh).isMoving)) ? [eye.y - distance] : votes;
+    return mesh && (votes.length === 0 || (holdsWater(mesh) && motionOf(mesh).isMoving))
+      ? [{ height: eye.y - distance, range: distance }]
+      : votes;
   }
 
   private march(map: GroundMap, origin: Vector3, direction: Vector3): number {
@@ -112,7 +128,7 @@ export class GroundMirror implements IMirrorSurface {
       const above = origin.y + direction.y * range - (Number.isNaN(height) ? map.base : height);
       if (above <= 0.02 * range && above > -1 - 0.1 * range && !Number.isNaN(height)) {
         this.usesLogarithmicDepth = map.meshes[at]?.material?.useLogarithmicDepth ?? false;
-        return map.submerged[at] ? NaN : height;
+        return map.submerged[at] || isGrass(map.meshes[at]!) ? NaN : height;
       }
       range += Math.max(0.1 * range + 0.02, Math.min(above, farthest / 8));
     }

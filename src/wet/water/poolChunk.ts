@@ -26,6 +26,7 @@ export const POOL_RULES = {
   MAP_EDGE: [0.42, 0.49],
   /** Heights of the normal between which ground comes to count as flat. */
   FLAT_UP: [0.9992, 0.9998],
+  DECK_UP: [0.98, 0.992],
   /** Flat ground's pools are full this far under their shore, in its lie. */
   FULL_DEPTH: 0.25,
   /** High ground gets wet this much later, and dries this much sooner. */
@@ -35,8 +36,6 @@ export const POOL_RULES = {
   TRACK_DRYING: 0.3,
   /** A track is narrower than a cell, so what the cells hold of it is raised by this. */
   TRACK_GAIN: 1.8,
-  /** A rough surface counts as grass where green leads the other channels by these shares. */
-  GRASS_GREEN: [0.1, 0.3],
 } as const;
 
 /**
@@ -56,7 +55,9 @@ CbGround cbGroundAt(vec3 metres, vec2 rest, vec3 outward, vec2 jitter, float fil
   float known = map.mapped * (1.0 - smoothstep(MAP_EDGE.x, MAP_EDGE.y, max(abs(uv.x - 0.5), abs(uv.y - 0.5))));
   float onGround = known * clamp(2.0 - abs(map.eyeHeight + metres.y - texel.height) / map.tolerance, 0.0, 1.0);
   float lie = cbLie(rest);
-  float level = smoothstep(FLAT_UP.x, FLAT_UP.y, dot(outward, cross(map.restZ.xyz, map.restX.xyz)));
+  // A deck keeps its water while it rolls a little.
+  float up = map.mapped > 0.0 ? outward.y : dot(outward, cross(map.restZ.xyz, map.restX.xyz));
+  float level = smoothstep(FLAT_UP.x, FLAT_UP.y, up) * smoothstep(DECK_UP.x, DECK_UP.y, outward.y);
   // Within the map, what is not the ground is a roof or a bonnet.
   float isFlat = map.holdsWater * level * (1.0 - known + onGround * clamp(-1.0 - texel.hollow, 0.0, 1.0));
   float onFlat = (pooling * fill * OVERFILL - lie) / FULL_DEPTH;
@@ -73,7 +74,8 @@ fn cbGroundAt(metres: vec3f, rest: vec2f, outward: vec3f, jitter: vec2f, fill: f
   let known = map.mapped * (1.0 - smoothstep(MAP_EDGE.x, MAP_EDGE.y, max(abs(uv.x - 0.5), abs(uv.y - 0.5))));
   let onGround = known * saturate(2.0 - abs(map.eyeHeight + metres.y - texel.height) / map.tolerance);
   let lie = cbLie(rest);
-  let level = smoothstep(FLAT_UP.x, FLAT_UP.y, dot(outward, cross(map.restZ.xyz, map.restX.xyz)));
+  let up = select(dot(outward, cross(map.restZ.xyz, map.restX.xyz)), outward.y, map.mapped > 0.0);
+  let level = smoothstep(FLAT_UP.x, FLAT_UP.y, up) * smoothstep(DECK_UP.x, DECK_UP.y, outward.y);
   let isFlat = map.holdsWater * level * (1.0 - known + onGround * saturate(-1.0 - texel.hollow));
   let onFlat = (pooling * fill * OVERFILL - lie) / FULL_DEPTH;
   let inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);

@@ -1,10 +1,9 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { clamp, smoothstep } from "../../core/math.js";
+import { clamp, ramp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { WORLD_LAYERS } from "../../engine/cameras.js";
-import type { ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { castRay } from "../../render/castRay.js";
 import type { IGroundWaterSource } from "../../weather/groundWater.js";
@@ -14,7 +13,7 @@ import { isOpenWater } from "../../weather/shelter/openWater.js";
 import { leavesNoDrySpot, shelters } from "../../weather/shelter/shelterCasters.js";
 import { weatherOf } from "../../weather/weather.js";
 import { groundTolerance } from "../ground/groundMap.js";
-import { holdsWater, isGroundLike, isSoft, motionOf } from "../ground/groundMeshes.js";
+import { holdsWater, isGrass, isGroundLike, motionOf } from "../ground/groundMeshes.js";
 import { SLOPING } from "../ground/hollows.js";
 import type { IWetSettings, WetInputs } from "../wetInputs.js";
 import { lieAt } from "./lie.js";
@@ -32,17 +31,6 @@ interface ISpot {
   readonly height: number;
   readonly wetness: number;
   readonly depth: number;
-}
-
-function ramp([start, end]: readonly number[], value: number): number {
-  return smoothstep((value - start) / (end - start));
-}
-
-function isGrass(mesh: AbstractMesh): boolean {
-  const material: ISurfaceMaterial | null = mesh.material;
-  const color = material?.albedoColor ?? material?.baseColor ?? material?.diffuseColor?.toLinearSpace();
-  const green = color ? ramp(POOL_RULES.GRASS_GREEN, (color.g - Math.max(color.r, color.b)) / (color.g || 1e-3)) : 0;
-  return green > 0.5 || (material !== null && isSoft(mesh, material));
 }
 
 /** Works out on the CPU what `wetChunk` draws on the ground under a point. */
@@ -151,8 +139,10 @@ export class WaterQuery implements IGroundWaterSource {
     const [alongX, alongZ] = [new Vector3(base, 0, 0), new Vector3(0, 0, base)].map(
       (step) => this.castDown(place.add(step), mesh).height - place.y,
     );
-    const normal = Vector3.TransformNormal(new Vector3(-alongX, base, -alongZ), motionOf(mesh).toRest).normalize();
-    return ramp(POOL_RULES.FLAT_UP, normal.y) || 0;
+    const normal = new Vector3(-alongX, base, -alongZ).normalize();
+    const motion = motionOf(mesh);
+    const up = motion.isMoving ? Vector3.TransformNormal(normal, motion.toRest).y : normal.y;
+    return ramp(POOL_RULES.FLAT_UP, up) * ramp(POOL_RULES.DECK_UP, normal.y) || 0;
   }
 
   private exposureOf(place: Vector3): number {
