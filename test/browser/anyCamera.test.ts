@@ -11,6 +11,8 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
       );
       camera.minZ = 0.02;
       helpers.rain.blackBox(scene, [3000, 1, 3000], [0, -0.5, 0]);
+      // SwiftShader's depth is coarse on huge triangles.
+      helpers.rain.blackBox(scene, [3, 1, 3], [0, -0.48, 0]);
       const results = {};
       for (const [name, distance] of Object.entries({ close: 0.4, onFoot: 6, low: 50, high: 300, ortho: 120 })) {
         look(scene, [0, 0.7 * distance, -0.7 * distance], [0, 0, 0]);
@@ -27,7 +29,6 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
         ].map((half) => streaks.count((rgb) => rgb[1] > 8, half) / (320 * 90));
         results[name] = { shown: Math.min(...halves), splashes, haze };
       }
-      console.warn(JSON.stringify(results));
       return results;
     });
     for (const [name, { shown, splashes, haze }] of Object.entries(results))
@@ -48,7 +49,6 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
           if (orthographic) helpers.rain.flatten(camera, distance);
           means.push((means.length ? stage.frame(scene) : await shoot()).mean());
         }
-        console.warn(means.map((m) => m.toFixed(1)).join(" "));
         results.push(Math.max(...means.slice(1).map((mean, index) => Math.abs(Math.log(mean / means[index])))));
       }
       return results;

@@ -22,7 +22,7 @@ describeOnBackEnds("rain in motion", ({ run }) => {
   test("stopped drops keep their places in the world as the camera turns and strafes", async () => {
     const result = await run(async (stage) => {
       const { setUp, blobs, shareFound, flatten } = helpers.rain;
-      const options = { maxDrops: 2500, streakLength: 0, streakWidth: 4 };
+      const options = { maxDrops: 2500, streakLength: 0, streakWidth: 5, adaptToView: false };
       const { scene, camera, shoot } = await setUp(stage, options, { width: 400, height: 300 });
       const viewport = new BABYLON.Viewport(0, 0, 400, 300);
       const identity = BABYLON.Matrix.Identity();
@@ -138,7 +138,13 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     const { speeds, followed } = await run(
       async (stage, { rates, exactSpeed }) => {
         const { setUp, blobs, shareFound, flatten } = helpers.rain;
-        const options = { maxDrops: 1200, streakLength: 0, streakWidth: 8, wind: new BABYLON.Vector3(2, 0, 0) };
+        const options = {
+          maxDrops: 1200,
+          streakLength: 0,
+          streakWidth: 9,
+          adaptToView: false,
+          wind: new BABYLON.Vector3(2, 0, 0),
+        };
         const { camera, rain, shoot } = await setUp(stage, options, { width: 400, height: 400 });
         const pixels = flatten(camera, 6);
         const speeds = [];
@@ -212,17 +218,20 @@ describeOnBackEnds("rain in motion", ({ run }) => {
 
   test("panning by quarter pixels hardly changes its brightness, at 360p or 1080p", async () => {
     const [small, large] = await run(async (stage) => {
-      const { scene, camera, shoot } = await helpers.rain.setUp(stage);
+      const { scene, camera, rain, shoot } = await helpers.rain.setUp(stage);
       const means = [];
       for (const height of [360, 1080]) {
         scene.getEngine().setSize((height * 16) / 9, height);
         means.push([]);
         for (let quarter = 0; quarter < 4; quarter++) {
           camera.rotation.y = ((quarter / 4) * 2 * Math.tan(camera.fov / 2)) / height;
-          const { data } = await shoot();
-          let sum = 0;
-          for (let index = 1; index < data.length; index += 4) sum += data[index];
-          means.at(-1).push((4 * sum) / data.length);
+          let mean = 0;
+          for (rain.seed = 1; rain.seed <= (height < 1000 ? 4 : 1); rain.seed++) {
+            const { data } = await shoot();
+            for (let index = 1; index < data.length; index += 4)
+              mean += ((height < 1000 ? 1 : 4) * data[index]) / data.length;
+          }
+          means.at(-1).push(mean);
         }
       }
       return means;

@@ -9,6 +9,7 @@ describeOnBackEnds("a storm's sky", ({ run }) => {
         const scene = await stage.scene({ width: 64, height: 48 });
         scene.useRightHandedSystem = rightHanded;
         scene.activeCamera = new BABYLON.FreeCamera("handed", BABYLON.Vector3.Zero(), scene);
+        scene.activeCamera.minZ = 0.1;
         const environment = await sunnyEnvironment(scene);
         if (rightHanded) environment.rotationY = 1;
         stillStorm(scene, { wetSurfaces: false });
@@ -19,7 +20,11 @@ describeOnBackEnds("a storm's sky", ({ run }) => {
         const mirrored = await stage.capture(scene);
         const error = (flip) =>
           mirrored.mean(undefined, (rgb, x, y) => Math.abs(rgb[1] - direct.at(flip ? 63 - x : x, 47 - y)[1]));
-        mirror.material.reflectionTexture = await sunnyEnvironment(scene, { sky: [0.6, 0, 0], sun: 0 });
+        mirror.material.reflectionTexture = await sunnyEnvironment(scene, {
+          sky: [0.6, 0, 0],
+          ground: [0, 0, 0],
+          sun: 0,
+        });
         scene.environmentTexture = environment;
         results.push({ error: error(false), unrelated: error(true), probe: rgbOf(await stage.capture(scene)) });
       }

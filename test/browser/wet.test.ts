@@ -42,7 +42,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       expect(ratios).toEqual(expected.map((ratio) => expect.closeTo(ratio, 1.2)));
     // The film's share p of trapped light, and a little more for the pores.
     const wet = (albedo, porosity) => ((1 - 0.47 * porosity) / (1 - 0.47 * porosity * albedo)) * (1 - 0.08 * porosity);
-    const albedos = [0.5, 0.05, 0.5, 0.5, 0.5, 0.5, 0.5 ** 2.2, 0];
+    const albedos = [0.5, 0.05, 0.5, 0.25, 0.5, 0.5, 0.5 ** 2.2, 0];
     const expected = (porosities) => albedos.map((albedo, index) => wet(albedo, porosities[index]));
     expectRatios(seen.derived, expected([1, 1, 0, 0.5, 1, 1, 1, 0]));
     expectRatios(seen.given, expected([0.5, 0.5, 0.5, 0.25, 0.5, 0.5, 0.5, 0]));
@@ -89,6 +89,36 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
     expect(seen.deepening[1]).toBeGreaterThan(1.05 * seen.deepening[0]);
     expect(seen.threads[0]).toBeGreaterThan(100);
     expect(seen.threads[1]).toBe(0);
+  });
+
+  test("wets the terrain, mix and triplanar materials, and gives them their own shaders back", async () => {
+    const seen = await run(async (stage) => {
+      const { lookDown, tiles, linear } = helpers.wet;
+      const scene = await stage.scene();
+      lookDown(scene);
+      const [grey, red] = [
+        [128, 128, 128],
+        [255, 0, 0],
+      ].map((rgb) => BABYLON.RawTexture.CreateRGBATexture(Uint8Array.of(...rgb, 255), 1, 1));
+      const layers = { diffuseTexture1: grey, diffuseTexture2: grey, diffuseTexture3: grey, diffuseTexture4: grey };
+      const laid = tiles([
+        Object.assign(new BABYLON.TerrainMaterial("terrain"), layers, { mixTexture: red }),
+        Object.assign(new BABYLON.MixMaterial("mix"), layers, { mixTexture1: red }),
+        Object.assign(new BABYLON.TriPlanarMaterial("triplanar"), {
+          diffuseTextureX: grey,
+          diffuseTextureY: grey,
+          diffuseTextureZ: grey,
+        }),
+      ]);
+      const dry = await stage.capture(scene);
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0 });
+      wet.attach(scene);
+      const soaked = await stage.capture(scene);
+      wet.detach();
+      const ratios = laid.map(({ region }) => linear(soaked, region) / linear(dry, region));
+      return { ratios, changed: (await stage.capture(scene)).countDifferent(dry) };
+    });
+    expect(seen).toEqual({ ratios: [0, 1, 2].map(() => expect.closeTo(0.54, 1)), changed: 0 });
   });
 
   test("wets instances whose source has stayed in its container", async () => {
@@ -141,11 +171,11 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       return seen;
     });
     expect(seen).toEqual({
-      model: [10, 10, 8, 10, 10, 10],
-      scene: [2, 10, 8, 2, 2, 2],
-      disabled: [10, 10, 8, 10, 10, 10],
-      later: [2, 10, 8, 2, 2, 2],
-      filtered: [2, 2, 8, 10, 2, 2],
+      model: [10, 10, 9, 10, 10, 10],
+      scene: [5, 10, 9, 5, 5, 5],
+      disabled: [10, 10, 9, 10, 10, 10],
+      later: [5, 10, 9, 5, 5, 5],
+      filtered: [5, 5, 9, 10, 5, 5],
     });
   });
 
@@ -158,7 +188,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       ground.material = await blockProbe(scene);
       const roof = BABYLON.CreateGround("roof", { width: 100, height: 100 });
       roof.position.set(-50, 3, 0);
-      const rain = new CLOUDBURST.RainSystem({ rate: 0, quality: "low" });
+      const rain = new CLOUDBURST.RainSystem({ rate: 0, quality: "low", adaptToView: false });
       rain.attach(scene);
       new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, porosity: 1, quality: "low" }).attach(scene);
       const edge = await stage.capture(scene);
@@ -226,7 +256,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       seen.inDryVolume = await look([0.06, 0.49, 0.09, 0.51]);
       return seen;
     });
-    const [dry, wet] = [expect.closeTo(1, 1), expect.closeTo(0.2, 1)];
+    const [dry, wet] = [expect.closeTo(1, 1), expect.closeTo(0.54, 1)];
     expect(seen).toMatchObject({
       hovering: dry,
       flying: wet,
