@@ -26,7 +26,7 @@ describeOnBackEnds("on a lesser device", ({ run, backEnd }) => {
       }
       for (const slot of ["metallic", "ambient", "microSurface", "metallicReflectance", "reflectance", "baseWeight"])
         material[`${slot}Texture`] = texel(255, 255, 255);
-      new CLOUDBURST.Storm({ time: 60, quality: "low", lightning: { strikesPerMinute: 0 } }).attach(scene);
+      new CLOUDBURST.Storm({ time: 60, lightning: { strikesPerMinute: 0 } }).attach(scene);
       const seen = [];
       const more = [[], ["emissive"], ["lightmap", "opacity", "bump"]];
       for (const slots of more) {
@@ -39,14 +39,18 @@ describeOnBackEnds("on a lesser device", ({ run, backEnd }) => {
         seen.push({
           isDrawn: picture.count(([r, g]) => r > g + 10) > 1000,
           textures: fragmentSourceCode.match(/uniform [^;]*sampler\w+ |var \w+ ?: texture_/g).length,
+          isDetailed: !defines.includes("CB_NO_DETAIL"),
           plugins: defines.match(/(?<=CLOUDBURST_)(WET|HAZE|FLASH)/g) ?? [],
         });
       }
       return { seen, messages: stage.takeMessages() };
     });
     for (const { isDrawn, textures } of seen) expect([isDrawn, textures <= 16]).toEqual([true, true]);
-    expect(seen[0].plugins).toContain("WET");
-    expect(seen[1].plugins).not.toContain("FLASH");
+    expect(seen.slice(0, 2).map(({ plugins }) => plugins)).toEqual([
+      ["WET", "HAZE"],
+      ["WET", "HAZE"],
+    ]);
+    expect(seen.map(({ isDetailed }) => isDetailed).slice(0, 2)).toEqual([true, false]);
     expect(seen[2].plugins).toEqual([]);
     expect(seen[2].textures).toBeGreaterThan(14);
     expect(messages).toEqual([expect.stringMatching(/"rich" is near this device's limit of 16 textures/)]);

@@ -120,7 +120,11 @@ export class AfterBlur {
     renderer.applyEffectWrapper(shader);
     engine.setState(false);
     engine.setAlphaMode(Constants.ALPHA_PREMULTIPLIED_PORTERDUFF);
-    shader.effect.setTexture("overlay", new ThinTexture(target.texture));
+    // Some drivers blur an anisotropic lookup even at one texel a pixel.
+    shader.effect.setTexture(
+      "overlay",
+      Object.assign(new ThinTexture(target.texture), { anisotropicFilteringLevel: 1 }),
+    );
     renderer.draw();
     engine.setAlphaMode(Constants.ALPHA_DISABLE);
     renderer.restoreStates();

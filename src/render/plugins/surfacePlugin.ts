@@ -11,11 +11,10 @@ import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { canHostPlugin, isUnlit, materialKindOf, type PluginHostKind } from "../../engine/materials/materialKinds.js";
 import { ensurePlugin } from "../../engine/materials/materialPlugins.js";
-import { warnOnce } from "../../engine/unsupportedModes.js";
 import { bindingsOf, chunkSource, expandCode, type IShaderChunk, type IShaderScope } from "../shader/shaderChunk.js";
 import { languageName, type Language } from "../shader/shaderTypes.js";
 import type { ShaderDefines } from "../shader/shaderVariant.js";
-import { spareTextures } from "./textureBudget.js";
+import { claimTextures, grantTextures, type ITextureClaim } from "./textureBudget.js";
 
 /** The words in which a hook's code differs between the languages. */
 export interface IHookSyntax {
@@ -80,30 +79,6 @@ export interface ISurfacePlugin {
   host(material: Material, source: IPluginSource): boolean;
 }
 
-/** A plugin's claim on the textures of its material's shader. */
-interface IClaim {
-  readonly rank: number;
-  texturesFor(mesh: AbstractMesh): number;
-}
-
-const claimsOf = /* @__PURE__ */ new WeakMap<Material, IClaim[]>();
-
-/** Whether the claim can be met, after all those that rank before it and can be. */
-function isGranted(claim: IClaim, material: Material, mesh: AbstractMesh, defines: MaterialDefines): boolean {
-  let spare = spareTextures(material, defines);
-  for (const other of claimsOf.get(material)!) {
-    const textures = other.texturesFor(mesh);
-    if (other === claim && textures <= spare) return true;
-    if (textures <= spare) spare -= textures;
-  }
-  const limit = material.getScene().getEngine().getCaps().maxTexturesImageUnits;
-  warnOnce(
-    material.getScene(),
-    `the material "${material.name}" is near this device's limit of ${limit} textures, so it shows only part of the weather. Give it fewer textures or shadows.`,
-  );
-  return false;
-}
-
 function customCode(spec: ISurfacePluginSpec, kind: PluginHostKind, language: ShaderLanguage): Record<string, string> {
   const guarded = (code: string): string => `\n#ifdef ${spec.define}\n${code}\n#endif\n`;
   const name = languageName(language);
@@ -119,23 +94,16 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
   const off = Object.fromEntries(spec.features.map((feature) => [`CB_NO_${feature}`, false]));
   const codes: Record<string, Record<string, string>> = {};
 
-  class SurfacePlugin extends MaterialPluginBase implements IClaim {
+  class SurfacePlugin extends MaterialPluginBase implements ITextureClaim {
     public source: IPluginSource | null = null;
-    public readonly rank = spec.isExpendable ? Infinity : spec.priority;
+    public readonly spec = spec;
 
     public constructor(material: Material) {
       super(material, className, spec.priority, { [define]: false, ...off });
       register();
       this.registerForExtraEvents = true;
       this._enable(true);
-      claimsOf.set(
-        material,
-        [...(claimsOf.get(material) ?? []), this].sort((a, b) => a.rank - b.rank),
-      );
-    }
-
-    public texturesFor(mesh: AbstractMesh): number {
-      return this.wantedFor(mesh) ? bindingsOf(spec.chunk).samplers.length : 0;
+      claimTextures(material, this);
     }
 
     public override getClassName(): string {
@@ -147,10 +115,9 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
     }
 
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-      const wanted = this.wantedFor(mesh);
       // Babylon also asks in frames in which nothing has changed.
-      const fits = wanted && (defines.isDirty ? isGranted(this, this._material, mesh, defines) : defines[define]);
-      const own = fits ? wanted : null;
+      if (!defines.isDirty) return;
+      const own = grantTextures(this, this._material, mesh, defines);
       Object.assign(defines, own ?? off, { [define]: Boolean(own) });
     }
 
@@ -179,7 +146,7 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
       return stage === "fragment" ? (codes[kind + language] ??= customCode(spec, kind, language)) : null;
     }
 
-    private wantedFor(mesh: AbstractMesh): ShaderDefines | null {
+    public wantedFor(mesh: AbstractMesh): ShaderDefines | null {
       return spec.litOnly && isUnlit(this._material) ? null : (this.source?.definesOf(mesh) ?? null);
     }
   }

@@ -115,3 +115,9 @@ export function bindingsOf(chunk: IShaderChunk): { uniforms: string[]; samplers:
     withNeeds(chunk).flatMap((each) => Object.keys(each[key] ?? {}));
   return { uniforms: namesOf("uniforms"), samplers: namesOf("samplers") };
 }
+
+/** How many textures a chunk and all that it needs read for a feature, or without one whatever the features. */
+export function countSamplers(chunk: IShaderChunk, feature?: string): number {
+  const own = withNeeds(chunk).filter((each) => each.feature === feature);
+  return own.flatMap((each) => Object.keys(each.samplers ?? {})).length;
+}
