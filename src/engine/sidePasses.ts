@@ -99,3 +99,15 @@ export function overrideForMirror(scene: Scene, eye: Vector3): void {
 export function isMirrorPass(scene: Scene): boolean {
   return Boolean(scene._mirroredCameraPosition);
 }
+
+/** Overrides sprites and GPU particles to stand still. Each would take a step in every pass that draws it. */
+export function overrideToStandStill(scene: Scene): void {
+  const overrides = overridesOf(scene);
+  overrides.onRestore(wrapMethod(scene.getEngine(), "getDeltaTime", () => () => 0));
+  for (const system of scene.particleSystems) {
+    if (!("updateInAnimate" in system)) continue;
+    const simulated = system as unknown as { updateInAnimate: boolean; _timeDelta: number };
+    overrides.set(simulated, "updateInAnimate", true);
+    overrides.set(simulated, "_timeDelta", 0);
+  }
+}

@@ -2,11 +2,12 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { SphericalPolynomial } from "@babylonjs/core/Maths/sphericalPolynomial.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { overridesOf } from "./overrides.js";
 import "@babylonjs/core/Engines/Extensions/engine.renderTargetCube.js";
-/** A cube to draw into, with mipmaps, which materials read just as they read the one that it was made like. */
-export function createCubeLike(original: BaseTexture, size: number): RenderTargetWrapper {
-  const engine = original.getScene()!.getEngine();
+/** A cube to draw into, with mipmaps, to stand in for one of the user's. */
+export function createCubeTarget(scene: Scene, size: number): RenderTargetWrapper {
+  const engine = scene.getEngine();
   const { textureHalfFloatRender, textureHalfFloatLinearFiltering } = engine.getCaps();
   const cube = engine.createRenderTargetCubeTexture(size, {
     format: Constants.TEXTUREFORMAT_RGBA,
@@ -28,11 +29,12 @@ export function createCubeLike(original: BaseTexture, size: number): RenderTarge
 
 /** For this frame, whatever reads `original` gets the texels of `cube`, and `irradiance`. No material compiles for it. */
 export function overrideTexels(
+  scene: Scene,
   original: BaseTexture,
   cube: RenderTargetWrapper,
   irradiance: SphericalPolynomial | null,
 ): void {
-  const overrides = overridesOf(original.getScene()!);
+  const overrides = overridesOf(scene);
   const stand = cube.texture!;
   Object.assign(stand, {
     _gammaSpace: original.gammaSpace,

@@ -1,6 +1,5 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Scene } from "@babylonjs/core/scene.js";
 import { thinInstanceMatricesOf } from "../engine/meshes/meshState.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { triangleTreeOf } from "./meshTrees.js";
@@ -29,11 +28,11 @@ function castAtMesh(mesh: AbstractMesh, origin: Vector3, direction: Vector3, ent
 }
 
 /**
- * The first mesh that `counts` along a unit direction, and how far it is, which is infinity if there is none. It is for estimates: it takes a
- * skinned mesh's box, and any other mesh's shape as it was at first.
+ * The first mesh that `counts` along a unit direction, and how far it is, which is infinity if there is none. It is for
+ * estimates: it takes a skinned mesh's box, and any other mesh's shape as it was at first.
  */
 export function castRay(
-  scene: Scene,
+  meshes: readonly AbstractMesh[],
   origin: Vector3,
   direction: Vector3,
   counts: (mesh: AbstractMesh) => boolean,
@@ -42,7 +41,7 @@ export function castRay(
   const along = direction.asArray();
   const box = new Array<number>(6);
   const met: [entry: number, mesh: AbstractMesh][] = [];
-  for (const mesh of scene.meshes) {
+  for (const mesh of meshes) {
     if (!mesh.subMeshes?.length) continue;
     const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
     minimumWorld.toArray(box, 0);

@@ -1,13 +1,10 @@
-import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { smoothstep } from "../core/math.js";
-import { isLit, isPhysical } from "../engine/materials/materialKinds.js";
+import { ramp, smoothstep } from "../core/math.js";
 import { rebindFrozenMaterials } from "../engine/materials/recompile.js";
 import { overridesOf } from "../engine/overrides.js";
-import { bakedLightOf } from "../render/bakedLight.js";
-import { frameMaterialsOf } from "../render/plugins/sceneMaterials.js";
+import { levelSurveyOf } from "../render/levelSurvey.js";
 import { shiningLights } from "../render/sceneLights.js";
 import { environmentLightToRef } from "../render/sky/environment.js";
 import { skyOf } from "../render/sky/sky.js";
@@ -20,6 +17,8 @@ import { isFilmic } from "../render/toneCurve.js";
 const DIMMING = { plain: [0.76, 0.2], filmic: [0.92, 0.95] };
 /** Hemispheric lights that give this share of the daylight can do without the sun. */
 const ENOUGH_SKY_LIGHT = 0.25;
+/** Without those, the sun stays as between these shares of the level come to need it. */
+const NEEDING_SUN = [0.03, 0.25];
 
 /** The share of daylight at `level` that is left when it is dimmed by `amount`, from 0 to 1. */
 export function keptOf(scene: Scene, level: number, amount: number): number {
@@ -64,7 +63,7 @@ export class Daylight {
     // A scene with no daylight at all is baked or lit by lamps: its background says what the hour is.
     const { r, g, b } = scene.clearColor;
     if (!(total.toLuminance() > 0)) total.set(2 * r * r, 2 * g * g, 2 * b * b);
-    const unseen = Math.max(0, bakedLightOf(scene) - total.toLuminance());
+    const unseen = Math.max(0, levelSurveyOf(scene).bakedLight - total.toLuminance());
     total.addInPlaceFromFloats(unseen, unseen, unseen);
   }
 
@@ -79,9 +78,8 @@ export class Daylight {
     const kept = keptOf(scene, level, amount);
     const sunny = Math.min(1, direct / (level || 1));
     // A sun that is the only light has to stay, and only physical materials take the environment's.
-    const needsSun = (material: Material): boolean => isLit(material) && !isPhysical(material);
-    const skyLights = hasEnvironment && ![...frameMaterialsOf(scene)].some(needsSun);
-    const sunGone = veil * (skyLights ? 1 : smoothstep(hemispheric / (ENOUGH_SKY_LIGHT * level || 1)));
+    const byEnvironment = hasEnvironment ? 1 - ramp(NEEDING_SUN, levelSurveyOf(scene).needsLights) : 0;
+    const sunGone = veil * Math.max(byEnvironment, smoothstep(hemispheric / (ENOUGH_SKY_LIGHT * level || 1)));
     const directShare = kept ** Math.min(2.2, 1 + 6 * (1 - sunny)) * (1 - sunGone);
     // The sky makes up for some of the sun.
     const ambientShare = kept + (0.2 + 0.5 * sunGone) * sunny * (1 - kept);

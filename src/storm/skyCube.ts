@@ -2,8 +2,9 @@ import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWr
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { InternalTexture } from "@babylonjs/core/Materials/Textures/internalTexture.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { smoothstep } from "../core/math.js";
-import { createCubeLike } from "../engine/textureSwap.js";
+import { createCubeTarget } from "../engine/textureSwap.js";
 import type { FullPass } from "../render/shader/fullPass.js";
 import { CubeFace } from "./environmentShader.js";
 
@@ -25,13 +26,14 @@ export class SkyCube {
   private readonly face = CubeFace.create();
 
   public constructor(
+    scene: Scene,
     public readonly original: BaseTexture,
     maxSize: number,
     private readonly diffuse: boolean,
   ) {
     this.texels = original.getInternalTexture();
-    this.target = createCubeLike(
-      original,
+    this.target = createCubeTarget(
+      scene,
       Math.min(maxSize, 2 ** Math.ceil(Math.log2(Math.max(16, original.getSize().width)))),
     );
   }

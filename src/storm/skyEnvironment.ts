@@ -75,8 +75,8 @@ export class SkyEnvironment {
     const { irradianceTexture } = original;
     if (!this.cubes[0]?.standsFor(original) || (irradianceTexture && !this.cubes[1]?.standsFor(irradianceTexture))) {
       this.release();
-      this.cubes.push(new SkyCube(original, size, false));
-      if (irradianceTexture?.isCube) this.cubes.push(new SkyCube(irradianceTexture, DIFFUSE_CUBE_SIZE, true));
+      this.cubes.push(new SkyCube(scene, original, size, false));
+      if (irradianceTexture?.isCube) this.cubes.push(new SkyCube(scene, irradianceTexture, DIFFUSE_CUBE_SIZE, true));
     }
     environmentTurnToRef(scene, original, this.toCube).transposeToRef(this.toWorld);
     const level = environmentLevelOf(scene);
@@ -109,7 +109,7 @@ export class SkyEnvironment {
       });
     }
     Object.assign(this, { drawnLook, drawnDrift });
-    for (const cube of this.cubes) overrideTexels(cube.original, cube.target, this.irradiance);
+    for (const cube of this.cubes) overrideTexels(scene, cube.original, cube.target, this.irradiance);
     overridesOf(scene).set(skyOf(scene), "environmentShare", share);
   }
 

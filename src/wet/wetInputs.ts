@@ -18,7 +18,7 @@ import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { RING_PERIOD, Rings, ringsToRef } from "../weather/water/rings.js";
 import { weatherOf } from "../weather/weather.js";
 import { groundTolerance } from "./ground/groundMap.js";
-import { holdsWater, isSoft, motionOf } from "./ground/groundMeshes.js";
+import { drawHoldsWater, isSoft, motionOf } from "./ground/groundMeshes.js";
 import { Grounds } from "./ground/grounds.js";
 import { FLOW_PERIOD } from "./trickleChunk.js";
 import { WetMirror } from "./water/groundMirrorChunk.js";
@@ -61,11 +61,13 @@ export class WetInputs {
   public constructor(
     private readonly scene: Scene,
     private readonly settings: IWetSettings,
+    covers: (mesh: AbstractMesh) => boolean,
     cleanup: Cleanup,
   ) {
     this.shelter = cleanup.own(new ShelterReader(scene, settings.quality));
     const groundSettings = {
       quality: settings.quality,
+      covers,
       get pooling(): number {
         return settings.pooling;
       },
@@ -122,15 +124,15 @@ export class WetInputs {
 
   private groundFor(mesh: AbstractMesh, { origin, unitsPerMeter }: View): Matrix {
     // One draw may hold many instances, and their source need not be where they are.
-    const first = (mesh as Mesh).instances?.[0];
-    const motion = first ? null : motionOf(mesh);
+    const motion = mesh.hasInstances ? null : motionOf(mesh);
     const { m } = motion?.toRest ?? Matrix.IdentityReadOnly;
     const along = (axis: number): number[] => {
       const atEye = origin.x * m[axis] + origin.y * m[4 + axis] + origin.z * m[8 + axis] + m[12 + axis];
       return [m[axis], m[4 + axis], m[8 + axis], wrap(atEye / unitsPerMeter, RING_PERIOD)];
     };
     const mapped = this.groundMap !== null && !motion?.isMoving;
-    return this.ground.set({ mapped, holdsWater: holdsWater(first ?? mesh), restX: along(0), restZ: along(2) }).value;
+    return this.ground.set({ mapped, holdsWater: drawHoldsWater(mesh as Mesh), restX: along(0), restZ: along(2) })
+      .value;
   }
 
   private prepareGround(view: View): void {

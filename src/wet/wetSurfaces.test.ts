@@ -117,3 +117,29 @@ test("the shelter rests while all is dry, and follows things again when it rains
   run(0.1);
   expect(draws).toHaveBeenCalledTimes(1);
 });
+
+test("tells the water on stairs and on open ground, and none on a warehouse's roof or past its own model", async () => {
+  const scene = createNullScene();
+  const box = (width, height, depth, x) =>
+    Object.assign(CreateBox("box", { width, height, depth }, scene), { position: new Vector3(x, height / 2 - 1, 0) });
+  const [, step] = [box(200, 1, 200, 0), box(1, 1.6, 1, 0), box(30, 11, 20, 20)];
+  const wet = new WetSurfaces({ wetness: 1, pooling: 1 });
+  wet.attach(scene);
+  await wet.whenReadyAsync();
+  const at = (x, y) => [wet.wetnessAt(new Vector3(x, y, 0)), wet.depthAt(new Vector3(x, y, 0)) > 0];
+  expect([at(-5, 0.5), at(0, 0.7), at(20, 10.1), at(20, 1)]).toEqual([
+    [1, true],
+    [1, false],
+    [1, false],
+    [0, false],
+  ]);
+  expect(() => wet.depthAt(null)).toThrow(/point/);
+  wet.detach();
+  step.addBehavior(wet);
+  scene.render();
+  expect([at(-5, 0.5), at(0, 0.7)]).toEqual([
+    [0, false],
+    [1, false],
+  ]);
+  expect(scene.activeCamera.customRenderTargets).toEqual([]);
+});

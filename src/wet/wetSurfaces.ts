@@ -1,4 +1,5 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
@@ -131,9 +132,10 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
 
   protected override onAttach(target: Scene | TransformNode, scene: Scene, cleanup: Cleanup): void {
     const root = target instanceof TransformNode ? target : null;
-    const inputs = (this.inputs = new WetInputs(scene, this, cleanup));
+    const covers = (mesh: AbstractMesh): boolean => wetMeshesOf(scene).choose(mesh)?.settings === this;
+    const inputs = (this.inputs = new WetInputs(scene, this, covers, cleanup));
     const scope = { settings: this, root, inputs, warn: (message: string) => this.warn(message) };
-    this.query = new WaterQuery(scene, this, inputs, (mesh) => wetMeshesOf(scene).choose(mesh) === scope);
+    this.query = new WaterQuery(scene, this, inputs, covers);
     cleanup.add(() => (this.inputs = this.query = null));
     cleanup.add(wetMeshesOf(scene).add(scope));
     cleanup.add(groundWaterOf(scene).add(this.query));

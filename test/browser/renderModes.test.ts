@@ -197,6 +197,8 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
   test("leaves what is translucent out of order-independent transparency, with one warning", async () => {
     const { messages, changed } = await run(async (stage) => {
       const { scene, storm, puddle } = await helpers.yard.createWorld(stage, { width: 64, height: 48 });
+      // Haze is part of the opaque meshes, and stays.
+      storm.rain.mist = 0;
       scene.useOrderIndependentTransparency = true;
       await stage.capture(scene);
       const peeled = await stage.capture(scene);

@@ -280,7 +280,7 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
       await stage.ready(scene);
       const reflectances = [80, 70, 45].map((degrees) => {
         camera.rotation.x = ((90 - degrees) * Math.PI) / 180;
-        return stage.frame(scene).mean([0.4, 0.49, 0.6, 0.51], (rgb) => (rgb[0] / 255) ** 2);
+        return stage.frame(scene).mean([0.4, 0.49, 0.6, 0.51], (rgb) => (rgb[0] / 255) ** 2.2);
       });
       const calm = stage.frame(scene);
       weather.rate = 30;

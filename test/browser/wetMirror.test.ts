@@ -39,7 +39,7 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
           const total = light(() => 1);
           const [x, y] = [light((x) => x) / total, light((_, y) => y) / total];
           return {
-            total,
+            middle: (picture.at(x, y)[1] / 255) ** 2.2,
             x,
             y,
             width: Math.sqrt(light((at) => (at - x) ** 2) / total),
@@ -68,7 +68,7 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     for (const { truth, pooled, film, without } of results) {
       for (const index of [0, 1])
         expect(Math.hypot(pooled[index].x - truth[index].x, pooled[index].y - truth[index].y)).toBeLessThan(2.5);
-      expect(pooled[0].total / truth[0].total / fresnel).toBeCloseTo(1, 0.6);
+      expect(pooled[0].middle / fresnel).toBeCloseTo(1, 0.6);
       expect(pooled[0].height / truth[0].height).toBeCloseTo(1, 0.6);
       expect(film.height).toBeGreaterThan(1.5 * truth[0].height);
       expect(film.width).toBeLessThan(1.4 * truth[0].width);
@@ -131,6 +131,46 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     expect(seen.addedDraws).toBeGreaterThan(50);
     expect(seen.addedDraws).toBeLessThanOrEqual(65);
     expect(seen).toMatchObject({ bothTiles: [true, true], passes: 1, puddleTime: 0, onTable: 0, cappedSprite: 0 });
+  });
+
+  test("shows particles, and does not make sprites play faster", async () => {
+    const { blue, cells } = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const scene = await stage.scene();
+      look(scene, [0, 1.7, -6], [0, 0, 0]);
+      box(scene, [40, 1, 40], [0, -0.5, 0], matte(scene, 0.2));
+      const white = BABYLON.RawTexture.CreateRGBATexture(new Uint8Array(400).fill(255), 100, 1);
+      const particles = Object.assign(new BABYLON.ParticleSystem("sparks", 9, scene), {
+        particleTexture: white,
+        emitter: new BABYLON.Vector3(0, 1.5, 3),
+      });
+      Object.assign(particles, {
+        manualEmitCount: 9,
+        minLifeTime: 99,
+        maxLifeTime: 99,
+        minEmitPower: 0,
+        maxEmitPower: 0,
+      });
+      for (const color of [particles.color1, particles.color2]) color.set(0, 0, 1, 1);
+      particles.start();
+      const sprites = Object.assign(new BABYLON.SpriteManager("sprites", "", 1, 1, scene), { texture: white });
+      const sprite = Object.assign(new BABYLON.Sprite("sprite", sprites), { position: new BABYLON.Vector3(3, 1, 3) });
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1 });
+      wet.attach(scene);
+      scene.getEngine().getDeltaTime = () => 10;
+      const cells = [];
+      for (const reflection of ["environment", "scene"]) {
+        wet.reflection = reflection;
+        await stage.capture(scene);
+        sprite.playAnimation(0, 99, false, 15);
+        stage.render(scene, 12);
+        cells.push(sprite.cellIndex);
+      }
+      return { cells, blue: stage.frame(scene).count(([r, , b]) => b > r + 30, [0, 0.45, 1, 1]) };
+    });
+    expect(blue).toBeGreaterThan(50);
+    expect(cells[0]).toBeGreaterThan(5);
+    expect(Math.abs(cells[1] - cells[0])).toBeLessThanOrEqual(1);
   });
 
   test("takes four texture units, and two on low; and a material that cannot be wetted is named once", async () => {

@@ -1,4 +1,4 @@
-import type { Effect, IEffectCreationOptions } from "@babylonjs/core/Materials/effect.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Cleanup } from "../../core/cleanup.js";
@@ -21,8 +21,10 @@ export function editShaders(
     wrapMethod(material, "isReadyForSubMesh", (isReady) => (mesh, part, instanced) => {
       const change = editFor(mesh);
       if (!change) return isReady(mesh, part, instanced);
-      const unwrap = wrapMethod(engine, "createEffect", (create) => (name, given) => {
-        const options = given as IEffectCreationOptions;
+      const unwrap = wrapMethod(engine, "createEffect", (create) => (name, given, ...rest) => {
+        // A procedural texture may make its own effect meanwhile, with lists in place of options.
+        if (Array.isArray(given)) return create(name, given, ...rest);
+        const options = given;
         const effect = create(
           name,
           {

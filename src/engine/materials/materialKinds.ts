@@ -74,3 +74,9 @@ export function isUnlit(material: ISurfaceMaterial | null): boolean {
 export function isLit(material: ISurfaceMaterial): boolean {
   return material.maxSimultaneousLights !== undefined && !isUnlit(material);
 }
+
+/** False for what may never be ready: a graph that was never built, a shader of the user's own, or a video that has not begun. */
+export function willCompile(material: Material | null): boolean {
+  if (material?.getActiveTextures().some((texture) => "video" in texture && !texture.isReady())) return false;
+  return isNodeMaterial(material) ? material.attachedBlocks.length > 0 : materialKindOf(material) !== "shader";
+}

@@ -2,11 +2,13 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Observer } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 import { inCameraPasses } from "../cameras.js";
 import { sourceMeshesOf } from "../meshes/sourceMesh.js";
+import { willCompile } from "./materialKinds.js";
 
 /** The meshes that are yet to be drawn with their new shaders, and the observer that prepares those of frozen ones. */
 const pendingOf = /* @__PURE__ */ perScene(() => ({
@@ -59,9 +61,12 @@ export function isRecompiled(scene: Scene): boolean {
   const { meshes } = pendingOf(scene);
   if (meshes.size === 0) return true;
   scene.incrementRenderId();
-  // A material also calls itself ready while it draws with its previous shader.
+  // A material also calls itself ready while it draws with its previous shader. A frozen one that has settled on a shader
+  // never looks at its defines again.
+  const isStale = (part: SubMesh): boolean =>
+    Boolean(part.materialDefines?.isDirty) && !(part.getMaterial()?.isFrozen && part._drawWrapper._wasPreviouslyReady);
   const isCurrent = (mesh: AbstractMesh): boolean =>
-    mesh.isReady(true) && !mesh.subMeshes?.some((part) => part.materialDefines?.isDirty);
+    (mesh.isReady(true) && !mesh.subMeshes?.some(isStale)) || !willCompile(mesh.material);
   const late = new Set(
     inCameraPasses(scene, () => [...meshes].filter((mesh) => !mesh.isDisposed() && !isCurrent(mesh))).flat(),
   );

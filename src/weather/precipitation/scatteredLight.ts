@@ -3,8 +3,8 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp } from "../../core/math.js";
-import { bakedLightOf } from "../../render/bakedLight.js";
 import { constant, uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
+import { levelSurveyOf } from "../../render/levelSurvey.js";
 import { shiningLights, type SceneLight } from "../../render/sceneLights.js";
 import { environmentLightToRef } from "../../render/sky/environment.js";
 import { isFilmic } from "../../render/toneCurve.js";
@@ -137,7 +137,7 @@ export class ScatteredLight {
     while (suns < MAX_SUNS) this.packSun(suns++, Vector3.ZeroReadOnly, color, 0);
     const { flash } = weatherOf(this.scene);
     this.packSun(MAX_SUNS, flash.direction.negateToRef(this.offset), flash.color, FLASH_SHARE);
-    const unseen = Math.max(0, BAKED_SHARE * bakedLightOf(this.scene) - ambient.toLuminance());
+    const unseen = Math.max(0, BAKED_SHARE * levelSurveyOf(this.scene).bakedLight - ambient.toLuminance());
     this.ambient.copyFrom(this.skyLight.set(ambient.r + unseen, ambient.g + unseen, ambient.b + unseen));
     const level = ambient.toLuminance() + unseen;
     if (isFilmic(this.scene)) this.ambient.scaleInPlace(1 + FILMIC_GAIN / (level + FILMIC_TOE));

@@ -120,18 +120,19 @@ class ViewFocus implements IFocus {
     const isOpaque = (mesh: AbstractMesh): boolean => isSolid(mesh) && !mesh.material?.needAlphaBlendingForMesh(mesh);
     const depths = RAYS.map(([x, y]) => {
       const { origin: from, direction: along } = screenRayOf(camera, pose, x, y);
-      return castRay(scene, from, along, isOpaque).distance / meter;
+      return castRay(scene.meshes, from, along, isOpaque).distance / meter;
     }).sort((first, second) => (first < second ? -1 : 1));
     const median = depths[RAYS.length >> 1];
     if (orthographic) return { distance: 1, depth: median < Infinity ? median : depths[0], isSurface: false };
     let distance = median;
     // From a room or a cabin, the rain that matters is outside.
-    if (distance < ON_FOOT.nearest && castRay(scene, eye, Vector3.UpReadOnly, isSolid).mesh) distance = ON_FOOT.nearest;
+    if (distance < ON_FOOT.nearest && castRay(scene.meshes, eye, Vector3.UpReadOnly, isSolid).mesh)
+      distance = ON_FOOT.nearest;
     if (distance > ON_FOOT.farthest) {
       // A long view from the ground is still on foot.
       distance = Math.min(
         distance,
-        Math.max(ON_FOOT.farthest, (2 * castRay(scene, eye, Vector3.DownReadOnly, isSolid).distance) / meter),
+        Math.max(ON_FOOT.farthest, (2 * castRay(scene.meshes, eye, Vector3.DownReadOnly, isSolid).distance) / meter),
       );
     }
     distance = distance < Infinity ? clamp(distance, LIMITS.nearest, LIMITS.farthest) : ON_FOOT.farthest;

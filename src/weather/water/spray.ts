@@ -87,7 +87,9 @@ class Spray {
       ...tone,
       ...uniforms({ tint: new Color3(0.85, 0.85, 0.85), tone: 1, level }),
     });
-    const prepare = (view: View, subMesh: SubMesh): View => {
+    const prepare = (view: View, subMesh: SubMesh): View | null => {
+      // The mesh stays listed while nothing flies, in case the scene's list is frozen.
+      if (this.puffs.length === 0) return null;
       light.gather(view, 10, subMesh.getMesh());
       level.set({ knee: light.knee });
       this.anchor.subtractToRef(view.eye, anchor);
@@ -99,7 +101,6 @@ class Spray {
     const { mesh } = (this.layer = cleanup.own(
       createLayer("spray", scene, { position, color, paint, prepare }, onError),
     ));
-    mesh.isVisible = false;
     mesh.setVerticesData("position", this.centres, true);
     mesh.setVerticesData("normal", this.shapes, true);
     mesh.setVerticesData("uv", Array.from({ length: CAPACITY }, () => CORNERS).flat());
@@ -110,7 +111,7 @@ class Spray {
 
   private update(mesh: Mesh): void {
     const { centres, shapes, anchor, scene } = this;
-    if (this.puffs.length === 0 && !mesh.isVisible) return;
+    if (this.puffs.length === 0) return;
     const { pace, wind } = weatherOf(scene);
     const puffs = (this.puffs = this.puffs.filter((puff) => (puff.age += frameSeconds(scene) * pace) < LIFE_SECONDS));
     if (puffs.length > 0) anchor.copyFrom(puffs.at(-1)!.start);
@@ -131,7 +132,6 @@ class Spray {
     });
     mesh.getVertexBuffer("position")?.updateDirectly(centres, 0);
     mesh.getVertexBuffer("normal")?.updateDirectly(shapes, 0);
-    mesh.isVisible = puffs.length > 0;
   }
 }
 

@@ -1,14 +1,20 @@
-import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { ramp } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import type { ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { originalOf } from "../../engine/meshes/proxies.js";
+import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { triangleTreeOf } from "../../render/meshTrees.js";
 
 /** Ground is no higher than this share of its width, unless it is as wide as a terrain, in metres. */
 const FLATNESS = 0.4;
 const TERRAIN_WIDTH = 24;
+const MAX_WALL_SHARE = 0.3;
+const WALL_UP = 0.15;
+const SAMPLED_TRIANGLES = 400;
 /** Anything narrower that moves is a vehicle and no deck. In metres. */
 const DECK_WIDTH = 3;
 /** A mesh is at rest again this many frames after it has moved. */
@@ -27,6 +33,10 @@ export class Motion {
   public constructor(private readonly mesh: AbstractMesh) {
     this.rest = worldMatrixNow(mesh).clone();
     this.last = this.rest.clone();
+  }
+
+  public get hasMoved(): boolean {
+    return this.movedFrame > -Infinity;
   }
 
   public get isMoving(): boolean {
@@ -57,12 +67,33 @@ function widthOf(mesh: AbstractMesh, pick: typeof Math.min): number {
   return (2 * pick(x, z)) / unitsPerMeter(mesh.getScene());
 }
 
+const wallShares = /* @__PURE__ */ new WeakMap<AbstractMesh, number>();
+
+/** The share of its area that is upright, from a sample of its triangles. */
+function wallShareOf(mesh: AbstractMesh): number {
+  if (wallShares.has(mesh)) return wallShares.get(mesh)!;
+  const positions = triangleTreeOf(sourceOf(mesh))?.positions ?? [];
+  const indices = sourceOf(mesh).getIndices();
+  const triangles = (indices?.length || positions.length / 3) / 3;
+  let [walls, all] = [0, 1e-30];
+  for (let triangle = 0; triangle + 1 <= triangles; triangle += Math.ceil(triangles / SAMPLED_TRIANGLES) | 1) {
+    const [a, b, c] = [0, 1, 2].map((corner) =>
+      Vector3.TransformNormal(
+        Vector3.FromArray(positions, 3 * (indices?.[3 * triangle + corner] ?? 3 * triangle + corner)),
+        mesh.getWorldMatrix(),
+      ),
+    );
+    const normal = b.subtract(a).cross(c.subtract(a));
+    all += normal.length();
+    if (Math.abs(normal.y) < WALL_UP * normal.length()) walls += normal.length();
+  }
+  wallShares.set(mesh, walls / all);
+  return walls / all;
+}
+
+/** Wide, and not made of walls, as a hall or a street of houses is. */
 export function isTerrain(mesh: AbstractMesh): boolean {
-  return (
-    widthOf(mesh, Math.max) >= TERRAIN_WIDTH &&
-    mesh.getBoundingInfo().boundingBox.extendSizeWorld.y <
-      (widthOf(mesh, Math.max) * unitsPerMeter(mesh.getScene())) / 4
-  );
+  return widthOf(mesh, Math.max) >= TERRAIN_WIDTH && wallShareOf(mesh) < MAX_WALL_SHARE;
 }
 
 /** By its shape: houses, vehicles and figures are not. */
@@ -74,6 +105,23 @@ export function isGroundLike(mesh: AbstractMesh): boolean {
 /** Whether water may stand on it, as far as can be told without the ground around it. */
 export function holdsWater(mesh: AbstractMesh): boolean {
   return isGroundLike(mesh) && (!motionOf(mesh).isMoving || widthOf(mesh, Math.min) >= DECK_WIDTH);
+}
+
+const drawsGround = /* @__PURE__ */ new WeakMap<
+  Mesh,
+  { readonly instances: number; readonly frame: number; readonly holds: boolean }
+>();
+
+/** For a draw of `mesh`, which may hold many instances of any size. */
+export function drawHoldsWater(mesh: Mesh): boolean {
+  const instances = mesh.instances?.length ?? 0;
+  if (instances === 0) return holdsWater(mesh);
+  const frame = mesh.getScene().getFrameId();
+  const known = drawsGround.get(mesh);
+  if (known?.instances === instances && frame - known.frame < REST_FRAMES) return known.holds;
+  const holds = mesh.instances.some(holdsWater) || holdsWater(mesh);
+  drawsGround.set(mesh, { instances, frame, holds });
+  return holds;
 }
 
 /** Figures have bones, cloth has sheen, and leaves are cut out of cards that are seen from both sides. */

@@ -1,5 +1,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { frameSeconds } from "../../core/frameLoop.js";
 import { lerp } from "../../core/math.js";
 import type { Quality } from "../../core/quality.js";
@@ -33,6 +34,8 @@ interface IVote {
 export interface IGroundMirrorSettings {
   readonly quality: Quality;
   readonly wantsMirror: boolean;
+  /** Whether the mesh is one of those that get wet. */
+  readonly covers: (mesh: AbstractMesh) => boolean;
 }
 
 /** The level at which the wet ground in one camera's view mirrors the scene: that of most of it. */
@@ -109,11 +112,11 @@ export class GroundMirror implements IMirrorSurface {
         votes.push({ height: height * meter, range: Math.abs((origin.y - height * meter) / (direction.y || 1e-3)) });
     }
     const eye = camera.globalPosition;
-    if (votes.length > 0 && !this.hasDecks()) return votes;
-    const { distance, mesh } = castRay(scene, eye, Vector3.DownReadOnly, (each) =>
+    if (!this.hasDecks() && (votes.length > 0 || !map)) return votes;
+    const { distance, mesh } = castRay(scene.meshes, eye, Vector3.DownReadOnly, (each) =>
       shelters(each, null, eye, camera.layerMask),
     );
-    return mesh && (votes.length === 0 || (holdsWater(mesh) && motionOf(mesh).isMoving))
+    return mesh && this.settings.covers(mesh) && (votes.length === 0 || (holdsWater(mesh) && motionOf(mesh).isMoving))
       ? [{ height: eye.y - distance, range: distance }]
       : votes;
   }

@@ -12,6 +12,8 @@ import { buildTile, TILE_CELLS, type IHeightTile } from "./heightTile.js";
 
 /** A mesh of more thin instances than this is grass or gravel, and no ground. */
 const MAX_COPIES = 5000;
+/** A sea counts as changed when it has risen by this many metres, and not with each wave. */
+const TIDE_STEP = 0.25;
 
 /** The meshes that are ground about one camera, and the tiles of height that are made of them. */
 export class GroundSurvey {
@@ -23,7 +25,14 @@ export class GroundSurvey {
   private known = new Map<AbstractMesh, { readonly signature: number; readonly box: readonly number[] }>();
   private readonly tiles = new Map<string, IHeightTile & { readonly box: readonly number[] }>();
 
-  public constructor(private readonly camera: Camera) {}
+  public constructor(
+    private readonly camera: Camera,
+    private readonly covers: (mesh: AbstractMesh) => boolean,
+  ) {}
+
+  public get isEmpty(): boolean {
+    return this.known.size === 0;
+  }
 
   /** Looks for changes within a box: its least X and Z, then its greatest, in scene units. Forgets the tiles outside it. */
   public update(window: readonly number[]): void {
@@ -41,10 +50,16 @@ export class GroundSurvey {
       const { minimumWorld: low, maximumWorld: high } = mesh.getBoundingInfo().boundingBox;
       const box = [low.x, low.z, high.x, high.z];
       if (!overlap(box, window) || !shelters(mesh, null, camera.globalPosition, camera.layerMask)) continue;
+      if (!this.covers(mesh) && !isOpenWater(mesh)) continue;
       if (mesh.hasThinInstances && sourceOf(mesh).thinInstanceCount > MAX_COPIES) continue;
       if (motionOf(mesh).isMoving && !isOpenWater(mesh)) this.hasDecks ||= holdsWater(mesh);
-      // Waves would have a sea's tiles made again and again.
-      else this.known.set(mesh, { signature: isOpenWater(mesh) ? 0 : signatureOf(mesh), box });
+      else
+        this.known.set(mesh, {
+          signature: isOpenWater(mesh)
+            ? Math.round((low.y + high.y) / (2 * TIDE_STEP * unitsPerMeter(mesh.getScene())))
+            : signatureOf(mesh),
+          box,
+        });
     }
     for (const [mesh, { signature, box }] of before)
       if (this.known.get(mesh)?.signature !== signature && overlap(box, window)) stale(box, mesh);

@@ -43,7 +43,11 @@ export class Grounds {
 
   public isReady(): boolean {
     const mapped = this.work(true);
-    return [mapped, this.pass.isReady(), !this.settings.mayMirror || mirrorsOf(this.scene).isReady()].every(Boolean);
+    return [
+      mapped,
+      this.pass.isReady(),
+      !this.settings.mayMirror || ![...this.all].some(({ map }) => map) || mirrorsOf(this.scene).isReady(),
+    ].every(Boolean);
   }
 
   /** Once a frame. */

@@ -36,8 +36,8 @@ export interface IGroundSettings extends IGroundMirrorSettings {
 export class ViewGround {
   public readonly survey: GroundSurvey;
   public readonly mirror: GroundMirror;
-  /** Null on an engine that cannot draw into half floats. */
-  public readonly memory: GroundMemory | null;
+  /** Null until there is ground, and on an engine that cannot draw into half floats. */
+  public memory: GroundMemory | null = null;
   /** The latest that is complete. */
   public map: GroundMap | null = null;
 
@@ -50,10 +50,10 @@ export class ViewGround {
   public constructor(
     public readonly camera: Camera,
     public readonly settings: IGroundSettings,
-    pass: FullPass,
+    private readonly pass: FullPass,
   ) {
     const scene = camera.getScene();
-    const survey = (this.survey = new GroundSurvey(camera));
+    const survey = (this.survey = new GroundSurvey(camera, settings.covers));
     this.mirror = new GroundMirror(
       camera,
       settings,
@@ -61,8 +61,6 @@ export class ViewGround {
       () => survey.hasDecks,
     );
     this.cleanup.add(mirrorsOf(scene).add(this.mirror));
-    const canDraw = scene.getEngine().getCaps().textureHalfFloatRender;
-    this.memory = canDraw ? new GroundMemory(scene, pass, GRIDS[settings.quality][0], this.cleanup) : null;
   }
 
   public dispose(): void {
@@ -90,13 +88,16 @@ export class ViewGround {
       // In steps, so that a slider does not have it flood the map without end.
       const maxDepth = 1.25 ** Math.round(Math.log((HALF_POOLING_DEPTH * pooling) / (1 - pooling)) / Math.log(1.25));
       const wanted = [window.column, window.row, window.cell, survey.version, maxDepth].join();
-      if (wanted !== this.built) this.building = new GroundMap(window).build(survey, maxDepth);
+      if (wanted !== this.built && (this.map || !survey.isEmpty))
+        this.building = new GroundMap(window).build(survey, maxDepth);
       this.built = wanted;
     }
     for (let slice = 0; this.building && slice < SLICES[waiting ? "wait" : "frame"]; slice++) {
       const { done, value } = this.building.next();
       if (done) Object.assign(this, { map: value, building: null });
     }
+    if (this.map && scene.getEngine().getCaps().textureHalfFloatRender)
+      this.memory ??= new GroundMemory(scene, this.pass, this.map.window.size, this.cleanup);
     return !this.building;
   }
 

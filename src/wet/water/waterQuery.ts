@@ -3,28 +3,23 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp, ramp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
-import { WORLD_LAYERS } from "../../engine/cameras.js";
-import { worldMatrixNow } from "../../engine/meshes/meshState.js";
-import { castRay } from "../../render/castRay.js";
 import type { IGroundWaterSource } from "../../weather/groundWater.js";
 import { isInDryVolume } from "../../weather/shelter/dryVolumes.js";
 import { exposureAt } from "../../weather/shelter/exposure.js";
-import { isOpenWater } from "../../weather/shelter/openWater.js";
-import { leavesNoDrySpot, shelters } from "../../weather/shelter/shelterCasters.js";
+import { leavesNoDrySpot } from "../../weather/shelter/shelterCasters.js";
 import { weatherOf } from "../../weather/weather.js";
 import { groundTolerance } from "../ground/groundMap.js";
-import { holdsWater, isGrass, isGroundLike, motionOf } from "../ground/groundMeshes.js";
+import { holdsWater, isGrass, motionOf } from "../ground/groundMeshes.js";
+import { GroundProbe } from "../ground/groundProbe.js";
 import { SLOPING } from "../ground/hollows.js";
 import type { IWetSettings, WetInputs } from "../wetInputs.js";
 import { lieAt } from "./lie.js";
 import { POOL_RULES } from "./poolChunk.js";
 
-/** The map answers for a point that is between this many metres under and over its ground. */
-const NEAR_GROUND = { under: 0.5, over: 1.2 };
 /** The ground's slope is measured over this many metres. */
 const SLOPE_BASE = 0.05;
-/** Shelter is looked up once a frame for each square of this many metres. */
-const SHELTER_CELL = 0.25;
+/** Shelter is looked up once a frame for each square of this many metres, within a map and beyond. */
+const SHELTER_CELL = { near: 0.25, far: 2 };
 
 interface ISpot {
   /** In scene units. */
@@ -38,13 +33,16 @@ export class WaterQuery implements IGroundWaterSource {
   private last: { readonly point: Vector3; readonly stamp: string; readonly spot: ISpot | null } | null = null;
   private readonly exposures = new Map<string, number>();
   private exposuresFrame = NaN;
+  private readonly probe: GroundProbe;
 
   public constructor(
     private readonly scene: Scene,
     private readonly settings: IWetSettings,
     private readonly inputs: WetInputs,
     private readonly covers: (mesh: AbstractMesh) => boolean,
-  ) {}
+  ) {
+    this.probe = new GroundProbe(scene);
+  }
 
   public wetnessAt(point: Vector3): number {
     return this.spotUnder(point)?.wetness ?? 0;
@@ -94,8 +92,7 @@ export class WaterQuery implements IGroundWaterSource {
     const mapHeight = map
       ? map.sample((at) => (Number.isNaN(map.heights[at]) ? map.heights[cell] : map.heights[at]), x, z)
       : NaN;
-    const isNear = y - mapHeight > -NEAR_GROUND.under && y - mapHeight < NEAR_GROUND.over && !ground!.survey.hasDecks;
-    const { mesh, height } = isNear ? { mesh: map!.meshes[cell], height: mapHeight * meter } : this.castDown(point);
+    const { mesh, height } = this.probe.under(point);
     if (!mesh || !this.covers(mesh)) return null;
 
     const motion = motionOf(mesh);
@@ -104,7 +101,7 @@ export class WaterQuery implements IGroundWaterSource {
     if (onGround && map!.submerged[cell]) return { height, wetness, depth: 1 };
     const place = new Vector3(point.x, height, point.z);
     const [soaked, trace] = (onGround && inputs.remembers && ground!.memory?.recall(x, z)) || [
-      this.exposureOf(place),
+      this.exposureOf(place, map ? SHELTER_CELL.near : SHELTER_CELL.far),
       0,
     ];
     const track = Math.min(1, POOL_RULES.TRACK_GAIN * trace);
@@ -125,19 +122,10 @@ export class WaterQuery implements IGroundWaterSource {
     return { height, wetness: depth > 0 ? 1 : clamp(film, 0, 1), depth: clamp(depth, 0, 1) };
   }
 
-  private castDown(point: Vector3, only?: AbstractMesh): { mesh: AbstractMesh | null; height: number } {
-    const from = point.add(new Vector3(0, 0.1 * unitsPerMeter(this.scene), 0));
-    const counts = (mesh: AbstractMesh): boolean =>
-      only ? mesh === only : isGroundLike(mesh) && shelters(mesh, null, point, WORLD_LAYERS) && !isOpenWater(mesh);
-    for (const mesh of this.scene.getFrameId() === 0 ? this.scene.meshes : []) worldMatrixNow(mesh);
-    const { mesh, distance } = castRay(this.scene, from, Vector3.DownReadOnly, counts);
-    return { mesh, height: from.y - distance };
-  }
-
   private flatnessOf(mesh: AbstractMesh, place: Vector3): number {
     const base = SLOPE_BASE * unitsPerMeter(this.scene);
     const [alongX, alongZ] = [new Vector3(base, 0, 0), new Vector3(0, 0, base)].map(
-      (step) => this.castDown(place.add(step), mesh).height - place.y,
+      (step) => this.probe.on([mesh], place.add(step)).height - place.y,
     );
     const normal = new Vector3(-alongX, base, -alongZ).normalize();
     const motion = motionOf(mesh);
@@ -145,14 +133,14 @@ export class WaterQuery implements IGroundWaterSource {
     return ramp(POOL_RULES.FLAT_UP, up) * ramp(POOL_RULES.DECK_UP, normal.y) || 0;
   }
 
-  private exposureOf(place: Vector3): number {
+  private exposureOf(place: Vector3, cell: number): number {
     const { scene, exposures } = this;
     const meter = unitsPerMeter(scene);
     if (this.exposuresFrame !== scene.getFrameId() + scene.meshes.length / 2 ** 24) exposures.clear();
     this.exposuresFrame = scene.getFrameId() + scene.meshes.length / 2 ** 24;
     const key = place
       .asArray()
-      .map((units) => Math.round(units / (SHELTER_CELL * meter)))
+      .map((units) => Math.round(units / (cell * meter)))
       .join();
     if (!exposures.has(key))
       exposures.set(

@@ -1,6 +1,5 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Plane } from "@babylonjs/core/Maths/math.plane.js";
@@ -12,11 +11,11 @@ import { removeFrom } from "../../../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
 import type { Quality } from "../../../core/quality.js";
 import { unitsPerMeter } from "../../../core/units.js";
-import { isNodeMaterial, materialKindOf, type ISurfaceMaterial } from "../../../engine/materials/materialKinds.js";
+import { willCompile, type ISurfaceMaterial } from "../../../engine/materials/materialKinds.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
-import { guardRenderTarget, overrideForMirror } from "../../../engine/sidePasses.js";
+import { guardRenderTarget, overrideForMirror, overrideToStandStill } from "../../../engine/sidePasses.js";
 import { showsInMirrors } from "../../../render/effectMesh.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
@@ -29,11 +28,6 @@ const MARGIN_Y = 0.14;
 const SKIN = 0.004;
 const GLOW_WEIGHT = 30;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
-
-/** A graph that was never built, or a shader of the user's own, may never be ready. */
-function willCompile(material: Material | null): boolean {
-  return isNodeMaterial(material) ? material.attachedBlocks.length > 0 : materialKindOf(material) !== "shader";
-}
 
 /** Level water that may mirror the scene. */
 export interface IMirrorSurface {
@@ -189,6 +183,7 @@ export class MirrorPass {
     this.overridesBefore = overrides.mark;
     overrides.onRestore(() => scene.updateTransformMatrix());
     overrideForMirror(scene, eye);
+    overrideToStandStill(scene);
     // Logarithmic depth overwrites the near plane, so there a spare clip plane cuts at the water.
     const spare =
       this.visible.some(({ surface }) => surface.usesLogarithmicDepth) && CLIP_PLANES.find((name) => !scene[name]);

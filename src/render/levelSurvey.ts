@@ -2,7 +2,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../core/perScene.js";
 import { unitsPerMeter } from "../core/units.js";
 import { viewpointOf } from "../engine/cameras.js";
-import { isPhysical, isUnlit, type ISurfaceMaterial } from "../engine/materials/materialKinds.js";
+import { isLit, isPhysical, isUnlit, type ISurfaceMaterial } from "../engine/materials/materialKinds.js";
 import { isEffectMesh } from "./effectMesh.js";
 import { isSkyBox } from "./sky/skyBoxes.js";
 
@@ -32,29 +32,43 @@ function bakedInto(material: ISurfaceMaterial | null): number {
   );
 }
 
-function survey(scene: Scene): number {
+/** What the visible meshes of a level are like, each counted by its size. */
+export interface ILevelSurvey {
+  /** About how much linear light is baked into unlit or light-mapped ones, which no light of the scene tells. */
+  readonly bakedLight: number;
+  /** The share that takes light from lights alone, and none from the environment. */
+  readonly needsLights: number;
+}
+
+function survey(scene: Scene): ILevelSurvey {
   const viewpoint = viewpointOf(scene);
   const largest = LARGEST_RADIUS * unitsPerMeter(scene);
   let light = 0;
-  let area = 0;
+  let needing = 0;
+  let area = 1e-30;
   for (const mesh of scene.meshes) {
     if (!mesh.subMeshes?.length || !mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh)) continue;
-    const baked = bakedInto(mesh.subMeshes[0].getMaterial());
-    if (baked > 0 && isSkyBox(mesh, viewpoint)) continue;
+    const material = mesh.subMeshes[0].getMaterial();
+    const baked = bakedInto(material);
+    const needsLights = material !== null && isLit(material) && !isPhysical(material);
+    if ((baked > 0 || needsLights) && isSkyBox(mesh, viewpoint)) continue;
     const weight = Math.min(mesh.getBoundingInfo().boundingSphere.radiusWorld, largest) ** 2;
     light += baked * weight;
+    needing += Number(needsLights) * weight;
     area += weight;
   }
-  // Signs and screens among lit meshes say nothing of the level's light.
-  return area > 0 ? light / area : 0;
+  return { bakedLight: light / area, needsLights: needing / area };
 }
 
-const surveysOf = /* @__PURE__ */ perScene(() => ({ frame: -Infinity, meshes: 0, light: 0 }));
+const surveysOf = /* @__PURE__ */ perScene(() => ({
+  frame: -Infinity,
+  meshes: 0,
+  survey: { bakedLight: 0, needsLights: 0 },
+}));
 
-/** About how much linear light is baked into a level of unlit or light-mapped meshes, which no light of the scene tells. */
-export function bakedLightOf(scene: Scene): number {
+export function levelSurveyOf(scene: Scene): ILevelSurvey {
   const last = surveysOf(scene);
   if (scene.getFrameId() - last.frame >= FRAMES_BETWEEN_SURVEYS || scene.meshes.length !== last.meshes)
-    Object.assign(last, { frame: scene.getFrameId(), meshes: scene.meshes.length, light: survey(scene) });
-  return last.light;
+    Object.assign(last, { frame: scene.getFrameId(), meshes: scene.meshes.length, survey: survey(scene) });
+  return last.survey;
 }
