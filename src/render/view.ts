@@ -4,6 +4,9 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../core/perScene.js";
 import { unitsPerMeter } from "../core/units.js";
 
+/** A picture that is shown smaller than it is drawn is blurred over about this many of the screen's pixels. */
+const AVERAGED_PIXELS = 1.7;
+
 /** The shape of a view: at depth z it is `2 * (half + slope * z)` metres wide and high. */
 export interface IViewShape {
   readonly slopeX: number;
@@ -75,7 +78,11 @@ export class View implements IViewShape {
     const { m } = projection;
     this.orthographic = m[11] === 0;
     const engine = scene.getEngine();
-    const rows = engine.getRenderHeight() * (engine.currentViewport?.height ?? 1);
+    // What is drawn finer than the screen, as for transmissive glass, is averaged before gamma, which brightens thin lines.
+    const shownRows = camera.outputRenderTarget?.getRenderHeight() ?? engine.getRenderHeight(true);
+    const isAveraged = scene.imageProcessingConfiguration.applyByPostProcess && engine.getRenderHeight() > shownRows;
+    const rows =
+      (isAveraged ? shownRows / AVERAGED_PIXELS : engine.getRenderHeight()) * (engine.currentViewport?.height ?? 1);
     const spanX = 1 / Math.abs(m[0]);
     const spanY = 1 / Math.abs(m[5]);
     if (this.orthographic) {

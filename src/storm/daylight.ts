@@ -10,11 +10,10 @@ import { environmentLightToRef } from "../render/sky/environment.js";
 import { skyOf } from "../render/sky/sky.js";
 import { isFilmic } from "../render/toneCurve.js";
 
-/**
- * The most that is taken of daylight, and the level below which it is night and there is little left to dim. A filmic tone
- * curve would crush a dim level to black.
- */
-const DIMMING = { plain: [0.76, 0.2], filmic: [0.92, 0.95] };
+/** The most that is taken of daylight, and the level below which it is night and there is little left to dim. */
+const PLAIN = { deepest: 0.76, night: 0.2 };
+/** A filmic curve would crush a dim level to black, so there all are dimmed towards one exposed level. */
+const FILMIC = { deepest: 0.82, half: 1.4, power: 1.35 };
 /** Hemispheric lights that give this share of the daylight can do without the sun. */
 const ENOUGH_SKY_LIGHT = 0.25;
 /** Without those, the sun stays as between these shares of the level come to need it. */
@@ -22,8 +21,9 @@ const NEEDING_SUN = [0.03, 0.25];
 
 /** The share of daylight at `level` that is left when it is dimmed by `amount`, from 0 to 1. */
 export function keptOf(scene: Scene, level: number, amount: number): number {
-  const [deepest, night] = DIMMING[isFilmic(scene) ? "filmic" : "plain"];
-  return 1 - amount * Math.min(DIMMING.plain[0], (deepest * level) / (level + night));
+  if (!isFilmic(scene)) return 1 - (amount * PLAIN.deepest * level) / (level + PLAIN.night);
+  const excess = ((level * scene.imageProcessingConfiguration.exposure) / FILMIC.half) ** FILMIC.power;
+  return 1 - amount * Math.min(FILMIC.deepest, excess / (1 + excess));
 }
 
 /** Measures a scene's daylight, which is its directional and hemispheric lights and its environment, and dims it. */

@@ -131,7 +131,7 @@ export const WET_SURFACE = {
     /** The share of diffuse light that a film of water sends back into the surface (Lekner and Dorf 1988). */
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
-    POOL_DARKENING: 0.27,
+    POOL_DARKENING: 0.18,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
     SOFT_ROUGHNESS: [0.3, 0.5],
@@ -326,7 +326,7 @@ export const wetChunk: IShaderChunk = {
     SHARP_OFFSET: 1.15,
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
-    OVERHEAD_WATER: 0.16,
+    OVERHEAD_WATER: 0.1,
     OVERHEAD_FILM: 0.07,
   },
   glsl: /* glsl */ `

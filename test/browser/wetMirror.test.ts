@@ -69,7 +69,8 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
       for (const index of [0, 1])
         expect(Math.hypot(pooled[index].x - truth[index].x, pooled[index].y - truth[index].y)).toBeLessThan(2.5);
       expect(pooled[0].middle / fresnel).toBeCloseTo(1, 0.6);
-      expect(pooled[0].height / truth[0].height).toBeCloseTo(1, 0.6);
+      // The mirror has half the screen's pixels.
+      expect(Math.abs(pooled[0].height - truth[0].height)).toBeLessThan(1);
       expect(film.height).toBeGreaterThan(1.5 * truth[0].height);
       expect(film.width).toBeLessThan(1.4 * truth[0].width);
       expect(without).toBe(0);

@@ -41,9 +41,9 @@ export const hazeChunk: IShaderChunk = {
     CURTAIN_LIGHT: 0.07,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
-    STREAK_SHARE: 9,
+    STREAK_SHARE: 4,
     MAX_STREAK_SHARE: 0.16,
-    STREAK_LIGHT: 0.1,
+    STREAK_LIGHT: 0.045,
     STREAK_MEAN: 0.083,
   },
   glsl: /* glsl */ `

@@ -18,9 +18,9 @@ const SKY_SHARE = 0.75;
 const SUN_SHARE = 0.5;
 const DARKEST_KNEE = 0.25;
 const BAKED_SHARE = 0.75;
-/** A filmic curve would crush rain in dim light, and all the more the dimmer that is. */
-const FILMIC_GAIN = 0.22;
-const FILMIC_TOE = 0.025;
+/** A filmic curve would crush rain in dim light, so there its light goes by this power of the exposed light. */
+const FILMIC_POWER = 0.36;
+const FILMIC_GAIN = 1.2;
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;
 /** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */
@@ -139,8 +139,9 @@ export class ScatteredLight {
     this.packSun(MAX_SUNS, flash.direction.negateToRef(this.offset), flash.color, FLASH_SHARE);
     const unseen = Math.max(0, BAKED_SHARE * levelSurveyOf(this.scene).bakedLight - ambient.toLuminance());
     this.ambient.copyFrom(this.skyLight.set(ambient.r + unseen, ambient.g + unseen, ambient.b + unseen));
-    const level = ambient.toLuminance() + unseen;
-    if (isFilmic(this.scene)) this.ambient.scaleInPlace(1 + FILMIC_GAIN / (level + FILMIC_TOE));
+    const exposed = (ambient.toLuminance() + unseen) * this.scene.imageProcessingConfiguration.exposure;
+    if (isFilmic(this.scene) && exposed > 0)
+      this.ambient.scaleInPlace(FILMIC_GAIN * Math.max(1, exposed ** (FILMIC_POWER - 1)));
   }
 
   private packSun(lane: number, { x, y, z }: Vector3, { r, g, b }: Color3, share: number): void {

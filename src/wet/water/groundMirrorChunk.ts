@@ -30,8 +30,8 @@ export const groundMirrorChunk: IShaderChunk = {
     WATER_REFLECTANCE: 0.06,
     /** A film mirrors less than water, by its roughness, and its grain bends the image less than it tilts. */
     FILM_GLOSS: [1.15, -1.2],
-    FILM_BEND: 0.3,
-    SMEAR_PER_ROUGHNESS: 0.9,
+    FILM_BEND: 0.55,
+    SMEAR_PER_ROUGHNESS: 0.7,
     SMOOTHEST: 0.06,
   },
   glsl: /* glsl */ `

@@ -83,7 +83,7 @@ export class WaterQuery implements IGroundWaterSource {
     const { scene, inputs } = this;
     const { wetness, pooling } = this.settings;
     const meter = unitsPerMeter(scene);
-    const [x, y, z] = point.scale(1 / meter).asArray();
+    const { x, z } = point.scale(1 / meter);
     const ground = [...inputs.grounds.all].find(
       ({ map }) => map && map.cellAt(x, z, (0.5 - POOL_RULES.MAP_EDGE[1]) * map.window.size + 1) >= 0,
     );
