@@ -1,12 +1,18 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Cleanup } from "../core/cleanup.js";
 import { listModelMeshes } from "../deform/modelMeshes.js";
 import { isReplaced } from "../engine/meshes/proxies.js";
+import { bakeShards } from "./bakeShards.js";
+import { ChunkCutter, type ICutting } from "./chunks/chunkCutter.js";
 import { BonePass } from "./flight/bonePass.js";
 import { Flight } from "./flight/flight.js";
 import { Piece } from "./piece.js";
-import { holdShards } from "./prepare.js";
+import { checkDrawnTriangles, holdShards } from "./prepare.js";
+import type { ShardSet } from "./shardSet.js";
 import { warmUpPasses } from "./warmUp.js";
 
 /** The shards of a whole model, and whether they are drawn in its place. */
@@ -17,10 +23,12 @@ export class Burst {
   public broken = false;
   /** Half the model's diagonal, in scene units. */
   public radius = 0;
+  public interiorMaterial: Material | null = null;
 
   private pieces: Piece[] = [];
   private readonly cleanup = new Cleanup();
   private readonly pass: BonePass;
+  private readonly cutter: ChunkCutter;
 
   public constructor(
     private readonly owner: string,
@@ -31,15 +39,16 @@ export class Burst {
     const { textureFloat, textureFloatRender } = engine.getCaps();
     // NullEngine has neither, and draws nothing.
     if (textureFloat && !textureFloatRender) throw new Error(`${owner}: this GPU cannot draw into float textures.`);
+    this.cutter = new ChunkCutter(owner, root, warn);
     this.pass = new BonePass(root.getScene(), this.cleanup);
     this.cleanup.observe(engine.onContextRestoredObservable, () => (this.stale = true));
     this.cleanup.add(() => this.keepOnly([]));
   }
 
-  /** Cuts the model as it is now into shards of this size in scene units. Shards that still fit are kept. */
-  public prepare(size: number): void {
+  /** Cuts the model as it is now into shards. Those that still fit are kept. */
+  public prepare(cutting: ICutting): void {
     const meshes = listModelMeshes(this.root, this.owner, this.warn).filter((mesh) => !mesh.isBlocked);
-    const sets = holdShards(this.owner, meshes, size);
+    const sets = this.hold(meshes, cutting);
     const known = new Map(
       this.pieces.filter((piece) => !piece.shardMesh.isDisposed()).map((piece) => [piece.mesh, piece]),
     );
@@ -47,7 +56,7 @@ export class Burst {
     const max = min.negate();
     const pieces = meshes.map((mesh, index) => {
       const piece = known.get(mesh) ?? new Piece(mesh, this.warn);
-      piece.place(sets[index], index);
+      piece.place(sets.get(mesh)!, index);
       min.minimizeInPlace(piece.min);
       max.maximizeInPlace(piece.max);
       return piece;
@@ -56,10 +65,10 @@ export class Burst {
     this.radius = pieces.reduce((most, piece) => Math.max(most, piece.radius, Vector3.Distance(min, max) / 2), 1e-9);
   }
 
-  public shatter(size: number): void {
+  public shatter(cutting: ICutting): void {
     this.broken = this.stale = true;
     try {
-      this.prepare(size);
+      this.prepare(cutting);
     } catch (error) {
       this.keepOnly([]);
       throw error;
@@ -74,7 +83,7 @@ export class Burst {
   public isReady(): boolean {
     this.dropDisposed();
     const { pieces } = this;
-    const waiting = pieces.filter((piece) => !piece.isReady() || !piece.shardMesh.isReady(true));
+    const waiting = pieces.filter((piece) => !piece.isReady(this.interiorMaterial) || !piece.shardMesh.isReady(true) || piece.isReadingColors());
     const shardMeshes = pieces.map((piece) => piece.shardMesh);
     for (const shardMesh of shardMeshes) shardMesh.useOriginalId(true);
     const warm = warmUpPasses(this.root.getScene(), shardMeshes);
@@ -96,7 +105,7 @@ export class Burst {
     // A snapshot replays passes by their order, so each frame has to have the same ones.
     const stale = this.stale || this.root.getEngine().snapshotRendering;
     for (const piece of pieces) {
-      piece.isReady();
+      piece.isReady(this.interiorMaterial);
       // Another behavior, on a node above or below, may have broken the mesh first.
       const changed = piece.show(piece.shown || !isReplaced(piece.mesh));
       if (!piece.shown) continue;
@@ -106,8 +115,31 @@ export class Burst {
     this.stale = false;
   }
 
+  /** Hidden meshes are left out, unless the whole model is switched off. */
+  public bake(): Mesh[] {
+    this.dropDisposed();
+    const isOn = this.root.isEnabled();
+    const pieces = this.pieces.filter(({ mesh }) => mesh.isVisible && (!isOn || mesh.isEnabled()));
+    for (const piece of pieces) piece.isReady(this.interiorMaterial);
+    return bakeShards(this.owner, pieces, this.flight);
+  }
+
   public dispose(): void {
     this.cleanup.run();
+  }
+
+  /** Chunks for the meshes that can have them, and pieces of skin for the rest. */
+  private hold(meshes: readonly AbstractMesh[], cutting: ICutting): Map<AbstractMesh, ShardSet> {
+    checkDrawnTriangles(this.owner, meshes);
+    const sets = cutting.kind === "skin" ? new Map<AbstractMesh, ShardSet>() : this.cutter.hold(meshes, cutting);
+    const rest = meshes.filter((mesh) => !sets.has(mesh));
+    try {
+      holdShards(this.owner, rest, cutting.size, cutting.units).forEach((set, index) => sets.set(rest[index], set));
+    } catch (error) {
+      for (const set of sets.values()) set.release();
+      throw error;
+    }
+    return sets;
   }
 
   private dropDisposed(): void {

@@ -7,10 +7,10 @@ import { spliceGraph } from "../engine/materials/graphSplice.js";
 import { isNodeMaterial } from "../engine/materials/materialKinds.js";
 import { markShapeChanged } from "../engine/meshes/shapeVersions.js";
 import { spliceBones } from "./bonesSplice.js";
+import { axisLengthsOf } from "./cutting/cut.js";
 import { SHARD_FLOATS } from "./cutting/measure.js";
 import type { BonePass, IBreak } from "./flight/bonePass.js";
 import type { Flight } from "./flight/flight.js";
-import { axisLengthsOf } from "./prepare.js";
 import { ShardMesh } from "./shardMesh.js";
 import type { ShardSet } from "./shardSet.js";
 import { swapIn } from "./swap.js";
@@ -48,7 +48,7 @@ export class Piece implements IBreak {
   }
 
   /** Starts the shards, which the caller holds, from where the mesh is now. */
-  public place(shards: ShardSet, salt: number): void {
+  public place(set: ShardSet, salt: number): void {
     const { world, shardMesh } = this;
     world.copyFrom(this.mesh.getWorldMatrix());
     world.getTranslationToRef(this.position);
@@ -57,19 +57,22 @@ export class Piece implements IBreak {
     const scale = Math.cbrt(world.determinant()) || 1;
     this.scaling.set(scale, Math.abs(scale) * (this.mesh.nonUniformScaling ? 2 : 1), Math.abs(scale));
     shardMesh.computeWorldMatrix(true);
-    if (shards === shardMesh.shards) shards.release();
-    else shardMesh.setShards(shards);
-    this.salt = salt;
+    if (set === shardMesh.set) set.release();
+    else shardMesh.setShards(set);
+    const { shards } = set;
+    // Meshes that draw parts of one chunk have to move them alike.
+    this.salt = shards.interiors ? 0 : salt;
     this.radiusScale = Math.max(...axisLengthsOf(world).map((length, axis) => length / shards.scale[axis] || 0));
-    this.radius = shards.radius * this.radiusScale;
-    if (shards.shardCount > 0) transformBox(shards.min, shards.max, world, this.min, this.max);
+    this.radius = set.radius * this.radiusScale;
+    if (shards.shardCount > 0) transformBox(set.min, set.max, world, this.min, this.max);
     else this.max.copyFrom(this.min.copyFrom(this.position));
   }
 
   /** Follows the mesh's settings, starts what has to compile, and says whether that is done. */
-  public isReady(): boolean {
+  public isReady(interiorMaterial: Material | null): boolean {
     const { shardMesh } = this;
     if (shardMesh.isDisposed()) return true;
+    shardMesh.interiorMaterial = interiorMaterial;
     shardMesh.follow();
     const { subMeshes } = shardMesh;
     let same = subMeshes.length === this.materials.length;
@@ -79,6 +82,11 @@ export class Piece implements IBreak {
     if (!same) this.adoptMaterials();
     if (this.readsBones === null && shardMesh.isReady(true)) this.checkMaterials();
     return this.readsBones !== null;
+  }
+
+  /** Whether broken faces still wait for the mean colour of a texture. They can be drawn meanwhile. */
+  public isReadingColors(): boolean {
+    return this.shardMesh.subMeshes.some((_, index) => this.shardMesh.interiorAt(index)?.ready === false);
   }
 
   /** Shows the shards or the whole mesh, and says whether that is a change. */
@@ -95,7 +103,7 @@ export class Piece implements IBreak {
 
   public move(flight: Flight, pass: BonePass): void {
     this.shardMesh.isVisible = flight.progress < 1 || flight.fade === 0;
-    pass.draw(flight, this, this.shardMesh.shards!, this.shardMesh.bones);
+    pass.draw(flight, this, this.shardMesh.set!, this.shardMesh.bones);
     markShapeChanged(this.mesh);
   }
 
@@ -109,11 +117,11 @@ export class Piece implements IBreak {
 
   /** Widens `range` (x to y) to hold the distances from `point` to the shards' centres. */
   public measureDistances(point: Vector3, range: { x: number; y: number }): void {
-    const { shards, shardCount } = this.shardMesh.shards!;
+    const { table, shardCount } = this.shardMesh.set!.shards;
     const centre = this.scratch.min;
     for (let at = 0; at < shardCount * SHARD_FLOATS; at += SHARD_FLOATS) {
       const distance = Vector3.Distance(
-        Vector3.TransformCoordinatesToRef(centre.fromArray(shards, at), this.world, centre),
+        Vector3.TransformCoordinatesToRef(centre.fromArray(table, at), this.world, centre),
         point,
       );
       if (distance < range.x) range.x = distance;

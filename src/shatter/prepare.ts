@@ -1,49 +1,69 @@
-import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { checkTriangleCount, triangleCountOf } from "../deform/modelMeshes.js";
+import { checkTriangleCount, MAX_TRIANGLES, triangleCountOf } from "../deform/modelMeshes.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
-import { cutIntoCells, cutIntoTriangles, estimateTriangles, type Triple } from "./cutting/cut.js";
+import {
+  axisLengthsOf,
+  cutIntoCells,
+  cutIntoTriangles,
+  estimateShards,
+  estimateTriangles,
+  measureWork,
+  roundScale,
+  type IWork,
+  type Triple,
+} from "./cutting/cut.js";
+import { checkShardSize, countText, MAX_CELL_SHARDS } from "./cutting/limits.js";
 import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./cutting/shape.js";
+import { skinShards } from "./cutting/shards.js";
 import { ShardSet, shardSetsOf } from "./shardSet.js";
+import { bonesPerPageOf } from "./shardSkeleton.js";
 
-export function axisLengthsOf({ m }: Matrix): Triple {
-  return [0, 4, 8].map((at) => Vector3.FromArray(m, at).length()) as unknown as Triple;
+function sum(counts: number[]): number {
+  return counts.reduce((total, count) => total + count, 0);
 }
 
-/** The mesh's scale in shard sizes, rounded by up to 4% so that meshes of about one scale share their shards. */
-function cuttingScaleOf(mesh: AbstractMesh, size: number): Triple {
-  const lengths = axisLengthsOf(mesh.computeWorldMatrix(true));
-  const unit = size || Math.max(...lengths);
-  return lengths.map((length) => 2 ** (Math.round(8 * Math.log2(length / unit)) / 8)) as unknown as Triple;
+/** Throws where meshes have too many triangles between them, counting every instance. */
+export function checkDrawnTriangles(owner: string, meshes: readonly AbstractMesh[]): void {
+  const countOf = (mesh: AbstractMesh): number => copiesOf(mesh) * sum(sourceOf(mesh).subMeshes.map(triangleCountOf));
+  checkTriangleCount(owner, sum(meshes.map(countOf)));
+}
+
+/** `drawn` has an entry for each mesh, and meshes that share their shards share it. */
+function checkWork(owner: string, drawn: IWork[], knownTriangles: number, size: number, units: number): void {
+  const shardsAt = (tried: number): number => sum([...new Set(drawn)].map((work) => estimateShards(work, tried)));
+  const trianglesAt = (tried: number): number => knownTriangles + sum(drawn.map((work) => estimateTriangles(work, tried)));
+  const fits = (tried: number): boolean => shardsAt(tried) <= MAX_CELL_SHARDS && trianglesAt(tried) <= MAX_TRIANGLES;
+  const excess = (): string =>
+    `about ${countText(shardsAt(size))} shards and ${countText(trianglesAt(size))} triangles, ` +
+    `and the limits are ${countText(MAX_CELL_SHARDS)} and ${countText(MAX_TRIANGLES)}`;
+  checkShardSize(owner, size, units, fits, excess);
 }
 
 /**
  * The shards of each mesh as it is drawn now, to be released by the caller. `size` is in scene units, or 0 for single
- * triangles. Throws, before anything is cut if it can, where they would have too many triangles between them.
+ * triangles. Throws, before anything is cut if it can, where there would be too many shards or triangles.
  */
-export function holdShards(owner: string, meshes: readonly AbstractMesh[], size: number): ShardSet[] {
-  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
-  checkTriangleCount(
-    owner,
-    sum(meshes.map((mesh) => copiesOf(mesh) * sum(sourceOf(mesh).subMeshes.map(triangleCountOf)))),
-  );
+export function holdShards(owner: string, meshes: readonly AbstractMesh[], size: number, units: number): ShardSet[] {
   const blamed = size > 0 ? `${owner}, at this shardSize` : owner;
-  const shapes = new Map<string, { shape: IShape; estimate: number }>();
-  let estimate = 0;
+  const shapes = new Map<string, { shape: IShape; work: IWork | null }>();
+  let knownTriangles = 0;
   const keys = meshes.map((mesh) => {
-    const scale = cuttingScaleOf(mesh, size);
+    const lengths = axisLengthsOf(mesh.computeWorldMatrix(true));
+    const scale = lengths.map((length) => roundScale(length / (size || Math.max(...lengths)))) as unknown as Triple;
     const fixedKey = fixedShapeKey(mesh);
     let shape = fixedKey ? null : readShape(mesh, scale);
     const key = `${fixedKey ?? contentKey(shape!)}/${scale}/${size > 0}`;
     const known = shardSetsOf(mesh.getScene()).get(key);
     if (!known && !shapes.has(key)) {
       shape ??= readShape(mesh, scale);
-      shapes.set(key, { shape, estimate: size > 0 ? estimateTriangles(shape) : 0 });
+      // In scene units: in shard sizes, an absurd size would overflow.
+      shapes.set(key, { shape, work: size > 0 ? measureWork({ ...shape, scale: lengths }) : null });
     }
-    estimate += known?.triangleCount ?? shapes.get(key)!.estimate;
+    knownTriangles += known?.shards.triangleCount ?? 0;
     return key;
   });
-  checkTriangleCount(blamed, estimate);
+  const drawn = keys.flatMap((key) => shapes.get(key)?.work ?? []);
+  if (drawn.length > 0) checkWork(owner, drawn, knownTriangles, size, units);
 
   const held: ShardSet[] = [];
   let triangles = 0;
@@ -57,10 +77,10 @@ export function holdShards(owner: string, meshes: readonly AbstractMesh[], size:
           size > 0
             ? cutIntoCells(shape, (made) => checkTriangleCount(blamed, triangles + made))
             : cutIntoTriangles(shape);
-        set = new ShardSet(scene, key, shape, cut, size > 0 ? 2 : 1);
+        set = new ShardSet(scene, key, skinShards(shape, cut, size > 0 ? 2 : 1, bonesPerPageOf(scene)));
       }
       held.push(set.hold());
-      checkTriangleCount(blamed, (triangles += set.triangleCount));
+      checkTriangleCount(blamed, (triangles += set.shards.triangleCount));
     });
   } catch (error) {
     for (const set of held) set.release();

@@ -5,11 +5,13 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
-import { beforeEachSubMesh, hideFromPicks } from "../engine/meshes/drawHooks.js";
+import { beforeEachSubMesh, hideFromPicks, interceptDraws } from "../engine/meshes/drawHooks.js";
 import { markLightsChanged, setEffectiveSideOrientation } from "../engine/meshes/meshState.js";
+import { BonelessMotion, isDrawingGeometryBuffer } from "../engine/meshes/motionVectors.js";
 import { proxiesOf } from "../engine/meshes/proxies.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { wrapMethod } from "../engine/wrapMethod.js";
+import { Interior } from "./chunks/interiors.js";
 import type { ShardSet } from "./shardSet.js";
 import { ShardSkeleton } from "./shardSkeleton.js";
 
@@ -25,12 +27,19 @@ const FOLLOWED = (
  */
 export class ShardMesh extends Mesh {
   public readonly bones: ShardSkeleton;
-  public shards: ShardSet | null = null;
+  public set: ShardSet | null = null;
+  /** The user's, for the broken faces of chunks. */
+  public interiorMaterial: Material | null = null;
   /** Lets passes see the mesh while they are asked to compile for it. */
   public exposed = false;
 
   private readonly ownId = this.uniqueId;
   private readonly model: Mesh;
+  private readonly motion = new BonelessMotion(this);
+  /** By the model's submesh: its material, and what is made of that for broken faces. */
+  private readonly interiors: ({ source: Material | null; made: Interior | null } | undefined)[] = [];
+  private sharesId = false;
+  private drawing = false;
 
   public constructor(public readonly original: AbstractMesh) {
     super(`${original.name} shards`, original.getScene());
@@ -46,10 +55,17 @@ export class ShardMesh extends Mesh {
     this.doNotSyncBoundingInfo = true;
     this.numBoneInfluencers = 1;
     this.skeleton = this.bones = new ShardSkeleton(this.getScene());
+    // Babylon keeps the last frame's matrices by id too, and those must not be mixed up with the original's.
+    Object.defineProperty(this, "uniqueId", {
+      get: () => (this.sharesId && !this.drawing && !isDrawingGeometryBuffer(this.getScene()) ? model.uniqueId : this.ownId),
+      set: () => {},
+    });
+    // Bones do all the moving. The mesh itself is only put in its place, at the moment of breaking.
+    interceptDraws(this, (effect) => void effect.setMatrix("previousWorld", this.getWorldMatrix()));
     beforeEachSubMesh(this, (index) => this.beforeDrawing(index));
     this.onBeforeBindObservable.add(() => {
       // A shard has an inner face with normals of its own, which a double-sided outer face would fight with.
-      this.getEngine().depthCullingState.cull = true;
+      if (this.set!.shards.hasBacks) this.getEngine().depthCullingState.cull = true;
       // A highlight layer sets its stencil from these two.
       model.onBeforeBindObservable.notifyObservers(model);
     });
@@ -76,9 +92,11 @@ export class ShardMesh extends Mesh {
   public override render(subMesh: SubMesh, enableAlphaMode: boolean, replacement?: AbstractMesh): Mesh {
     const bound = this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)?.onBindObservable;
     const unwrap = bound && wrapMethod(bound, "notifyObservers", (notify) => () => notify(this.model));
+    this.drawing = true;
     try {
       return super.render(subMesh, enableAlphaMode, replacement);
     } finally {
+      this.drawing = false;
       unwrap?.();
     }
   }
@@ -86,20 +104,21 @@ export class ShardMesh extends Mesh {
   /** Glow and highlight layers know a mesh by its id, and users' callbacks by its name. */
   public useOriginalId(shared: boolean): void {
     this.name = shared ? this.original.name : this.id;
-    this.uniqueId = shared ? this.model.uniqueId : this.ownId;
+    this.sharesId = shared;
   }
 
   /** Takes over a set that the caller holds. The submeshes are kept, and with them their compiled shaders. */
-  public setShards(shards: ShardSet): void {
+  public setShards(set: ShardSet): void {
+    const { shards } = set;
     const kept = this.subMeshes.splice(0);
     const kinds = String(this.getVerticesDataKinds());
     this.dropShards();
-    this.shards = shards;
-    this.bones.resize(shards.shardCount * shards.bonesPerShard, shards.bonesPerPage);
+    this.set = set;
+    this.bones.resize(shards.shardCount * shards.bonesPerShard, set.bonesPerPage);
     // An empty submesh that has bounds fits any geometry, and keeps Babylon from reading all positions to find some.
     const placeholder = new SubMesh(0, 0, 0, 0, 0, this, this, false);
     placeholder.setBoundingInfo(new BoundingInfo(this.position, this.position));
-    shards.geometry.applyToMesh(this);
+    set.geometry.applyToMesh(this);
     this.subMeshes = shards.batches.map(({ part, start, count }, index) => {
       const subMesh = kept[index] ?? this.addSubMesh(index);
       subMesh.materialIndex = shards.materialIndices[part];
@@ -127,6 +146,8 @@ export class ShardMesh extends Mesh {
       if (to[name] !== from[name]) to[name] = from[name];
     }
     this.layerMask = this.original.layerMask;
+    this.motion.update();
+    for (const interior of this.interiors) interior?.made?.follow();
     const lights = this.model.lightSources;
     let same = lights.length === this.lightSources.length;
     for (let index = 0; same && index < lights.length; index++) same = lights[index] === this.lightSources[index];
@@ -135,29 +156,52 @@ export class ShardMesh extends Mesh {
     markLightsChanged(this);
   }
 
+  /** What has been made for a submesh of broken faces. */
+  public interiorAt(subMeshIndex: number): Interior | null {
+    const { interior, part } = this.set!.shards.batches[subMeshIndex];
+    return interior && !this.interiorMaterial ? (this.interiors[part]?.made ?? null) : null;
+  }
+
   public override dispose(): void {
     if (this.isDisposed()) return;
     this.useOriginalId(false);
     this.dropShards();
     this.bones.dispose();
+    this.motion.dispose();
+    for (const interior of this.interiors.splice(0)) interior?.made?.release();
     super.dispose();
   }
 
   private dropShards(): void {
     this.geometry?.releaseForMesh(this);
-    this.shards?.release();
-    this.shards = null;
+    this.set?.release();
+    this.set = null;
   }
 
   private addSubMesh(index: number): SubMesh {
     this.subMeshes.length = index;
     const subMesh = new SubMesh(0, 0, 0, 0, 0, this, this, false);
     wrapMethod(subMesh, "getBoundingInfo", () => () => this.getBoundingInfo());
+    wrapMethod(subMesh, "getMaterial", (getOwn) => (orDefault) => this.materialAt(index, getOwn(orDefault)));
     return subMesh;
   }
 
+  private materialAt(subMeshIndex: number, source: Material | null): Material | null {
+    const batch = this.set?.shards.batches[subMeshIndex];
+    if (!batch?.interior || this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)) return source;
+    if (this.interiorMaterial || !source) return this.interiorMaterial;
+    const { part } = batch;
+    const known = this.interiors[part];
+    if (known?.source !== source) {
+      const made = Interior.hold(source, `${this.model.geometry?.uniqueId}/${part}`, this.set!.shards.interiors![part]);
+      this.interiors[part] = { source, made };
+      known?.made?.release();
+    }
+    return this.interiors[part]!.made?.material ?? source;
+  }
+
   private beforeDrawing(subMeshIndex: number): void {
-    this.bones.page = this.shards!.batches[subMeshIndex].page;
+    this.bones.page = this.set!.shards.batches[subMeshIndex].page;
     const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.sideOrientation;
     setEffectiveSideOrientation(this, this.scaling.x < 0 ? 1 - orientation : orientation);
   }

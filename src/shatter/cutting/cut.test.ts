@@ -2,7 +2,7 @@ import { CreateBoxVertexData } from "@babylonjs/core/Meshes/Builders/boxBuilder.
 import { CreateSphereVertexData } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import fc from "fast-check";
-import { cutIntoCells, cutIntoTriangles, estimateTriangles } from "./cut.js";
+import { cutIntoCells, cutIntoTriangles, estimateTriangles, measureWork } from "./cut.js";
 import { measureShards, SHARD_FLOATS } from "./measure.js";
 import { closeIntoSolids, fillVertices } from "./solids.js";
 
@@ -89,8 +89,8 @@ function sheet(cells) {
 test("2 triangles and 20,000 break into the same irregular pieces, of about the size asked for", () => {
   const [coarse, fine] = [sheet(1), sheet(100)].map((surface) => {
     const { areas, outer } = shatter(surface);
-    expect(estimateTriangles(surface) / outer.length).toBeGreaterThan(0.8);
-    expect(estimateTriangles(surface) / outer.length).toBeLessThanOrEqual(1);
+    expect(estimateTriangles(measureWork(surface), 1) / outer.length).toBeGreaterThan(0.8);
+    expect(estimateTriangles(measureWork(surface), 1) / outer.length).toBeLessThanOrEqual(1);
     return areas.sort((a, b) => a - b);
   });
   expect(fine).toEqual(coarse.map((area) => expect.closeTo(area, 3)));

@@ -1,3 +1,4 @@
+import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Voronoi, type IPieceCorner, type ISite } from "./voronoi.js";
 
 export type Triple = readonly [number, number, number];
@@ -35,10 +36,19 @@ export interface ICut {
 /** A plane meets 1.46 cells in each unit of area, so cubes of this many shard sizes give shards of the right area. */
 const CUBE_IN_SHARDS = 1.2;
 /** Turns the pattern away from the axes, along which walls and crates lie and would show its rows. */
-const TURN = [2 / 7, 3 / 7, 6 / 7, 3 / 7, -6 / 7, 2 / 7, 6 / 7, 2 / 7, -3 / 7];
+export const TURN = [2 / 7, 3 / 7, 6 / 7, 3 / 7, -6 / 7, 2 / 7, 6 / 7, 2 / 7, -3 / 7];
+
+export function axisLengthsOf({ m }: Matrix): Triple {
+  return [0, 4, 8].map((at) => Vector3.FromArray(m, at).length()) as unknown as Triple;
+}
+
+/** Rounds by up to 4%, so that meshes of about one scale share their shards. */
+export function roundScale(scale: number): number {
+  return 2 ** (Math.round(8 * Math.log2(scale)) / 8);
+}
 
 /** The area of the triangle that starts at `corners[at]`, or 0 if a corner is missing or not finite. */
-function areaOf({ positions, scale }: ISurface, corners: ArrayLike<number>, at: number): number {
+export function areaOf({ positions, scale }: ISurface, corners: ArrayLike<number>, at: number): number {
   const a = corners[at] * 3;
   const b = corners[at + 1] * 3;
   const c = corners[at + 2] * 3;
@@ -53,17 +63,44 @@ function areaOf({ positions, scale }: ISurface, corners: ArrayLike<number>, at: 
   return area < Infinity ? area : 0;
 }
 
-/** About how many triangles `cutIntoCells` makes, erring low, found without cutting. */
-export function estimateTriangles(surface: ISurface): number {
-  let triangles = 0;
+/** What it takes to cut a surface, found without cutting. Lengths are measured after `surface.scale`. */
+export interface IWork {
+  readonly triangles: number;
+  readonly area: number;
+  /** The sum of the roots of the triangles' areas, and the longest step along an axis that any edge takes. */
+  readonly widths: number;
+  readonly longest: number;
+}
+
+export function measureWork(surface: ISurface): IWork {
+  const { positions, scale } = surface;
+  let [triangles, area, widths, longest] = [0, 0, 0, 0];
   for (const corners of surface.parts) {
     for (let at = 0; at + 2 < corners.length; at += 3) {
-      // A shard is a hexagon on average, and so four triangles. Each crack that ends on an edge adds one more.
-      const area = areaOf(surface, corners, at);
-      if (area > 0) triangles += 1 + 3.8 * area + 5 * Math.sqrt(area);
+      const own = areaOf(surface, corners, at);
+      if (own === 0) continue;
+      triangles++;
+      area += own;
+      widths += Math.sqrt(own);
+      for (let axis = 0; axis < 3; axis++) {
+        const a = positions[corners[at] * 3 + axis];
+        const b = positions[corners[at + 1] * 3 + axis];
+        const c = positions[corners[at + 2] * 3 + axis];
+        longest = Math.max(longest, (Math.max(a, b, c) - Math.min(a, b, c)) * scale[axis]);
+      }
     }
   }
-  return triangles;
+  return { triangles, area, widths, longest };
+}
+
+/** About how many triangles `cutIntoCells` makes for shards of this size, erring low. */
+export function estimateTriangles({ triangles, area, widths }: IWork, size: number): number {
+  // A shard is a hexagon on average, and so four triangles. Each crack that ends on an edge adds one more.
+  return triangles + ((3.8 * area) / size + 5 * widths) / size;
+}
+
+export function estimateShards({ area, longest }: IWork, size: number): number {
+  return (area / size + longest) / size;
 }
 
 /** Makes a shard of each triangle that has an area. */

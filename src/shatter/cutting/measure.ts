@@ -75,6 +75,7 @@ export function measureShards(
     const shift = middle / Math.max(Math.hypot(...normal) ** 2, 1e-4);
     normal.forEach((along, axis) => (shards[at + axis] += along * shift));
     shards[at + 3] += Math.hypot(...normal.map((along, axis) => along * shift * scale[axis]));
-    shards[at + 7] -= middle;
+    // Below 0 it would stand for a hull.
+    shards[at + 7] = Math.max(0, shards[at + 7] - middle);
   }
 }

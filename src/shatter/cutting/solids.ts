@@ -11,6 +11,8 @@ export interface IChannel {
 export interface IBatch {
   readonly part: number;
   readonly page: number;
+  /** Whether they are the broken faces of chunks. */
+  readonly interior?: boolean;
   readonly start: number;
   readonly count: number;
 }
@@ -78,7 +80,7 @@ function writeFaces(
 }
 
 /** The floats in a vertex of `fillVertices`: each channel in turn, then a bone's index and its weight. */
-export function strideOf(channels: readonly IChannel[]): number {
+export function strideOf(channels: readonly Pick<IChannel, "size">[]): number {
   return channels.reduce((sum, channel) => sum + channel.size, 2);
 }
 
@@ -119,7 +121,7 @@ export function fillVertices(solids: ISolids, channels: readonly IChannel[], fac
   return vertices;
 }
 
-function interleave(channels: readonly IChannel[], stride: number): Float32Array {
+export function interleave(channels: readonly IChannel[], stride: number): Float32Array {
   const vertices = new Float32Array((channels[0].data.length / 3) * stride);
   let offset = 0;
   for (const { size, data } of channels) {

@@ -1,3 +1,5 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+
 /** The seed point of one cell of an endless Voronoi pattern that has one cell for each unit cube. */
 export interface ISite {
   readonly id: number;
@@ -21,7 +23,9 @@ export interface IPieceCorner {
 
 /** Sites keep this far from their cube's faces, so that the nearest one is among the 27 cubes around a point. */
 const MARGIN = 0.1;
-const TOLERANCE = 1e-9;
+/** No point of a cell is further from its site. */
+const CELL_REACH = 1.6;
+const TOLERANCE = 1e-11;
 /** A cell has about 15 faces. Coordinates too large to tell cells apart must not clip for ever. */
 const MAX_CLIPS = 200;
 
@@ -65,20 +69,40 @@ export class Voronoi {
     const queue = new Map<number, ISite>();
     for (const { site } of triangle) queue.set(site!.id, site!);
     for (const site of queue.values()) {
-      // Cells are convex, so the piece is done once each of its corners is in the cell.
-      let piece = triangle;
-      for (let index = 0, clips = 0; index < piece.length && clips < MAX_CLIPS; index++) {
-        const corner = piece[index];
-        const rival = (corner.site ??= this.nearest(corner.x, corner.y, corner.z));
-        if (excess(corner, site, rival) <= TOLERANCE) continue;
-        piece = clip(piece, site, rival);
-        clips++;
-        // The corners before this one are inside, and the clip has kept them in their places.
-        index--;
-      }
+      const piece = this.trim(triangle, site);
       if (piece.length > 2) visit(site, piece);
       for (const { beyond } of piece) if (beyond) queue.set(beyond.id, beyond);
     }
+  }
+
+  /** The face between two cells, anticlockwise as seen from `far`. It has no corners if they do not meet. */
+  public wall(near: ISite, far: ISite): readonly IPieceCorner[] {
+    const normal = new Vector3(far.x - near.x, far.y - near.y, far.z - near.z);
+    const across = normal.cross(Math.abs(normal.x) < Math.abs(normal.y) ? Vector3.Right() : Vector3.Up()).normalize();
+    const up = normal.cross(across).normalize();
+    const square = [0, 1, 2, 3].map((corner) => {
+      const [u, v] = [corner % 3 ? CELL_REACH : -CELL_REACH, corner > 1 ? CELL_REACH : -CELL_REACH];
+      const x = (near.x + far.x) / 2 + across.x * u + up.x * v;
+      const y = (near.y + far.y) / 2 + across.y * u + up.y * v;
+      const z = (near.z + far.z) / 2 + across.z * u + up.z * v;
+      return { u, v, x, y, z, site: null, beyond: null };
+    });
+    return this.trim(square, near);
+  }
+
+  /** The part of a convex polygon that is in a cell. Cells are convex, so it is done once each of its corners is. */
+  private trim(polygon: readonly IPieceCorner[], site: ISite): readonly IPieceCorner[] {
+    let piece = polygon;
+    for (let index = 0, clips = 0; index < piece.length && clips < MAX_CLIPS; index++) {
+      const corner = piece[index];
+      const rival = (corner.site ??= this.nearest(corner.x, corner.y, corner.z));
+      if (excess(corner, site, rival) <= TOLERANCE) continue;
+      piece = clip(piece, site, rival);
+      clips++;
+      // The corners before this one are inside, and the clip has kept them in their places.
+      index--;
+    }
+    return piece;
   }
 }
 

@@ -1,6 +1,5 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
-import { SHARDS_PER_ROW } from "../cutting/measure.js";
 import { Blast, flightChunk, FlightClock } from "./flightChunk.js";
 
 export const BonePage = /* @__PURE__ */ definePacked("BonePage", "Vector4", {
@@ -10,42 +9,47 @@ export const BonePage = /* @__PURE__ */ definePacked("BonePage", "Vector4", {
   radiusScale: "w",
 });
 
+export const SHAPE = {
+  /** A shard whose mean normal is shorter is a closed lump, with no side to lie on. */
+  MIN_FLATNESS: 0.01,
+  LUMP_DEPTH_RADII: 0.6,
+  THICKEST_RADII: 0.7,
+  /** Shards start as the model's skin, and grow their thickness within this time. */
+  THICKEN_SECONDS: 0.1,
+  /** A chunk's arcs end a little low, since it was cut at a rounded scale. Its hull then holds it up. */
+  HULL_DEPTH_SHARE: 0.9,
+};
+
 /** One column of a bone's matrix, which takes a vertex from the model's space to the shard mesh's. */
 const boneChunk: IShaderChunk = {
   name: "boneColumn",
   needs: [flightChunk],
-  uniforms: { basis: "Matrix", clock: FlightClock, blast: Blast, page: BonePage, unscale: "Vector4" },
-  samplers: { shardSampler: "data" },
-  constants: {
-    SHARDS_PER_ROW: /* @__PURE__ */ BigInt(SHARDS_PER_ROW),
-    /** A shard whose mean normal is shorter is a closed lump, with no side to lie on. */
-    MIN_FLATNESS: 0.01,
-    LUMP_DEPTH_RADII: 0.6,
-    THICKEST_RADII: 0.7,
-    /** Shards start as the model's skin, and grow their thickness within this time. */
-    THICKEN_SECONDS: 0.1,
-  },
+  uniforms: { clock: FlightClock, blast: Blast, page: BonePage, unscale: "Vector4" },
+  constants: SHAPE,
   glsl: /* glsl */ `
 vec4 cbBoneColumn(ivec2 texel) {
   int column = texel.x % 4;
   int bone = int(page.firstBone) + texel.y * int(page.bonesPerRow) + texel.x / 4;
   int number = bone / int(page.bonesPerShard);
   // Its centre and radius, then its mean normal and depth: see SHARD_FLOATS.
-  ivec2 entry = ivec2(number % SHARDS_PER_ROW * 2, number / SHARDS_PER_ROW);
-  vec4 middle = texelFetch(shardSampler, entry, 0);
-  vec4 face = texelFetch(shardSampler, entry + ivec2(1, 0), 0);
-  mat3 axes = mat3(basis[0].xyz, basis[1].xyz, basis[2].xyz);
-  mat3 normals = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+  vec4 middle = cbTableTexel(number * 2);
+  vec4 face = cbTableTexel(number * 2 + 1);
+  mat3 axes = cbBasisAxes();
   float flatness = length(face.xyz);
-  vec3 facing = normals * (flatness > MIN_FLATNESS ? face.xyz : cbHash(vec3(float(number))) - 0.4999) / dot(axes[0], normals[0]);
+  vec3 facing = cbBasisNormal(flatness > MIN_FLATNESS ? face.xyz : cbHash(vec3(float(number))) - 0.4999);
   float radius = middle.w * page.radiusScale;
-  float depth = flatness > MIN_FLATNESS ? face.w / length(facing) : radius * LUMP_DEPTH_RADII;
+  float depth = flatness > MIN_FLATNESS ? face.w * abs(cbBasisVolume()) / max(length(facing), 1e-30) : radius * LUMP_DEPTH_RADII;
   float thickness = min(blast.thickness, radius * THICKEST_RADII) * flatness;
-  CbShard shard = CbShard(axes * middle.xyz, normalize(facing), radius, depth, thickness, float(number));
+  CbShard shard = CbShard(axes * middle.xyz, cbUnit(facing), radius, depth, thickness, float(number), 0, vec4(1.0, 1.0, 0.0, 0.0));
+  if (face.w < 0.0) {
+    int hull = int(-face.w);
+    vec4 header = cbTableTexel(hull);
+    shard = CbShard(shard.start, cbUnit(axes * face.xyz), radius, header.z * page.radiusScale * HULL_DEPTH_SHARE, 0.0, header.x, hull, cbHullLaunch(hull));
+  }
   CbShardPose pose = cbShardPose(shard, clock, blast);
   // A shard's second bone carries its inner face.
-  vec3 inward = shard.normal * thickness * float(bone % int(page.bonesPerShard)) * smoothstep(0.0, THICKEN_SECONDS, clock.seconds);
-  vec3 turned = cbShardTurn(pose, column < 3 ? basis[column].xyz : -shard.start - inward);
+  vec3 inward = shard.normal * shard.thickness * float(bone % int(page.bonesPerShard)) * smoothstep(0.0, THICKEN_SECONDS, clock.seconds);
+  vec3 turned = cbShardTurn(pose, column < 3 ? axes[min(column, 2)] : -shard.start - inward);
   return unscale * (column < 3 ? vec4(turned, 0.0) : vec4(turned + pose.centre, 1.0));
 }`,
   wgsl: /* wgsl */ `
@@ -53,20 +57,23 @@ fn cbBoneColumn(texel: vec2i) -> vec4f {
   let column = texel.x % 4;
   let bone = i32(page.firstBone) + texel.y * i32(page.bonesPerRow) + texel.x / 4;
   let number = bone / i32(page.bonesPerShard);
-  let entry = vec2i(number % SHARDS_PER_ROW * 2, number / SHARDS_PER_ROW);
-  let middle = textureLoad(shardSampler, entry, 0);
-  let face = textureLoad(shardSampler, entry + vec2i(1, 0), 0);
-  let axes = mat3x3f(basis[0].xyz, basis[1].xyz, basis[2].xyz);
-  let normals = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+  let middle = cbTableTexel(number * 2);
+  let face = cbTableTexel(number * 2 + 1);
+  let axes = cbBasisAxes();
   let flatness = length(face.xyz);
-  let facing = normals * (select(cbHash(vec3f(f32(number))) - 0.4999, face.xyz, flatness > MIN_FLATNESS)) / dot(axes[0], normals[0]);
+  let facing = cbBasisNormal(select(cbHash(vec3f(f32(number))) - 0.4999, face.xyz, flatness > MIN_FLATNESS));
   let radius = middle.w * page.radiusScale;
-  let depth = select(radius * LUMP_DEPTH_RADII, face.w / length(facing), flatness > MIN_FLATNESS);
+  let depth = select(radius * LUMP_DEPTH_RADII, face.w * abs(cbBasisVolume()) / max(length(facing), 1e-30), flatness > MIN_FLATNESS);
   let thickness = min(blast.thickness, radius * THICKEST_RADII) * flatness;
-  let shard = CbShard(axes * middle.xyz, normalize(facing), radius, depth, thickness, f32(number));
+  var shard = CbShard(axes * middle.xyz, cbUnit(facing), radius, depth, thickness, f32(number), 0, vec4f(1.0, 1.0, 0.0, 0.0));
+  if (face.w < 0.0) {
+    let hull = i32(-face.w);
+    let header = cbTableTexel(hull);
+    shard = CbShard(shard.start, cbUnit(axes * face.xyz), radius, header.z * page.radiusScale * HULL_DEPTH_SHARE, 0.0, header.x, hull, cbHullLaunch(hull));
+  }
   let pose = cbShardPose(shard, clock, blast);
-  let inward = shard.normal * thickness * f32(bone % i32(page.bonesPerShard)) * smoothstep(0.0, THICKEN_SECONDS, clock.seconds);
-  let turned = cbShardTurn(pose, select(-shard.start - inward, basis[column].xyz, column < 3));
+  let inward = shard.normal * shard.thickness * f32(bone % i32(page.bonesPerShard)) * smoothstep(0.0, THICKEN_SECONDS, clock.seconds);
+  let turned = cbShardTurn(pose, select(-shard.start - inward, axes[min(column, 2)], column < 3));
   return unscale * (select(vec4f(turned + pose.centre, 1.0), vec4f(turned, 0.0), column < 3));
 }`,
 };

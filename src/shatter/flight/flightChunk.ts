@@ -1,6 +1,7 @@
 import { hashChunk } from "../../render/noise/hashChunk.js";
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
+import { hullChunk } from "./hullChunk.js";
 
 /** No shard leaves faster than this many times `speed`. */
 export const TOP_SPEED = 2;
@@ -30,18 +31,9 @@ export const Blast = /* @__PURE__ */ definePacked("Blast", "Matrix", {
   floorHeight: "3.w",
 });
 
-/**
- * `cbShardPose(...)`: where a shard is, as a function of time alone. `cbShardTurn(pose, vector)` turns and shrinks a
- * vector with it.
- *
- * The flight is four arcs, each ending on the floor or never, and a short slide. From the first bounce on, the shard
- * leans over to lie flat, and it is lifted by as much as its rim would dip into the floor.
- */
-export const flightChunk: IShaderChunk = {
-  name: "flight",
-  needs: [hashChunk, FlightClock, Blast],
-  constants: {
+export const FLIGHT = {
     ARCS: 4n,
+    FULL_TURN: 6.283185307,
     NEVER: 1e6,
     HEADING_SCATTER: 0.7,
     /** Shares of `speed` and `spin`: the least, and how much more a shard may get. */
@@ -63,15 +55,31 @@ export const flightChunk: IShaderChunk = {
     QUICKEST_FADE: 0.6,
     /** One that starts in the floor is lifted out of it within this time. */
     LIFT_SECONDS: 0.15,
-  },
+  };
+
+/**
+ * `cbShardPose(...)`: where a shard is, as a function of time alone. `cbShardTurn(pose, vector)` turns and shrinks a
+ * vector with it.
+ *
+ * The flight is four arcs, each ending on the floor or never, and a short slide. From the first bounce on, the shard
+ * leans over to lie flat, and it is lifted by as much as its rim would dip into the floor. A chunk does so by its
+ * hull. `shardPose.ts` has to stay the same as this.
+ */
+export const flightChunk: IShaderChunk = {
+  name: "flight",
+  needs: [hashChunk, hullChunk, FlightClock, Blast],
+  constants: FLIGHT,
   glsl: /* glsl */ `
-// Its depth is how far it reaches from its centre along its normal.
-struct CbShard { vec3 start; vec3 normal; float radius; float depth; float thickness; float number; };
+// Its depth is how far it reaches from its centre along its normal. Only a chunk has a hull above 0.
+// Its launch is its shares of speed, spin and delay, and whether it is aimed.
+struct CbShard { vec3 start; vec3 normal; float radius; float depth; float thickness; float number; int hull; vec4 launch; };
 // Each turn is an axis and an angle.
 struct CbShardPose { vec3 centre; float size; vec4 tumble; vec4 lean; };
 vec3 cbTurn(vec3 v, vec4 turn) {
-  float c = cos(turn.w);
-  return v * c + cross(turn.xyz, v) * sin(turn.w) + turn.xyz * dot(turn.xyz, v) * (1.0 - c);
+  // Drivers promise a sine within half a turn of 0 only.
+  float angle = (fract(turn.w / FULL_TURN + 0.5) - 0.5) * FULL_TURN;
+  float c = cos(angle);
+  return v * c + cross(turn.xyz, v) * sin(angle) + turn.xyz * dot(turn.xyz, v) * (1.0 - c);
 }
 vec3 cbShardTurn(CbShardPose pose, vec3 v) {
   return cbTurn(cbTurn(v, pose.tumble), pose.lean) * pose.size;
@@ -81,11 +89,12 @@ CbShardPose cbShardPose(CbShard shard, CbFlightClock clock, CbBlast blast) {
   vec3 axis = normalize(cbHash(vec3(shard.number, clock.seed, 1.0)) - 0.4999);
   vec3 random = cbHash(vec3(shard.number, clock.seed, 2.0));
   vec3 away = shard.start - blast.origin + shard.normal * shard.radius * 0.01;
-  float far = blast.hasOrigin * clamp((distance(shard.start, blast.origin) - blast.nearest) * blast.inverseWaveLength, 0.0, 1.0);
-  float time = max(0.0, clock.seconds - far * blast.waveSeconds);
-  vec3 heading = normalize((blast.hasOrigin > 0.0 ? normalize(away) : shard.normal) + scatter * HEADING_SCATTER);
-  vec3 velocity = heading * blast.speed * (SLOWEST + SPEED_SPREAD * random.x * random.x) * (1.0 - FAR_LOSS * far);
-  float spin = blast.spin * (LEAST_SPIN + SPIN_SPREAD * random.y);
+  float blown = blast.hasOrigin * (1.0 - shard.launch.w);
+  float far = blown * clamp((distance(shard.start, blast.origin) - blast.nearest) * blast.inverseWaveLength, 0.0, 1.0);
+  float time = max(0.0, clock.seconds - (far + shard.launch.z) * blast.waveSeconds);
+  vec3 heading = cbUnit((blown > 0.0 ? cbUnit(away) : shard.normal) + scatter * HEADING_SCATTER);
+  vec3 velocity = heading * blast.speed * shard.launch.x * (SLOWEST + SPEED_SPREAD * random.x * random.x) * (1.0 - FAR_LOSS * far);
+  float spin = blast.spin * shard.launch.y * (LEAST_SPIN + SPIN_SPREAD * random.y);
   vec3 centre = shard.start;
   // Now, and once it has come to rest.
   vec2 angle = vec2(0.0);
@@ -117,8 +126,12 @@ CbShardPose cbShardPose(CbShard shard, CbFlightClock clock, CbBlast blast) {
     angle += spin * vec2(slide, 0.5 * SLIDE_SECONDS);
     vec3 last = cbTurn(shard.normal, vec4(axis, angle.y));
     vec3 up = normalize(vec3(scatter.z * RESTING_TILT, last.y < 0.0 ? -1.0 : 1.0, scatter.x * RESTING_TILT));
+    if (shard.hull > 0) {
+      up = vec3(0.0, -1.0, 0.0);
+      last = cbTurn(cbHullSide(shard.hull, cbTurn(up, vec4(axis, -angle.y))), vec4(axis, angle.y));
+    }
     vec3 hinge = cross(last, up) + 1e-9;
-    lean = vec4(normalize(hinge), atan(length(hinge), dot(last, up)) * smoothstep(landing, elapsed + SLIDE_SECONDS, time));
+    lean = vec4(cbUnit(hinge), atan(length(hinge), dot(last, up)) * smoothstep(landing, elapsed + SLIDE_SECONDS, time));
   }
   float fade = max(clock.fade * mix(QUICKEST_FADE, 1.0, random.z), 1e-6);
   float size = 1.0 - smoothstep(0.0, 1.0, (clock.progress - 1.0 + clock.fade) / fade);
@@ -126,17 +139,24 @@ CbShardPose cbShardPose(CbShard shard, CbFlightClock clock, CbBlast blast) {
   float tilt = cbShardTurn(pose, shard.normal).y;
   float rim = shard.radius * sqrt(max(1e-4, 1.0 - tilt * tilt));
   float lying = blast.floorHeight + size * (rim + shard.depth * abs(tilt) + shard.thickness * max(tilt, 0.0));
-  float lowest = mix(min(shard.start.y, lying), lying, smoothstep(0.0, LIFT_SECONDS, time));
+  float sunk = lying - shard.start.y;
+  if (shard.hull > 0) {
+    vec3 down = vec3(0.0, -1.0, 0.0);
+    lying = blast.floorHeight + size * cbHullReach(shard.hull, cbTurn(cbTurn(down, vec4(lean.xyz, -lean.w)), vec4(axis, -angle.x)));
+    sunk = blast.floorHeight + cbHullReach(shard.hull, down) - shard.start.y;
+  }
+  float lowest = lying - max(sunk, 0.0) * (1.0 - smoothstep(0.0, LIFT_SECONDS, time));
   if (blast.hasFloor > 0.0) pose.centre.y = max(centre.y - (1.0 - size) * shard.depth, lowest);
   pose.size = size;
   return pose;
 }`,
   wgsl: /* wgsl */ `
-struct CbShard { start: vec3f, normal: vec3f, radius: f32, depth: f32, thickness: f32, number: f32 }
+struct CbShard { start: vec3f, normal: vec3f, radius: f32, depth: f32, thickness: f32, number: f32, hull: i32, launch: vec4f }
 struct CbShardPose { centre: vec3f, size: f32, tumble: vec4f, lean: vec4f }
 fn cbTurn(v: vec3f, turn: vec4f) -> vec3f {
-  let c = cos(turn.w);
-  return v * c + cross(turn.xyz, v) * sin(turn.w) + turn.xyz * dot(turn.xyz, v) * (1.0 - c);
+  let angle = (fract(turn.w / FULL_TURN + 0.5) - 0.5) * FULL_TURN;
+  let c = cos(angle);
+  return v * c + cross(turn.xyz, v) * sin(angle) + turn.xyz * dot(turn.xyz, v) * (1.0 - c);
 }
 fn cbShardTurn(pose: CbShardPose, v: vec3f) -> vec3f {
   return cbTurn(cbTurn(v, pose.tumble), pose.lean) * pose.size;
@@ -146,11 +166,12 @@ fn cbShardPose(shard: CbShard, clock: CbFlightClock, blast: CbBlast) -> CbShardP
   let axis = normalize(cbHash(vec3f(shard.number, clock.seed, 1.0)) - 0.4999);
   let random = cbHash(vec3f(shard.number, clock.seed, 2.0));
   let away = shard.start - blast.origin + shard.normal * shard.radius * 0.01;
-  let far = blast.hasOrigin * saturate((distance(shard.start, blast.origin) - blast.nearest) * blast.inverseWaveLength);
-  let time = max(0.0, clock.seconds - far * blast.waveSeconds);
-  let heading = normalize((select(shard.normal, normalize(away), blast.hasOrigin > 0.0)) + scatter * HEADING_SCATTER);
-  var velocity = heading * blast.speed * (SLOWEST + SPEED_SPREAD * random.x * random.x) * (1.0 - FAR_LOSS * far);
-  var spin = blast.spin * (LEAST_SPIN + SPIN_SPREAD * random.y);
+  let blown = blast.hasOrigin * (1.0 - shard.launch.w);
+  let far = blown * saturate((distance(shard.start, blast.origin) - blast.nearest) * blast.inverseWaveLength);
+  let time = max(0.0, clock.seconds - (far + shard.launch.z) * blast.waveSeconds);
+  let heading = cbUnit(select(shard.normal, cbUnit(away), blown > 0.0) + scatter * HEADING_SCATTER);
+  var velocity = heading * blast.speed * shard.launch.x * (SLOWEST + SPEED_SPREAD * random.x * random.x) * (1.0 - FAR_LOSS * far);
+  var spin = blast.spin * shard.launch.y * (LEAST_SPIN + SPIN_SPREAD * random.y);
   var centre = shard.start;
   var angle = vec2f(0.0);
   var height = max(0.0, shard.start.y - blast.floorHeight - shard.depth);
@@ -179,18 +200,28 @@ fn cbShardPose(shard: CbShard, clock: CbFlightClock, blast: CbBlast) -> CbShardP
     slide -= slide * slide * (0.5 / SLIDE_SECONDS);
     centre += vec3f(velocity.x, 0.0, velocity.z) * slide;
     angle += spin * vec2f(slide, 0.5 * SLIDE_SECONDS);
-    let last = cbTurn(shard.normal, vec4f(axis, angle.y));
-    let up = normalize(vec3f(scatter.z * RESTING_TILT, select(1.0, -1.0, last.y < 0.0), scatter.x * RESTING_TILT));
+    var last = cbTurn(shard.normal, vec4f(axis, angle.y));
+    var up = normalize(vec3f(scatter.z * RESTING_TILT, select(1.0, -1.0, last.y < 0.0), scatter.x * RESTING_TILT));
+    if (shard.hull > 0) {
+      up = vec3f(0.0, -1.0, 0.0);
+      last = cbTurn(cbHullSide(shard.hull, cbTurn(up, vec4f(axis, -angle.y))), vec4f(axis, angle.y));
+    }
     let hinge = cross(last, up) + 1e-9;
-    lean = vec4f(normalize(hinge), atan2(length(hinge), dot(last, up)) * smoothstep(landing, elapsed + SLIDE_SECONDS, time));
+    lean = vec4f(cbUnit(hinge), atan2(length(hinge), dot(last, up)) * smoothstep(landing, elapsed + SLIDE_SECONDS, time));
   }
   let fade = max(clock.fade * mix(QUICKEST_FADE, 1.0, random.z), 1e-6);
   let size = 1.0 - smoothstep(0.0, 1.0, (clock.progress - 1.0 + clock.fade) / fade);
   var pose = CbShardPose(centre, 1.0, vec4f(axis, angle.x), lean);
   let tilt = cbShardTurn(pose, shard.normal).y;
   let rim = shard.radius * sqrt(max(1e-4, 1.0 - tilt * tilt));
-  let lying = blast.floorHeight + size * (rim + shard.depth * abs(tilt) + shard.thickness * max(tilt, 0.0));
-  let lowest = mix(min(shard.start.y, lying), lying, smoothstep(0.0, LIFT_SECONDS, time));
+  var lying = blast.floorHeight + size * (rim + shard.depth * abs(tilt) + shard.thickness * max(tilt, 0.0));
+  var sunk = lying - shard.start.y;
+  if (shard.hull > 0) {
+    let down = vec3f(0.0, -1.0, 0.0);
+    lying = blast.floorHeight + size * cbHullReach(shard.hull, cbTurn(cbTurn(down, vec4f(lean.xyz, -lean.w)), vec4f(axis, -angle.x)));
+    sunk = blast.floorHeight + cbHullReach(shard.hull, down) - shard.start.y;
+  }
+  let lowest = lying - max(sunk, 0.0) * (1.0 - smoothstep(0.0, LIFT_SECONDS, time));
   if (blast.hasFloor > 0.0) { pose.centre.y = max(centre.y - (1.0 - size) * shard.depth, lowest); }
   pose.size = size;
   return pose;
