@@ -74,6 +74,7 @@ export class Piece implements IBreak {
     if (shardMesh.isDisposed()) return true;
     shardMesh.interiorMaterial = interiorMaterial;
     shardMesh.follow();
+    if (this.shown && !shardMesh.sharesId) shardMesh.useOriginalId(true);
     const { subMeshes } = shardMesh;
     let same = subMeshes.length === this.materials.length;
     for (let index = 0; same && index < subMeshes.length; index++) {

@@ -1,10 +1,14 @@
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { removeFrom } from "../core/lists.js";
 import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
+import { keepOutOfContainers } from "../engine/keepOutOfContainers.js";
+import { materialKindOf } from "../engine/materials/materialKinds.js";
 import { beforeEachSubMesh, hideFromPicks, interceptDraws } from "../engine/meshes/drawHooks.js";
 import { markLightsChanged, setEffectiveSideOrientation } from "../engine/meshes/meshState.js";
 import { BonelessMotion, isDrawingGeometryBuffer } from "../engine/meshes/motionVectors.js";
@@ -32,13 +36,14 @@ export class ShardMesh extends Mesh {
   public interiorMaterial: Material | null = null;
   /** Lets passes see the mesh while they are asked to compile for it. */
   public exposed = false;
+  public sharesId = false;
 
   private readonly ownId = this.uniqueId;
   private readonly model: Mesh;
   private readonly motion = new BonelessMotion(this);
   /** By the model's submesh: its material, and what is made of that for broken faces. */
   private readonly interiors: ({ source: Material | null; made: Interior | null } | undefined)[] = [];
-  private sharesId = false;
+  private cullsBacks = false;
   private drawing = false;
 
   public constructor(public readonly original: AbstractMesh) {
@@ -50,6 +55,7 @@ export class ShardMesh extends Mesh {
     this.subMeshes = [];
     this.isPickable = false;
     hideFromPicks(this);
+    keepOutOfContainers(this, "meshes");
     this.doNotSerialize = true;
     this.alwaysSelectAsActiveMesh = true;
     this.doNotSyncBoundingInfo = true;
@@ -65,7 +71,7 @@ export class ShardMesh extends Mesh {
     beforeEachSubMesh(this, (index) => this.beforeDrawing(index));
     this.onBeforeBindObservable.add(() => {
       // A shard has an inner face with normals of its own, which a double-sided outer face would fight with.
-      if (this.set!.shards.hasBacks) this.getEngine().depthCullingState.cull = true;
+      if (this.cullsBacks) this.getEngine().depthCullingState.cull = true;
       // A highlight layer sets its stencil from these two.
       model.onBeforeBindObservable.notifyObservers(model);
     });
@@ -103,8 +109,15 @@ export class ShardMesh extends Mesh {
 
   /** Glow and highlight layers know a mesh by its id, and users' callbacks by its name. */
   public useOriginalId(shared: boolean): void {
-    this.name = shared ? this.original.name : this.id;
-    this.sharesId = shared;
+    // A search of the scene has to find the original first, even if that came out of a pool or a container later.
+    const { meshes } = this.getScene();
+    const place = shared ? meshes.indexOf(this.original) : -1;
+    if (place >= 0 && !meshes.includes(this, place)) {
+      removeFrom(meshes, this);
+      meshes.push(this);
+    }
+    this.sharesId = place >= 0;
+    this.name = this.sharesId ? this.original.name : this.id;
   }
 
   /** Takes over a set that the caller holds. The submeshes are kept, and with them their compiled shaders. */
@@ -147,7 +160,7 @@ export class ShardMesh extends Mesh {
     }
     this.layerMask = this.original.layerMask;
     this.motion.update();
-    for (const interior of this.interiors) interior?.made?.follow();
+    this.followInteriors();
     const lights = this.model.lightSources;
     let same = lights.length === this.lightSources.length;
     for (let index = 0; same && index < lights.length; index++) same = lights[index] === this.lightSources[index];
@@ -186,22 +199,33 @@ export class ShardMesh extends Mesh {
     return subMesh;
   }
 
-  private materialAt(subMeshIndex: number, source: Material | null): Material | null {
-    const batch = this.set?.shards.batches[subMeshIndex];
-    if (!batch?.interior || this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)) return source;
-    if (this.interiorMaterial || !source) return this.interiorMaterial;
-    const { part } = batch;
-    const known = this.interiors[part];
-    if (known?.source !== source) {
-      const made = Interior.hold(source, `${this.model.geometry?.uniqueId}/${part}`, this.set!.shards.interiors![part]);
+  private materialAt(subMeshIndex: number, own: Material | null): Material | null {
+    const interior = this.set?.shards.batches[subMeshIndex]?.interior;
+    if (!interior || this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)) return own;
+    return this.interiorMaterial ?? this.interiorAt(subMeshIndex)?.material ?? own;
+  }
+
+  private followInteriors(): void {
+    const { interiors: looks, materialIndices } = this.set!.shards;
+    for (let part = 0; looks && !this.interiorMaterial && part < looks.length; part++) {
+      const whole = this.material ?? this.getScene().defaultMaterial;
+      const several = materialKindOf(whole) === "multi";
+      const source = several ? (whole as MultiMaterial).getSubMaterial(materialIndices[part]) : whole;
+      const known = this.interiors[part];
+      if (known?.source === source) {
+        known.made?.follow();
+        continue;
+      }
+      const made = source && Interior.hold(source, `${this.model.geometry?.uniqueId}/${part}`, looks[part]);
       this.interiors[part] = { source, made };
       known?.made?.release();
     }
-    return this.interiors[part]!.made?.material ?? source;
   }
 
   private beforeDrawing(subMeshIndex: number): void {
-    this.bones.page = this.set!.shards.batches[subMeshIndex].page;
+    const { batches, hasBacks } = this.set!.shards;
+    this.bones.page = batches[subMeshIndex].page;
+    this.cullsBacks = hasBacks && !batches[subMeshIndex].interior;
     const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.sideOrientation;
     setEffectiveSideOrientation(this, this.scaling.x < 0 ? 1 - orientation : orientation);
   }

@@ -5,6 +5,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../core/perScene.js";
+import { keepOutOfContainers } from "../engine/keepOutOfContainers.js";
 import { presetGeometryBounds } from "../engine/meshes/meshBuffers.js";
 import { createDataTexture } from "../render/textures.js";
 import { SHARD_FLOATS } from "./cutting/measure.js";
@@ -44,6 +45,7 @@ export class ShardSet {
     scene.removeTexture(this.texture);
 
     this.geometry = new Geometry(Geometry.RandomId(), scene);
+    keepOutOfContainers(this.geometry, "geometries");
     shardSetsOf(scene).set(key, this);
     if (shards.shardCount === 0) return;
     // One buffer for all attributes, since WebGPU allows only eight.

@@ -38,13 +38,13 @@ describe.each([{ shardSize: 0.5 }, { shardSize: 0.5, solid: true }, { pattern: "
     const instance = box.createInstance("instance");
     const copies = [box.clone("clone"), instance, instance.clone("second"), box.instantiateHierarchy()];
     for (const copy of copies) expect(copy.getBoundingInfo().maximum.asArray()).toEqual([0.5, 0.5, 0.5]);
-    expect(await drawnIn(scene)).toEqual(["box", "box shards", "clone"]);
+    expect(await drawnIn(scene)).toEqual(["box", "box shards", "clone.box"]);
     instance.addBehavior(new ShatterBehavior({ ...options, progress: 0.1 }));
     shatter.rewind();
-    expect(await drawnIn(scene)).toEqual(["box", "clone", "instance shards"]);
+    expect(await drawnIn(scene)).toEqual(["box", "clone.box", "instance shards"]);
     expect(instance.clone("third").getBoundingInfo().maximum.asArray()).toEqual([0.5, 0.5, 0.5]);
     box.dispose();
-    expect(await drawnIn(scene)).toEqual(["clone"]);
+    expect(await drawnIn(scene)).toEqual(["clone.box"]);
     copies[0].dispose();
     expect(countsOf(scene)).toEqual(empty);
   });
@@ -88,7 +88,7 @@ describe.each([{ shardSize: 0.5 }, { shardSize: 0.5, solid: true }, { pattern: "
     expect(await drawnIn(scene)).toEqual([]);
     const copy = level.instantiateModelsToScene((name) => `copied ${name}`, false, { doNotInstantiate: true });
     expect(copy.rootNodes.map(({ name }) => name)).toEqual(["copied box"]);
-    expect(await drawnIn(scene)).toEqual(["copied box"]);
+    expect(await drawnIn(scene)).toEqual([copy.rootNodes[0].id]);
     copy.dispose();
     level.addAllToScene();
     shatter.progress = 0.1;

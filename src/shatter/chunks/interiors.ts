@@ -6,6 +6,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { wrap } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 import { hasPixels } from "../../engine/capabilities.js";
+import { keepOutOfContainers } from "../../engine/keepOutOfContainers.js";
 import { isPhysical, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import type { IInteriorLook } from "../cutting/shards.js";
 
@@ -13,7 +14,8 @@ import type { IInteriorLook } from "../cutting/shards.js";
 const SAMPLED_SIZE = 128;
 /** Broken glass carries light to its edges, through enough of itself to turn it green. In gamma space. */
 const EDGE_COLOR = [0.8, 0.95, 0.9];
-const EDGE_GLOW = 0.45;
+const EDGE_GLOW = 0.4;
+const EDGE_ALPHA = 0.45;
 const EDGE_ROUGHNESS = 0.2;
 /** A fresh break is never polished. */
 const BREAK_ROUGHNESS = 0.85;
@@ -47,6 +49,9 @@ export class Interior {
   ) {
     const Kind = source.constructor as new (name: string, scene: Scene) => IInteriorMaterial;
     this.material = Object.assign(new Kind(`${source.name} interior`, source.getScene()), { doNotSerialize: true });
+    // A shard's far edges show through it, and complete its outline.
+    if (look.glass) Object.assign(this.material, { alpha: EDGE_ALPHA, backFaceCulling: false });
+    keepOutOfContainers(this.material, "materials");
     interiorsOf(source.getScene()).set(key, this);
   }
 
