@@ -16,11 +16,13 @@ test("the exports are these, each kept for good", () => {
     "Storm",
     "StormPresets",
     "Wader",
+    "WeatherSound",
     "WetSurfaceBlock",
     "WetSurfaces",
     "registerCloudburst",
     "scatterPuddles",
     "setMaxPuddleMirrors",
+    "setSky",
     "setUnitsPerMeter",
   ]);
 });

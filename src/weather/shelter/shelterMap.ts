@@ -3,14 +3,14 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import { RenderingManager } from "@babylonjs/core/Rendering/renderingManager.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import type { MeshFilter } from "../../core/meshFilter.js";
 import type { Quality } from "../../core/quality.js";
 import { unitsPerMeter } from "../../core/units.js";
+import { canDrawFloats } from "../../engine/capabilities.js";
+import { watchUploads } from "../../engine/meshes/bufferVersions.js";
 import { overridesOf } from "../../engine/overrides.js";
 import {
   createUnlisted,
@@ -19,19 +19,29 @@ import {
   overrideScissor,
   renderSidePass,
 } from "../../engine/sidePasses.js";
+import { isFetchingCutouts } from "./cutouts.js";
 import { shelters } from "./shelterCasters.js";
 import { Footprint, signatureOf } from "./shelterChanges.js";
+import { ShelterRenderer } from "./shelterRenderer.js";
 import { ShelterGrid } from "./shelterGrid.js";
+import { ON_FOOT, type IFocus } from "./viewFocus.js";
 import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 
-/** The map for surfaces is half as fine as that for drops, and leaves out small movers, which would drag a dry spot along. */
-export type ShelterMapKind = "drops" | "surfaces";
+/**
+ * The map for surfaces is half as fine as that for drops, and leaves out small movers, which would drag a dry spot along. That
+ * for a flash is its shadow map.
+ */
+export type ShelterMapKind = "drops" | "surfaces" | "flash";
 
 const GRIDS: Readonly<Record<Quality, readonly [cells: number, cellMeters: number]>> = {
   low: [512, 1 / 8],
   medium: [1024, 3 / 32],
   high: [2048, 1 / 16],
 };
+
+/** A map's radius for each metre to what the camera looks at, and as a share of its side. */
+const REACH_PER_FOCUS = { near: 8, far: 1.3 };
+const USABLE_SHARE = 0.42;
 
 /** A mesh that has changed in this many frames is on the move. Fewer may be its being put in place. */
 const MOVING_FRAMES = 8;
@@ -55,25 +65,16 @@ function isSmallMover({ mesh, changes }: ICaster): boolean {
   return !mesh.hasThinInstances && width < (changes > MOVING_FRAMES ? 1.8 : upright ? 1.2 : 0);
 }
 
-class ReportingDepthRenderer extends DepthRenderer {
-  /** A mesh was left out because its shader is not compiled yet. */
-  public missed = false;
-
-  public override isReady(subMesh: SubMesh, useInstances: boolean): boolean {
-    const ready = super.isReady(subMesh, useInstances);
-    this.missed ||= !ready;
-    return ready;
-  }
-}
-
 /** The height of the first surface that rain meets, around one camera. Only the cells that changed are drawn again. */
 export class ShelterMap {
   public readonly grid: ShelterGrid;
   public readonly texture: RenderTargetTexture;
+  /** Changes whenever any of it has been drawn. */
+  public version = 0;
 
   private readonly scene: Scene;
   private readonly cleanup = new Cleanup();
-  private readonly renderer: ReportingDepthRenderer;
+  private readonly renderer: ShelterRenderer;
   private readonly casters = new Map<AbstractMesh, ICaster>();
   private drawList: AbstractMesh[] = [];
   private readonly whole = new Footprint();
@@ -86,17 +87,19 @@ export class ShelterMap {
   ) {
     const { cleanup } = this;
     const scene = (this.scene = camera.getScene());
-    const coarseness = kind === "surfaces" ? 2 : 1;
+    const coarseness = kind === "drops" ? 1 : 2;
     const size = GRIDS[quality][0] / coarseness;
     const cellMeters = GRIDS[quality][1] * coarseness;
     this.whole.set(0, size);
     this.grid = cleanup.own(createUnlisted(scene, () => new ShelterGrid(scene, size, cellMeters)));
-    const { TEXTURETYPE_FLOAT: type, TEXTURE_NEAREST_SAMPLINGMODE: sampling } = Constants;
-    const renderer = new ReportingDepthRenderer(scene, type, this.grid, false, sampling, false, "cloudburstShelter");
+    const type = canDrawFloats(scene.getEngine()) ? Constants.TEXTURETYPE_FLOAT : Constants.TEXTURETYPE_UNSIGNED_BYTE;
+    const sampling = Constants.TEXTURE_NEAREST_SAMPLINGMODE;
+    const renderer = new ShelterRenderer(scene, type, this.grid, false, sampling, false, "cloudburstShelter");
     this.renderer = renderer;
     renderer.forceDepthWriteTransparentMeshes = true;
     const texture = (this.texture = cleanup.own(renderer.getDepthMap()));
     guardRenderTarget(scene, texture);
+    cleanup.add(watchUploads(scene.getEngine()));
     texture.resize(size);
     texture.cameraForLOD = camera;
     texture.getCustomRenderList = (): AbstractMesh[] => this.drawList;
@@ -114,21 +117,34 @@ export class ShelterMap {
    * Brings the map up to date, and says whether it is complete. A warm-up, outside a frame, draws every mesh so as to
    * compile all shaders, and leaves the next frame to draw the map again.
    */
-  public refresh(fall: Vector3, exclude: MeshFilter | null, warmUp: boolean): boolean {
+  public refresh(fall: Vector3, exclude: MeshFilter | null, focus: IFocus, warmUp: boolean): boolean {
     const { stale, whole, renderer } = this;
-    const moved = this.grid.follow(this.camera, fall);
+    const moved = this.grid.follow(this.camera, fall, focus, this.reachFor(focus));
     // A recorded snapshot needs the same passes in every frame.
     if (moved || this.scene.getEngine().snapshotRendering) stale.add(whole);
     this.findChanges(exclude, moved);
     if (!stale.overlaps(whole)) return true;
     renderer.missed = false;
+    this.version++;
     overridesOf(this.scene).during(() => this.draw(warmUp));
     if (!renderer.missed && !warmUp) stale.clear();
     return !renderer.missed;
   }
 
+  /** Null for the map's usual size. Only that for drops ever shrinks, since far surfaces stay in view. */
+  private reachFor({ distance }: IFocus): number | null {
+    const [cells, cellMeters] = GRIDS[this.quality];
+    const usual = USABLE_SHARE * cells * cellMeters;
+    if (REACH_PER_FOCUS.far * distance > usual) return REACH_PER_FOCUS.far * distance;
+    return this.kind === "drops" && distance < ON_FOOT.nearest / 2
+      ? Math.max(REACH_PER_FOCUS.near * distance, usual / 8)
+      : null;
+  }
+
   private findChanges(exclude: MeshFilter | null, gridMoved: boolean): void {
     const { casters, camera, scene } = this;
+    // Bytes cannot hold a height, so such a map stays empty.
+    if (this.renderer.isPacked) return;
     // A skeleton is posed only once for each render id.
     scene.incrementRenderId();
     for (const mesh of scene.meshes) {
@@ -180,5 +196,6 @@ export class ShelterMap {
     const height = Math.min(stale.top, whole.top) - bottom;
     if (width * height < whole.right * whole.top) overrideScissor(scene, left, bottom, width, height);
     renderSidePass(scene, this.texture);
+    this.renderer.missed ||= everything && isFetchingCutouts(scene);
   }
 }
