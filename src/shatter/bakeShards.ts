@@ -36,7 +36,9 @@ export function bakeShards(owner: string, pieces: readonly Piece[], flight: Flig
     set.batches.forEach(({ page, start, count }, batch) => {
       const runs: IRun[] = [];
       for (const vertex of set.indices.subarray(start, start + count)) {
-        const shard = Math.floor((page * piece.shardMesh.set!.bonesPerPage + set.vertices[(vertex + 1) * stride - 2]) / set.bonesPerShard);
+        const shard = Math.floor(
+          (page * piece.shardMesh.set!.bonesPerPage + set.vertices[(vertex + 1) * stride - 2]) / set.bonesPerShard,
+        );
         (runs[shard] ??= { piece, batch, pose: poses[shard], indices: [] }).indices.push(vertex);
       }
       for (const run of runs.filter(({ pose }) => pose.size > 0)) {
@@ -91,7 +93,8 @@ function bakeShard(runs: readonly IRun[], number: number): Mesh {
         if (kind === "tangent" && size === 4 && mirrored) data[at + 3] *= -1;
       }
     }
-    const otherSide = (materialOf(run)?.sideOrientation ?? null) === null && piece.shardMesh.sideOrientation !== shardMesh.sideOrientation;
+    const otherSide =
+      (materialOf(run)?.sideOrientation ?? null) === null && piece.shardMesh.winding !== shardMesh.sideOrientation;
     run.indices.forEach((vertex, at, all) =>
       indices.push(copies.get(mirrored === otherSide ? vertex : all[at + 2 - 2 * (at % 3)])!),
     );
@@ -105,10 +108,20 @@ function bakeShard(runs: readonly IRun[], number: number): Mesh {
   for (const [kind, { size, data }] of channels) baked.setVerticesData(kind, new Float32Array(data), false, size);
   baked.setIndices(indices);
   baked.subMeshes = [];
-  runs.reduce((start, run, at) => start + SubMesh.CreateFromIndices(at, start, run.indices.length, baked).indexCount, 0);
+  runs.reduce(
+    (start, run, at) => start + SubMesh.CreateFromIndices(at, start, run.indices.length, baked).indexCount,
+    0,
+  );
   // Before the material, which setting the orientation would otherwise write to.
   const { sideOrientation, receiveShadows, hasVertexAlpha, useVertexColors, layerMask, renderingGroupId } = shardMesh;
-  Object.assign(baked, { sideOrientation, receiveShadows, hasVertexAlpha, useVertexColors, layerMask, renderingGroupId });
+  Object.assign(baked, {
+    sideOrientation,
+    receiveShadows,
+    hasVertexAlpha,
+    useVertexColors,
+    layerMask,
+    renderingGroupId,
+  });
   baked.visibility = shardMesh.visibility;
   baked.overrideRenderingFillMode = shardMesh.overrideRenderingFillMode;
   return baked;
@@ -123,7 +136,9 @@ function centreOfMass(positions: number[], indices: number[]): Vector3 {
     const part = a.dot(b.cross(c));
     volume += part;
     reach = Math.max(reach, a.length());
-    a.addInPlace(b).addInPlace(c).scaleAndAddToRef(part / 4, sum);
+    a.addInPlace(b)
+      .addInPlace(c)
+      .scaleAndAddToRef(part / 4, sum);
   }
   const solid = Math.abs(volume) > 1e-5 * reach ** 3 && sum.length() < reach * Math.abs(volume);
   return sum.scaleInPlace(solid ? 1 / volume : 0);

@@ -83,7 +83,9 @@ export class Burst {
   public isReady(): boolean {
     this.dropDisposed();
     const { pieces } = this;
-    const waiting = pieces.filter((piece) => !piece.isReady(this.interiorMaterial) || !piece.shardMesh.isReady(true) || piece.isReadingColors());
+    const waiting = pieces.filter(
+      (piece) => !piece.isReady(this.interiorMaterial) || !piece.shardMesh.isReady(true) || piece.isReadingColors(),
+    );
     const shardMeshes = pieces.map((piece) => piece.shardMesh);
     for (const shardMesh of shardMeshes) shardMesh.useOriginalId(true);
     const warm = warmUpPasses(this.root.getScene(), shardMeshes);

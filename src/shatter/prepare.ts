@@ -31,7 +31,8 @@ export function checkDrawnTriangles(owner: string, meshes: readonly AbstractMesh
 /** `drawn` has an entry for each mesh, and meshes that share their shards share it. */
 function checkWork(owner: string, drawn: IWork[], knownTriangles: number, size: number, units: number): void {
   const shardsAt = (tried: number): number => sum([...new Set(drawn)].map((work) => estimateShards(work, tried)));
-  const trianglesAt = (tried: number): number => knownTriangles + sum(drawn.map((work) => estimateTriangles(work, tried)));
+  const trianglesAt = (tried: number): number =>
+    knownTriangles + sum(drawn.map((work) => estimateTriangles(work, tried)));
   const fits = (tried: number): boolean => shardsAt(tried) <= MAX_CELL_SHARDS && trianglesAt(tried) <= MAX_TRIANGLES;
   const excess = (): string =>
     `about ${countText(shardsAt(size))} shards and ${countText(trianglesAt(size))} triangles, ` +

@@ -9,13 +9,13 @@ import { removeFrom } from "../core/lists.js";
 import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
 import { keepOutOfContainers } from "../engine/keepOutOfContainers.js";
 import { materialKindOf } from "../engine/materials/materialKinds.js";
-import { beforeEachSubMesh, hideFromPicks, interceptDraws } from "../engine/meshes/drawHooks.js";
+import { beforeEachSubMesh, hideFromPicks, interceptDraws, interceptEffects } from "../engine/meshes/drawHooks.js";
 import { markLightsChanged, setEffectiveSideOrientation } from "../engine/meshes/meshState.js";
-import { BonelessMotion, isDrawingGeometryBuffer } from "../engine/meshes/motionVectors.js";
 import { proxiesOf } from "../engine/meshes/proxies.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { wrapMethod } from "../engine/wrapMethod.js";
 import { Interior } from "./chunks/interiors.js";
+import { isDrawingGeometryBuffer, withoutBoneMotion } from "./flight/motionVectors.js";
 import type { ShardSet } from "./shardSet.js";
 import { ShardSkeleton } from "./shardSkeleton.js";
 
@@ -40,7 +40,6 @@ export class ShardMesh extends Mesh {
 
   private readonly ownId = this.uniqueId;
   private readonly model: Mesh;
-  private readonly motion = new BonelessMotion(this);
   /** By the model's submesh: its material, and what is made of that for broken faces. */
   private readonly interiors: ({ source: Material | null; made: Interior | null } | undefined)[] = [];
   private cullsBacks = false;
@@ -63,7 +62,8 @@ export class ShardMesh extends Mesh {
     this.skeleton = this.bones = new ShardSkeleton(this.getScene());
     // Babylon keeps the last frame's matrices by id too, and those must not be mixed up with the original's.
     Object.defineProperty(this, "uniqueId", {
-      get: () => (this.sharesId && !this.drawing && !isDrawingGeometryBuffer(this.getScene()) ? model.uniqueId : this.ownId),
+      get: () =>
+        this.sharesId && !this.drawing && !isDrawingGeometryBuffer(this.getScene()) ? model.uniqueId : this.ownId,
       set: () => {},
     });
     // Bones do all the moving. The mesh itself is only put in its place, at the moment of breaking.
@@ -82,6 +82,11 @@ export class ShardMesh extends Mesh {
     return !this.exposed;
   }
 
+  /** The side orientation that the triangles were made for, which an interior material need not know of. */
+  public get winding(): number {
+    return this.material?.sideOrientation ?? this.sideOrientation;
+  }
+
   public override getBoundingInfo(): BoundingInfo {
     return this.original?.getBoundingInfo() ?? super.getBoundingInfo();
   }
@@ -98,11 +103,14 @@ export class ShardMesh extends Mesh {
   public override render(subMesh: SubMesh, enableAlphaMode: boolean, replacement?: AbstractMesh): Mesh {
     const bound = this.getMaterialForRenderPass(this.getEngine().currentRenderPassId)?.onBindObservable;
     const unwrap = bound && wrapMethod(bound, "notifyObservers", (notify) => () => notify(this.model));
+    const { sideOrientation } = this;
+    this.sideOrientation = this.winding;
     this.drawing = true;
     try {
       return super.render(subMesh, enableAlphaMode, replacement);
     } finally {
       this.drawing = false;
+      this.sideOrientation = sideOrientation;
       unwrap?.();
     }
   }
@@ -159,7 +167,6 @@ export class ShardMesh extends Mesh {
       if (to[name] !== from[name]) to[name] = from[name];
     }
     this.layerMask = this.original.layerMask;
-    this.motion.update();
     this.followInteriors();
     const lights = this.model.lightSources;
     let same = lights.length === this.lightSources.length;
@@ -180,7 +187,6 @@ export class ShardMesh extends Mesh {
     this.useOriginalId(false);
     this.dropShards();
     this.bones.dispose();
-    this.motion.dispose();
     for (const interior of this.interiors.splice(0)) interior?.made?.release();
     super.dispose();
   }
@@ -195,6 +201,7 @@ export class ShardMesh extends Mesh {
     this.subMeshes.length = index;
     const subMesh = new SubMesh(0, 0, 0, 0, 0, this, this, false);
     wrapMethod(subMesh, "getBoundingInfo", () => () => this.getBoundingInfo());
+    interceptEffects(subMesh, withoutBoneMotion);
     wrapMethod(subMesh, "getMaterial", (getOwn) => (orDefault) => this.materialAt(index, getOwn(orDefault)));
     return subMesh;
   }
@@ -226,7 +233,7 @@ export class ShardMesh extends Mesh {
     const { batches, hasBacks } = this.set!.shards;
     this.bones.page = batches[subMeshIndex].page;
     this.cullsBacks = hasBacks && !batches[subMeshIndex].interior;
-    const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.sideOrientation;
+    const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.winding;
     setEffectiveSideOrientation(this, this.scaling.x < 0 ? 1 - orientation : orientation);
   }
 }

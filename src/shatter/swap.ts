@@ -32,7 +32,10 @@ export function swapIn(shardMesh: ShardMesh, bounds: BoundingInfo, undo: Cleanup
   undo.add(wrapMethod(original, "getBoundingInfo", () => () => bounds));
   // A new instance copies its source's bounds, which are now the shards'.
   undo.add(wrapMethod(original as Mesh, "createInstance", (create) => (name) => create(name).refreshBoundingInfo()));
-  undo.observe(original.getScene().onMeshRemovedObservable, (mesh) => mesh === original && shardMesh.useOriginalId(false));
+  undo.observe(
+    original.getScene().onMeshRemovedObservable,
+    (mesh) => mesh === original && shardMesh.useOriginalId(false),
+  );
   undo.add(keepInSelectionOctree(original));
   undo.add(hideFromPicks(original));
   if (original.isAnInstance) undo.add(leaveInstanceBatch(original));

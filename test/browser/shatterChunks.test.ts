@@ -41,15 +41,20 @@ describeOnBackEnds("chunks and glass", ({ run }) => {
       const { Vector3 } = BABYLON;
       const scene = await flatScene(stage);
       new BABYLON.HemisphericLight("sky", new Vector3(0.3, 1, -0.5));
+      scene.activeCamera.position.y = 16;
+      scene.activeCamera.setTarget(new Vector3(0, -1, 0));
       const material = matte();
       const results = {};
       const kinds = {
         skin: { shardSize: 0.8, fade: 0.1 },
         solid: { solid: true, shardSize: 0.8, origin: new Vector3(0.5, 0, 0) },
-        glass: { pattern: "glass", origin: new Vector3(0.2, 1, -1) },
+        // Its own edges are blended, in an order that differs.
+        glass: { pattern: "glass", origin: new Vector3(0.2, 1, -1), interiorMaterial: material },
       };
       for (const [name, options] of Object.entries(kinds)) {
-        const box = Object.assign(BABYLON.CreateBox("box", { size: 2, depth: name === "glass" ? 0.1 : 1 }), { material });
+        const box = Object.assign(BABYLON.CreateBox("box", { size: 2, depth: name === "glass" ? 0.1 : 1 }), {
+          material,
+        });
         box.position.y = 0.5;
         box.rotation.set(0.2, 0.3, 0.4);
         box.scaling.set(-1.2, 1, 0.8);
@@ -130,9 +135,13 @@ describeOnBackEnds("chunks and glass", ({ run }) => {
         const data = await texture().readPixels();
         const unit = data instanceof Float32Array ? 1 : 255;
         const drawn = [];
-        for (let at = 0; at < data.length; at += 4) if (data[at] + data[at + 1] !== 0) drawn.push(data[at] / unit, data[at + 1] / unit);
+        for (let at = 0; at < data.length; at += 4)
+          if (data[at] + data[at + 1] !== 0) drawn.push(data[at] / unit, data[at + 1] / unit);
         // No motion is written as 0.5.
-        results[name] = { enough: drawn.length > 2000, moving: drawn.filter((value) => !(Math.abs(value - 0.5) < 0.02)).length };
+        results[name] = {
+          enough: drawn.length > 2000,
+          moving: drawn.filter((value) => !(Math.abs(value - 0.5) < 0.02)).length,
+        };
         dispose();
       }
       return results;
@@ -145,6 +154,8 @@ describeOnBackEnds("chunks and glass", ({ run }) => {
       const { blob, flatScene, shatter, unlit } = helpers.shatter;
       const scene = await flatScene(stage);
       const plane = Object.assign(BABYLON.CreatePlane("plane", { size: 2 }), { material: unlit() });
+      // Babylon cannot turn normals by a flat matrix.
+      plane.removeVerticesData("normal");
       plane.scaling.z = 0;
       const whole = blob(await stage.capture(scene)).pixels;
       const behavior = shatter(plane, { progress: 0.1, spin: 0 });

@@ -11,7 +11,8 @@ export function worldTriangles(mesh: AbstractMesh): Triangle[] {
   const indices = own?.length ? own : Array.from({ length: positions.length / 3 }, (_, at) => at);
   const { sideOrientation } = (mesh as { sourceMesh?: object }).sourceMesh ?? (mesh as any); // eslint-disable-line @typescript-eslint/no-explicit-any
   const clockwise = (mesh.material?.sideOrientation ?? sideOrientation) === 0;
-  const order = (clockwise !== mesh.getScene().useRightHandedSystem) === world.determinant() > 0 ? [0, 1, 2] : [0, 2, 1];
+  const order =
+    (clockwise !== mesh.getScene().useRightHandedSystem) === world.determinant() > 0 ? [0, 1, 2] : [0, 2, 1];
   return Array.from(
     { length: indices.length / 3 },
     (_, at) =>
@@ -45,12 +46,16 @@ export function enclosedVolume(triangles: Triangle[], side = 160): number {
     corners.map(({ x, y, z }) => [0.6 * x + 0.48 * y + 0.64 * z, 0.8 * y - 0.6 * z, -0.8 * x + 0.36 * y + 0.48 * z]),
   );
   const ranges = [0, 1].map((axis) =>
-    askew.flat().reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [1e30, -1e30]),
+    askew
+      .flat()
+      .reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], [1e30, -1e30]),
   );
   const steps = ranges.map(([low, high]) => (high - low) / side);
   const hits = Array.from({ length: side * side }, (): number[][] => []);
   for (const corners of askew) {
-    const [xs, ys] = [0, 1].map((axis) => corners.map((point) => (point[axis] - ranges[axis][0]) / steps[axis] - 0.4871));
+    const [xs, ys] = [0, 1].map((axis) =>
+      corners.map((point) => (point[axis] - ranges[axis][0]) / steps[axis] - 0.4871),
+    );
     for (let y = Math.ceil(Math.min(...ys)); y <= Math.max(...ys); y++) {
       for (let x = Math.ceil(Math.min(...xs)); x <= Math.max(...xs); x++) {
         const shares = [1, 2, 0].map((b) => (xs[b] - x) * (ys[(b + 1) % 3] - y) - (ys[b] - y) * (xs[(b + 1) % 3] - x));

@@ -5,7 +5,7 @@ import type { Node } from "@babylonjs/core/node.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { axisLengthsOf, roundScale, TURN } from "../cutting/cut.js";
 import { checkShardSize, countText, leastSizeThat, MAX_CHUNKS } from "../cutting/limits.js";
-import { contentKey, fixedShapeKey, readShape } from "../cutting/shape.js";
+import { contentKey, fixedShapeKey, readShape, type IShape } from "../cutting/shape.js";
 import { ShardSet, shardSetsOf } from "../shardSet.js";
 import { bonesPerPageOf } from "../shardSkeleton.js";
 import { cutBodyIntoCells } from "../solid/cells.js";
@@ -65,9 +65,12 @@ export class ChunkCutter {
     const meshes = this.solidMeshesIn(all);
     if (meshes.length === 0) return new Map();
     const [fromWorld, matrices] = this.spacesOf(meshes, cutting.units);
-    const read = (index: number) => readShape(meshes[index], axisLengthsOf(matrices[index]));
+    const read = (index: number): IShape => readShape(meshes[index], axisLengthsOf(matrices[index]));
     const shapes = meshes.map((mesh, index) => (fixedShapeKey(mesh) ? null : read(index)));
-    const names = meshes.map((mesh, at) => [fixedShapeKey(mesh) ?? contentKey(shapes[at]!), placeKey(mesh, matrices[at])]);
+    const names = meshes.map((mesh, at) => [
+      fixedShapeKey(mesh) ?? contentKey(shapes[at]!),
+      placeKey(mesh, matrices[at]),
+    ]);
     const glass = cutting.kind === "glass";
     const modelKey = String([cutting.kind, cutting.units, glass && cutting.paneThickness, names]);
     if (modelKey === this.hollowKey) return new Map();
@@ -125,7 +128,8 @@ export class ChunkCutter {
     const countAt = (size: number): number => ((volume / size + 0.75 * (area + sheetArea)) / size + width) / size;
     const size = cutting.size || leastSizeThat((tried) => countAt(tried) <= USUAL_CHUNKS);
     this.checkCount(countAt, size, cutting.units);
-    if (sheetArea > 0) this.warn(`a part of "${this.root.name}" cannot be filled and breaks as a shell: it is an ${why}.`);
+    if (sheetArea > 0)
+      this.warn(`a part of "${this.root.name}" cannot be filled and breaks as a shell: it is an ${why}.`);
     const chunks = findChunks(body.points, cutBodyIntoCells(unite(body), size));
     return chunks.length > 0 ? { points: body.points, chunks, launch: launchStone(chunks), glass: false } : null;
   }
@@ -153,7 +157,9 @@ export class ChunkCutter {
 
 function prepare(key: string, model: IJoinedModel, { kind, paneThickness }: ICutting): IPrepared {
   const thicknessOf = (width: number): number =>
-    kind === "glass" ? Math.max(1e-4 * width, Math.min(paneThickness, THICKEST_PANE * width)) : OPEN_PART_THICKNESS * width;
+    kind === "glass"
+      ? Math.max(1e-4 * width, Math.min(paneThickness, THICKEST_PANE * width))
+      : OPEN_PART_THICKNESS * width;
   const maxHoles = kind === "glass" ? MAX_HOLES.glass : MAX_HOLES.solid;
   return { key, model, repaired: repair(model.positions, model.vertices, maxHoles, thicknessOf) };
 }
@@ -163,5 +169,8 @@ function placeKey(mesh: AbstractMesh, matrix: Matrix): string {
   const scale = 2 ** Math.round(Math.log2(Math.max(...axisLengthsOf(matrix))) + 0.03);
   const { minimum, maximum } = sourceOf(mesh).geometry!.extend;
   const width = scale * Vector3.Distance(minimum, maximum) || 1;
-  return String([scale, ...Array.from(matrix.m, (term, at) => Math.round((1000 * term) / (at < 12 ? scale : width) + 0.13))]);
+  return String([
+    scale,
+    ...Array.from(matrix.m, (term, at) => Math.round((1000 * term) / (at < 12 ? scale : width) + 0.13)),
+  ]);
 }

@@ -4,6 +4,25 @@ import type { IShape } from "../cutting/shape.js";
 import type { IShards } from "../cutting/shards.js";
 import { interleave, strideOf, type IChannel } from "../cutting/solids.js";
 
+/** A list that grows much faster than an array does, and is ready for the GPU. */
+class IndexList {
+  public length = 0;
+  private items = new Uint32Array(1024);
+
+  public add(index: number): void {
+    if (this.length === this.items.length) {
+      const grown = new Uint32Array(this.length * 4);
+      grown.set(this.items);
+      this.items = grown;
+    }
+    this.items[this.length++] = index;
+  }
+
+  public view(): Uint32Array {
+    return this.items.subarray(0, this.length);
+  }
+}
+
 /** The vertices and triangles of the chunks, or the parts of chunks, that one mesh draws. */
 export class ChunkMesh {
   public readonly channels: readonly IChannel[];
@@ -15,11 +34,12 @@ export class ChunkMesh {
   private readonly offsets: Record<string, number | undefined> = {};
   private readonly inverse: Matrix;
   private readonly transpose: Matrix;
-  private readonly runs = new Map<number, number[]>();
+  private readonly runs = [] as (IndexList | undefined)[];
   private readonly scratch = [new Vector3(), new Vector3(), new Vector3()];
-  private readonly pointOf: number[] = [];
+  private readonly pointOf = new IndexList();
   private vertices: Float32Array;
   private count = 0;
+  private readonly toLocal: Float64Array;
 
   /** `matrix` takes the mesh's space to that of `points`, in which `units` make a metre. */
   public constructor(
@@ -37,8 +57,9 @@ export class ChunkMesh {
     this.source = interleave(this.channels, this.stride - 2);
     this.channels.reduce((offset, { kind, size }) => (this.offsets[kind] = offset) + size, 0);
     this.inverse = Matrix.Invert(matrix);
+    this.toLocal = Float64Array.from(this.inverse.m);
     this.transpose = Matrix.Transpose(matrix);
-    this.vertices = new Float32Array(Math.max(1024, shape.positions.length) * this.stride);
+    this.vertices = new Float32Array(Math.ceil(1024 + shape.positions.length / 2) * this.stride);
   }
 
   /** What is added from now on belongs to this chunk. */
@@ -98,7 +119,10 @@ export class ChunkMesh {
       vector.fromArray(this.points, point * 3);
       vertices[at + this.offsets.uv!] = vector.dot(across) / this.units;
       vertices[at + this.offsets.uv! + 1] = vector.dot(up) / this.units;
-      if (normalAt) Vector3.TransformNormalToRef(normal, this.transpose, vector).normalize().toArray(vertices, at + 3);
+      if (normalAt)
+        Vector3.TransformNormalToRef(normal, this.transpose, vector)
+          .normalize()
+          .toArray(vertices, at + 3);
       if (colorAt) vertices.fill(1, at + colorAt, at + colorAt + colorSize);
       if (tangentAt) {
         Vector3.TransformNormalToRef(across, this.inverse, vector).normalize();
@@ -113,24 +137,30 @@ export class ChunkMesh {
   public addPolygon(part: number, interior: boolean, ring: readonly number[], length: number): void {
     const page = Math.floor((this.numbers.length - 1) / this.bonesPerPage);
     const key = (page * this.shape.parts.length + part) * 2 + (interior ? 0 : 1);
-    const run = this.runs.get(key) ?? this.runs.set(key, []).get(key)!;
+    const run = (this.runs[key] ??= new IndexList());
     for (let at = 2; at < length; at++) {
-      run.push(ring[0], ring[this.reversed ? at : at - 1], ring[this.reversed ? at - 1 : at]);
+      run.add(ring[0]);
+      run.add(ring[this.reversed ? at : at - 1]);
+      run.add(ring[this.reversed ? at - 1 : at]);
     }
   }
 
   public finish(): Pick<IShards, "vertices" | "indices" | "batches" | "pointOf"> {
-    const indices = new Uint32Array([...this.runs.values()].reduce((sum, run) => sum + run.length, 0));
+    const indices = new Uint32Array(this.runs.reduce((sum, run) => sum + run!.length, 0));
     const parts = this.shape.parts.length;
     let end = 0;
-    const batches = [...this.runs]
-      .sort(([a], [b]) => a - b)
-      .map(([key, run]) => {
-        indices.set(run, end);
-        const [part, page] = [(key >> 1) % parts, Math.floor((key >> 1) / parts)];
-        return { part, page, interior: key % 2 === 0, start: (end += run.length) - run.length, count: run.length };
-      });
-    return { vertices: this.vertices.slice(0, this.count * this.stride), indices, batches, pointOf: new Int32Array(this.pointOf) };
+    const batches = this.runs.flatMap((run, key) => {
+      const count = run!.length;
+      indices.set(run!.view(), end);
+      const [part, page] = [(key >> 1) % parts, Math.floor((key >> 1) / parts)];
+      return { part, page, interior: key % 2 === 0, start: (end += count) - count, count };
+    });
+    return {
+      vertices: this.vertices.slice(0, this.count * this.stride),
+      indices,
+      batches,
+      pointOf: this.pointOf.view().slice(),
+    };
   }
 
   /** Writes a vertex's position and bone, and gives where it starts. */
@@ -142,9 +172,8 @@ export class ChunkMesh {
       grown.set(this.vertices);
       this.vertices = grown;
     }
-    this.pointOf.push(point);
-    const { vertices } = this;
-    const { m } = this.inverse;
+    this.pointOf.add(point);
+    const { vertices, toLocal: m } = this;
     for (let axis = 0; axis < 3; axis++) {
       vertices[at + axis] =
         points[point * 3] * m[axis] +

@@ -116,8 +116,9 @@ function findHosts({ parts, partOf }: IJoinedModel, points: number[], chunks: re
 function lookOf(shape: IShape, corners: ArrayLike<number>, glass: boolean): IInteriorLook {
   const channels = shape.channels.filter(({ kind }) => /^(uv\d?|color)$/.test(kind));
   const samples = Object.fromEntries(channels.map(({ kind }) => [kind, [] as number[]]));
-  const areas = new Float32Array(corners.length / 3).map((_, triangle) => areaOf(shape, corners, triangle * 3));
-  const step = areas.reduce((sum, area) => sum + area, 0) / COLOR_SAMPLES;
+  const areas = new Float64Array(corners.length / 3);
+  let step = 0;
+  for (let at = 0; at < areas.length; at++) step += (areas[at] = areaOf(shape, corners, at * 3)) / COLOR_SAMPLES;
   for (let triangle = 0, passed = 0, sample = 0; triangle < areas.length; triangle++) {
     for (passed += areas[triangle]; (sample + 0.5) * step < passed; sample++) {
       // Steps by the plastic number cover a square evenly, and folding it covers the triangle.

@@ -8,6 +8,7 @@ import { perScene } from "../../core/perScene.js";
 import { hasPixels } from "../../engine/capabilities.js";
 import { keepOutOfContainers } from "../../engine/keepOutOfContainers.js";
 import { isPhysical, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { isSettled } from "../../render/textures.js";
 import type { IInteriorLook } from "../cutting/shards.js";
 
 /** A texture is read at this many texels a side. */
@@ -114,7 +115,8 @@ export class Interior {
   private read(texture: BaseTexture | null): void {
     this.mean.setAll(1);
     this.texture = null;
-    this.ready = !texture || texture.loadingError || !hasPixels(this.source.getScene().getEngine());
+    this.ready =
+      !texture || (isSettled(texture) && !texture.isReady()) || !hasPixels(this.source.getScene().getEngine());
     if (this.ready || !texture?.isReady()) return;
     this.texture = texture;
     const settle = (texels: Uint8Array | null): void => {

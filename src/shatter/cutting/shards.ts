@@ -23,7 +23,7 @@ export interface IShards {
   /** Whether surfaces have been given a back, which a double-sided material must not draw a second time. */
   readonly hasBacks: boolean;
   /** For chunks, the point of the whole model that each vertex lies on. */
-  readonly pointOf?: Int32Array;
+  readonly pointOf?: Uint32Array;
   /** For chunks, what their broken faces show where no material is given for them. */
   readonly interiors?: readonly IInteriorLook[];
 }

@@ -21,18 +21,27 @@ export interface IPieceCorner {
   readonly beyond: ISite | null;
 }
 
+interface INeighbourhood {
+  readonly cubeX: number;
+  readonly cubeY: number;
+  readonly cubeZ: number;
+  readonly places: number[];
+  /** Made when they are first the nearest. */
+  readonly sites: (ISite | null)[];
+}
+
 /** Sites keep this far from their cube's faces, so that the nearest one is among the 27 cubes around a point. */
 const MARGIN = 0.1;
 /** No point of a cell is further from its site. */
 const CELL_REACH = 1.6;
-const TOLERANCE = 1e-11;
+const TOLERANCE = 1e-9;
 /** A cell has about 15 faces. Coordinates too large to tell cells apart must not clip for ever. */
 const MAX_CLIPS = 200;
 
 /** Finds cells, and the pieces into which they cut triangles. */
 export class Voronoi {
   /** The 27 sites around each of the last cubes that were asked about, in a block of 16³ that wraps. */
-  private readonly neighbourhoods = new Array<ISite[] | undefined>(4096);
+  private readonly neighbourhoods = new Array<INeighbourhood | undefined>(4096).fill(undefined);
 
   public nearest(x: number, y: number, z: number): ISite {
     const cubeX = Math.floor(x);
@@ -40,28 +49,27 @@ export class Voronoi {
     const cubeZ = Math.floor(z);
     const slot = ((cubeX & 15) << 8) | ((cubeY & 15) << 4) | (cubeZ & 15);
     let around = this.neighbourhoods[slot];
-    if (
-      !around ||
-      Math.floor(around[13].x) !== cubeX ||
-      Math.floor(around[13].y) !== cubeY ||
-      Math.floor(around[13].z) !== cubeZ
-    ) {
-      around = this.neighbourhoods[slot] = [];
+    if (!around || around.cubeX !== cubeX || around.cubeY !== cubeY || around.cubeZ !== cubeZ) {
+      around = this.neighbourhoods[slot] = { cubeX, cubeY, cubeZ, places: [], sites: [] };
       for (let at = 0; at < 27; at++) {
-        around.push(siteOf(cubeX + (at % 3) - 1, cubeY + (((at / 3) | 0) % 3) - 1, cubeZ + ((at / 9) | 0) - 1));
+        addSite(around.places, cubeX + (at % 3) - 1, cubeY + (((at / 3) | 0) % 3) - 1, cubeZ + ((at / 9) | 0) - 1);
+        around.sites.push(null);
       }
     }
-    let best = around[13];
+    const { places } = around;
+    let best = 39;
     let least = Infinity;
-    for (let at = 0; at < 27; at++) {
-      const site = around[at];
-      const distance = (site.x - x) * (site.x - x) + (site.y - y) * (site.y - y) + (site.z - z) * (site.z - z);
+    for (let at = 0; at < 81; at += 3) {
+      const toX = places[at] - x;
+      const toY = places[at + 1] - y;
+      const toZ = places[at + 2] - z;
+      const distance = toX * toX + toY * toY + toZ * toZ;
       if (distance < least) {
         least = distance;
-        best = site;
+        best = at;
       }
     }
-    return best;
+    return (around.sites[best / 3] ??= siteAt(places[best], places[best + 1], places[best + 2]));
   }
 
   /** Calls `visit` with each convex piece of a triangle. */
@@ -106,18 +114,23 @@ export class Voronoi {
   }
 }
 
-function siteOf(x: number, y: number, z: number): ISite {
+/** Adds the place of a cube's site. */
+function addSite(places: number[], x: number, y: number, z: number): void {
   let bits = Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x7feb352d) + Math.imul(z, 0x2c1b3c6d) + 0x51ed270b;
   bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   bits ^= bits >>> 16;
   const step = (1 - 2 * MARGIN) / 1023;
-  return {
-    id: ((x & 0x1ffff) * 0x20000 + (y & 0x1ffff)) * 0x20000 + (z & 0x1ffff),
-    x: x + MARGIN + (bits & 1023) * step,
-    y: y + MARGIN + ((bits >>> 10) & 1023) * step,
-    z: z + MARGIN + ((bits >>> 20) & 1023) * step,
-  };
+  places.push(
+    x + MARGIN + (bits & 1023) * step,
+    y + MARGIN + ((bits >>> 10) & 1023) * step,
+    z + MARGIN + ((bits >>> 20) & 1023) * step,
+  );
+}
+
+function siteAt(x: number, y: number, z: number): ISite {
+  const id = ((Math.floor(x) & 0x1ffff) * 0x20000 + (Math.floor(y) & 0x1ffff)) * 0x20000 + (Math.floor(z) & 0x1ffff);
+  return { id, x, y, z };
 }
 
 /** The squared distance to `site` less that to `rival`, which is linear in the point. */

@@ -32,30 +32,30 @@ export const Blast = /* @__PURE__ */ definePacked("Blast", "Matrix", {
 });
 
 export const FLIGHT = {
-    ARCS: 4n,
-    FULL_TURN: 6.283185307,
-    NEVER: 1e6,
-    HEADING_SCATTER: 0.7,
-    /** Shares of `speed` and `spin`: the least, and how much more a shard may get. */
-    SLOWEST: 0.55,
-    SPEED_SPREAD: 1.35,
-    LEAST_SPIN: 0.4,
-    SPIN_SPREAD: 1.2,
-    /** The shard that is furthest from the origin loses this share of its speed. */
-    FAR_LOSS: 0.5,
-    /** The shares that a bounce keeps. */
-    SKID: 0.55,
-    LEAST_BOUNCE: 0.2,
-    BOUNCE_SPREAD: 0.15,
-    SPIN_KEPT: 0.4,
-    SLIDE_SECONDS: 0.2,
-    /** Shards do not come to rest quite level. */
-    RESTING_TILT: 0.15,
-    /** The first shard is gone after this share of the fade. */
-    QUICKEST_FADE: 0.6,
-    /** One that starts in the floor is lifted out of it within this time. */
-    LIFT_SECONDS: 0.15,
-  };
+  ARCS: 4n,
+  FULL_TURN: 6.283185307,
+  NEVER: 1e6,
+  HEADING_SCATTER: 0.7,
+  /** Shares of `speed` and `spin`: the least, and how much more a shard may get. */
+  SLOWEST: 0.55,
+  SPEED_SPREAD: 1.35,
+  LEAST_SPIN: 0.4,
+  SPIN_SPREAD: 1.2,
+  /** The shard that is furthest from the origin loses this share of its speed. */
+  FAR_LOSS: 0.5,
+  /** The shares that a bounce keeps. */
+  SKID: 0.55,
+  LEAST_BOUNCE: 0.2,
+  BOUNCE_SPREAD: 0.15,
+  SPIN_KEPT: 0.4,
+  SLIDE_SECONDS: 0.2,
+  /** Shards do not come to rest quite level. */
+  RESTING_TILT: 0.15,
+  /** The first shard is gone after this share of the fade. */
+  QUICKEST_FADE: 0.6,
+  /** One that starts in the floor is lifted out of it within this time. */
+  LIFT_SECONDS: 0.15,
+};
 
 /**
  * `cbShardPose(...)`: where a shard is, as a function of time alone. `cbShardTurn(pose, vector)` turns and shrinks a

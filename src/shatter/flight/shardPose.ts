@@ -20,6 +20,15 @@ export interface IShardPose {
   readonly size: number;
 }
 
+/** `CbShard`, with a chunk's hull read out. `local` is its centre in the mesh's space. */
+interface IShard extends Record<"radius" | "depth" | "thickness" | "number", number> {
+  readonly local: Vector3;
+  readonly normal: Vector3;
+  readonly launch: number[];
+  readonly sides?: Vector3[];
+  readonly corners?: Vector3[];
+}
+
 /** `cbHash`. */
 function hash(x: number, y: number, z: number): Vector3 {
   let bits = Math.imul(x, 0x9e3779b1) + Math.imul(y, 0x7feb352d) + Math.imul(z, 0x2c1b3c6d) + 0x51ed270b;
@@ -34,7 +43,7 @@ function about(vector: Vector3, middle: number): Vector3 {
 }
 
 /** The start of `cbBoneColumn`, and `hullChunk`. */
-function readShard(table: Float32Array, index: number, { world, radiusScale }: IBreak, flight: Flight) {
+function readShard(table: Float32Array, index: number, { world, radiusScale }: IBreak, flight: Flight): IShard {
   const at = index * SHARD_FLOATS;
   const axes = [0, 4, 8].map((row) => Vector3.FromArray(world.m, row));
   const volume = axes[0].dot(axes[1].cross(axes[2]));
@@ -70,7 +79,12 @@ function readShard(table: Float32Array, index: number, { world, radiusScale }: I
 /** `cbShardPose`. */
 export function shardPose(table: Float32Array, index: number, at: IBreak, flight: Flight): IShardPose {
   const { gravity, origin, floor } = flight;
-  const { local, normal, radius, depth, thickness, number, launch, sides, corners } = readShard(table, index, at, flight);
+  const { local, normal, radius, depth, thickness, number, launch, sides, corners } = readShard(
+    table,
+    index,
+    at,
+    flight,
+  );
   const [speedShare, spinShare, delay, aimed] = launch;
   const start = Vector3.TransformCoordinates(local, at.world);
   const [first, second, random] = [0, 1, 2].map((draw) => hash(number, flight.seed + at.salt, draw));
@@ -127,7 +141,8 @@ export function shardPose(table: Float32Array, index: number, at: IBreak, flight
     const tilt = -down.dot(normal);
     const rim = radius * Math.sqrt(Math.max(1e-4, 1 - tilt * tilt));
     const reachTo = (way: Vector3): number => Math.max(0, ...corners!.map((corner) => corner.dot(way)));
-    const lying = floor + size * (corners ? reachTo(down) : rim + depth * Math.abs(tilt) + thickness * Math.max(tilt, 0));
+    const lying =
+      floor + size * (corners ? reachTo(down) : rim + depth * Math.abs(tilt) + thickness * Math.max(tilt, 0));
     const sunk = Math.max(0, (corners ? floor + reachTo(Vector3.Down()) : lying) - start.y);
     centre.y = Math.max(centre.y - (1 - size) * depth, lying - sunk * (1 - smoothstep(time / FLIGHT.LIFT_SECONDS)));
   }

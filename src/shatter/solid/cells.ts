@@ -8,6 +8,7 @@ import { stretches } from "./unite.js";
 /** In cells. Two ways to one point differ by less, and it is looked for in boxes of `BOX`. */
 const SAME = 1e-10;
 const BOX = 2 ** -20;
+const FAR_CELLS = 64;
 
 /** Where two cells meet. */
 interface IWall {
@@ -19,18 +20,26 @@ interface IWall {
   readonly ends: { point: number; beyond: number; step: number }[];
 }
 
+interface ICell {
+  readonly faces: Faces;
+  /** Those with cells of a greater id. */
+  readonly walls: Map<number, IWall>;
+}
+
 /**
  * Cuts a body along a Voronoi pattern with one cell to a cube of `size`, and gives the closed faces in each cell. The
  * surface is cut once and each wall is filled once, so the work is in proportion to triangles plus cells.
  */
 export function cutBodyIntoCells(body: IBody, size: number): Faces[] {
   const { points, corners, sources } = body;
-  for (let at = 0; at < points.length; at++) points[at] /= size;
+  // A model that is far from its origin is brought near, where `SAME` is well above rounding.
+  const start = [0, 1, 2].map((axis) => Math.round(points[corners[0] * 3 + axis] / size / FAR_CELLS) * FAR_CELLS);
+  for (let at = 0; at < points.length; at++) points[at] = points[at] / size - start[at % 3];
   const voronoi = new Voronoi();
   const columns = new Columns(body);
   const pointAt = pointFinder(points);
-  const cells = new Map<number, { faces: Faces; walls: Map<number, IWall> }>();
-  const cellOf = ({ id }: ISite) => cells.get(id) ?? cells.set(id, { faces: [], walls: new Map() }).get(id)!;
+  const cells = new Map<number, ICell>();
+  const cellOf = ({ id }: ISite): ICell => cells.get(id) ?? cells.set(id, { faces: [], walls: new Map() }).get(id)!;
   const walls: IWall[] = [];
   const wallBetween = (near: ISite, far: ISite): IWall => {
     if (far.id < near.id) return wallBetween(far, near);
@@ -92,7 +101,8 @@ export function cutBodyIntoCells(body: IBody, size: number): Faces[] {
       wallBetween(far, beyond);
       const [start, end] = [pointAt(border[at]), pointAt(border[(at + 1) % border.length])];
       for (const [from, to] of stretches(points, start, end, new Set(stops.map(({ point }) => point)))) {
-        for (let left = Math.abs(winding); left > 0; left--) edges.push(winding > 0 ? from : to, winding > 0 ? to : from);
+        for (let left = Math.abs(winding); left > 0; left--)
+          edges.push(winding > 0 ? from : to, winding > 0 ? to : from);
         for (const { point, step } of stops) if (point === to && from !== to) winding += step;
       }
     }
@@ -102,7 +112,7 @@ export function cutBodyIntoCells(body: IBody, size: number): Faces[] {
       addFace(cellOf(far).faces, BROKEN, polygon.reverse());
     }
   }
-  for (let at = 0; at < points.length; at++) points[at] *= size;
+  for (let at = 0; at < points.length; at++) points[at] = (points[at] + start[at % 3]) * size;
   return [...cells.values()].map(({ faces }) => faces);
 }
 

@@ -41,7 +41,7 @@ export function crackGlass({ points, corners, sources }: IBody, pane: IPane, hit
   const shards: Faces[] = [];
 
   const crackWedge = (faces: Faces, from: number, to: number, inner: number): void => {
-    for (let radius = inner; faces.length > 0; ) {
+    for (let radius = inner; faces.length > 0;) {
       const gap = radius > 0 ? Math.min(RING_GROWTH * radius, WIDEST_GAP * plate) : CORE * plate;
       const middle = lerp(from, to, between(0.35, 0.65));
       if ((to - from) * radius > plate) {

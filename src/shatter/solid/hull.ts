@@ -68,7 +68,7 @@ export function hullOf(points: number[], { members, centre }: IChunk): IHull {
  * centre is above the three points that it stands on. The floor is the plane `floor` · p = 1, which every step brings
  * nearer to the centre.
  */
-function topple(points: number[], start: Vector3) {
+function topple(points: number[], start: Vector3): { down: Vector3; depth: number; feet: number[]; still: boolean } {
   const floor = new Vector3();
   const feet: number[] = [];
   const [a, b, c, axis] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];

@@ -45,7 +45,11 @@ function inPane({ across, up, normal }: IPane, point: Vector3): Vector3 {
 }
 
 /** Where a blow from `origin` lands on the pane, and which way it pushes. With no origin, on the middle of its front. */
-export function findHit({ points, corners }: IBody, pane: IPane, origin: Vector3 | null): [hit: Vector3, push: Vector3] {
+export function findHit(
+  { points, corners }: IBody,
+  pane: IPane,
+  origin: Vector3 | null,
+): [hit: Vector3, push: Vector3] {
   const { across, up, normal, min, max } = pane;
   const from = origin ? inPane(pane, origin.clone()) : new Vector3((min.x + max.x) / 2, (min.y + max.y) / 2, max.z);
   const [x, y] = [clamp(from.x, min.x, max.x), clamp(from.y, min.y, max.y)];

@@ -92,7 +92,9 @@ function extentOf(positions: Float32Array): [width: number, reach: number] {
 }
 
 function gather(points: number[], pointOf: Int32Array, dropped: Set<number>): IBody {
-  const [corners, sources]: number[][] = [[], []];
+  const corners = new Array<number>(pointOf.length).fill(0);
+  const sources = new Array<number>(pointOf.length / 3).fill(0);
+  let count = 0;
   for (let at = 0; at < pointOf.length; at += 3) {
     const a = pointOf[at];
     const b = pointOf[at + 1];
@@ -100,14 +102,21 @@ function gather(points: number[], pointOf: Int32Array, dropped: Set<number>): IB
     let sum = 0;
     for (let axis = 0; axis < 3; axis++) sum += points[a * 3 + axis] + points[b * 3 + axis] + points[c * 3 + axis];
     if (a === b || b === c || c === a || !Number.isFinite(sum) || (dropped.size > 0 && dropped.has(at / 3))) continue;
-    corners.push(a, b, c);
-    sources.push(at / 3);
+    corners[count * 3] = a;
+    corners[count * 3 + 1] = b;
+    corners[count * 3 + 2] = c;
+    sources[count++] = (at / 3) | 0;
   }
+  corners.length = 3 * (sources.length = count);
   return { points, corners, sources, shells: findShells(corners, points.length / 3) };
 }
 
 /** A double-sided mesh has each triangle twice, and so no volume. */
-function findDoubles({ corners, sources, shells }: IBody, isFlat: (shell: number) => boolean, found: Set<number>): void {
+function findDoubles(
+  { corners, sources, shells }: IBody,
+  isFlat: (shell: number) => boolean,
+  found: Set<number>,
+): void {
   const seen = new Set<string>();
   const flat: boolean[] = [];
   shells.forEach((shell, triangle) => {

@@ -71,7 +71,13 @@ test("chunks neither overlap nor turn a face inside out, and their origin is the
     for (const chunk of chunks) {
       const triangles = worldTriangles(chunk).map((corners) => corners.map((point) => point.subtract(chunk.position)));
       const moment = triangles.reduce(
-        (total, [a, b, c]) => total.add(a.add(b).add(c).scale(a.dot(b.cross(c)) / 24)),
+        (total, [a, b, c]) =>
+          total.add(
+            a
+              .add(b)
+              .add(c)
+              .scale(a.dot(b.cross(c)) / 24),
+          ),
         Vector3.Zero(),
       );
       expect(moment.length() / volumeOf(triangles)).toBeLessThan(1e-3);
@@ -92,8 +98,16 @@ describe.each([
   test.each([
     ["two cubes, corner in corner", () => [CreateBox("a"), at(CreateBox("b"), 0.5, 0.5, 0.5)], 1.875],
     ["with four faces in one plane", () => [CreateBox("a"), at(CreateBox("b"), 0.5, 0, 0)], 1.5],
-    ["stacked", () => [CreateBox("a"), at(CreateBox("b"), 0, 1, 0), at(CreateBox("c", { size: 0.5 }), 0, 1.75, 0)], 2.125],
-    ["an L that shares an edge", () => [at(CreateBox("a", { width: 2 }), 0.5, 0, 0), at(CreateBox("b", { depth: 2 }), 0, 0, 0.5)], 3],
+    [
+      "stacked",
+      () => [CreateBox("a"), at(CreateBox("b"), 0, 1, 0), at(CreateBox("c", { size: 0.5 }), 0, 1.75, 0)],
+      2.125,
+    ],
+    [
+      "an L that shares an edge",
+      () => [at(CreateBox("a", { width: 2 }), 0.5, 0, 0), at(CreateBox("b", { depth: 2 }), 0, 0, 0.5)],
+      3,
+    ],
     ["one within another", () => [CreateBox("a"), CreateBox("b", { size: 0.5 })], 1],
     ["a cross of three", () => ["width", "height", "depth"].map((side) => CreateBox(side, { [side]: 3 })), 7],
     ["a cavity", () => [CreateBox("a"), CreateBox("b", { size: 0.5 }).flipFaces(true)], 0.875],
@@ -116,7 +130,10 @@ describe.each([
       const { volume, chunks } = breakUp(join(...parts), { shardSize: 0.6 });
       expect(volume / truth).toBeCloseTo(1, 2);
       for (const triangles of chunks.map(worldTriangles)) {
-        const leak = triangles.reduce((total, [a, b, c]) => total.add(b.subtract(a).cross(c.subtract(a))), new Vector3());
+        const leak = triangles.reduce(
+          (total, [a, b, c]) => total.add(b.subtract(a).cross(c.subtract(a))),
+          new Vector3(),
+        );
         expect(leak.length()).toBeLessThan(1e-4);
       }
     }
@@ -143,7 +160,9 @@ test("a solid that is split among meshes by material is filled, and a hidden col
   const collider = Object.assign(CreateBox("collider", { size: 2 }), { isVisible: false });
   const { chunks, volume, open } = breakUp(group(...halves, collider), { shardSize: 0.5 });
   expect([volume, open]).toEqual([expect.closeTo(1, 4), 0]);
-  const shared = chunks.filter(({ material }) => halves.every((half) => material.subMaterials?.includes(half.material)));
+  const shared = chunks.filter(({ material }) =>
+    halves.every((half) => material.subMaterials?.includes(half.material)),
+  );
   expect(shared.length).toBeGreaterThan(2);
 });
 
@@ -154,7 +173,9 @@ test("what cannot be filled breaks as a shell, with one warning that says why", 
   await behavior.whenReadyAsync();
   scene.render();
   expect(chunks.length).toBeGreaterThan(10);
-  expect(takeMessages()).toEqual([expect.stringMatching(/"bowl" cannot be filled and breaks as a shell.*open surface/)]);
+  expect(takeMessages()).toEqual([
+    expect.stringMatching(/"bowl" cannot be filled and breaks as a shell.*open surface/),
+  ]);
   const flagged = breakUp(group(CreateBox("tower"), at(CreatePlane("flag"), 0.7, 0.7, 0)), { shardSize: 0.4 });
   expect(flagged).toMatchObject({ volume: expect.closeTo(1, 2) });
   expect(takeMessages()).toEqual([expect.stringMatching(/a part of "root" cannot be filled/)]);
@@ -165,7 +186,10 @@ test("the outside keeps its UVs and normals, and broken faces are flat, with a m
   const ball = CreateSphere("ball", { segments: 8 });
   ball.scaling.setAll(200);
   const positions = ball.getVerticesData("position");
-  ball.setVerticesData("uv", positions.filter((_, index) => index % 3 < 2));
+  ball.setVerticesData(
+    "uv",
+    positions.filter((_, index) => index % 3 < 2),
+  );
   ball.material = new StandardMaterial("outside");
   const interiorMaterial = new StandardMaterial("inside");
   const seen = new Set();
@@ -178,11 +202,16 @@ test("the outside keeps its UVs and normals, and broken faces are flat, with a m
       indices.forEach((vertex, index) => {
         const [point, normal] = [points, normals].map((data) => Vector3.FromArray(data, vertex * 3));
         const next = indices[index % 3 === 2 ? index - 2 : index + 1];
-        const edge = Vector3.FromArray(points, next * 3).subtract(point).scale(0.01);
+        const edge = Vector3.FromArray(points, next * 3)
+          .subtract(point)
+          .scale(0.01);
         const local = point.add(chunk.position).scale(1 / 200);
         const errors =
           subMesh.getMaterial() === interiorMaterial
-            ? [edge.dot(normal), edge.length() - Math.hypot(uvs[next * 2] - uvs[vertex * 2], uvs[next * 2 + 1] - uvs[vertex * 2 + 1])]
+            ? [
+                edge.dot(normal),
+                edge.length() - Math.hypot(uvs[next * 2] - uvs[vertex * 2], uvs[next * 2 + 1] - uvs[vertex * 2 + 1]),
+              ]
             : [uvs[vertex * 2] - local.x, uvs[vertex * 2 + 1] - local.y, 1 - normal.dot(local.normalize())];
         worst = Math.max(worst, ...errors.map(Math.abs));
       });
@@ -208,11 +237,21 @@ test.each([
       .filter(({ y }) => y < 1.0001)
       .map(({ x, z }) => Math.atan2(z - chunk.position.z, x - chunk.position.x))
       .sort((a, b) => a - b);
-    return bearings.some((bearing, index) => (bearings[index + 1] ?? bearings[0] + 2 * Math.PI) - bearing > Math.PI + 0.2);
+    return bearings.some(
+      (bearing, index) => (bearings[index + 1] ?? bearings[0] + 2 * Math.PI) - bearing > Math.PI + 0.2,
+    );
   });
   expect([chunks.length > 30, unsteady.length]).toEqual([true, 0]);
   behavior.progress = 0.15;
-  expect(Math.min(...behavior.bake().flatMap(worldTriangles).flat().map(({ y }) => y))).toBeGreaterThan(0.99);
+  expect(
+    Math.min(
+      ...behavior
+        .bake()
+        .flatMap(worldTriangles)
+        .flat()
+        .map(({ y }) => y),
+    ),
+  ).toBeGreaterThan(0.99);
 });
 
 test("broken faces take the model's mean colour, in a material that outlives the behavior for baked chunks", () => {
@@ -229,8 +268,18 @@ test("broken faces take the model's mean colour, in a material that outlives the
   expect([...scene.materials, ...scene.multiMaterials].map(({ name }) => name)).toEqual(before);
 });
 
+test("a model far from its own origin, and one with a NaN in it, fill as any other", () => {
+  const far = at(CreateBox("far"), 4000, 0, -9000).bakeCurrentTransformIntoVertices();
+  expect(breakUp(far, { shardSize: 0.25 }).volume).toBeCloseTo(1, 2);
+  const spoiled = CreateSphere("spoiled", { segments: 8 });
+  const truth = volumeOf(worldTriangles(spoiled));
+  spoiled.setVerticesData("position", spoiled.getVerticesData("position").fill(NaN, 300, 303));
+  expect(breakUp(spoiled, {})).toMatchObject({ volume: expect.closeTo(truth, 2), open: 0 });
+});
+
 describe("glass", () => {
-  const areaOf = (chunk) => sum(worldTriangles(chunk).map(([a, b, c]) => Math.max(0, b.subtract(a).cross(c.subtract(a)).z) / 2));
+  const areaOf = (chunk) =>
+    sum(worldTriangles(chunk).map(([a, b, c]) => Math.max(0, b.subtract(a).cross(c.subtract(a)).z) / 2));
 
   test("a pane cracks from where it is hit at the moment of breaking: slivers there, plates far off", () => {
     const pane = at(CreateBox("pane", { width: 2, height: 1.5, depth: 0.01 }), 5, 1, 0);
@@ -269,7 +318,11 @@ describe("glass", () => {
   test.each([
     ["a plane", () => CreatePlane("pane", { size: 2 }), 4],
     ["a double-sided plane", () => CreatePlane("pane", { size: 2, sideOrientation: Mesh.DOUBLESIDE }), 4],
-    ["a curved sheet", () => CreateCylinder("pane", { diameter: 4, arc: 0.25, cap: Mesh.NO_CAP, subdivisions: 3 }), 2 * Math.PI],
+    [
+      "a curved sheet",
+      () => CreateCylinder("pane", { diameter: 4, arc: 0.25, cap: Mesh.NO_CAP, subdivisions: 3 }),
+      2 * Math.PI,
+    ],
   ])("%s becomes closed shards 6 mm thick", (_, create, area) => {
     const { volume, open, chunks } = breakUp(create(), { solid: false, pattern: "glass" });
     expect([volume / area / 0.006, open, chunks.length > 80]).toEqual([expect.closeTo(1, 2), 0, true]);
@@ -293,7 +346,10 @@ const models = process.env.CLOUDBURST_MODELS;
     }
     data = `data:${JSON.stringify(json)}`;
   }
-  const options = { pluginExtension: file.slice(file.lastIndexOf(".")), pluginOptions: { gltf: { skipMaterials: true } } };
+  const options = {
+    pluginExtension: file.slice(file.lastIndexOf(".")),
+    pluginOptions: { gltf: { skipMaterials: true } },
+  };
   const { meshes } = await ImportMeshAsync(typeof data === "string" ? data : new Uint8Array(data), scene, options);
   for (const skeleton of scene.skeletons) skeleton.prepare(true);
   const truth = enclosedVolume(meshes.filter((mesh) => mesh.getTotalVertices() > 0).flatMap(worldTriangles));

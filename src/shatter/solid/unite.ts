@@ -16,6 +16,13 @@ interface ICrossing {
   readonly to: number;
 }
 
+interface ICrossings {
+  /** The lines across each triangle, and the points at which they end on each edge. */
+  readonly crossings: Map<number, ICrossing[]>;
+  readonly stops: Map<string, Set<number>>;
+  readonly pointNamed: (name: string, place: Vector3) => number;
+}
+
 /** The surface around all that a body's shells enclose: what lies within another shell is cut away. */
 export function unite(body: IBody): IBody {
   const { points, corners, sources, shells } = body;
@@ -80,7 +87,9 @@ function nudge({ points, corners, shells }: IBody, areas: number[]): void {
     });
     const growths = areas.map((_, shell) => NUDGE * (1 + randomAt(shell, 3)));
     // About a point a little off its middle, which faces of a regular shape may pass through.
-    const centres = areas.map((area, at) => sums[at] / counts[at] + 0.03 * Math.sqrt(area) * (randomAt(at, axis) - 0.5));
+    const centres = areas.map(
+      (area, at) => sums[at] / counts[at] + 0.03 * Math.sqrt(area) * (randomAt(at, axis) - 0.5),
+    );
     shellOf.forEach((shell, point) => {
       if (shell >= 0) points[point * 3 + axis] += (points[point * 3 + axis] - centres[shell]) * growths[shell];
     });
@@ -91,8 +100,7 @@ function edgeName(a: number, b: number): string {
   return a < b ? `${a}-${b}` : `${b}-${a}`;
 }
 
-/** The lines across each triangle, and the points at which they end on each edge. */
-function findCrossings(body: IBody, columns: Columns) {
+function findCrossings(body: IBody, columns: Columns): ICrossings {
   const { points, corners } = body;
   const crossings = new Map<number, ICrossing[]>();
   const stops = new Map<string, Set<number>>();
