@@ -41,6 +41,7 @@ describeOnBackEnds("chunks and glass", ({ run }) => {
       const { Vector3 } = BABYLON;
       const scene = await flatScene(stage);
       new BABYLON.HemisphericLight("sky", new Vector3(0.3, 1, -0.5));
+      scene.activeCamera.maxZ = 50;
       scene.activeCamera.position.y = 16;
       scene.activeCamera.setTarget(new Vector3(0, -1, 0));
       const material = matte();
@@ -156,7 +157,8 @@ describeOnBackEnds("chunks and glass", ({ run }) => {
       const plane = Object.assign(BABYLON.CreatePlane("plane", { size: 2 }), { material: unlit() });
       // Babylon cannot turn normals by a flat matrix.
       plane.removeVerticesData("normal");
-      plane.scaling.z = 0;
+      plane.parent = new BABYLON.TransformNode("press");
+      plane.parent.scaling.z = 0;
       const whole = blob(await stage.capture(scene)).pixels;
       const behavior = shatter(plane, { progress: 0.1, spin: 0 });
       const flat = blob(await stage.capture(scene)).pixels;
