@@ -6,10 +6,11 @@ import paste from "./paste.js?raw";
 import { classic } from "./scenes/classic.js";
 import { pop } from "./scenes/pop.js";
 import { rain } from "./scenes/rain.js";
+import { smash } from "./scenes/smash.js";
 import { thunderstorm } from "./scenes/thunderstorm.js";
 import { wade } from "./scenes/wade.js";
 
-const SCENES = { thunderstorm, rain, classic, wade, pop };
+const SCENES = { thunderstorm, rain, classic, wade, pop, smash };
 const REFRESH_MS = 250;
 
 type SceneId = keyof typeof SCENES;
