@@ -65,6 +65,12 @@ export class Burst {
     this.radius = pieces.reduce((most, piece) => Math.max(most, piece.radius, Vector3.Distance(min, max) / 2), 1e-9);
   }
 
+  /** The first `prepare`, ahead of time. */
+  public getReady(cutting: ICutting): void {
+    this.prepare(cutting);
+    this.cutter.rehearse(cutting);
+  }
+
   public shatter(cutting: ICutting): void {
     this.broken = this.stale = true;
     try {

@@ -173,7 +173,7 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
 
   protected override onAttach(target: TransformNode, _scene: Scene, cleanup: Cleanup): void {
     const burst = cleanup.own(new Burst(NAME, target, (message) => this.warn(message)));
-    burst.prepare(this.cutting());
+    burst.getReady(this.cutting());
     this.burst = burst;
     cleanup.add(() => (this.burst = null));
     cleanup.add(() => this.interiorDisposal?.remove());

@@ -133,6 +133,17 @@ describeOnBackEnds("the demo", ({ backEnd, open }) => {
     await until(page, `scene.getTransformNodeByName("figure").rotation.y < 0`);
   });
 
+  test("breaks its statue and its window", async () => {
+    const page = await openDemo(open, `backEnd=${backEnd}&scene=smash&quality=low`);
+    for (const [name, mesh] of [
+      ["statue", "head"],
+      ["window", "pane"],
+    ]) {
+      await press(page, `Break the ${name}`);
+      await until(page, `scene.getMeshById("${mesh}").getLOD(scene.activeCamera).id === "${mesh} shards"`);
+    }
+  });
+
   test("switches back end, follows its controls, writes their code, and opens dropped files", async () => {
     const page = await openDemo(open, "scene=classic&quality=low");
     if (backEnd === "webgpu") await showScene(page, "WebGPU");

@@ -2,6 +2,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
+import { perScene } from "../../core/perScene.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { axisLengthsOf, roundScale, TURN } from "../cutting/cut.js";
 import { checkShardSize, countText, leastSizeThat, MAX_CHUNKS } from "../cutting/limits.js";
@@ -39,6 +40,11 @@ const THICKEST_PANE = 0.05;
 /** With a `shardSize` of 0. */
 const USUAL_CHUNKS = 60;
 const PLATES_ACROSS = 4;
+
+/** Code runs several times slower until the JavaScript engine has seen this many triangles go through it. */
+const REHEARSAL_TRIANGLES = 20_000;
+
+const rehearsalOf = /* @__PURE__ */ perScene(() => ({ triangles: 0 }));
 
 interface IPrepared {
   readonly key: string;
@@ -96,6 +102,18 @@ export class ChunkCutter {
     return new Map(meshes.map((mesh, index) => [mesh, sets[index]!.hold()]));
   }
 
+  /** Cracks the first pane of a scene a few times for nothing, so that a real hit fits in its frame. */
+  public rehearse(cutting: ICutting): void {
+    const scene = this.root.getScene();
+    const { prepared } = this;
+    for (const done = rehearsalOf(scene); prepared && done.triangles < REHEARSAL_TRIANGLES;) {
+      const broken = this.crack(prepared, null, cutting);
+      if (!broken?.chunks.length) return;
+      const shards = chunkShards(prepared.model, prepared.repaired, broken, cutting.units, bonesPerPageOf(scene));
+      for (const { triangleCount } of shards) done.triangles += triangleCount;
+    }
+  }
+
   /** A hidden collider must not swallow the model in it. A model that is hidden as a whole waits in a pool. */
   private solidMeshesIn(meshes: readonly AbstractMesh[]): AbstractMesh[] {
     const isOn = (node: Node): boolean => node === this.root || (node.isEnabled(false) && isOn(node.parent!));
@@ -131,7 +149,7 @@ export class ChunkCutter {
     if (sheetArea > 0)
       this.warn(`a part of "${this.root.name}" cannot be filled and breaks as a shell: it is an ${why}.`);
     const chunks = findChunks(body.points, cutBodyIntoCells(unite(body), size));
-    return chunks.length > 0 ? { points: body.points, chunks, launch: launchStone(chunks), glass: false } : null;
+    return chunks.length > 0 ? { points: body.points, chunks, launch: launchStone(chunks), paneNormal: null } : null;
   }
 
   private crack(prepared: IPrepared, origin: Vector3 | null, cutting: ICutting): IBrokenModel | null {
@@ -146,7 +164,12 @@ export class ChunkCutter {
     const [hit, push] = findHit(body, pane, origin);
     const points = body.points.slice();
     const chunks = findChunks(points, crackGlass({ ...body, points }, pane, hit, Math.min(plate, across)));
-    return { points, chunks, launch: launchGlass(hit, push, Math.min(1.5 * plate, Math.sqrt(side) / 4)), glass: true };
+    return {
+      points,
+      chunks,
+      launch: launchGlass(hit, push, Math.min(1.5 * plate, Math.sqrt(side) / 4)),
+      paneNormal: pane.normal,
+    };
   }
 
   private checkCount(countAt: (size: number) => number, size: number, units: number): void {

@@ -35,7 +35,10 @@ export class ChunkMesh {
   private readonly inverse: Matrix;
   private readonly transpose: Matrix;
   private readonly runs = [] as (IndexList | undefined)[];
-  private readonly scratch = [new Vector3(), new Vector3(), new Vector3()];
+  private readonly across = new Vector3();
+  private readonly up = new Vector3();
+  private readonly ownNormal = new Vector3();
+  private readonly ownTangent = new Vector3();
   private readonly pointOf = new IndexList();
   private vertices: Float32Array;
   private count = 0;
@@ -80,7 +83,11 @@ export class ChunkMesh {
   public addBlend(point: number, a: number, b: number, c: number, corners: Int32Array, back: boolean): number {
     const at = this.addVertex(point);
     const { vertices, source, points } = this;
-    let [bb, bc, cc, pb, pc] = [0, 0, 0, 0, 0];
+    let bb = 0;
+    let bc = 0;
+    let cc = 0;
+    let pb = 0;
+    let pc = 0;
     for (let axis = 0; axis < 3; axis++) {
       const start = points[corners[0] * 3 + axis];
       const toB = points[corners[1] * 3 + axis] - start;
@@ -106,31 +113,32 @@ export class ChunkMesh {
 
   /** A flat, white face whose UVs are metres in its plane. */
   public addBrokenFace(part: number, polygon: readonly number[], normal: Vector3): void {
-    const [across, up, vector] = this.scratch;
+    const { across, up, ownNormal, ownTangent, points, units } = this;
     const { normal: normalAt, tangent: tangentAt, color: colorAt } = this.offsets;
+    const uvAt = this.offsets.uv!;
     if (normal.lengthSquared() === 0) normal.y = 1;
     normal.normalize();
     Vector3.CrossToRef(normal, Math.abs(normal.y) < 0.9 ? Vector3.UpReadOnly : Vector3.RightReadOnly, across);
     Vector3.CrossToRef(across.normalize(), normal, up);
+    Vector3.TransformNormalToRef(normal, this.transpose, ownNormal).normalize();
+    if (tangentAt) Vector3.TransformNormalToRef(across, this.inverse, ownTangent).normalize();
     const colorSize = colorAt ? this.channels.find(({ kind }) => kind === "color")!.size : 0;
-    const ring = polygon.map((point) => {
+    const ring = [];
+    for (const point of polygon) {
+      ring.push(this.count);
       const at = this.addVertex(point);
       const { vertices } = this;
-      vector.fromArray(this.points, point * 3);
-      vertices[at + this.offsets.uv!] = vector.dot(across) / this.units;
-      vertices[at + this.offsets.uv! + 1] = vector.dot(up) / this.units;
-      if (normalAt)
-        Vector3.TransformNormalToRef(normal, this.transpose, vector)
-          .normalize()
-          .toArray(vertices, at + 3);
+      const x = points[point * 3] / units;
+      const y = points[point * 3 + 1] / units;
+      const z = points[point * 3 + 2] / units;
+      vertices[at + uvAt] = x * across.x + y * across.y + z * across.z;
+      vertices[at + uvAt + 1] = x * up.x + y * up.y + z * up.z;
+      if (normalAt) ownNormal.toArray(vertices, at + normalAt);
       if (colorAt) vertices.fill(1, at + colorAt, at + colorAt + colorSize);
-      if (tangentAt) {
-        Vector3.TransformNormalToRef(across, this.inverse, vector).normalize();
-        vector.toArray(vertices, at + tangentAt);
-        vertices[at + tangentAt + 3] = -Math.sign(this.inverse.determinant());
-      }
-      return this.count - 1;
-    });
+      if (!tangentAt) continue;
+      ownTangent.toArray(vertices, at + tangentAt);
+      vertices[at + tangentAt + 3] = -Math.sign(this.inverse.determinant());
+    }
     this.addPolygon(part, true, ring, ring.length);
   }
 

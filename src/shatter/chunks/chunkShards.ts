@@ -1,3 +1,4 @@
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { areaOf, axisLengthsOf } from "../cutting/cut.js";
 import type { IShape } from "../cutting/shape.js";
 import type { IInteriorLook, IShards } from "../cutting/shards.js";
@@ -18,18 +19,20 @@ export interface IBrokenModel {
   readonly points: number[];
   readonly chunks: readonly IChunk[];
   readonly launch: Launcher;
-  readonly glass: boolean;
+  /** That of the pane, if it is glass. */
+  readonly paneNormal: Vector3 | null;
 }
 
 /** Shares the chunks' faces out among the model's meshes. Those that draw parts of one chunk move them alike. */
 export function chunkShards(
   model: IJoinedModel,
   { pointOf, sheetArea }: IRepair,
-  { points, chunks, launch, glass }: IBrokenModel,
+  { points, chunks, launch, paneNormal }: IBrokenModel,
   units: number,
   bonesPerPage: number,
 ): IShards[] {
   const { shapes, matrices, vertices, parts, partOf, firstVertices } = model;
+  const glass = paneNormal !== null;
   const meshes = shapes.map(
     (shape, mesh) => new ChunkMesh(shape, points, matrices[mesh], model.reversed[mesh], units, bonesPerPage),
   );
@@ -71,7 +74,7 @@ export function chunkShards(
   const flying = chunks.map((chunk, number) => ({
     number,
     centre: chunk.centre,
-    hull: hullOf(points, chunk),
+    hull: hullOf(points, chunk, paneNormal),
     launch: launch(chunk, number),
   }));
   return meshes.map((mesh, index) => {

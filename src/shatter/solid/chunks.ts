@@ -57,7 +57,10 @@ export function findChunks(points: number[], cells: readonly Faces[]): IChunk[] 
 function weigh(points: number[], faces: Faces, members: number[]): IChunk {
   const apex = Vector3.FromArray(points, members[0] * 3);
   const { x, y, z } = apex;
-  let [volume, sumX, sumY, sumZ] = [0, 0, 0, 0];
+  let volume = 0;
+  let sumX = 0;
+  let sumY = 0;
+  let sumZ = 0;
   for (let at = 0; at < faces.length; at += 2 + faces[at + 1]) {
     const aX = points[faces[at + 2] * 3] - x;
     const aY = points[faces[at + 2] * 3 + 1] - y;

@@ -24,7 +24,8 @@ const STARTS = [0.61, 0.52, 0.6, 0.55, -0.63, -0.55, -0.6, 0.57, -0.56, -0.53, -
 const AXES = 32;
 const GOLDEN_ANGLE = 2.399963;
 
-export function hullOf(points: number[], { members, centre }: IChunk): IHull {
+/** A plate, whose `flat` side faces about that way, is tried on its two faces only. */
+export function hullOf(points: number[], { members, centre }: IChunk, flat: Vector3 | null): IHull {
   const own: number[] = [];
   let square = 0;
   for (const point of members) {
@@ -34,14 +35,19 @@ export function hullOf(points: number[], { members, centre }: IChunk): IHull {
     own.push(x, y, z);
     square = Math.max(square, x * x + y * y + z * z);
   }
-  const rests = [0, 3, 6, 9].map((at) => topple(own, Vector3.FromArray(STARTS, at)));
+  const starts = flat ? [flat.clone(), flat.negate()] : [0, 3, 6, 9].map((at) => Vector3.FromArray(STARTS, at));
+  const rests = starts.map((start) => topple(own, start));
   const lowest = rests.reduce((best, rest) => (rest.depth < best.depth ? rest : best));
   const sides = rests.map((rest) => (rest.still && rest.depth <= HIGHEST_REST * lowest.depth ? rest : lowest).down);
+  if (flat) sides.push(...sides);
   const hull = { radius: Math.sqrt(square), corners: own, sides, depth: lowest.depth };
   if (members.length <= FEW_POINTS) return hull;
   const kept = new Set(rests.flatMap(({ feet }) => feet));
   for (let axis = 0; axis < AXES; axis++) {
-    let [least, most, first, last] = [Infinity, -Infinity, 0, 0];
+    let least = Infinity;
+    let most = -Infinity;
+    let first = 0;
+    let last = 0;
     const z = (axis + 0.5) / AXES;
     const x = Math.sqrt(1 - z * z) * Math.cos(axis * GOLDEN_ANGLE);
     const y = Math.sqrt(1 - z * z) * Math.sin(axis * GOLDEN_ANGLE);
@@ -108,9 +114,9 @@ function topple(points: number[], start: Vector3): { down: Vector3; depth: numbe
       const least = Math.min(shareA, shareB, shareC);
       still = !(least < 0) || stalls > 6;
       if (still || step + 1 >= MAX_TOPPLES) break;
-      feet.splice([shareA, shareB, shareC].indexOf(least), 1);
+      feet.splice(least === shareA ? 0 : least === shareB ? 1 : 2, 1);
     }
-    way = a.fromArray(points, feet[0]).cross(b.fromArray(points, feet[1]));
+    Vector3.CrossToRef(a.fromArray(points, feet[0]), b.fromArray(points, feet[1]), way);
     if (way.dot(floor) < 0) way.negateInPlace();
   }
   const depth = 1 / floor.length();

@@ -3,7 +3,9 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 /** Twice the area of a loop of points, along the axis that it runs anticlockwise about. */
 export function areaVectorOf(points: number[], loop: ArrayLike<number>, start = 0, count = loop.length): Vector3 {
   const first = loop[start] * 3;
-  let [x, y, z] = [0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let z = 0;
   for (let index = start + 2; index < start + count; index++) {
     const b = loop[index - 1] * 3;
     const c = loop[index] * 3;
@@ -63,10 +65,11 @@ const STRAIGHT = 1e-13;
  * of the loops is an edge of one polygon, even where loops cross, so a solid that is closed with them is watertight.
  */
 export function fillLoops(points: number[], loops: readonly number[][], normal: Vector3): number[][] {
-  const parts = [Math.abs(normal.x), Math.abs(normal.y), Math.abs(normal.z)];
-  const axis = parts.indexOf(Math.max(...parts));
+  const longest = Math.max(Math.abs(normal.x), Math.abs(normal.y), Math.abs(normal.z));
+  const axis = longest === Math.abs(normal.x) ? 0 : longest === Math.abs(normal.y) ? 1 : 2;
   const side = (axis === 0 ? normal.x : axis === 1 ? normal.y : normal.z) < 0 ? -1 : 1;
-  const [rings, holes]: ICorner[][][] = [[], []];
+  const rings: ICorner[][] = [];
+  const holes: ICorner[][] = [];
   for (const loop of loops) {
     const ring = loop.map((point) => ({
       point,
@@ -77,6 +80,7 @@ export function fillLoops(points: number[], loops: readonly number[][], normal: 
     for (let at = 2; at < ring.length; at++) area += turn(ring[0], ring[at - 1], ring[at]);
     (area < 0 ? holes : rings).push(ring);
   }
+  if (rings.length === 1 && holes.length === 0) return cover(rings[0]);
   const polygons: number[][] = [];
   // From right to left, so that no hole that is still loose lies across a bridge.
   for (const hole of holes.map(startAtRight).sort((a, b) => b[0].x - a[0].x)) {

@@ -42,10 +42,10 @@ export function split(points: number[], faces: Faces, normal: Vector3, offset: n
       }
       halves[side].push(to);
     }
-    halves[0].forEach((point, index, half) => {
+    for (let index = 0, half = halves[0]; index < half.length; index++) {
       const next = half[(index + 1) % half.length];
-      if (point >= first && next >= first) edges.push(next, point);
-    });
+      if (half[index] >= first && next >= first) edges.push(next, half[index]);
+    }
     addFace(sides[0], faces[at], halves[0]);
     addFace(sides[1], faces[at], halves[1]);
   }
