@@ -9,11 +9,12 @@ import { launchOptions } from "../test/harness/chromium.js";
 import { startServer } from "../test/harness/server.js";
 import { openWatchedPage } from "../test/harness/watchedPage.js";
 import { measureAllocation } from "./bench/allocation.js";
+import { measureChunks } from "./bench/chunks.js";
 import { measureSizes } from "./bench/size.js";
 
 const TARGETS = ["llvmpipe", "swiftshader", "webgpu"];
 const PAGE_CASES = readdirSync("playground/bench/cases").map((file) => path.parse(file).name);
-const CASES = [...PAGE_CASES, "allocation", "size"];
+const CASES = [...PAGE_CASES, "allocation", "chunks", "size"];
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { on: { type: "string" } } });
 const cases = positionals.length > 0 ? positionals : CASES;
@@ -60,4 +61,5 @@ if (pageCases.length > 0) {
   }
 }
 if (cases.includes("allocation")) print(await measureAllocation());
+if (cases.includes("chunks")) print(await measureChunks());
 if (cases.includes("size")) print(await measureSizes());
