@@ -13,8 +13,8 @@ import { addStatue } from "../../playground/bench/props.js";
 import { median, milliseconds, type IRow } from "../../playground/bench/report.js";
 import { ShatterBehavior } from "../../src/index.js";
 
-/** A case is repeated for this long, and at least `ROUNDS` times unless a round takes ten times that. */
-const BUDGET_MS = 700;
+/** A case is repeated for this long, and at least `ROUNDS` times unless a round takes five times that. */
+const BUDGET_MS = 2000;
 const ROUNDS = 3;
 
 function timeOf(work: () => unknown): number {
@@ -27,10 +27,18 @@ function timeOf(work: () => unknown): number {
 function medians(...measures: (() => number)[]): number[] {
   const times = measures.map((): number[] => []);
   const start = performance.now();
-  while (performance.now() - start < (times[0].length < ROUNDS ? 10 : 1) * BUDGET_MS) {
+  while (performance.now() - start < (times[0].length < ROUNDS ? 5 : 1) * BUDGET_MS) {
     measures.forEach((measure, index) => times[index].push(measure()));
   }
   return times.map(median);
+}
+
+/** So that neither side pays for the other's garbage. */
+function afterCollecting(measure: () => number): () => number {
+  return () => {
+    globalThis.gc!();
+    return measure();
+  };
 }
 
 function attachTime(mesh: Mesh, shardSize: number): number {
@@ -97,20 +105,18 @@ async function race(): Promise<IRow[]> {
       CreateCylinder("pane", { diameter: 3, arc: 0.25, cap: 0, tessellation: 32, subdivisions: 16 }, scene),
     ),
   ];
-  const [small, large] = [1000, 100_000].map((triangles) => addStatue(scene, triangles));
+  const [small, middle, large] = [1000, 10_000, 100_000].map((triangles) => addStatue(scene, triangles));
   const ours: Record<string, number> = {};
   for (const chunks of [50, 500]) {
     const [size, count] = sizeFor(small, chunks);
-    ours[`10000/${chunks}`] = ((mesh) => medians(() => attachTime(mesh, size))[0])(addStatue(scene, 10_000));
+    const sizes = [small, middle, large].map((mesh) => () => attachTime(mesh, size));
+    medians(...sizes).forEach((time, at) => (ours[`${1000 * 10 ** at}/${chunks}`] = time));
     for (const [triangles, mesh] of [
       [1000, small],
       [100_000, large],
     ] as const) {
-      const [time, simple] = medians(
-        () => attachTime(mesh, size),
-        () => pinataTime(mesh, chunks, "simple"),
-      );
-      ours[`${triangles}/${chunks}`] = time;
+      const turns = [(): number => attachTime(mesh, size), (): number => pinataTime(mesh, chunks, "simple")];
+      const [time, simple] = medians(...(mesh === large ? turns.map(afterCollecting) : turns));
       // Its Voronoi cut of the large model is too slow to wait for.
       const voronoi = mesh === small ? medians(() => pinataTime(mesh, chunks, "voronoi"))[0] : Infinity;
       const theirs = `three-pinata: simple ${milliseconds(simple)}${voronoi < Infinity ? `, Voronoi ${milliseconds(voronoi)}` : ""}`;

@@ -6,6 +6,6 @@ import type { IRow } from "../../playground/bench/report.js";
 export async function measureChunks(): Promise<IRow[]> {
   const outfile = ".cache/chunkRace.mjs";
   await build({ entryPoints: ["scripts/bench/chunkRace.ts"], bundle: true, platform: "node", format: "esm", outfile });
-  const lines = execFileSync(process.execPath, [outfile], { encoding: "utf8" }).trim().split("\n");
+  const lines = execFileSync(process.execPath, ["--expose-gc", outfile], { encoding: "utf8" }).trim().split("\n");
   return JSON.parse(lines.at(-1)!) as IRow[];
 }

@@ -3,6 +3,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Node } from "@babylonjs/core/node.js";
 import { perScene } from "../../core/perScene.js";
+import { randomAt } from "../../core/random.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { axisLengthsOf, roundScale, TURN } from "../cutting/cut.js";
 import { checkShardSize, countText, leastSizeThat, MAX_CHUNKS } from "../cutting/limits.js";
@@ -42,7 +43,7 @@ const USUAL_CHUNKS = 60;
 const PLATES_ACROSS = 4;
 
 /** Code runs several times slower until the JavaScript engine has seen this many triangles go through it. */
-const REHEARSAL_TRIANGLES = 20_000;
+const REHEARSAL_TRIANGLES = 60_000;
 
 const rehearsalOf = /* @__PURE__ */ perScene(() => ({ triangles: 0 }));
 
@@ -107,7 +108,8 @@ export class ChunkCutter {
     const scene = this.root.getScene();
     const { prepared } = this;
     for (const done = rehearsalOf(scene); prepared && done.triangles < REHEARSAL_TRIANGLES;) {
-      const broken = this.crack(prepared, null, cutting);
+      const origin = Vector3.FromArray(prepared.repaired.body.points, 3 * prepared.repaired.body.corners[0]);
+      const broken = this.crack(prepared, origin.scaleInPlace(randomAt(0, done.triangles)), cutting);
       if (!broken?.chunks.length) return;
       const shards = chunkShards(prepared.model, prepared.repaired, broken, cutting.units, bonesPerPageOf(scene));
       for (const { triangleCount } of shards) done.triangles += triangleCount;

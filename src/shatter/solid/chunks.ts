@@ -22,7 +22,8 @@ export function findChunks(points: number[], cells: readonly Faces[]): IChunk[] 
     const members: number[] = [];
     let count = 0;
     for (let at = 0; at < faces.length; at += 2 + faces[at + 1]) {
-      for (let corner = at + 2; corner < at + 2 + faces[at + 1]; corner++) {
+      let root = -1;
+      for (let corner = at + 2, end = corner + faces[at + 1]; corner < end; corner++) {
         const point = faces[corner];
         if (lastCell[point] !== cell) {
           lastCell[point] = cell;
@@ -30,9 +31,14 @@ export function findChunks(points: number[], cells: readonly Faces[]): IChunk[] 
           count++;
         }
         const own = rootOf(parents, point);
-        const first = rootOf(parents, faces[at + 2]);
-        if (own !== first) count--;
-        parents[own] = first;
+        if (root < 0 || own === root) {
+          root = own;
+          continue;
+        }
+        // The lower number stays the root, which keeps the trees flat.
+        parents[Math.max(own, root)] = Math.min(own, root);
+        root = Math.min(own, root);
+        count--;
       }
     }
     if (count < 2) return count > 0 ? [weigh(points, faces, members)] : [];
