@@ -20,27 +20,7 @@ export function findChunks(points: number[], cells: readonly Faces[]): IChunk[] 
   const lastCell = new Int32Array(parents.length).fill(-1);
   const chunks = cells.flatMap((faces, cell) => {
     const members: number[] = [];
-    let count = 0;
-    for (let at = 0; at < faces.length; at += 2 + faces[at + 1]) {
-      let root = -1;
-      for (let corner = at + 2, end = corner + faces[at + 1]; corner < end; corner++) {
-        const point = faces[corner];
-        if (lastCell[point] !== cell) {
-          lastCell[point] = cell;
-          members.push((parents[point] = point));
-          count++;
-        }
-        const own = rootOf(parents, point);
-        if (root < 0 || own === root) {
-          root = own;
-          continue;
-        }
-        // The lower number stays the root, which keeps the trees flat.
-        parents[Math.max(own, root)] = Math.min(own, root);
-        root = Math.min(own, root);
-        count--;
-      }
-    }
+    const count = connect(faces, cell, parents, lastCell, members);
     if (count < 2) return count > 0 ? [weigh(points, faces, members)] : [];
     const parts = new Map<number, [faces: Faces, members: number[]]>();
     for (const point of members) if (parents[point] === point) parts.set(point, [[], []]);
@@ -58,6 +38,32 @@ export function findChunks(points: number[], cells: readonly Faces[]): IChunk[] 
   });
   const least = (CRUMB * chunks.reduce((sum, { volume }) => sum + Math.abs(volume), 0)) / chunks.length;
   return chunks.filter(({ volume }) => volume > least);
+}
+
+/** Joins the points of each face in `parents`, lists them in `members`, and counts the sets that they form. */
+function connect(faces: Faces, cell: number, parents: Int32Array, lastCell: Int32Array, members: number[]): number {
+  let count = 0;
+  for (let at = 0; at < faces.length; at += 2 + faces[at + 1]) {
+    let root = -1;
+    for (let corner = at + 2, end = corner + faces[at + 1]; corner < end; corner++) {
+      const point = faces[corner];
+      if (lastCell[point] !== cell) {
+        lastCell[point] = cell;
+        members.push((parents[point] = point));
+        count++;
+      }
+      const own = rootOf(parents, point);
+      if (root < 0 || own === root) {
+        root = own;
+        continue;
+      }
+      // The lower number stays the root, which keeps the trees flat.
+      parents[Math.max(own, root)] = Math.min(own, root);
+      root = Math.min(own, root);
+      count--;
+    }
+  }
+  return count;
 }
 
 function weigh(points: number[], faces: Faces, members: number[]): IChunk {

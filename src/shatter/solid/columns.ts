@@ -3,6 +3,23 @@ import type { IBody } from "./body.js";
 /** Long, slanting triangles lie over many columns. Columns are widened until there are this many entries a triangle. */
 const MAX_ENTRIES = 8;
 
+/** Also widens `low` and `high`, which are x and y, to hold them all. */
+function boxesOf({ points, corners }: IBody, low: number[], high: number[]): Float64Array {
+  const boxes = new Float64Array(corners.length * 2);
+  for (let at = 0; at < corners.length; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      const a = points[corners[at] * 3 + axis];
+      const b = points[corners[at + 1] * 3 + axis];
+      const c = points[corners[at + 2] * 3 + axis];
+      const least = (boxes[at * 2 + axis] = Math.min(a, b, c));
+      const most = (boxes[at * 2 + axis + 3] = Math.max(a, b, c));
+      if (axis < 2 && least < low[axis]) low[axis] = least;
+      if (axis < 2 && most > high[axis]) high[axis] = most;
+    }
+  }
+  return boxes;
+}
+
 /** A body's triangles, sorted into columns along z, to find those near a triangle or above a point. */
 export class Columns {
   /** Each triangle's least x, y and z, then its greatest. */
@@ -14,21 +31,9 @@ export class Columns {
   private readonly entries: Int32Array;
 
   public constructor(private readonly body: IBody) {
-    const { points, corners } = body;
-    const count = corners.length / 3;
-    const boxes = (this.boxes = new Float64Array(count * 6));
+    const count = body.shells.length;
     const high = [-Infinity, -Infinity];
-    for (let triangle = 0; triangle < count; triangle++) {
-      for (let axis = 0; axis < 3; axis++) {
-        const a = points[corners[triangle * 3] * 3 + axis];
-        const b = points[corners[triangle * 3 + 1] * 3 + axis];
-        const c = points[corners[triangle * 3 + 2] * 3 + axis];
-        const least = (boxes[triangle * 6 + axis] = Math.min(a, b, c));
-        const most = (boxes[triangle * 6 + axis + 3] = Math.max(a, b, c));
-        if (axis < 2 && least < this.low[axis]) this.low[axis] = least;
-        if (axis < 2 && most > high[axis]) high[axis] = most;
-      }
-    }
+    this.boxes = boxesOf(body, this.low, high);
     this.width = Math.max(high[0] - this.low[0], high[1] - this.low[1]) || 1;
     this.side = Math.ceil(Math.sqrt(count / 8)) || 1;
     while (this.countEntries() > MAX_ENTRIES * count) this.side = Math.ceil(this.side / 2);

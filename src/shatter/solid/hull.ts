@@ -26,47 +26,61 @@ const GOLDEN_ANGLE = 2.399963;
 
 /** A plate, whose `flat` side faces about that way, is tried on its two faces only. */
 export function hullOf(points: number[], { members, centre }: IChunk, flat: Vector3 | null): IHull {
-  const own: number[] = [];
-  let square = 0;
-  for (const point of members) {
-    const x = points[point * 3] - centre.x;
-    const y = points[point * 3 + 1] - centre.y;
-    const z = points[point * 3 + 2] - centre.z;
-    own.push(x, y, z);
-    square = Math.max(square, x * x + y * y + z * z);
-  }
+  const own = offsetsOf(points, members, centre);
   const starts = flat ? [flat.clone(), flat.negate()] : [0, 3, 6, 9].map((at) => Vector3.FromArray(STARTS, at));
   const rests = starts.map((start) => topple(own, start));
   const lowest = rests.reduce((best, rest) => (rest.depth < best.depth ? rest : best));
   const sides = rests.map((rest) => (rest.still && rest.depth <= HIGHEST_REST * lowest.depth ? rest : lowest).down);
   if (flat) sides.push(...sides);
-  const hull = { radius: Math.sqrt(square), corners: own, sides, depth: lowest.depth };
+  const hull = { radius: radiusOf(own), corners: own, sides, depth: lowest.depth };
   if (members.length <= FEW_POINTS) return hull;
   const kept = new Set(rests.flatMap(({ feet }) => feet));
   for (let axis = 0; axis < AXES; axis++) {
-    let least = Infinity;
-    let most = -Infinity;
-    let first = 0;
-    let last = 0;
     const z = (axis + 0.5) / AXES;
-    const x = Math.sqrt(1 - z * z) * Math.cos(axis * GOLDEN_ANGLE);
-    const y = Math.sqrt(1 - z * z) * Math.sin(axis * GOLDEN_ANGLE);
-    for (let point = 0; point < own.length; point += 3) {
-      const along = own[point] * x + own[point + 1] * y + own[point + 2] * z;
-      if (along < least) {
-        least = along;
-        first = point;
-      }
-      if (along > most) {
-        most = along;
-        last = point;
-      }
-    }
-    kept.add(first).add(last);
+    const across = Math.sqrt(1 - z * z);
+    addExtremes(own, across * Math.cos(axis * GOLDEN_ANGLE), across * Math.sin(axis * GOLDEN_ANGLE), z, kept);
   }
   hull.corners = [];
   for (const at of kept) hull.corners.push(own[at], own[at + 1], own[at + 2]);
   return hull;
+}
+
+function offsetsOf(points: number[], members: number[], { x, y, z }: Vector3): number[] {
+  const offsets = [];
+  for (let at = 0; at < members.length; at++) {
+    const point = members[at] * 3;
+    offsets.push(points[point] - x, points[point + 1] - y, points[point + 2] - z);
+  }
+  return offsets;
+}
+
+function radiusOf(points: number[]): number {
+  let radius = 0;
+  for (let at = 0; at < points.length; at += 3) {
+    const square = points[at] * points[at] + points[at + 1] * points[at + 1] + points[at + 2] * points[at + 2];
+    if (square > radius * radius) radius = Math.sqrt(square);
+  }
+  return radius;
+}
+
+/** Adds where the first and the last point along an axis start. */
+function addExtremes(points: number[], x: number, y: number, z: number, found: Set<number>): void {
+  let least = Infinity;
+  let most = -Infinity;
+  let first = 0;
+  let last = 0;
+  for (let at = 0; at < points.length; at += 3) {
+    const along = points[at] * x + points[at + 1] * y + points[at + 2] * z;
+    if (along < least) {
+      least = along;
+      first = at;
+    }
+    if (along > most) {
+      most = along;
+      last = at;
+    }
+  }
+  found.add(first).add(last);
 }
 
 /**
