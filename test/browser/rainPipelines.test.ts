@@ -39,9 +39,7 @@ describeOnBackEnds("rain in a game's pipeline", ({ run }) => {
     });
     expect(seen.plain.open).toBeGreaterThan(3);
     for (const [name, { open, hidden }] of Object.entries(seen)) {
-      // A prepass has done its image processing by then, so the streaks keep their linear, darker grey.
-      const strength = expect.closeTo(name === "reprojectedTaa" ? 0.8 : 1, 0.7);
-      expect([name, open / seen.plain.open, hidden < 0.2 * open]).toEqual([name, strength, true]);
+      expect([name, open / seen.plain.open, hidden < 0.2 * open]).toEqual([name, expect.closeTo(1, 1), true]);
     }
   });
 

@@ -107,8 +107,10 @@ export class AfterBlur {
     renderer.saveStates();
     engine.bindFramebuffer(target, 0, undefined, undefined, true);
     // A prepass keeps its depths and normals there, for later steps.
-    if (target.isMulti)
-      engine.bindAttachments(engine.buildTextureLayout(target.textures!.map((_, index) => index === 0)));
+    if (target.isMulti) {
+      const colors = target.textures!.filter((texture) => texture.format < Constants.TEXTUREFORMAT_DEPTH24_STENCIL8);
+      engine.bindAttachments(engine.buildTextureLayout(colors.map((_, index) => index === 0)));
+    }
     engine.clear(CLEAR, true, false, false);
     engine.setDepthBuffer(true);
     for (const subMesh of waiting.splice(0)) this.drawNow(subMesh, true);
