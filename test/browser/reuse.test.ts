@@ -108,6 +108,8 @@ describeOnBackEnds("what a game does with its meshes", ({ run }) => {
         leave();
         differences[`${name} gone`] = stage.frame(scene).countDifferent(empty);
         comeBack();
+        // The pools' map of the ground follows a frame later.
+        await stage.capture(scene);
         differences[`${name} back`] = (await stage.capture(scene)).countDifferent(loaded, 2);
       }
       root.setEnabled(false);
@@ -153,9 +155,12 @@ describeOnBackEnds("what a game does with its meshes", ({ run }) => {
         set();
         for (let call = 0; call < (name === "beforeDraw" ? 4 : 1); call++) {
           callsLeft = call;
-          mesh.position.y += 1e-6;
           try {
-            stage.render(scene);
+            for (let frame = 0; frame < 4; frame++) {
+              mesh.position.y += 1e-6;
+              stage.render(scene);
+            }
+            callsLeft = -1;
             wrong[`${name} ${call}`] = "did not throw";
           } catch {
             scene.getEngine().endFrame();

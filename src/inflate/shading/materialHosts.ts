@@ -2,6 +2,7 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { spliceGraph, type ISplice } from "../../engine/materials/graphSplice.js";
 import { canHostPlugin, isNodeMaterial } from "../../engine/materials/materialKinds.js";
+import { recompile } from "../../engine/materials/recompile.js";
 import { hostPlugin } from "./inflateMaterialPlugin.js";
 import { spliceInflation } from "./inflateSplice.js";
 
@@ -41,6 +42,8 @@ export class MaterialHosts {
     this.materials[index] = material;
     this.splices[index] = isNodeMaterial(material) ? spliceGraph(material, spliceInflation) : undefined;
     previous?.release();
-    if (material && canHostPlugin(material)) hostPlugin(material);
+    if (!material || !canHostPlugin(material)) return;
+    hostPlugin(material);
+    recompile(this.mesh.getScene(), new Set([material]), [this.mesh]);
   }
 }
