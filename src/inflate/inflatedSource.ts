@@ -150,7 +150,10 @@ export class InflatedSource {
     for (const instance of mesh.instances) {
       if (instance.computeWorldMatrix().determinant() * mesh.computeWorldMatrix().determinant() >= 0) continue;
       for (const subMesh of instance.subMeshes) {
-        ready = (subMesh.getMaterial()?.isReadyForSubMesh(mesh, subMesh, false) ?? true) && ready;
+        ready =
+          (subMesh.getMaterial()?.isReadyForSubMesh(mesh, subMesh, false) ?? true) &&
+          !subMesh.materialDefines?.isDirty &&
+          ready;
       }
     }
     const failed = mesh.subMeshes.find(({ effect }) => effect?.getCompilationError() && effect.allFallbacksProcessed());

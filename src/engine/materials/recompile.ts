@@ -85,7 +85,9 @@ export function discardShaders(mesh: AbstractMesh, keeps?: (material: Material |
       subMesh.resetDrawCache(pass);
     });
   }
-  recompile(mesh.getScene(), kept, [mesh]);
+  // A mirrored instance is drawn by itself, with shaders that `recompile` does not know of.
+  if (mesh.isAnInstance) forgetDefines(mesh, kept);
+  else recompile(mesh.getScene(), kept, [mesh]);
   const beforeRender = skipsReadyCheck(mesh) && (mesh as Mesh).onBeforeRenderObservable;
   if (beforeRender && !beforeRender.observers.some(({ callback }) => callback === askUntilReady)) {
     beforeRender.add(askUntilReady);
