@@ -32,7 +32,10 @@ const ENTRY = `import * as CLOUDBURST from "./src/index.ts";
   Object.assign(bundled, { CLOUDBURST, createShowcaseAsync });`;
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const bundle = await bundleOnGlobalBabylon(ENTRY);
+// A minifier leaves the comments and the indents of shaders in.
+const bundle = (await bundleOnGlobalBabylon(ENTRY)).replace(/\b[gw][lg]sl: [^`,]*`[^`]*`/g, (shader) =>
+  shader.replace(/ *\/\/.*/g, "").replace(/\n\s+/g, "\n"),
+);
 // Without template literals, each shader takes a part of one line instead of a hundred.
 const supported = { "template-literal": false };
 const { code } = await transform(bundle, {

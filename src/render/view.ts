@@ -5,7 +5,7 @@ import { perScene } from "../core/perScene.js";
 import { unitsPerMeter } from "../core/units.js";
 
 /** A picture that is shown smaller than it is drawn is blurred over about this many of the screen's pixels. */
-const AVERAGED_PIXELS = 1.7;
+const AVERAGED_PIXELS = 2;
 
 /** The shape of a view: at depth z it is `2 * (half + slope * z)` metres wide and high. */
 export interface IViewShape {
