@@ -1,6 +1,7 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { unitsPerMeter } from "../../core/units.js";
@@ -81,7 +82,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
 export class CoverRings {
   private readonly pass: FullPass;
   private readonly rings = new Map<Camera, RenderTargetTexture>();
-  private readonly shown = new WeakMap<RenderTargetTexture, string>();
+  private readonly shown = new WeakMap<RenderTargetTexture, { readonly version: number; readonly frame: Matrix }>();
 
   public constructor(
     private readonly scene: Scene,
@@ -112,9 +113,12 @@ export class CoverRings {
       if (!rings.has(camera)) rings.set(camera, this.createRing());
       const ring = rings.get(camera)!;
       shelter.prepare(camera, camera.globalPosition);
-      const shows = [shelter.map?.uniqueId, shelter.mapVersion, shelter.frame.value.m].join();
-      if (this.shown.get(ring) === shows) continue;
-      this.shown.set(ring, shows);
+      const last = this.shown.get(ring);
+      if (last?.version === shelter.mapVersion && last.frame.equals(shelter.frame.value)) continue;
+      this.shown.set(ring, {
+        version: shelter.mapVersion,
+        frame: (last?.frame ?? new Matrix()).copyFrom(shelter.frame.value),
+      });
       this.pass.draw(ring.renderTarget!, (effect) => {
         effect.setMatrix("frame", shelter.frame.value);
         effect.setFloat("unitsPerMeter", unitsPerMeter(scene));

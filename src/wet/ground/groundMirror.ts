@@ -20,6 +20,8 @@ const ROWS = [-0.9, -0.7, -0.5, -0.3, -0.1, 0.3];
 const SAME_HEIGHT = 0.06;
 const SLACK_PER_RANGE = 0.01;
 const HYSTERESIS = 1.25;
+/** The rays are cast again after this many frames, or once the camera has moved or turned this much. */
+const POLL = { frames: 12, metres: 0.6, cosine: 0.995 };
 const MARCH_STEPS = 48;
 const EASE_SECONDS = 0.15;
 /** A change of more metres than this is made at once. */
@@ -46,6 +48,8 @@ export class GroundMirror implements IMirrorSurface {
   public height = NaN;
   public seen = false;
   public usesLogarithmicDepth = false;
+
+  private polled: { frame: number; map: GroundMap | null; eye: Vector3; ahead: Vector3; votes: IVote[] } | null = null;
 
   public constructor(
     private readonly camera: Camera,
@@ -75,7 +79,7 @@ export class GroundMirror implements IMirrorSurface {
     if (!this.settings.wantsMirror) return;
     const scene = camera.getScene();
     const meter = unitsPerMeter(scene);
-    const votes = this.findGround(meter);
+    const votes = this.votesNow(meter);
     const isAt = (height: number, vote: IVote): boolean =>
       Math.abs(vote.height - height) < SAME_HEIGHT * meter + SLACK_PER_RANGE * vote.range;
     // Near ground counts for more, since far ground may lie further off the plane.
@@ -97,6 +101,16 @@ export class GroundMirror implements IMirrorSurface {
     const { x, z } = camera.globalPosition;
     bounds.minimumWorld.set(x - reach, this.height, z - reach);
     bounds.maximumWorld.set(x + reach, this.height, z + reach);
+  }
+
+  private votesNow(meter: number): IVote[] {
+    const { camera, polled } = this;
+    const [frame, map, eye] = [camera.getScene().getFrameId(), this.mapOf(), camera.globalPosition];
+    const ahead = camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3);
+    const isSameView =
+      polled && Vector3.Distance(polled.eye, eye) < POLL.metres * meter && polled.ahead.dot(ahead) > POLL.cosine;
+    if (isSameView && polled.map === map && frame - polled.frame < POLL.frames && !this.hasDecks()) return polled.votes;
+    return (this.polled = { frame, map, eye: eye.clone(), ahead, votes: this.findGround(meter) }).votes;
   }
 
   private findGround(meter: number): IVote[] {
