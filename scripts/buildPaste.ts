@@ -32,9 +32,12 @@ const ENTRY = `import * as CLOUDBURST from "./src/index.ts";
   Object.assign(bundled, { CLOUDBURST, createShowcaseAsync });`;
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-// A minifier leaves the comments and the indents of shaders in.
+// A minifier leaves the comments and the spaces of shaders in.
 const bundle = (await bundleOnGlobalBabylon(ENTRY)).replace(/\b[gw][lg]sl: [^`,]*`[^`]*`/g, (shader) =>
-  shader.replace(/ *\/\/.*/g, "").replace(/\n\s+/g, "\n"),
+  shader
+    .replace(/ *\/\/.*/g, "")
+    .replace(/\n\s+/g, "\n")
+    .replace(/(?<!>) ([*+/=]|[*+-]=) |(,) /g, "$1$2"),
 );
 // Without template literals, each shader takes a part of one line instead of a hundred.
 const supported = { "template-literal": false };

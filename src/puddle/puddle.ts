@@ -271,7 +271,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { defines } = shared.variant.add({
       ENVIRONMENT: scene.environmentTexture?.isCube,
       RAIN: rain !== null,
-      DRY_VOLUMES: Boolean(rain?.dryVolumes?.length),
+      DRY_VOLUMES: rain !== null,
       CONES: glints.some(({ kind }) => kind === "spot"),
       GLINT0: glints.length > 0,
       GLINT1: glints.length > 1,

@@ -7,6 +7,7 @@ import type { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { unitsPerMeter } from "../../core/units.js";
+import { hasPixels } from "../../engine/capabilities.js";
 import { Wave, waveFade, WaveFrame } from "./waveShader.js";
 
 /** When more are alive, a new wave replaces the one that is nearest to its end. */
@@ -76,7 +77,8 @@ export class Waves {
       this.count--;
       waves.copyWithin(at, this.count * FIELDS, (this.count + 1) * FIELDS);
     }
-    this.slopes = this.count > 0 && seen && this.shader.isReady() ? this.draw(time, area) : null;
+    const canDraw = this.scene.getEngine().getCaps().textureHalfFloatRender || !hasPixels(this.scene.getEngine());
+    this.slopes = this.count > 0 && seen && canDraw && this.shader.isReady() ? this.draw(time, area) : null;
   }
 
   /** Frees what is on the GPU. It is made again when needed. */
