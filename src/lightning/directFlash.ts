@@ -55,18 +55,16 @@ export class DirectFlash {
   private bind(effect: Effect): void {
     const { scene, shadows, state } = this;
     const { color } = weatherOf(scene).flash;
-    const view = color.b > 0 ? viewOf(scene) : null;
+    const view = viewOf(scene);
     if (view && view.version !== this.preparedView) {
+      this.preparedView = view.version;
       shadows.prepare(view.camera, view.origin);
-      state.set({
-        eye: view.origin.subtract(scene.floatingOriginOffset),
-        toFlash: this.light.negate(),
-        color: color.scale(DIRECT_SHARE),
-      });
-    } else if (!view && !Number.isNaN(this.preparedView)) state.set({ color: [0, 0, 0] });
-    this.preparedView = view?.version ?? NaN;
+      const eye = view.origin.subtract(scene.floatingOriginOffset);
+      state.set({ eye, toFlash: this.light.negate(), color: color.scale(DIRECT_SHARE) });
+    }
     effect.setMatrix("cbFlashState", state.value);
     effect.setMatrix("cbFlashFrame", shadows.frame.value);
-    bindTexture(effect, "cbFlashShadows", view && shadows.map);
+    // Between flashes too: on WebGPU a texture of another format would need another pipeline.
+    bindTexture(effect, "cbFlashShadows", shadows.map);
   }
 }
