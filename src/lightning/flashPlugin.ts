@@ -1,7 +1,7 @@
 import { defineSurfacePlugin } from "../render/plugins/surfacePlugin.js";
 import { definePacked } from "../render/shader/packed.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
-import { shelterChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
+import { shelterDepthChunk, ShelterFrame } from "../weather/shelter/shelterChunk.js";
 
 export const FlashState = /* @__PURE__ */ definePacked("FlashState", "Matrix", {
   /** As the shader has its positions. */
@@ -12,12 +12,15 @@ export const FlashState = /* @__PURE__ */ definePacked("FlashState", "Matrix", {
 
 const flashChunk: IShaderChunk = {
   name: "flash",
-  needs: [shelterChunk],
+  needs: [shelterDepthChunk],
   uniforms: { cbFlashState: FlashState, cbFlashFrame: ShelterFrame },
   samplers: { cbFlashShadows: "data" },
   constants: {
     /** A flash lights a wide patch of cloud, so its light wraps a little around things. */
     WRAP: 0.15,
+    /** One sample, moved this many cells off the surface and scattered over this many, makes a soft shadow. */
+    LIFT_CELLS: 2,
+    SCATTER_CELLS: 1.5,
   },
   glsl: /* glsl */ `
 // The light of a flash on a surface.
@@ -25,14 +28,18 @@ vec3 cbFlashLight(vec3 worldPosition, vec3 normal) {
   CbFlashState flash = cbFlashState;
   if (flash.color.b <= 0.0) return vec3(0.0);
   float facing = max(dot(normal, flash.toFlash) + WRAP, 0.0) / (1.0 + WRAP);
-  return flash.color * facing * cbShelterExposure(worldPosition - flash.eye, normal, cbFlashFrame, cbFlashShadows);
+  vec2 scatter = (fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)) * vec2(1.0, 7.0)) - 0.5) * SCATTER_CELLS;
+  vec3 offset = worldPosition - flash.eye + (normal * LIFT_CELLS + vec3(scatter.x, 0.0, scatter.y)) / cbFlashFrame.cellsPerUnit;
+  return flash.color * facing * step(0.0, cbShelterDistance(offset, cbFlashFrame, cbFlashShadows));
 }`,
   wgsl: /* wgsl */ `
 fn cbFlashLight(worldPosition: vec3f, normal: vec3f) -> vec3f {
   let flash = cbFlashState;
   if (flash.color.b <= 0.0) { return vec3f(0.0); }
   let facing = max(dot(normal, flash.toFlash) + WRAP, 0.0) / (1.0 + WRAP);
-  return flash.color * facing * cbShelterExposure(worldPosition - flash.eye, normal, cbFlashFrame, cbFlashShadows);
+  let scatter = (fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698)) * vec2f(1.0, 7.0)) - 0.5) * SCATTER_CELLS;
+  let offset = worldPosition - flash.eye + (normal * LIFT_CELLS + vec3f(scatter.x, 0.0, scatter.y)) / cbFlashFrame.cellsPerUnit;
+  return flash.color * facing * step(0.0, cbShelterDistance(offset, cbFlashFrame, cbFlashShadows));
 }`,
 };
 

@@ -64,7 +64,10 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
   const clouds =
     "cbWetState.cloudCover * cbWet.wetness * smoothstep(CLOUDS_BELOW_HORIZON, 0.0, reflect(-viewDirectionW, normalW).y)";
   const skyLight = `
-${local("vec3")} cbSkyLight = cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
+${local("vec3")} cbSkyLight = ${vec3}(0.0);
+#ifndef CB_NO_DETAIL
+cbSkyLight = cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
+#endif
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);
 #endif

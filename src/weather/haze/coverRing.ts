@@ -12,7 +12,7 @@ import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { shelterDepthChunk, ShelterFrame } from "../shelter/shelterChunk.js";
 import type { ShelterReader } from "../shelter/shelterReader.js";
 
-const BEARINGS = 64;
+export const BEARINGS = 64;
 /** A ring's texel holds the square root of its distance, as a share of this. */
 export const LONGEST_COVER_M = 400;
 

@@ -57,11 +57,12 @@ float cbHazePath(float range) {
 }
 vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
+#ifdef CB_NO_CURTAINS
+  // The first terms of the exponential's series.
+  return vec4(haze.color, 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.2 * depth))));
+#else
   float towardsGlow = max(dot(ray, haze.glow), 0.0);
   float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
-#ifdef CB_NO_CURTAINS
-  return vec4(haze.color * light, 1.0 - exp(-depth));
-#else
   float curtain = cbWaves(ray * (range * CURTAIN_REACH_M / (range + CURTAIN_REACH_M)), curtains);
   vec2 level = ray.xz - haze.slope * ray.y;
   float girth = length(level) + 1e-6;
@@ -88,11 +89,11 @@ fn cbHazePath(range: f32) -> f32 {
 }
 fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
+#ifdef CB_NO_CURTAINS
+  return vec4f(haze.color, 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.2 * depth))));
+#else
   let towardsGlow = max(dot(ray, haze.glow), 0.0);
   let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
-#ifdef CB_NO_CURTAINS
-  return vec4f(haze.color * light, 1.0 - exp(-depth));
-#else
   let curtain = cbWaves(ray * (range * CURTAIN_REACH_M / (range + CURTAIN_REACH_M)), curtains);
   let level = ray.xz - haze.slope * ray.y;
   let girth = length(level) + 1e-6;

@@ -1,6 +1,6 @@
 import { defineSurfacePlugin } from "../../render/plugins/surfacePlugin.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
-import { LONGEST_COVER_M } from "./coverRing.js";
+import { BEARINGS, LONGEST_COVER_M } from "./coverRing.js";
 import { hazeChunk, HazeState } from "./hazeChunk.js";
 
 export const HAZE_FEATURES = ["CURTAINS"] as const;
@@ -10,14 +10,18 @@ const surfaceHazeChunk: IShaderChunk = {
   needs: [hazeChunk],
   uniforms: { cbHazeState: HazeState, cbHazeCurtains: "Matrix" },
   samplers: { cbHazeCover: "2d" },
-  constants: { LONGEST_COVER_M },
+  constants: { LONGEST_COVER_M, BEARINGS },
   glsl: /* glsl */ `
 // A gamma-space colour, seen through the haze.
 vec3 cbHazed(vec3 color, vec3 worldPosition) {
   CbHazeState haze = cbHazeState;
   vec3 offset = (worldPosition - haze.eye) * haze.metresPerUnit;
   float range = length(offset) + 1e-6;
+#ifdef CB_NO_CURTAINS
+  float cover = texelFetch(cbHazeCover, ivec2(int(min(cbBearing(offset.xz), 0.999) * BEARINGS), 0), 0).r;
+#else
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
+#endif
   vec4 over = cbHazeAlong(offset / range, range, cover * cover * LONGEST_COVER_M, haze, cbHazeCurtains);
   return mix(color, over.rgb, over.a);
 }`,
@@ -26,13 +30,20 @@ fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
   let haze = cbHazeState;
   let offset = (worldPosition - haze.eye) * haze.metresPerUnit;
   let range = length(offset) + 1e-6;
+#ifdef CB_NO_CURTAINS
+  let cover = textureLoad(cbHazeCover, vec2i(i32(min(cbBearing(offset.xz), 0.999) * BEARINGS), 0), 0).r;
+#else
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
+#endif
   let over = cbHazeAlong(offset / range, range, cover * cover * LONGEST_COVER_M, haze, cbHazeCurtains);
   return mix(color, over.rgb, over.a);
 }`,
 };
 
-/** Every kind of material mixes the haze in gamma space, so that it looks alike on all, and stays thin on black. */
+/**
+ * Every kind of material mixes the haze in gamma space, so that it looks alike on all, and stays thin on black. For
+ * physical ones that is a gamma of 2, which is cheaper.
+ */
 export const hazePlugin = /* @__PURE__ */ defineSurfacePlugin({
   className: "HazeMaterialPlugin",
   priority: 420,
@@ -40,11 +51,12 @@ export const hazePlugin = /* @__PURE__ */ defineSurfacePlugin({
   features: HAZE_FEATURES,
   litOnly: false,
   chunk: surfaceHazeChunk,
-  scope: { uniforms: { cbHazeState: HazeState }, constants: { GAMMA: 2.2 } },
-  hooks: (kind, { vec3, vec4, varying }) => ({
+  scope: {},
+  hooks: (kind, { local, vec3, vec4, varying }) => ({
     CUSTOM_FRAGMENT_BEFORE_FOG:
       kind === "standard"
         ? `color = ${vec4}(cbHazed(color.rgb, ${varying}vPositionW), color.a);`
-        : `finalColor = ${vec4}(pow(cbHazed(pow(max(finalColor.rgb, ${vec3}(1e-12)), ${vec3}(1.0 / GAMMA)), ${varying}vPositionW), ${vec3}(GAMMA)), finalColor.a);`,
+        : `${local("vec3")} cbRoot = cbHazed(sqrt(max(finalColor.rgb, ${vec3}(0.0))), ${varying}vPositionW);
+finalColor = ${vec4}(cbRoot * cbRoot, finalColor.a);`,
   }),
 });

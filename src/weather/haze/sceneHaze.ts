@@ -10,6 +10,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { removeFrom } from "../../core/lists.js";
 import { perScene } from "../../core/perScene.js";
 import { FogFallback, type IFog } from "../../engine/materials/fogFallback.js";
+import { isPhysical } from "../../engine/materials/materialKinds.js";
 import { uniforms, type Source } from "../../render/graph/nodeGraph.js";
 import { PluginCoverage } from "../../render/plugins/pluginCoverage.js";
 import { materialsOf } from "../../render/plugins/sceneMaterials.js";
@@ -45,6 +46,7 @@ class SceneHaze {
   private readonly coverage: PluginCoverage;
   private readonly fallback: FogFallback;
   private readonly none = HazeState.create({ streakReach: 1 }).value;
+  private readonly physical = new Matrix();
   private readonly fading = new Matrix();
   private readonly color = new Color3();
   private source: IHazeSource | undefined;
@@ -80,6 +82,8 @@ class SceneHaze {
     this.preparedView = view.version;
     this.source = this.sources.find((source) => source.prepare(view, this.state, this.curtains));
     if (!this.source) this.state.set({ density: 0, streakReach: 1 });
+    const color = this.color.fromArray(this.state.value.m, HazeState.offsets.color).toLinearSpace();
+    HazeState.write(this.physical.copyFrom(this.state.value).asArray(), 0, { color: color.asArray().map(Math.sqrt) });
     return this.source;
   }
 
@@ -96,7 +100,7 @@ class SceneHaze {
 
   private bind(effect: Effect, mesh: AbstractMesh, material: Material): void {
     const source = material.alphaMode === Constants.ALPHA_MULTIPLY ? undefined : this.sourceFor(mesh, material);
-    let state = source ? this.state.value : this.none;
+    let state = source ? (isPhysical(material) ? this.physical : this.state.value) : this.none;
     if (source && ADDITIVE_MODES.includes(material.alphaMode)) {
       state = this.fading.copyFrom(state);
       HazeState.write(state.asArray(), 0, { color: [0, 0, 0] });

@@ -1,3 +1,4 @@
+import { wrap } from "../../core/math.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { RING_PERIOD } from "../../weather/water/rings.js";
 
@@ -9,10 +10,9 @@ const WAVES = {
   LIE_Z: [7, 23, -29, -61],
   LIE_SHARES: [0.6, 0.6, 0.45, 0.28],
 } as const;
-const RADIANS = (2 * Math.PI) / RING_PERIOD;
-const WARP = [1.7, 0.8];
+const WARP = [0.27, 0.127];
 /** Spreads the sum about evenly from 0 to 1. */
-const SPREAD = [0.56, 1];
+const SPREAD = [0.55, 1];
 
 /**
  * `cbLie`: the made-up lie of flat ground, at a point in metres. It runs about evenly from 0 to 1, so that a threshold is
@@ -20,30 +20,44 @@ const SPREAD = [0.56, 1];
  */
 export const lieChunk: IShaderChunk = {
   name: "lie",
-  constants: { ...WAVES, RADIANS, WARP, SPREAD },
+  constants: { ...WAVES, RING_PERIOD, WARP, SPREAD },
   glsl: /* glsl */ `
+// Much like a sine of whole turns, at a quarter of the cost.
+vec4 cbRipples(vec4 turns) {
+  vec4 saw = fract(turns) * 2.0 - 1.0;
+  return 4.0 * saw * (abs(saw) - 1.0);
+}
 float cbLie(vec2 point) {
-  vec4 warp = sin((point.x * WARP_X + point.y * WARP_Z) * RADIANS);
-  float sum = dot(sin((point.x * LIE_X + point.y * LIE_Z) * RADIANS + warp * WARP.x + warp.wxyz * WARP.y), LIE_SHARES);
+  vec4 warp = cbRipples((point.x * WARP_X + point.y * WARP_Z) / RING_PERIOD);
+  float sum = dot(cbRipples((point.x * LIE_X + point.y * LIE_Z) / RING_PERIOD + warp * WARP.x + warp.wxyz * WARP.y), LIE_SHARES);
   return 0.5 + SPREAD.x * sum * inversesqrt(1.0 + SPREAD.y * sum * sum);
 }`,
   wgsl: /* wgsl */ `
+fn cbRipples(turns: vec4f) -> vec4f {
+  let saw = fract(turns) * 2.0 - 1.0;
+  return 4.0 * saw * (abs(saw) - 1.0);
+}
 fn cbLie(point: vec2f) -> f32 {
-  let warp = sin((point.x * WARP_X + point.y * WARP_Z) * RADIANS);
-  let sum = dot(sin((point.x * LIE_X + point.y * LIE_Z) * RADIANS + warp * WARP.x + warp.wxyz * WARP.y), LIE_SHARES);
+  let warp = cbRipples((point.x * WARP_X + point.y * WARP_Z) / RING_PERIOD);
+  let sum = dot(cbRipples((point.x * LIE_X + point.y * LIE_Z) / RING_PERIOD + warp * WARP.x + warp.wxyz * WARP.y), LIE_SHARES);
   return 0.5 + SPREAD.x * sum * inverseSqrt(1.0 + SPREAD.y * sum * sum);
 }`,
 };
 
+function wave(turns: number): number {
+  const saw = 2 * wrap(turns, 1) - 1;
+  return 4 * saw * (Math.abs(saw) - 1);
+}
+
 /** The same, on the CPU. */
 export function lieAt(x: number, z: number): number {
   const { WARP_X, WARP_Z, LIE_X, LIE_Z, LIE_SHARES } = WAVES;
-  const warp = WARP_X.map((waves, lane) => Math.sin((x * waves + z * WARP_Z[lane]) * RADIANS));
+  const warp = WARP_X.map((waves, lane) => wave((x * waves + z * WARP_Z[lane]) / RING_PERIOD));
   const sum = LIE_SHARES.reduce<number>(
     (total, share, lane) =>
       total +
       share *
-        Math.sin((x * LIE_X[lane] + z * LIE_Z[lane]) * RADIANS + warp[lane] * WARP[0] + warp[(lane + 3) % 4] * WARP[1]),
+        wave((x * LIE_X[lane] + z * LIE_Z[lane]) / RING_PERIOD + warp[lane] * WARP[0] + warp[(lane + 3) % 4] * WARP[1]),
     0,
   );
   return 0.5 + (SPREAD[0] * sum) / Math.sqrt(1 + SPREAD[1] * sum * sum);
