@@ -16,6 +16,7 @@ import { ShaderVariant, type ShaderDefines } from "../render/shader/shaderVarian
 import { skyOf } from "../render/sky/sky.js";
 import { sendBackdropsBack } from "../render/sky/skyBoxes.js";
 import { createSkyDome, SkyDomeBlock } from "../render/sky/skyDome.js";
+import { isFilmic } from "../render/toneCurve.js";
 import type { View } from "../render/view.js";
 import { CoverRings } from "../weather/haze/coverRing.js";
 import { SkyHazeBlock, type HazeState } from "../weather/haze/hazeChunk.js";
@@ -30,6 +31,8 @@ import { hazeOf, RAIN_QUALITY, type IRainSettings } from "./rainSettings.js";
 const DENSITY = 0.038;
 /** What a camera looks at is never hazier than something this many metres away. */
 const CLEAREST_FOCUS_M = 36;
+/** A filmic tone curve would crush thin haze on dark things. */
+const FILMIC_DENSITY = 1.5;
 /** Three fronts of heavier rain: waves a metre along x, y and z, and waves a second in still air. */
 const CURTAINS = [
   [0.019, 0.002, 0.006, 0.021],
@@ -133,7 +136,7 @@ export class Mist implements IHazeSource {
       eye: eye.scale(view.unitsPerMeter).subtract(scene.floatingOriginOffset),
       metresPerUnit: 1 / (scale * view.unitsPerMeter),
       color: flash.color.scaleAndAddToRef(FLASH_IN_HAZE.even, color),
-      density: DENSITY * hazeOf(rain),
+      density: DENSITY * hazeOf(rain) * (isFilmic(scene) ? FILMIC_DENSITY : 1),
       glow: flash.direction.scale(flashGlow).addInPlace(skyOf(scene).glow),
       streakReach: view.orthographic ? 1e9 : precipitation.radius / scale,
       slope: [fall.x / fall.y, fall.z / fall.y],

@@ -13,7 +13,7 @@ import { isFilmic } from "../render/toneCurve.js";
 /** The most that is taken of daylight, and the level below which it is night and there is little left to dim. */
 const PLAIN = { deepest: 0.76, night: 0.2 };
 /** A filmic curve would crush a dim level to black, so there all are dimmed towards one exposed level. */
-const FILMIC = { deepest: 0.82, half: 1.4, power: 1.35 };
+const FILMIC = { deepest: 0.82, half: 1.8, power: 1.9 };
 /** Hemispheric lights that give this share of the daylight can do without the sun. */
 const ENOUGH_SKY_LIGHT = 0.25;
 /** Without those, the sun stays as between these shares of the level come to need it. */

@@ -117,11 +117,9 @@ export class WetInputs {
     const sin = length > 0 ? -m[2] / length : 0;
     const x = (view.origin.x - m[12]) / view.unitsPerMeter;
     const z = (view.origin.z - m[14]) / view.unitsPerMeter;
-    this.draw.set({
-      alongX: [cos, 0, -sin, (cos * x - sin * z) % RING_PERIOD],
-      alongZ: [sin, 0, cos, (sin * x + cos * z) % RING_PERIOD],
-      soft: isSoft(mesh, material),
-    });
+    this.draw.setField("alongX", cos, 0, -sin, (cos * x - sin * z) % RING_PERIOD);
+    this.draw.setField("alongZ", sin, 0, cos, (sin * x + cos * z) % RING_PERIOD);
+    this.draw.setField("soft", Number(isSoft(mesh, material)));
     effect.setMatrix("cbWetDraw", this.draw.value);
   }
 
@@ -129,13 +127,20 @@ export class WetInputs {
     // One draw may hold many instances, and their source need not be where they are.
     const motion = mesh.hasInstances ? null : motionOf(mesh);
     const { m } = motion?.toRest ?? Matrix.IdentityReadOnly;
-    const along = (axis: number): number[] => {
+    const { ground } = this;
+    for (let axis = 0; axis <= 2; axis += 2) {
       const atEye = origin.x * m[axis] + origin.y * m[4 + axis] + origin.z * m[8 + axis] + m[12 + axis];
-      return [m[axis], m[4 + axis], m[8 + axis], wrap(atEye / unitsPerMeter, RING_PERIOD)];
-    };
-    const mapped = this.groundMap !== null && !motion?.isMoving;
-    return this.ground.set({ mapped, holdsWater: drawHoldsWater(mesh as Mesh), restX: along(0), restZ: along(2) })
-      .value;
+      ground.setField(
+        axis ? "restZ" : "restX",
+        m[axis],
+        m[4 + axis],
+        m[8 + axis],
+        wrap(atEye / unitsPerMeter, RING_PERIOD),
+      );
+    }
+    ground.setField("mapped", Number(this.groundMap !== null && !motion?.isMoving));
+    ground.setField("holdsWater", Number(drawHoldsWater(mesh as Mesh)));
+    return ground.value;
   }
 
   private prepareGround(view: View): void {

@@ -127,6 +127,19 @@ export class PackedValue<Type extends keyof IStorage = keyof IStorage, L extends
     return this;
   }
 
+  /** As `set`, for one field of one number or of four. What is set for every draw would otherwise make a lot of garbage. */
+  public setField(name: keyof L, x: number, y?: number, z = 0, w = 0): void {
+    const { numbers } = this;
+    const at = this.type.offsets[name];
+    numbers[at] = x;
+    if (y !== undefined) {
+      numbers[at + 1] = y;
+      numbers[at + 2] = z;
+      numbers[at + 3] = w;
+    }
+    this.value.fromArray(numbers);
+  }
+
   /** Where each field is a vector that holds one number of four things, sets those of one thing. */
   public setLane(lane: number, fields: { readonly [Name in keyof L]?: number }): void {
     this.type.write(this.numbers, lane, fields as PackedFields<L>);

@@ -18,10 +18,11 @@ export function wavesToRef(
   result: Matrix,
 ): void {
   const numbers = result.asArray() as number[];
-  fronts.forEach(([x, y, z, pace], index) => {
-    [x, y, z].forEach((waves, axis) => (numbers[4 * axis + index] = waves));
-    numbers[12 + index] = (x * origin.x + y * origin.y + z * origin.z + pace * time) % 1;
-  });
+  for (let index = 0; index < fronts.length; index++) {
+    const front = fronts[index];
+    for (let axis = 0; axis < 3; axis++) numbers[4 * axis + index] = front[axis];
+    numbers[12 + index] = (front[0] * origin.x + front[1] * origin.y + front[2] * origin.z + front[3] * time) % 1;
+  }
   result.markAsUpdated();
 }
 

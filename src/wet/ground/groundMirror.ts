@@ -21,7 +21,7 @@ const SAME_HEIGHT = 0.06;
 const SLACK_PER_RANGE = 0.01;
 const HYSTERESIS = 1.25;
 /** The rays are cast again after this many frames, or once the camera has moved or turned this much. */
-const POLL = { frames: 12, metres: 0.6, cosine: 0.995 };
+const POLL = { frames: 12, deckFrames: 6, metres: 0.6, cosine: 0.995 };
 const MARCH_STEPS = 48;
 const EASE_SECONDS = 0.15;
 /** A change of more metres than this is made at once. */
@@ -49,7 +49,7 @@ export class GroundMirror implements IMirrorSurface {
   public seen = false;
   public usesLogarithmicDepth = false;
 
-  private polled: { frame: number; map: GroundMap | null; eye: Vector3; ahead: Vector3; votes: IVote[] } | null = null;
+  private polled: { frame: number; map: GroundMap | null; eye: Vector3; ahead: Vector3; height: number } | null = null;
 
   public constructor(
     private readonly camera: Camera,
@@ -79,7 +79,29 @@ export class GroundMirror implements IMirrorSurface {
     if (!this.settings.wantsMirror) return;
     const scene = camera.getScene();
     const meter = unitsPerMeter(scene);
-    const votes = this.votesNow(meter);
+    const wanted = this.wantedHeight(meter);
+    const gap = Math.abs(wanted - this.height) / meter;
+    this.height =
+      gap < JUMP && gap > 0.005 ? lerp(this.height, wanted, 1 - Math.exp(-frameSeconds(scene) / EASE_SECONDS)) : wanted;
+    const reach = Math.min(camera.maxZ || Infinity, 2000 * meter);
+    const { x, z } = camera.globalPosition;
+    bounds.minimumWorld.set(x - reach, this.height, z - reach);
+    bounds.maximumWorld.set(x + reach, this.height, z + reach);
+  }
+
+  private wantedHeight(meter: number): number {
+    const { camera, polled } = this;
+    const [frame, map, eye] = [camera.getScene().getFrameId(), this.mapOf(), camera.globalPosition];
+    const ahead = camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3);
+    const isSameView =
+      polled && Vector3.Distance(polled.eye, eye) < POLL.metres * meter && polled.ahead.dot(ahead) > POLL.cosine;
+    const pause = this.hasDecks() ? POLL.deckFrames : POLL.frames;
+    if (isSameView && polled.map === map && frame - polled.frame < pause) return polled.height;
+    return (this.polled = { frame, map, eye: eye.clone(), ahead, height: this.elect(this.findGround(meter), meter) })
+      .height;
+  }
+
+  private elect(votes: readonly IVote[], meter: number): number {
     const isAt = (height: number, vote: IVote): boolean =>
       Math.abs(vote.height - height) < SAME_HEIGHT * meter + SLACK_PER_RANGE * vote.range;
     // Near ground counts for more, since far ground may lie further off the plane.
@@ -93,24 +115,7 @@ export class GroundMirror implements IMirrorSurface {
       heights[0] ?? NaN,
     );
     // The lowest of them, so that the feet of things on any of that ground are mirrored.
-    const wanted = Math.min(best, ...heights.filter((height) => Math.abs(height - best) < SAME_HEIGHT * meter));
-    const gap = Math.abs(wanted - this.height) / meter;
-    this.height =
-      gap < JUMP && gap > 0.005 ? lerp(this.height, wanted, 1 - Math.exp(-frameSeconds(scene) / EASE_SECONDS)) : wanted;
-    const reach = Math.min(camera.maxZ || Infinity, 2000 * meter);
-    const { x, z } = camera.globalPosition;
-    bounds.minimumWorld.set(x - reach, this.height, z - reach);
-    bounds.maximumWorld.set(x + reach, this.height, z + reach);
-  }
-
-  private votesNow(meter: number): IVote[] {
-    const { camera, polled } = this;
-    const [frame, map, eye] = [camera.getScene().getFrameId(), this.mapOf(), camera.globalPosition];
-    const ahead = camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3);
-    const isSameView =
-      polled && Vector3.Distance(polled.eye, eye) < POLL.metres * meter && polled.ahead.dot(ahead) > POLL.cosine;
-    if (isSameView && polled.map === map && frame - polled.frame < POLL.frames && !this.hasDecks()) return polled.votes;
-    return (this.polled = { frame, map, eye: eye.clone(), ahead, votes: this.findGround(meter) }).votes;
+    return Math.min(best, ...heights.filter((height) => Math.abs(height - best) < SAME_HEIGHT * meter));
   }
 
   private findGround(meter: number): IVote[] {
