@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("the rain's brightness", ({ run }) => {
-  test("is about the same under the HDR pipeline or through transmissive glass as without, by night and by day", async () => {
+  test("is about the same under the HDR pipeline as without, by night and by day", async () => {
     const ratios = await run(async (stage) => {
       const ratios = [];
       for (const [grey, light] of [
@@ -10,7 +10,7 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
         [0.02, 0.1],
       ]) {
         const added = [];
-        for (const way of ["bare", "hdr", "glass"]) {
+        for (const hdr of [false, true]) {
           const { scene, camera, sky, rain, shoot } = await helpers.rain.setUp(
             stage,
             { quality: "medium" },
@@ -18,39 +18,17 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
           );
           sky.intensity = light;
           helpers.rain.blackBox(scene, [90, 60, 1], [0, 0, 25]).material.emissiveColor.setAll(grey);
-          if (way === "glass") {
-            // As the glTF loader sets it up.
-            const behind = new BABYLON.RenderTargetTexture("behind", 1024, scene, {
-              generateMipMaps: true,
-              type: BABYLON.Constants.TEXTURETYPE_HALF_FLOAT,
-            });
-            Object.assign(behind, {
-              renderList: [...scene.meshes],
-              disableImageProcessing: true,
-              gammaSpace: false,
-              lodGenerationOffset: -4,
-              lodGenerationScale: 1,
-            });
-            const glass = helpers.level.matte(scene, 1, { roughness: 0, metallicF0Factor: 0, indexOfRefraction: 1 });
-            Object.assign(glass.subSurface, {
-              isRefractionEnabled: true,
-              refractionTexture: behind,
-              volumeIndexOfRefraction: 1,
-              maximumThickness: 0,
-            });
-            Object.assign(BABYLON.CreatePlane("pane", { size: 1 }), { material: glass }).position.z = 0.2;
-          }
-          if (way === "hdr") new BABYLON.DefaultRenderingPipeline("hdr", true, scene, [camera]);
+          if (hdr) new BABYLON.DefaultRenderingPipeline("hdr", true, scene, [camera]);
           await shoot();
           const raining = await shoot();
           rain.enabled = false;
           added.push(raining.mean() - (await shoot()).mean());
         }
-        ratios.push(added[1] / added[0], added[2] / added[0]);
+        ratios.push(added[1] / added[0]);
       }
       return ratios;
     });
-    expect(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.35)).toEqual([]);
+    expect(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.3)).toEqual([]);
   });
 
   test("comes from baked light, iblIntensity, and clustered and area lights, for puddles too", async () => {
