@@ -10,12 +10,12 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
         { width: 320, height: 180 },
       );
       camera.minZ = 0.02;
-      helpers.rain.blackBox(scene, [3000, 1, 3000], [0, -0.5, 0]);
-      // SwiftShader's depth is coarse on huge triangles.
-      helpers.rain.blackBox(scene, [3, 1, 3], [0, -0.48, 0]);
+      const ground = helpers.rain.blackBox(scene, [10, 1, 10], [0, -0.5, 0]);
       const results = {};
       for (const [name, distance] of Object.entries({ close: 0.4, onFoot: 6, low: 50, high: 300, ortho: 120 })) {
         look(scene, [0, 0.7 * distance, -0.7 * distance], [0, 0, 0]);
+        // No larger than it need be: SwiftShader's depth is coarse on huge triangles.
+        ground.scaling.set(distance, 1, distance);
         if (name === "ortho") helpers.rain.flatten(camera, 50);
         Object.assign(rain, { splashes: false, mist: 0 });
         const streaks = await shoot();
