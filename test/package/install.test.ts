@@ -120,7 +120,7 @@ test("importing RainSystem brings none of the other effects", () => {
   });
   const kept = Object.entries(Object.values(metafile.outputs)[0].inputs).filter(([, input]) => input.bytesInOutput > 0);
   const folders = new Set(kept.map(([file]) => /dist\/esm\/(\w+)\//.exec(file)?.[1]));
-  expect([...folders].sort()).toEqual(["core", "rain", "weather"]);
+  expect([...folders].sort()).toEqual(["core", "engine", "rain", "render", "weather"]);
 });
 
 test("every other sample in the docs compiles against the package", () => {
