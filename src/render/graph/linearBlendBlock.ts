@@ -12,7 +12,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
   outputs: { rgba: "Color4" },
   constants: {
     /** The two greys, in gamma space. The dark one is a share of the colour. */
-    DARK_SHARE: 0.07,
+    DARK_SHARE: 0.062,
     GREY: 0.22,
     /** The ground brightens by at most this many times the alpha. */
     MAX_BRIGHTENING: 0.85,
