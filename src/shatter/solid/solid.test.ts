@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ImportMeshAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
@@ -342,7 +343,7 @@ const models = process.env.CLOUDBURST_MODELS;
   if (file.endsWith(".gltf")) {
     const json = JSON.parse(data);
     for (const buffer of json.buffers) {
-      buffer.uri = `data:;base64,${readFileSync(`${models}/${file}/../${buffer.uri}`.replace(/[^/]+\/\.\.\//, ""), "base64")}`;
+      buffer.uri = `data:;base64,${readFileSync(join(models, dirname(file), buffer.uri), "base64")}`;
     }
     data = `data:${JSON.stringify(json)}`;
   }
