@@ -21,3 +21,7 @@ export function smoothstep(share: number): number {
 export function ramp([start, end]: readonly number[], value: number): number {
   return smoothstep((value - start) / (end - start));
 }
+
+export function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

@@ -2,7 +2,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { frameSeconds } from "../core/frameLoop.js";
-import { smoothstep } from "../core/math.js";
+import { ramp } from "../core/math.js";
 import { unitsPerMeter } from "../core/units.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { sprayOf } from "../weather/water/spray.js";
@@ -40,9 +40,7 @@ export class Wake {
     this.travelled += speed * frameSeconds(scene);
     const puffs = Math.min(MAX_PUFFS_A_FRAME, Math.floor(this.travelled / PUFF_SPACING_M));
     this.travelled %= PUFF_SPACING_M;
-    const alpha =
-      amount *
-      (PUFF_ALPHA.faintest + PUFF_ALPHA.added * smoothstep((speed - SPEEDS.first) / (SPEEDS.full - SPEEDS.first)));
+    const alpha = amount * (PUFF_ALPHA.faintest + PUFF_ALPHA.added * ramp([SPEEDS.first, SPEEDS.full], speed));
     for (let puff = 0; puff < puffs; puff++)
       sprayOf(scene).add(point.subtract(move.scale(puff / puffs)), velocity, Math.min(alpha, PUFF_ALPHA.most));
   }

@@ -1,4 +1,5 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { sum } from "../core/math.js";
 import { checkTriangleCount, MAX_TRIANGLES, triangleCountOf } from "../deform/modelMeshes.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import {
@@ -17,10 +18,6 @@ import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./c
 import { skinShards } from "./cutting/shards.js";
 import { ShardSet, shardSetsOf } from "./shardSet.js";
 import { bonesPerPageOf } from "./shardSkeleton.js";
-
-function sum(counts: number[]): number {
-  return counts.reduce((total, count) => total + count, 0);
-}
 
 /** Throws where meshes have too many triangles between them, counting every instance. */
 export function checkDrawnTriangles(owner: string, meshes: readonly AbstractMesh[]): void {

@@ -3,7 +3,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { InternalTexture } from "@babylonjs/core/Materials/Textures/internalTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { smoothstep } from "../core/math.js";
+import { ramp } from "../core/math.js";
 import { createCubeTarget } from "../engine/textureSwap.js";
 import type { FullPass } from "../render/shader/fullPass.js";
 import { CubeFace } from "./environmentShader.js";
@@ -52,7 +52,7 @@ export class SkyCube {
     for (let mip = 0; mip <= mips; mip++) {
       const level = (mip - offset) / scale;
       const lobe = mip === 0 ? 0 : Math.min(1, linearSpecularLOD ? (level / mips) ** 2 : 2 ** (level - mips));
-      const detail = this.diffuse ? 0 : 1 - smoothstep((lobe - DETAIL_FADE[0]) / (DETAIL_FADE[1] - DETAIL_FADE[0]));
+      const detail = this.diffuse ? 0 : 1 - ramp(DETAIL_FADE, lobe);
       if (!all && detail === 0) return;
       face.set({
         ownMip: this.diffuse

@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { sum } from "../../core/math.js";
 import { weldPositions } from "../../deform/weld.js";
 import { addPolygon, backOf, BROKEN, measureShells, type IBody } from "./body.js";
 import { Columns } from "./columns.js";
@@ -63,7 +64,6 @@ export function repair(
   if (sheets.size > 0) thicken(body, sheets, thicknessOf(width));
   if (body.shells.length > ownCount || dropped.size > 0) ({ volumes } = measureShells(body));
   faceOutwards(body, volumes);
-  const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
   const sheetArea = sum(areas.filter((_, shell) => sheets.has(shell) || isFlat(shell)));
   return { body, pointOf, width, area: sum(areas), sheetArea, volume: sum(volumes) };
 }

@@ -1,4 +1,4 @@
-import { lerp, smoothstep } from "../../core/math.js";
+import { lerp, ramp, smoothstep } from "../../core/math.js";
 import type { IStepNoise } from "../../weather/noises.js";
 import type { Listener } from "../hearing/listener.js";
 import type { ISoundBank } from "../soundBank.js";
@@ -63,7 +63,7 @@ export class StepVoice {
     const gain = Math.sqrt(strength) * lerp(wetness, 1.4, deep) * nearness;
     if (!(gain > QUIETEST)) return;
     const side = WIDEST_PAN * this.listener.sideOf(point);
-    const rolling = smoothstep((rollingSpeed - HISS_FROM) / (HISS_FULL - HISS_FROM));
+    const rolling = ramp([HISS_FROM, HISS_FULL], rollingSpeed);
     if (rolling > 0) this.feedHiss(gain * rolling, side, deep);
     if (rolling === 1 || this.started++ >= MOST_A_FRAME) return;
     const stepGain = gain * (1 - rolling);

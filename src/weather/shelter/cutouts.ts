@@ -3,6 +3,7 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { clamp } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 import { hasPixels } from "../../engine/capabilities.js";
 import { readTextureAsync } from "../../render/readTexture.js";
@@ -92,7 +93,7 @@ export function isFetchingCutouts(scene: Scene): boolean {
 
 function texelAlong(coordinate: number, count: number, wrap: number): number {
   const index = Math.floor(coordinate * count);
-  if (wrap === Texture.CLAMP_ADDRESSMODE) return Math.min(Math.max(index, 0), count - 1);
+  if (wrap === Texture.CLAMP_ADDRESSMODE) return clamp(index, 0, count - 1);
   const repeat = Math.floor(coordinate);
   const within = index - repeat * count;
   return wrap === Texture.MIRROR_ADDRESSMODE && repeat % 2 ? count - 1 - within : within;

@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { clamp } from "../../../core/math.js";
 import { definePacked } from "../../../render/shader/packed.js";
 import type { IViewShape } from "../../../render/view.js";
 
@@ -50,7 +51,7 @@ export class CellPyramid {
 }
 
 export function trailCells(metres: number, cell: number): number {
-  return Math.max(-MAX_TRAIL_CELLS, Math.min(MAX_TRAIL_CELLS, metres / cell));
+  return clamp(metres / cell, -MAX_TRAIL_CELLS, MAX_TRAIL_CELLS);
 }
 
 /** Sets `result` to the signed world axis nearest to `direction`, other than the axis of `taken`. */
