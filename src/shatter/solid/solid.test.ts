@@ -1,6 +1,3 @@
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { ImportMeshAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -8,29 +5,19 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { MeshBuilder } from "@babylonjs/core/Meshes/meshBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import "@babylonjs/loaders/glTF/2.0/index.js";
+import { breakUp } from "../../../test/harness/chunks.js";
 import { createNullScene, takeMessages } from "../../../test/harness/nullScene.js";
-import { countOpenEdges, enclosedVolume, volumeOf, worldTriangles } from "../../../test/harness/solids.js";
+import { enclosedVolume, volumeOf, worldTriangles } from "../../../test/harness/solids.js";
 import { seededRandom } from "../../core/random.js";
 import { setUnitsPerMeter } from "../../core/units.js";
-import { ShatterBehavior } from "../shatterBehavior.js";
 
 const { CreateBox, CreateCylinder, CreateIcoSphere, CreatePlane, CreateSphere, CreateTorus } = MeshBuilder;
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const at = (mesh, x, y, z) => Object.assign(mesh, { position: new Vector3(x, y, z) });
 
 function group(...meshes) {
   const root = new TransformNode("root");
   for (const mesh of meshes) mesh.parent = root;
   return root;
-}
-
-function breakUp(root, options) {
-  const behavior = new ShatterBehavior({ solid: true, ...options });
-  behavior.attach(root);
-  const chunks = behavior.bake();
-  const volumes = chunks.map((chunk) => volumeOf(worldTriangles(chunk)));
-  return { behavior, chunks, volumes, volume: sum(volumes), open: sum(chunks.map(countOpenEdges)) };
 }
 
 let scene;
@@ -276,91 +263,4 @@ test("a model far from its own origin, and one with a NaN in it, fill as any oth
   const truth = volumeOf(worldTriangles(spoiled));
   spoiled.setVerticesData("position", spoiled.getVerticesData("position").fill(NaN, 300, 303));
   expect(breakUp(spoiled, {})).toMatchObject({ volume: expect.closeTo(truth, 2), open: 0 });
-});
-
-describe("glass", () => {
-  const areaOf = (chunk) =>
-    sum(worldTriangles(chunk).map(([a, b, c]) => Math.max(0, b.subtract(a).cross(c.subtract(a)).z) / 2));
-
-  test("a pane cracks from where it is hit at the moment of breaking: slivers there, plates far off", () => {
-    const pane = at(CreateBox("pane", { width: 2, height: 1.5, depth: 0.01 }), 5, 1, 0);
-    const behavior = new ShatterBehavior({ pattern: "glass", gravity: Vector3.Zero() });
-    behavior.attach(pane);
-    const origin = (behavior.origin = new Vector3(4.6, 1.2, -0.005));
-    const shards = behavior.bake();
-    expect(sum(shards.map(countOpenEdges))).toBe(0);
-    expect(sum(shards.map((shard) => volumeOf(worldTriangles(shard)))) / 0.03).toBeCloseTo(1, 3);
-    for (const shard of shards) expect(shard.getBoundingInfo().boundingBox.extendSize.z).toBeCloseTo(0.005, 4);
-    const distances = shards.map(({ position }) => Vector3.Distance(position, origin));
-    const meanOf = (values, low, high) => {
-      const chosen = values.filter((_, index) => distances[index] > low && distances[index] < high);
-      return sum(chosen) / chosen.length;
-    };
-    expect(meanOf(shards.map(areaOf), 0.7, 9) / meanOf(shards.map(areaOf), 0, 0.2)).toBeGreaterThan(20);
-    const slenderness = shards.map(({ position }, index) => {
-      const out = position.subtract(origin).normalize();
-      const extent = (way) => {
-        const along = worldTriangles(shards[index]).flatMap((corners) => corners.map((point) => point.dot(way)));
-        return Math.max(...along) - Math.min(...along);
-      };
-      return extent(out) / extent(new Vector3(-out.y, out.x, 0));
-    });
-    expect(meanOf(slenderness, 0.05, 0.4)).toBeGreaterThan(2);
-
-    behavior.progress = 0.04;
-    const pushed = behavior.bake().map(({ position }) => position.z);
-    expect(meanOf(pushed, 0, 0.2)).toBeGreaterThan(0.1);
-    expect(meanOf(pushed, 1, 9)).toBeCloseTo(0, 4);
-    behavior.rewind();
-    Object.assign(behavior, { progress: 0.04 }).origin.z = 0.005;
-    expect(sum(behavior.bake().map(({ position }) => position.z))).toBeLessThan(-5);
-  });
-
-  test.each([
-    ["a plane", () => CreatePlane("pane", { size: 2 }), 4],
-    ["a double-sided plane", () => CreatePlane("pane", { size: 2, sideOrientation: Mesh.DOUBLESIDE }), 4],
-    [
-      "a curved sheet",
-      () => CreateCylinder("pane", { diameter: 4, arc: 0.25, cap: Mesh.NO_CAP, subdivisions: 3 }),
-      2 * Math.PI,
-    ],
-  ])("%s becomes closed shards 6 mm thick", (_, create, area) => {
-    const { volume, open, chunks } = breakUp(create(), { solid: false, pattern: "glass" });
-    expect([volume / area / 0.006, open, chunks.length > 80]).toEqual([expect.closeTo(1, 2), 0, true]);
-  });
-});
-
-const models = process.env.CLOUDBURST_MODELS;
-(models ? test : test.skip).each([
-  ["Box.glb", 0.02],
-  ["CesiumMan.glb", 0.02],
-  ["Fox/Fox.gltf", 0.02],
-  ["KenneyCharacter/character.glb", 0.02],
-  ["CesiumMilkTruck/CesiumMilkTruck.gltf", 0.02],
-  ["KayKitHome/building_home_A_blue.gltf", null],
-])("%s breaks into closed chunks (needs CLOUDBURST_MODELS)", async (file, tolerance) => {
-  let data = readFileSync(`${models}/${file}`);
-  if (file.endsWith(".gltf")) {
-    const json = JSON.parse(data);
-    for (const buffer of json.buffers) {
-      buffer.uri = `data:;base64,${readFileSync(join(models, dirname(file), buffer.uri), "base64")}`;
-    }
-    data = `data:${JSON.stringify(json)}`;
-  }
-  const options = {
-    pluginExtension: file.slice(file.lastIndexOf(".")),
-    pluginOptions: { gltf: { skipMaterials: true } },
-  };
-  const { meshes } = await ImportMeshAsync(typeof data === "string" ? data : new Uint8Array(data), scene, options);
-  for (const skeleton of scene.skeletons) skeleton.prepare(true);
-  const truth = enclosedVolume(meshes.filter((mesh) => mesh.getTotalVertices() > 0).flatMap(worldTriangles));
-  const { chunks, volume } = breakUp(meshes[0], {});
-  const messages = takeMessages();
-  expect(messages.filter((message) => !/a part of/.test(message))).toEqual([]);
-  // A model with open parts has no volume to compare with.
-  if (tolerance) expect(Math.abs(volume / truth - 1)).toBeLessThan(tolerance);
-  for (const triangles of chunks.map(worldTriangles)) {
-    const leak = triangles.reduce((total, [a, b, c]) => total.add(b.subtract(a).cross(c.subtract(a))), new Vector3());
-    expect(leak.length() / Math.cbrt(volume) ** 2).toBeLessThan(1e-5);
-  }
 });
