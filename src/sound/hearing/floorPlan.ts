@@ -1,4 +1,3 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Material } from "@babylonjs/core/Materials/material.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -7,6 +6,7 @@ import { wrap } from "../../core/math.js";
 import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { isReplaced } from "../../engine/meshes/proxies.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { restingPositionsOf } from "../../render/restingPositions.js";
 import type { Steps } from "../synthesis/clip.js";
 import { REACH_METERS } from "./neighbourhood.js";
 
@@ -34,7 +34,6 @@ export class FloorPlan {
   private readonly fromCopy = new Matrix();
   private readonly corner = new Vector3();
   private readonly ends = [new Vector3(), new Vector3()];
-  private readonly unpacked = new WeakMap<VertexBuffer, FloatArray>();
   private work = 0;
 
   public *draw(meshes: Iterable<AbstractMesh>, point: Vector3, unitsPerMeter: number): Steps {
@@ -73,10 +72,8 @@ export class FloorPlan {
 
   private *cutMesh(mesh: AbstractMesh, matrix: Matrix): Steps {
     const source = sourceOf(mesh);
-    const buffer = source.getVertexBuffer(VertexBuffer.PositionKind);
-    const positions = buffer && (this.unpacked.get(buffer) ?? source.getVerticesData(VertexBuffer.PositionKind));
+    const positions = restingPositionsOf(source);
     if (!positions) return;
-    if (!buffer.isUpdatable()) this.unpacked.set(buffer, positions);
     const indices = source.isUnIndexed ? null : source.getIndices();
     const triangles = Math.floor((indices?.length ?? positions.length / 3) / 3);
     for (let start = 0; start < triangles; start += TRIANGLES_A_STEP) {

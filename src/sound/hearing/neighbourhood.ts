@@ -7,7 +7,7 @@ import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { fallDirectionToRef } from "../../weather/dropPhysics.js";
 import { exposureAt } from "../../weather/shelter/exposure.js";
 import { shelters } from "../../weather/shelter/shelterCasters.js";
-import { weatherOf, type IRainSource } from "../../weather/weather.js";
+import { weatherOf } from "../../weather/weather.js";
 
 /** Nothing further from the listener than this is looked at. */
 export const REACH_METERS = 12;
@@ -16,19 +16,14 @@ export const REACH_METERS = 12;
 export class Neighbourhood {
   public readonly meshes = new Set<AbstractMesh>();
   /** A unit vector against the rain. */
-  public readonly skyward = new Vector3();
-
-  /** The scene's rain, or a dry calm, with every other mesh excluded. */
-  private readonly rain: IRainSource;
+  public readonly skyward = Vector3.Up();
 
   public constructor(
     private readonly scene: Scene,
     centre: Vector3,
   ) {
     const rain = weatherOf(scene).rain;
-    const value = (mesh: AbstractMesh): boolean => !this.meshes.has(mesh);
-    this.rain = Object.create(rain ?? { rate: 0, wind: Vector3.ZeroReadOnly }, { shelterExclude: { value } });
-    const { x, y, z } = fallDirectionToRef(this.rain, this.skyward).negateInPlace();
+    const { x, y, z } = rain ? fallDirectionToRef(rain, this.skyward).negateInPlace() : this.skyward;
     const reach = REACH_METERS * unitsPerMeter(scene);
     const layers = mainCameraOf(scene)?.layerMask ?? WORLD_LAYERS;
     for (const mesh of scene.meshes) {
@@ -44,6 +39,6 @@ export class Neighbourhood {
   }
 
   public isRainedOn(point: Vector3): boolean {
-    return exposureAt(this.scene, point, this.rain) > 0;
+    return exposureAt(this.scene, point, null, { meshes: this.meshes }) > 0;
   }
 }

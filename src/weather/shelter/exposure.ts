@@ -1,4 +1,3 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Material } from "@babylonjs/core/Materials/material.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -10,6 +9,7 @@ import { mainCameraOf, WORLD_LAYERS } from "../../engine/cameras.js";
 import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { isReplaced } from "../../engine/meshes/proxies.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { restingPositionsOf } from "../../render/restingPositions.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { weatherOf, type IRainSource } from "../weather.js";
 import { cutoutOf, isCutOut } from "./cutouts.js";
@@ -30,15 +30,22 @@ const copyToRay = /* @__PURE__ */ new Matrix();
 const a = /* @__PURE__ */ new Vector3();
 const b = /* @__PURE__ */ new Vector3();
 const c = /* @__PURE__ */ new Vector3();
-const positionsOf = /* @__PURE__ */ new WeakMap<VertexBuffer, FloatArray>();
 let sides = /* @__PURE__ */ new Uint8Array(0);
+
+/** Narrows down what may keep the rain off. */
+interface IExposureScope {
+  /** Default: all of the scene's. */
+  readonly meshes?: Iterable<AbstractMesh>;
+  /** Asked only of those that do shelter. */
+  readonly ignores?: (mesh: AbstractMesh) => boolean;
+}
 
 /** 1 where rain reaches `point`, 0 where a mesh or a dry volume keeps it off. Without `own`, the scene's rain counts. */
 export function exposureAt(
   scene: Scene,
   point: Vector3,
   own: IRainSource | null,
-  ignores?: (mesh: AbstractMesh) => boolean,
+  { meshes = scene.meshes, ignores }: IExposureScope = {},
 ): number {
   const rain = own ?? weatherOf(scene).rain;
   if (rain?.dryVolumes && isInDryVolume(rain.dryVolumes, point)) return 0;
@@ -49,7 +56,7 @@ export function exposureAt(
   const clearance = CLEARANCE_METERS * unitsPerMeter(scene);
   Matrix.FromValuesToRef(1, 0, 0, 0, -slopeX, -slopeZ, 1, 0, 0, 1, 0, 0, 0, 0, -clearance, 1, worldToRay);
   const camera = mainCameraOf(scene);
-  for (const mesh of scene.meshes) {
+  for (const mesh of meshes) {
     if (!shelters(mesh, rain?.shelterExclude ?? null, point, camera?.layerMask ?? WORLD_LAYERS)) continue;
     if (!isReplaced(mesh) && !ignores?.(mesh) && blocks(mesh, point)) return 0;
   }
@@ -88,15 +95,6 @@ function missesBounds(mesh: Mesh, toRay: Matrix): boolean {
   if (!mesh.skeleton) return !isReshaped(mesh) && !isNear(center);
   reach.setAll(2 * reach.length());
   return !isNear(center) && !mesh.skeleton.bones.some((bone) => isNear(bone.getFinalMatrix().getTranslationToRef(c)));
-}
-
-/** Babylon copies an interleaved or quantized buffer each time that it is asked for one. */
-function restingPositionsOf(mesh: Mesh): FloatArray | null {
-  const buffer = mesh.getVertexBuffer(VertexBuffer.PositionKind);
-  if (!buffer) return null;
-  const positions = positionsOf.get(buffer) ?? mesh.getVerticesData(VertexBuffer.PositionKind);
-  if (positions && !buffer.isUpdatable()) positionsOf.set(buffer, positions);
-  return positions;
 }
 
 /** Notes for each vertex on which sides of the ray it lies, so that most triangles are passed over at a glance. */

@@ -28,11 +28,10 @@ interface ISpot {
   readonly depth: number;
 }
 
-/** Works out on the CPU what `wetChunk` draws on the ground under a point. */
+/** Works out on the CPU what `cbWetSurface` draws on the ground under a point. */
 export class WaterQuery implements IGroundWaterSource {
   private last: { readonly point: Vector3; readonly stamp: string; readonly spot: ISpot | null } | null = null;
   private readonly exposures = new Map<string, number>();
-  private exposuresFrame = NaN;
   private readonly probe: GroundProbe;
 
   public constructor(
@@ -74,6 +73,7 @@ export class WaterQuery implements IGroundWaterSource {
   private spotUnder(point: Vector3): ISpot | null {
     const { wetness, pooling } = this.settings;
     const stamp = [this.scene.getFrameId(), this.scene.meshes.length, wetness, pooling].join();
+    if (this.last?.stamp !== stamp) this.exposures.clear();
     if (this.last?.stamp !== stamp || !this.last.point.equals(point))
       this.last = { point: point.clone(), stamp, spot: wetness > 0 ? this.find(point) : null };
     return this.last.spot;
@@ -136,19 +136,13 @@ export class WaterQuery implements IGroundWaterSource {
   private exposureOf(place: Vector3, cell: number): number {
     const { scene, exposures } = this;
     const meter = unitsPerMeter(scene);
-    if (this.exposuresFrame !== scene.getFrameId() + scene.meshes.length / 2 ** 24) exposures.clear();
-    this.exposuresFrame = scene.getFrameId() + scene.meshes.length / 2 ** 24;
     const key = place
       .asArray()
       .map((units) => Math.round(units / (cell * meter)))
       .join();
+    const ignores = (mesh: AbstractMesh): boolean => leavesNoDrySpot(mesh, motionOf(mesh).isMoving);
     if (!exposures.has(key))
-      exposures.set(
-        key,
-        exposureAt(scene, place.add(new Vector3(0, 0.1 * meter, 0)), null, (mesh) =>
-          leavesNoDrySpot(mesh, motionOf(mesh).isMoving),
-        ),
-      );
+      exposures.set(key, exposureAt(scene, place.add(new Vector3(0, 0.1 * meter, 0)), null, { ignores }));
     return exposures.get(key)!;
   }
 }
