@@ -125,7 +125,7 @@ export class WeatherSound extends TimedBehavior<Scene> {
 
   private isAudible(): boolean {
     if (!this.soundscape || !this.enabled || this.volume === 0 || this.timeScale === 0) return false;
-    const rain: { readonly enabled: boolean; readonly timeScale?: number } | null = weatherOf(this.getScene()!).rain;
+    const { rain } = weatherOf(this.getScene()!);
     return rain?.timeScale !== 0 && isPlaying(this.sink!.destination!.context);
   }
 }

@@ -12,6 +12,8 @@ export interface IRainSource extends IFalling {
   readonly enabled: boolean;
   /** Seconds. */
   readonly time: number;
+  readonly timeScale?: number;
+  readonly gusts?: number;
   readonly seed: number;
   readonly quality: Quality;
   readonly adaptToView?: boolean;

@@ -32,7 +32,7 @@ export class WindVoice {
     this.pitches = [rush, whistle].map(({ frequency }) => new Glide(output.context, frequency, frequency.value, GLIDE));
   }
 
-  public play(rain: (IRainSource & { readonly gusts?: number }) | null, volume: number): void {
+  public play(rain: IRainSource | null, volume: number): void {
     if (!rain) return this.bed.play(0);
     this.motion.update(rain.time, NO_FALL, rain.wind, rain.gusts ?? 0);
     const speed = Math.min(HIGHEST_SPEED, this.motion.breeze.length());
