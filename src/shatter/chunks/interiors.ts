@@ -1,13 +1,13 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { GetTextureDataAsync } from "@babylonjs/core/Misc/textureTools.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { wrap } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 import { hasPixels } from "../../engine/capabilities.js";
 import { keepOutOfContainers } from "../../engine/keepOutOfContainers.js";
 import { isPhysical, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { readTextureAsync } from "../../render/readTexture.js";
 import { isSettled } from "../../render/textures.js";
 import type { IInteriorLook } from "../cutting/shards.js";
 
@@ -27,7 +27,6 @@ interface IInteriorMaterial extends ISurfaceMaterial {
   metallic?: number | null;
   roughness?: number | null;
   readonly metallicTexture?: BaseTexture | null;
-  readonly emissiveTexture?: BaseTexture | null;
   readonly specularColor?: Color3;
 }
 
@@ -124,10 +123,7 @@ export class Interior {
       if (texels) this.average(texture, texels);
       this.ready = true;
     };
-    // Not within the frame that asks: reading draws into a target of its own.
-    Promise.resolve()
-      .then(() => GetTextureDataAsync(texture, SAMPLED_SIZE, SAMPLED_SIZE, 0, 0, true))
-      .then(settle, () => settle(null));
+    readTextureAsync(texture, this.source.getScene(), SAMPLED_SIZE, SAMPLED_SIZE).then(settle, () => settle(null));
   }
 
   /** Over the surface and not over the texture, most of which an atlas may leave unused. */
