@@ -17,6 +17,7 @@ import type { Quality } from "../core/quality.js";
 import { Drift } from "../core/runningTotal.js";
 import { unitsPerMeter } from "../core/units.js";
 import { isPhysical } from "../engine/materials/materialKinds.js";
+import { isInScene } from "../engine/meshes/sceneMembership.js";
 import { GraphMesh } from "../render/graphMesh.js";
 import { readLights } from "../render/sceneLights.js";
 import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
@@ -222,10 +223,11 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
 
   /** Follows the options and the host, and decides whether there is anything to draw. */
   public place(): void {
-    const { options, mesh, ground } = this;
+    const { options, mesh, host, ground } = this;
     if (options.enabled) this.owner.sync();
     const laid = this.decal.depthMap !== null && mesh.material !== null && !mesh.isDisposed();
-    this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && (this.host?.isEnabled() ?? true);
+    const isHostShown = !host || (host.isEnabled() && isInScene(host));
+    this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && isHostShown;
     mesh.isVisible = this.shown;
     this.shelter.active = this.shown && weatherOf(this.scene).rate > 0;
     this.followFeatures();

@@ -1,8 +1,6 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
-import { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { isInScene } from "../../engine/meshes/sceneMembership.js";
 import { naturalDepthMap, type IDepthMap } from "./depthMap.js";
 import { createDepthTexture } from "./depthMapTexture.js";
 import { readMaskAsync } from "./maskReader.js";
@@ -10,7 +8,6 @@ import { readMaskAsync } from "./maskReader.js";
 interface IShapeOptions {
   readonly mask: BaseTexture | null;
   readonly seed: number;
-  readonly attachedNode: Node | Scene | null;
 }
 
 /** Keeps a depth map and its texture in step with a puddle's `mask` and `seed`. The last depth map stays while a mask loads. */
@@ -18,7 +15,6 @@ export class DepthMapSource {
   public loading = true;
 
   private shape: { readonly depthMap: IDepthMap; readonly texture: RawTexture } | null = null;
-  private isUnloaded = false;
   private reading: Promise<IDepthMap> | null = null;
   private failed = false;
 
@@ -28,13 +24,12 @@ export class DepthMapSource {
     private readonly setFailure: (cause: string | null) => void,
   ) {}
 
-  /** Null also while the puddle's host is out of the scene, so that the puddle leaves and comes back with it. */
   public get depthMap(): IDepthMap | null {
-    return this.isUnloaded ? null : (this.shape?.depthMap ?? null);
+    return this.shape?.depthMap ?? null;
   }
 
   public get texture(): RawTexture | null {
-    return this.isUnloaded ? null : (this.shape?.texture ?? null);
+    return this.shape?.texture ?? null;
   }
 
   public invalidate(): void {
@@ -45,8 +40,7 @@ export class DepthMapSource {
   }
 
   public update(): void {
-    const { mask, seed, attachedNode } = this.options;
-    this.isUnloaded = attachedNode instanceof Node && !isInScene(attachedNode);
+    const { mask, seed } = this.options;
     if (!this.loading || this.reading) return;
     if (!mask) return this.show(naturalDepthMap(seed));
     if (mask.loadingError) return this.fail(mask, mask.errorObject?.message ?? "it failed to load");
