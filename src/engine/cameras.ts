@@ -1,5 +1,5 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { overridesOf } from "./overrides.js";
 
@@ -65,13 +65,9 @@ export function isOverlay(camera: Camera | null): boolean {
   return false;
 }
 
-/** The ray through a place on the screen, from -1 to 1 each way. `pose` is the inverse of the camera's view matrix. */
-export function screenRayOf(
-  camera: Camera,
-  pose: Matrix,
-  x: number,
-  y: number,
-): { origin: Vector3; direction: Vector3 } {
+/** The ray through a place on the screen, from -1 to 1 each way. */
+export function screenRayOf(camera: Camera, x: number, y: number): { origin: Vector3; direction: Vector3 } {
+  const pose = camera.getWorldMatrix();
   const { m } = camera.getProjectionMatrix();
   const orthographic = m[11] === 0;
   const aside = new Vector3((x - (orthographic ? m[12] : 0)) / m[0], (y - (orthographic ? m[13] : 0)) / m[5], 0);

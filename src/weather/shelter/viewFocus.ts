@@ -1,5 +1,5 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { frameSeconds } from "../../core/frameLoop.js";
 import { clamp, smoothstep } from "../../core/math.js";
@@ -73,7 +73,7 @@ class ViewFocus implements IFocus {
     const frame = scene.getFrameId();
     if (frame === this.frame) return this;
     const meter = unitsPerMeter(scene);
-    const pose = camera.getViewMatrix().clone().invert();
+    const pose = camera.getWorldMatrix();
     const place = pose.getTranslation();
     const ahead = Vector3.TransformNormal(Vector3.Forward(scene.useRightHandedSystem), pose).normalize();
     const step = Vector3.Distance(place, eye) / meter;
@@ -95,7 +95,7 @@ class ViewFocus implements IFocus {
     forward.copyFrom(ahead);
     if (isCut) for (const mesh of scene.meshes) worldMatrixNow(mesh);
     if (isCut || frame - this.measuredFrame >= PAUSE[this.moved ? "moving" : "still"]) {
-      this.target = this.measure(pose, meter);
+      this.target = this.measure(meter);
       this.measuredFrame = frame;
       this.moved = false;
     }
@@ -111,7 +111,7 @@ class ViewFocus implements IFocus {
     return this;
   }
 
-  private measure(pose: Matrix, meter: number): IMeasurement {
+  private measure(meter: number): IMeasurement {
     const { camera, eye } = this;
     const scene = camera.getScene();
     const { m } = camera.getProjectionMatrix();
@@ -119,7 +119,7 @@ class ViewFocus implements IFocus {
     const isSolid = (mesh: AbstractMesh): boolean => shelters(mesh, null, eye, camera.layerMask);
     const isOpaque = (mesh: AbstractMesh): boolean => isSolid(mesh) && !mesh.material?.needAlphaBlendingForMesh(mesh);
     const depths = RAYS.map(([x, y]) => {
-      const { origin: from, direction: along } = screenRayOf(camera, pose, x, y);
+      const { origin: from, direction: along } = screenRayOf(camera, x, y);
       return castRay(scene.meshes, from, along, isOpaque).distance / meter;
     }).sort((first, second) => (first < second ? -1 : 1));
     const median = depths[RAYS.length >> 1];

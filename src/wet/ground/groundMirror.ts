@@ -123,9 +123,8 @@ export class GroundMirror implements IMirrorSurface {
     const scene = camera.getScene();
     const map = this.mapOf();
     const votes: IVote[] = [];
-    const pose = camera.getViewMatrix().clone().invert();
     for (const [x, y] of map ? ROWS.flatMap((up) => COLUMNS.map((across) => [across, up])) : []) {
-      const { origin, direction } = screenRayOf(camera, pose, x, y);
+      const { origin, direction } = screenRayOf(camera, x, y);
       const height = this.march(map!, origin.scale(1 / meter), direction);
       if (!Number.isNaN(height))
         votes.push({ height: height * meter, range: Math.abs((origin.y - height * meter) / (direction.y || 1e-3)) });

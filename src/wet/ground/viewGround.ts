@@ -105,7 +105,7 @@ export class ViewGround {
     const { camera, window } = this;
     const [size, finest] = GRIDS[this.settings.quality];
     const cell = finest * 2 ** Math.max(0, Math.ceil(Math.log2((1.6 * distance) / (size * finest))));
-    const { origin, direction } = screenRayOf(camera, camera.getViewMatrix().clone().invert(), 0, 0);
+    const { origin, direction } = screenRayOf(camera, 0, 0);
     const share = depth === Infinity ? 0 : camera.mode === Camera.ORTHOGRAPHIC_CAMERA ? 1 : farAbove;
     const ahead = share > 0 ? lerp(LEAD * size * cell, depth, share) : LEAD * size * cell;
     const middle = origin.scale(1 / unitsPerMeter(camera.getScene())).addInPlace(direction.scale(ahead));
