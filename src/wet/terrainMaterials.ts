@@ -8,7 +8,8 @@ import { isUnlit } from "../engine/materials/materialKinds.js";
 import { SYNTAX, type IPluginSource } from "../render/plugins/surfacePlugin.js";
 import { bindingsOf, chunkSource, expandCode, type IShaderScope } from "../render/shader/shaderChunk.js";
 import { languageName } from "../render/shader/shaderTypes.js";
-import { WET_UNIFORMS, wetChunk } from "./wetChunk.js";
+import { wetChunk } from "./wetChunk.js";
+import { WET_UNIFORMS } from "./wetUniforms.js";
 
 /** The materials of `@babylonjs/materials` that people use for ground, and what each calls its textures' colour. */
 const COLORS: Readonly<Record<string, string | undefined>> = {

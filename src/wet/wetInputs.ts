@@ -24,7 +24,7 @@ import { FLOW_PERIOD } from "./trickleChunk.js";
 import { WetMirror } from "./water/groundMirrorChunk.js";
 import { WetGround } from "./water/poolChunk.js";
 import { PoolWaves } from "./water/poolWaves.js";
-import { WET_FEATURES, WetDraw, WetState } from "./wetChunk.js";
+import { WET_FEATURES, WetDraw, WetState } from "./wetUniforms.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
 const FLASH_IN_SKY = 0.45;

@@ -26,10 +26,11 @@ import { isOpenWater } from "../weather/shelter/openWater.js";
 import { hasSurface } from "../weather/shelter/shelterCasters.js";
 import { CubeFilterFix } from "./cubeFilterFix.js";
 import { hostInTerrainMaterial } from "./terrainMaterials.js";
-import { WET_SURFACE, WetState } from "./wetChunk.js";
 import type { WetInputs } from "./wetInputs.js";
 import { createWetNoise } from "./wetNoise.js";
 import { wetPlugin } from "./wetPlugin.js";
+import { WET_SURFACE } from "./wetSurfaceChunk.js";
+import { WetState } from "./wetUniforms.js";
 
 /** One attached `WetSurfaces`. */
 export interface IWetScope {

@@ -1,7 +1,8 @@
 import type { PluginHostKind } from "../engine/materials/materialKinds.js";
 import { defineSurfacePlugin, type IHookSyntax } from "../render/plugins/surfacePlugin.js";
 import type { IShaderScope } from "../render/shader/shaderChunk.js";
-import { WET_FEATURES, WET_UNIFORMS, wetChunk } from "./wetChunk.js";
+import { wetChunk } from "./wetChunk.js";
+import { WET_FEATURES, WET_UNIFORMS } from "./wetUniforms.js";
 
 // No named hook lies between the standard shader's gloss and its lights, nor on every path to the PBR shader's roughness.
 const AFTER_STANDARD_GLOSS = "!(?:vec3|var) diffuseBase\\b[^;]*;";

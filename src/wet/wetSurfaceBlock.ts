@@ -5,8 +5,8 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import { FunctionBlock } from "../render/graph/functionBlock.js";
 import { uniform } from "../render/graph/nodeGraph.js";
-import { WET_SURFACE } from "./wetChunk.js";
 import { wetMeshesOf } from "./wetMeshes.js";
+import { WET_SURFACE } from "./wetSurfaceChunk.js";
 
 /**
  * What `WetSurfaces` does to a material, as a step of a NodeMaterial. It follows the `WetSurfaces` that covers the mesh

@@ -1,0 +1,263 @@
+import type { IBlockSpec } from "../render/graph/blockSpec.js";
+import { shelterChunk } from "../weather/shelter/shelterChunk.js";
+import { ringsChunk } from "../weather/water/rings.js";
+import { GRASS_GREEN } from "./ground/groundMeshes.js";
+import { trickleChunk } from "./trickleChunk.js";
+import { POOL_RULES, poolChunk } from "./water/poolChunk.js";
+import { poolWavesChunk } from "./water/poolWaves.js";
+import { WET_UNIFORMS } from "./wetUniforms.js";
+
+/**
+ * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, and how much water stands on it.
+ * `WetInputs` sets its uniforms.
+ *
+ * Two samples of one noise serve both kinds of surface. On level ground they are its mottle and its grain. On a wall they
+ * are upright stains, which also bend the trickles, and a sheet of water that runs down.
+ */
+export const WET_SURFACE = {
+  className: "WetSurfaceBlock",
+  stage: "Fragment",
+  inputs: {
+    worldPosition: "Vector4",
+    worldNormal: "Vector4",
+    perturbedNormal: "Vector4",
+    color: "Color3",
+    roughness: "Float",
+    metallic: "Float",
+    cavity: "Float",
+  },
+  optional: ["cavity"],
+  outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float" },
+  uniforms: WET_UNIFORMS,
+  needs: [
+    shelterChunk,
+    ringsChunk,
+    trickleChunk,
+    poolChunk,
+    poolWavesChunk,
+    { name: "wetShelter", samplers: { cbWetShelter: "data" }, glsl: "", wgsl: "" },
+    { name: "wetNoise", samplers: { cbWetNoise: "2d" }, feature: "DETAIL", glsl: "", wgsl: "" },
+  ],
+  constants: {
+    /** Heights of the normal: below which a surface is a wall, trickles have begun, and the grain has. */
+    WALL_UP: 0.94,
+    TRICKLE_UP: 0.8,
+    GRAIN_UP: 0.98,
+    /** An underside stays dry. */
+    UNDERSIDE_UP: [-0.8, -0.2],
+    GROUND_TILE_M: 32,
+    GRAIN_TILES_PER_M: 0.75,
+    STAIN_TILE_M: [8, 16],
+    SHEET_TILE_M: [4, 8],
+    SHEET_SPEED_MPS: 0.25,
+    BROAD_MIP_BIAS: -1.5,
+    FINE_MIP_BIAS: -0.75,
+    /** In a pool's depth: how far the noise moves its shore, the least width of that, and how much sooner joints fill. */
+    SHORE_GRAIN: [0.03, 0.07],
+    MIN_SHORE: 0.14,
+    JOINT_DEPTH: 0.9,
+    /** On soaked ground, water stands in joints deeper than this. */
+    JOINT_CAVITY: [0.45, 0.8],
+    /** A normal map's bevels lead into joints. */
+    BEVEL_CAVITY: 3,
+    WALL_PROBE_CELLS: 0.75,
+    /** How ragged the edge of a dry patch is, by the broad and the fine noise. */
+    RAGGED_M: [0.1, 0.08],
+    ...POOL_RULES,
+    GRASS_GREEN,
+    FLOW_WETNESS: 0.6,
+    TRICKLE_BEND_LANES: [0.4, 0.2],
+    TRICKLE_SLOPE: 0.8,
+    TRICKLE_LIFT: 0.45,
+    SHEET_SLOPE: [0.07, 0.05],
+    GRAIN_SLOPE: 0.16,
+    RING_SLOPE: 1.4,
+    /** Stands for the rings where they are not drawn. */
+    ROUGHNESS_PER_RING_LAYER: 0.05,
+    /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
+    SEALED_ROUGHNESS: 0.15,
+    POROUS_ROUGHNESS: 0.45,
+    /** The share of diffuse light that a film of water sends back into the surface (Lekner and Dorf 1988). */
+    TRAPPED_LIGHT: 0.47,
+    PORE_DARKENING: 0.08,
+    POOL_DARKENING: 0.18,
+    /** A trickle is a lens, which turns this much of any light towards the eye. */
+    TRICKLE_ALBEDO: 0.07,
+    SOFT_ROUGHNESS: [0.3, 0.5],
+    /** The share of its roughness that a soft surface keeps. */
+    DAMP_ROUGHNESS: 0.78,
+    /** The share of its roughness that a soaked surface keeps; twice that where it stands highest out of the film. */
+    FILM_ROUGHNESS: 0.28,
+    WATER_ROUGHNESS: 0.07,
+    FILM_FLATTENING: 0.15,
+  },
+  glsl: /* glsl */ `
+  CbWetState state = cbWetState;
+  if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0);
+  vec3 offset = worldPosition.xyz - state.eye;
+  vec3 metres = offset * state.metresPerUnit;
+  CbWetGround map = cbWetGround;
+  vec2 rest = vec2(dot(map.restX, vec4(metres, 1.0)), dot(map.restZ, vec4(metres, 1.0)));
+  vec3 stepX = dFdx(metres);
+  vec3 stepY = dFdy(metres);
+  vec3 outward = normalize(worldNormal.xyz);
+  if (!gl_FrontFacing && dot(outward, offset) > 0.0) outward = -outward;
+  CbWetDraw axes = cbWetDraw;
+  bool steep = outward.y < WALL_UP;
+#ifdef CB_NO_DETAIL
+  vec4 broad = vec4(0.0);
+  vec4 fine = vec4(0.0);
+#else
+  vec4 sideways = abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)) ? axes.alongZ : axes.alongX;
+  vec2 wall = vec2(dot(sideways, vec4(metres, 1.0)), metres.y + state.eyeInMetres.y);
+  vec4 broad = texture(cbWetNoise, steep ? wall / STAIN_TILE_M : rest / GROUND_TILE_M, BROAD_MIP_BIAS) - 0.5;
+  vec2 sheet = (wall + vec2(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
+  vec4 fine = texture(cbWetNoise, steep ? sheet : rest * GRAIN_TILES_PER_M, FINE_MIP_BIAS) - 0.5;
+#endif
+  vec2 ragged = steep ? vec2(0.0) : broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y;
+  CbGround ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
+  float shore = clamp(1.5 * fwidth(ground.depth), MIN_SHORE, 1.0);
+
+  vec3 probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3(ragged, 0.0).xzy / state.metresPerUnit;
+  float open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, steep ? 0.0 : ground.memory);
+  open *= smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
+  if (state.dryVolumes > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
+  float rise = steep ? 0.5 + broad.x : ground.rise;
+  float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
+  float green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
+  float soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
+  float water = 0.0;
+  float ripple = 0.0;
+  vec3 slope = vec3(0.0);
+  // How far the surface stands out of its film of water, from 0 to 1.
+  float relief = 0.55 + 0.5 * broad.x;
+  if (steep) {
+#ifndef CB_NO_DETAIL
+    float flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
+    float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
+    CbTrickle trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
+    water = trickle.water * flow;
+    slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
+    slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
+#endif
+  } else {
+    float joint = clamp(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))), 0.0, 1.0);
+    float depth = ground.depth + dot(vec2(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint;
+    float holds = open * open * (1.0 - soft) * (1.0 - ground.track);
+    float inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
+    // Where little water can stand, the soft shore must not show either.
+    float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
+    water = max(standing, inJoint * holds);
+    wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
+    relief = clamp(0.3 + 0.5 * clamp(-depth, 0.0, 1.0) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
+    // Standing water is level, whatever lies under it.
+    slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
+#ifdef CB_NO_DETAIL
+    ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
+#else
+    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    if (water > 0.0) {
+      CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
+      vec2 tilt = rings.slope * RING_SLOPE;
+      if (axes.waves > 0.0) tilt += cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
+      slope -= vec3(tilt.x, 0.0, tilt.y) * water;
+      ripple = rings.roughness;
+    }
+#endif
+  }
+
+  float guessed = clamp((roughness - SEALED_ROUGHNESS) / (POROUS_ROUGHNESS - SEALED_ROUGHNESS), 0.0, 1.0);
+  float porosity = state.porosity < 0.0 ? guessed : state.porosity;
+  float soaked = porosity * (1.0 - metallic) * wetness;
+  float trapped = TRAPPED_LIGHT * soaked;
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - PORE_DARKENING * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
+  wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
+  float filmRoughness = roughness * mix(1.0, mix(FILM_ROUGHNESS * (1.0 + relief), DAMP_ROUGHNESS, soft), wetness);
+  float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
+  vec3 bumped = perturbedNormal.xyz;
+  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
+  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water);`,
+  wgsl: /* wgsl */ `
+  let state = cbWetState;
+  if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0); }
+  let offset = worldPosition.xyz - state.eye;
+  let metres = offset * state.metresPerUnit;
+  let map = cbWetGround;
+  let rest = vec2f(dot(map.restX, vec4f(metres, 1.0)), dot(map.restZ, vec4f(metres, 1.0)));
+  let stepX = dpdx(metres);
+  let stepY = dpdy(metres);
+  var outward = normalize(worldNormal.xyz);
+  if (!fragmentInputs.frontFacing && dot(outward, offset) > 0.0) { outward = -outward; }
+  let axes = cbWetDraw;
+  let steep = outward.y < WALL_UP;
+#ifdef CB_NO_DETAIL
+  let broad = vec4f(0.0);
+  let fine = vec4f(0.0);
+#else
+  let sideways = select(axes.alongX, axes.alongZ, abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)));
+  let wall = vec2f(dot(sideways, vec4f(metres, 1.0)), metres.y + state.eyeInMetres.y);
+  let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(rest / GROUND_TILE_M, wall / STAIN_TILE_M, steep), BROAD_MIP_BIAS) - 0.5;
+  let sheet = (wall + vec2f(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
+  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(rest * GRAIN_TILES_PER_M, sheet, steep), FINE_MIP_BIAS) - 0.5;
+#endif
+  let ragged = select(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, vec2f(0.0), steep);
+  let ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
+  let shore = clamp(1.5 * fwidth(ground.depth), MIN_SHORE, 1.0);
+
+  let probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3f(ragged, 0.0).xzy / state.metresPerUnit;
+  var open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, select(ground.memory, 0.0, steep));
+  open *= smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
+  if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
+  let rise = select(ground.rise, 0.5 + broad.x, steep);
+  var wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
+  let green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
+  let soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
+  var water = 0.0;
+  var ripple = 0.0;
+  var slope = vec3f(0.0);
+  var relief = 0.55 + 0.5 * broad.x;
+  if (steep) {
+#ifndef CB_NO_DETAIL
+    let flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
+    let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
+    let trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
+    water = trickle.water * flow;
+    slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
+    slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
+#endif
+  } else {
+    let joint = saturate(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))));
+    let depth = ground.depth + dot(vec2f(broad.x, fine.w), SHORE_GRAIN) * step(-0.9, ground.depth) + JOINT_DEPTH * joint;
+    let holds = open * open * (1.0 - soft) * (1.0 - ground.track);
+    let inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
+    let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
+    water = max(standing, inJoint * holds);
+    wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
+    relief = clamp(0.3 + 0.5 * saturate(-depth) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
+    slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
+#ifdef CB_NO_DETAIL
+    ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
+#else
+    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    if (water > 0.0) {
+      let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
+      var tilt = rings.slope * RING_SLOPE;
+      if (axes.waves > 0.0) { tilt += cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
+      slope -= vec3f(tilt.x, 0.0, tilt.y) * water;
+      ripple = rings.roughness;
+    }
+#endif
+  }
+
+  let guessed = saturate((roughness - SEALED_ROUGHNESS) / (POROUS_ROUGHNESS - SEALED_ROUGHNESS));
+  let porosity = select(state.porosity, guessed, state.porosity < 0.0);
+  let soaked = porosity * (1.0 - metallic) * wetness;
+  let trapped = TRAPPED_LIGHT * soaked;
+  var wetColor = color * (1.0 - trapped) * (1.0 - PORE_DARKENING * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
+  wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
+  let filmRoughness = roughness * mix(1.0, mix(FILM_ROUGHNESS * (1.0 + relief), DAMP_ROUGHNESS, soft), wetness);
+  let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
+  let bumped = perturbedNormal.xyz;
+  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
+  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water);`,
+} as const satisfies IBlockSpec;
