@@ -29,3 +29,21 @@ test.each([0, 1, 9, 300])("a ray meets the first of %i triangles where Babylon's
   }
   expect(hits > 0).toBe(count > 0);
 });
+
+test("a small box holds few triangles, in whatever order they come", () => {
+  const random = seededRandom(1);
+  const positions = Array.from({ length: 20_000 }, () => [100 * random(), 100 * random()]).flatMap(([x, z]) =>
+    [0, 0, 0, 1, 0, 0, 0, 0, 1].map((offset, at) => offset + [x, 0, z][at % 3]),
+  );
+  const found = new Set<number>();
+  new TriangleTree(positions, null).search(
+    (boxes, at) => boxes[at] < 32 && boxes[at + 3] > 30 && boxes[at + 2] < 72 && boxes[at + 5] > 70,
+    (corner) => found.add(corner),
+  );
+  const inside = Array.from({ length: 20_000 }, (_, triangle) => 3 * triangle).filter(
+    (corner) => Math.abs(positions[3 * corner] - 30.5) < 1.5 && Math.abs(positions[3 * corner + 2] - 70.5) < 1.5,
+  );
+  expect(inside.length).toBeGreaterThan(5);
+  expect(inside.filter((corner) => !found.has(corner))).toEqual([]);
+  expect(found.size).toBeLessThan(150);
+});

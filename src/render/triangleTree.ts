@@ -1,73 +1,66 @@
+import { spatialOrder } from "./spatialOrder.js";
+
 const LEAF_TRIANGLES = 8;
 
+/** Whether to look into the box whose lowest and highest corners are the six numbers from `at` on. */
+export type BoxTest = (boxes: Float32Array, at: number) => boolean;
+
 /**
- * Boxes around runs of a mesh's triangles, in their own order, and around pairs of those. Meshes keep neighbours
- * together, so this culls well, and it is built in one pass.
+ * Boxes around runs of neighbouring triangles, and around pairs of those. A triangle is known by its first corner, which
+ * is a place in `indices`.
  */
 export class TriangleTree {
-  private readonly triangles: number;
   private readonly leaves: number;
-  /** The lowest and the highest corner of each node. Node 1 is the root, and node n has the children 2n and 2n + 1. */
+  /** Node 1 is the root, and node n has the children 2n and 2n + 1. */
   private readonly boxes: Float32Array;
 
+  /** `stride` is 1 for a strip. The `order` of a tree of the same triangles in another shape saves sorting them. */
   public constructor(
     public readonly positions: ArrayLike<number>,
-    private readonly indices: ArrayLike<number> | null,
+    public readonly indices: ArrayLike<number> | null,
+    public readonly stride = 3,
+    public readonly order = spatialOrder(positions, indices, stride),
   ) {
-    this.triangles = Math.floor((indices?.length ?? positions.length / 3) / 3);
-    const leaves = (this.leaves = 2 ** Math.ceil(Math.log2(Math.max(1, this.triangles / LEAF_TRIANGLES))));
-    const boxes = (this.boxes = new Float32Array(12 * leaves).map((_, at) => (at % 6 < 3 ? Infinity : -Infinity)));
-    for (let corner = 0; corner < 3 * this.triangles; corner++) {
-      const box = 6 * (leaves + Math.floor(corner / (3 * LEAF_TRIANGLES)));
-      const vertex = this.vertexAt(corner);
-      for (let axis = 0; axis < 3; axis++) {
-        const value = positions[vertex + axis];
-        if (value < boxes[box + axis]) boxes[box + axis] = value;
-        if (value > boxes[box + 3 + axis]) boxes[box + 3 + axis] = value;
-      }
-    }
-    for (let at = 6 * leaves - 1; at >= 6; at--) {
-      const child = 2 * at - (at % 6);
-      boxes[at] = at % 6 < 3 ? Math.min(boxes[child], boxes[child + 6]) : Math.max(boxes[child], boxes[child + 6]);
-    }
+    this.leaves = 2 ** Math.ceil(Math.log2(Math.max(1, order.length / LEAF_TRIANGLES)));
+    this.boxes = fitBoxes(positions, indices, order, this.leaves);
   }
 
   /** How many lengths of `direction` it is from `origin` to the first triangle, from either side, or else `limit`. */
-  public cast(origin: readonly number[], direction: readonly number[], limit: number, node = 1): number {
-    if (entryOf(this.boxes, 6 * node, origin, direction) >= limit) return limit;
-    if (node < this.leaves)
-      return this.cast(origin, direction, this.cast(origin, direction, limit, 2 * node), 2 * node + 1);
-    const first = (node - this.leaves) * LEAF_TRIANGLES;
-    for (let triangle = first; triangle < Math.min(first + LEAF_TRIANGLES, this.triangles); triangle++)
-      limit = Math.min(limit, this.hit(triangle, origin, direction));
+  public cast(origin: readonly number[], direction: readonly number[], limit: number): number {
+    this.search(
+      (boxes, at) => entryOf(boxes, at, origin, direction) < limit,
+      (corner) => (limit = Math.min(limit, this.hit(corner, origin, direction))),
+    );
     return limit;
   }
 
-  /** Calls `visit` with the three vertices of each triangle in a leaf whose box, from `at` on, passes the `test`. */
-  public visit(
-    test: (boxes: Float32Array, at: number) => boolean,
-    visit: (a: number, b: number, c: number) => void,
-    node = 1,
-  ): void {
-    if (!test(this.boxes, 6 * node)) return;
-    if (node < this.leaves) {
-      for (const child of [2 * node, 2 * node + 1]) this.visit(test, visit, child);
+  /** Calls `visit` with each triangle in a leaf whose box passes the `test`. */
+  public search(test: BoxTest, visit: (corner: number) => void, node = 1): void {
+    const { boxes, leaves, order } = this;
+    if (boxes[6 * node] > boxes[6 * node + 3] || !test(boxes, 6 * node)) return;
+    if (node < leaves) {
+      this.search(test, visit, 2 * node);
+      this.search(test, visit, 2 * node + 1);
       return;
     }
-    const first = 3 * (node - this.leaves) * LEAF_TRIANGLES;
-    for (let corner = first; corner < Math.min(first + 3 * LEAF_TRIANGLES, 3 * this.triangles); corner += 3)
-      visit(this.vertexAt(corner), this.vertexAt(corner + 1), this.vertexAt(corner + 2));
+    const first = (node - leaves) * LEAF_TRIANGLES;
+    for (let at = first; at < Math.min(first + LEAF_TRIANGLES, order.length); at++) visit(order[at]);
+  }
+
+  /** As `search`, with the triangle's three vertices. */
+  public visit(test: BoxTest, visit: (a: number, b: number, c: number) => void): void {
+    this.search(test, (corner) => visit(this.vertexAt(corner), this.vertexAt(corner + 1), this.vertexAt(corner + 2)));
   }
 
   /** Where its numbers start in `positions`. */
-  private vertexAt(corner: number): number {
+  public vertexAt(corner: number): number {
     return 3 * (this.indices ? this.indices[corner] : corner);
   }
 
   /** By the signed volumes that the ray spans with each edge. */
-  private hit(triangle: number, [x, y, z]: readonly number[], direction: readonly number[]): number {
+  private hit(first: number, [x, y, z]: readonly number[], direction: readonly number[]): number {
     const [a, b, c] = [0, 1, 2].map((corner) => {
-      const at = this.vertexAt(3 * triangle + corner);
+      const at = this.vertexAt(first + corner);
       return [this.positions[at] - x, this.positions[at + 1] - y, this.positions[at + 2] - z];
     });
     const weights = [volume(direction, b, c), volume(direction, c, a), volume(direction, a, b)];
@@ -75,6 +68,45 @@ export class TriangleTree {
     const distance = volume(a, b, c) / (weights[0] + weights[1] + weights[2]);
     return distance > 0 ? distance : Infinity;
   }
+}
+
+function fitBoxes(
+  positions: ArrayLike<number>,
+  indices: ArrayLike<number> | null,
+  order: Uint32Array,
+  leaves: number,
+): Float32Array {
+  const boxes = new Float32Array(12 * leaves);
+  for (let leaf = 0; leaf < leaves; leaf++) {
+    const box = 6 * (leaves + leaf);
+    boxes[box] = boxes[box + 1] = boxes[box + 2] = Infinity;
+    boxes[box + 3] = boxes[box + 4] = boxes[box + 5] = -Infinity;
+    for (let at = leaf * LEAF_TRIANGLES, end = Math.min(at + LEAF_TRIANGLES, order.length); at < end; at++) {
+      for (let corner = order[at], last = corner + 2; corner <= last; corner++) {
+        const vertex = 3 * (indices ? indices[corner] : corner);
+        for (let axis = 0; axis < 3; axis++) {
+          const value = positions[vertex + axis];
+          if (value < boxes[box + axis]) boxes[box + axis] = value;
+          if (value > boxes[box + 3 + axis]) boxes[box + 3 + axis] = value;
+        }
+      }
+    }
+  }
+  for (let at = 6 * leaves - 1; at >= 6; at--) {
+    const child = 2 * at - (at % 6);
+    boxes[at] = at % 6 < 3 ? Math.min(boxes[child], boxes[child + 6]) : Math.max(boxes[child], boxes[child + 6]);
+  }
+  return boxes;
+}
+
+/** The least coordinate along `axis` of a box that the matrix `m` has moved, or with a `side` of 1 the greatest. */
+export function edgeOf(boxes: Float32Array, at: number, m: ArrayLike<number>, axis: number, side: -1 | 1): number {
+  let edge = m[12 + axis];
+  for (let part = 0; part < 3; part++) {
+    const factor = m[4 * part + axis];
+    edge += factor * boxes[at + part + (factor * side > 0 ? 3 : 0)];
+  }
+  return edge;
 }
 
 function volume(a: readonly number[], b: readonly number[], c: readonly number[]): number {

@@ -6,14 +6,23 @@ import { wrapMethod } from "../wrapMethod.js";
 
 /** The buffers that someone has asked about. */
 const uploads = /* @__PURE__ */ new WeakMap<DataBuffer, number>();
+/** For each engine: how many watch it, and how often the last of them has stopped. */
+const watches = /* @__PURE__ */ new WeakMap<AbstractEngine, { watchers: number; gaps: number }>();
 
 /** Counts uploads for `bufferVersionOf`, until the returned function is called. Babylon announces none. */
 export function watchUploads(engine: AbstractEngine): () => void {
-  return wrapMethod(engine, "updateDynamicVertexBuffer", (update) => (buffer, data, offset, length) => {
+  const watch = watches.get(engine) ?? { watchers: 0, gaps: 0 };
+  watches.set(engine, watch);
+  watch.watchers++;
+  const unwrap = wrapMethod(engine, "updateDynamicVertexBuffer", (update) => (buffer, data, offset, length) => {
     const count = uploads.get(buffer);
-    if (count !== undefined) uploads.set(buffer, (count + 1) % 1024);
+    if (count !== undefined) uploads.set(buffer, count + 1);
     update(buffer, data, offset, length);
   });
+  return () => {
+    unwrap();
+    if (--watch.watchers === 0) watch.gaps++;
+  };
 }
 
 /** Changes whenever the GPU is given other contents, at a cost that does not depend on their size. */
@@ -21,7 +30,14 @@ export function bufferVersionOf(buffer: Buffer | VertexBuffer | null | undefined
   const data = buffer?.getBuffer();
   if (!data) return 0;
   if (!uploads.has(data)) uploads.set(data, 0);
-  return data.uniqueId * 1024 + uploads.get(data)!;
+  return data.uniqueId * 1024 + (uploads.get(data)! % 1024);
+}
+
+/** Stays the same for as long as the buffer surely has. It is NaN for an updatable one while nobody watches. */
+export function uploadStampOf(buffer: VertexBuffer): number {
+  if (!buffer.isUpdatable()) return 0;
+  const watch = watches.get(buffer.engine);
+  return watch?.watchers && bufferVersionOf(buffer) ? watch.gaps + uploads.get(buffer.getBuffer()!)! : NaN;
 }
 
 export function thinInstanceVersionOf(mesh: Mesh): number {
