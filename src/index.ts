@@ -16,6 +16,7 @@ export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatter/shatter
 export type { IWeatherSamples } from "./sound/soundRules.js";
 export { WeatherSound, type IWeatherSoundOptions } from "./sound/weatherSound.js";
 export { StormPresets, type IStormPreset, type StormPresetName } from "./storm/presets.js";
+export type { IStormState } from "./storm/state/stormState.js";
 export { Storm, type IStormOptions } from "./storm/storm.js";
 export { WetSurfaceBlock } from "./wet/wetSurfaceBlock.js";
 export { WetSurfaces, type IWetSurfacesOptions } from "./wet/wetSurfaces.js";

@@ -28,6 +28,8 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   protected readonly options: OptionStore;
 
   private readonly cleanup = new Cleanup();
+  /** What `onAttach` has made. */
+  private readonly built = new Cleanup();
   private readonly warned = new Set<string>();
   private target: Target | null = null;
   private attachedScene: Scene | null = null;
@@ -49,7 +51,10 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   ) {
     const rules = { ...ownRules, enabled: booleanOption(true) };
     this.name = className;
-    this.options = new OptionStore(className, rules, options, (name) => this.onOptionChanged?.(name));
+    this.options = new OptionStore(className, rules, options, (name) => {
+      if (name === "quality" && this.target) this.followQuality();
+      this.onOptionChanged?.(name);
+    });
     for (const name of Object.keys(rules)) {
       if (name in this) continue;
       Object.defineProperty(new.target.prototype, name, {
@@ -108,18 +113,17 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     this.target = target;
     this.attachedScene = scene;
     this.lastNode = target instanceof Node ? target : null;
-    try {
+    this.detachOnError(() => {
       this.joinScene(target, scene);
-      this.build(target, scene, this.cleanup);
-    } catch (error) {
-      this.detach();
-      throw error;
-    }
+      this.onJoin?.(target, scene, this.cleanup);
+      this.build(target, scene, this.built);
+    });
   }
 
   /** Frees what the behavior made and restores what it changed. It can be attached again. Safe at any time. */
   public detach(): void {
     if (this.deferral === "waiting") this.deferral = "none";
+    this.built.run();
     this.cleanup.run();
     this.target = null;
     this.attachedScene = null;
@@ -145,12 +149,22 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     if (this.failure) throw this.failure;
   }
 
-  /** Builds the effect. Whatever it makes or changes goes on `cleanup`. */
+  /** Comes before `onAttach`, for what has to outlast a change of `quality`. Its `cleanup` runs on detaching. */
+  protected onJoin?(target: Target, scene: Scene, cleanup: Cleanup): void;
+
+  /** Builds the effect, and again for each new `quality`. Whatever it makes or changes goes on `cleanup`. */
   protected abstract onAttach(target: Target, scene: Scene, cleanup: Cleanup): void;
 
   /** Calls `onAttach`. A base class overrides it to add steps of its own around that. */
   protected build(target: Target, scene: Scene, cleanup: Cleanup): void {
     this.onAttach(target, scene, cleanup);
+  }
+
+  /** `quality` has changed while attached. An effect that can follow it as it runs overrides this. */
+  protected followQuality(): void {
+    this.built.run();
+    this.failure = null;
+    this.detachOnError(() => this.build(this.target!, this.attachedScene!, this.built));
   }
 
   /** An option was set to another value or edited in place, attached or not. */
@@ -179,6 +193,15 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   protected warn(message: string): void {
     if (!this.warned.has(message)) Logger.Warn(`${this.className}: ${message}`);
     this.warned.add(message);
+  }
+
+  private detachOnError(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.detach();
+      throw error;
+    }
   }
 
   private isSettled(): boolean {

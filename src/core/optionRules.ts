@@ -168,7 +168,7 @@ export function meshFilterOption(): IOptionRule<MeshFilter | null> {
 }
 
 export function qualityOption(): IOptionRule<Quality> {
-  return fixed(choiceOption<Quality>("medium", ["low", "medium", "high"]));
+  return choiceOption<Quality>("medium", ["low", "medium", "high"]);
 }
 
 /** Also allows null, and makes it the default. */

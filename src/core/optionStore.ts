@@ -17,6 +17,8 @@ interface ISlot {
   value: unknown;
   /** The last valid state of a value that can be edited in place. */
   accepted: ITuple | null;
+  /** False while it is left at its default. */
+  chosen: boolean;
   warned: boolean;
 }
 
@@ -24,7 +26,7 @@ interface ISlot {
 export class OptionStore {
   private readonly slots = new Map<string, ISlot>();
   private readonly tupleSlots: ISlot[] = [];
-  private readonly quality: Quality | undefined;
+  private quality: Quality | undefined;
 
   public constructor(
     private readonly owner: string,
@@ -36,7 +38,7 @@ export class OptionStore {
     const given = (options ?? {}) as Record<string, unknown>;
     this.quality = rules.quality && (parseOption(owner, "quality", rules.quality, given.quality, false) as Quality);
     for (const [name, rule] of Object.entries(rules)) {
-      const slot: ISlot = { name, rule, value: null, accepted: null, warned: false };
+      const slot: ISlot = { name, rule, value: null, accepted: null, chosen: given[name] !== undefined, warned: false };
       this.slots.set(name, slot);
       if (rule.members) this.tupleSlots.push(slot);
       this.store(name, parseOption(owner, name, rule, given[name], false, this.quality));
@@ -49,7 +51,8 @@ export class OptionStore {
 
   /** A user's assignment: checked, clamped, and reported if it changes anything. */
   public set(name: string, value: unknown): void {
-    const { rule, value: current, accepted } = this.slots.get(name)!;
+    const slot = this.slots.get(name)!;
+    const { rule, value: current, accepted } = slot;
     if (rule.fixed) {
       const refused = `${name} cannot be set to ${describeValue(value)}`;
       throw new TypeError(`${this.owner}: ${refused}: it is fixed, so give it to the constructor.`);
@@ -57,7 +60,10 @@ export class OptionStore {
     const parsed = parseOption(this.owner, name, rule, value, true, this.quality);
     const unchanged = accepted && parsed ? accepted.equals(parsed as ITuple) : parsed === current;
     this.store(name, parsed);
-    if (!unchanged) this.onChanged(name);
+    slot.chosen = value !== undefined;
+    if (unchanged) return;
+    const followers = name === "quality" ? this.followQuality(parsed as Quality) : [];
+    for (const changed of [name, ...followers]) this.onChanged(changed);
   }
 
   /** The owner's own write: neither checked nor reported. A vector keeps its identity. */
@@ -80,6 +86,18 @@ export class OptionStore {
     for (const slot of this.tupleSlots) {
       if (slot.accepted && !slot.accepted.equals(slot.value as ITuple)) this.acceptEdit(slot);
     }
+  }
+
+  /** Moves the options that were left at a default by quality, and returns their names. */
+  private followQuality(quality: Quality): string[] {
+    const before = this.quality!;
+    const followers = [...this.slots.values()].filter(({ rule, chosen }) => {
+      const fallback = rule.defaultFor(quality);
+      return !chosen && typeof fallback !== "object" && fallback !== rule.defaultFor(before);
+    });
+    this.quality = quality;
+    for (const { name, rule } of followers) this.store(name, rule.defaultFor(quality));
+    return followers.map(({ name }) => name);
   }
 
   private acceptEdit(slot: ISlot): void {

@@ -1,3 +1,6 @@
+/** A running total is `offset + rate * time`. Null before its first use. */
+export type SavedTotal = [rate: number, offset: number] | null;
+
 /**
  * The integral over time of a rate that may change, such as the distance that the wind has carried the rain. It never
  * jumps and does not depend on the frame rate; while the rate has been constant it is exactly `rate * time`.
@@ -5,6 +8,14 @@
 export class RunningTotal {
   private rate = NaN;
   private offset = 0;
+
+  public get saved(): SavedTotal {
+    return Number.isNaN(this.rate) ? null : [this.rate, this.offset];
+  }
+
+  public set saved(saved: SavedTotal) {
+    [this.rate, this.offset] = saved ?? [NaN, 0];
+  }
 
   /** The total at `time`, from which on it grows by `rate` a second. */
   public at(time: number, rate: number): number {
@@ -15,8 +26,7 @@ export class RunningTotal {
 
   /** Forgets earlier changes of the rate. */
   public reset(): void {
-    this.rate = NaN;
-    this.offset = 0;
+    this.saved = null;
   }
 }
 
@@ -27,6 +37,14 @@ export class Drift {
 
   private readonly alongX = new RunningTotal();
   private readonly alongZ = new RunningTotal();
+
+  public get saved(): SavedTotal[] {
+    return [this.alongX.saved, this.alongZ.saved];
+  }
+
+  public set saved(saved: SavedTotal[]) {
+    [this.alongX.saved, this.alongZ.saved] = saved;
+  }
 
   public update(time: number, speedX: number, speedZ: number): this {
     this.x = this.alongX.at(time, speedX);

@@ -5,12 +5,20 @@ import { numberOption } from "./optionRules.js";
 import type { OptionRules } from "./optionStore.js";
 import type { TargetClasses } from "./targets.js";
 
+/** The key of what a behavior's past has left in it besides its options, as plain data to save and restore. */
+export const HISTORY = /* @__PURE__ */ Symbol("history");
+/** The key of the seconds by which a clock is to gain, or lose, in its next frame. */
+export const SLEW = /* @__PURE__ */ Symbol("slew");
+
 /** A behavior in which something moves. */
 export abstract class TimedBehavior<Target extends Scene | Node> extends CloudburstBehavior<Target> {
   /** How fast `time` runs against the scene's clock, from 0 (paused) to 1,000. Default 1. */
   declare public timeScale: number;
 
-  /** The seconds of `time` that the current frame adds: 0 while paused, and in a frame in which `time` is set. */
+  /** @internal */
+  public [SLEW] = 0;
+
+  /** The seconds of `time` that the current frame adds: 0 while it is paused or wound back, and when it is set. */
   protected timeStep = 0;
 
   protected constructor(className: string, targets: TargetClasses, rules: OptionRules, options: object | undefined) {
@@ -36,7 +44,9 @@ export abstract class TimedBehavior<Target extends Scene | Node> extends Cloudbu
   protected onTimeSet?(): void;
 
   protected override onTick(seconds: number): void {
-    this.timeStep = seconds * this.timeScale;
-    this.options.store("time", this.time + this.timeStep);
+    const step = seconds * this.timeScale + this[SLEW];
+    this[SLEW] = 0;
+    this.timeStep = Math.max(0, step);
+    this.options.store("time", this.time + step);
   }
 }

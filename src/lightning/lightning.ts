@@ -8,6 +8,7 @@ import { showSliders } from "../core/inspector.js";
 import { booleanOption, integerOption, numberOption, parseOption, vector3Option } from "../core/optionRules.js";
 import type { OptionRules } from "../core/optionStore.js";
 import { randomAt } from "../core/random.js";
+import { HISTORY } from "../core/timedBehavior.js";
 import { unitsPerMeter } from "../core/units.js";
 import { mainCameraOf, WORLD_LAYERS } from "../engine/cameras.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
@@ -23,7 +24,7 @@ import {
   type IThunder,
 } from "./discharge.js";
 import { sceneFlashOf, type IFlashRequest } from "./sceneFlash.js";
-import { StrikeSchedule } from "./strikeSchedule.js";
+import { StrikeSchedule, type SavedSchedule } from "./strikeSchedule.js";
 
 /** The options of `Lightning`. Each is also a live property. */
 export type ILightningOptions = OptionsOf<
@@ -89,6 +90,17 @@ export class Lightning extends TimedEffectBehavior<Scene> {
     super("Lightning", { Scene }, rules(), options);
   }
 
+  /** @internal */
+  public get [HISTORY](): SavedSchedule & { orders: number } {
+    return { ...this.schedule.save(), orders: this.orders };
+  }
+
+  public set [HISTORY](saved: SavedSchedule & { orders: number }) {
+    this.forget();
+    this.schedule.load(saved, this.seed);
+    this.orders = saved.orders;
+  }
+
   /**
    * Brings a bolt down in the next frame: on a world point, on a node's position, or without a target somewhere ahead
    * of the camera. Does nothing while disabled, and throws while not attached.
@@ -104,7 +116,7 @@ export class Lightning extends TimedEffectBehavior<Scene> {
 
   protected override onAttach(scene: Scene, _scene: Scene, cleanup: Cleanup): void {
     const flash = sceneFlashOf(scene);
-    this.forget();
+    cleanup.add(() => this.forget());
     cleanup.add(flash.add(this.request));
     cleanup.add(
       showSliders(flash.bolt!.sky.material, this as Lightning, { strikesPerMinute: [0, 60], intensity: [0, 4] }),
@@ -154,12 +166,15 @@ export class Lightning extends TimedEffectBehavior<Scene> {
     const age = time - this.start;
     request.gentle = reducedFlashes;
     request.layerMask = this.layerMask;
-    request.level = request.discharge ? brightnessAt(request.discharge, age, reducedFlashes) * this.intensity : 0;
+    // A flash that has been seen is not played backwards and then again.
+    const discharge = this.schedule.isAheadOf(time) && !Number.isNaN(this.slot) ? null : request.discharge;
+    request.level = discharge ? brightnessAt(discharge, age, reducedFlashes) * this.intensity : 0;
     request.branches = reducedFlashes ? 1 : Math.exp(-5 * Math.max(0, age));
   }
 
   private followSchedule(): void {
     const { schedule, time } = this;
+    if (schedule.isAheadOf(time)) return;
     schedule.step(time, this.strikesPerMinute / 60, this.seed);
     const { latest, latestTime, passed, jumped } = schedule;
     if (jumped) {

@@ -1,8 +1,16 @@
 import { randomAt } from "../core/random.js";
-import { RunningTotal } from "../core/runningTotal.js";
+import { RunningTotal, type SavedTotal } from "../core/runningTotal.js";
 
 /** A step of `time` that is set and no longer than this still counts as time passing, as when it follows a server. */
 const LONGEST_SET_STEP = 0.5;
+
+/** A schedule as of its last step. Null stands for none. */
+export type SavedSchedule = {
+  slots: SavedTotal;
+  time: number | null;
+  latestTime: number | null;
+  timeWasSet: boolean;
+};
 
 /**
  * When strikes fall. The running total of their rate is cut into whole slots, and each slot has one strike at a seeded
@@ -25,6 +33,27 @@ export class StrikeSchedule {
 
   public get started(): boolean {
     return !Number.isNaN(this.time);
+  }
+
+  /** Whether the clock, wound back without being set, has yet to return to where it was. */
+  public isAheadOf(time: number): boolean {
+    return time < this.time && !this.wasSet;
+  }
+
+  public save(): SavedSchedule {
+    const [time, latestTime] = [this.time, this.latestTime].map((seconds) =>
+      Number.isFinite(seconds) ? seconds : null,
+    );
+    return { slots: this.slots.saved, time, latestTime, timeWasSet: this.wasSet };
+  }
+
+  public load({ slots, time, latestTime, timeWasSet }: SavedSchedule, seed: number): void {
+    this.slots.saved = slots;
+    this.time = time ?? NaN;
+    this.latestTime = latestTime ?? -Infinity;
+    this.wasSet = timeWasSet;
+    this.seed = seed;
+    this.latest = slots && time !== null ? lastSlot(this.slots.at(time, slots[0]), seed) : NaN;
   }
 
   public timeWasSet(): void {

@@ -237,6 +237,11 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     mesh.applyFog = ground.applyFog;
   }
 
+  public followQuality(): void {
+    this.shelter.quality = this.quality;
+    this.waves.maxSide = WATER_QUALITY[this.quality].waveSide;
+  }
+
   public forgetWind(): void {
     this.wind.reset();
   }

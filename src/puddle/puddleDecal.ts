@@ -89,8 +89,8 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   declare public reflectionExclude: MeshFilter | null;
   /** The share of light mirrored from straight above, from 0 to 1. Default 0.06; real water has 0.02. */
   declare public reflectance: number;
-  /** Fixed: the default `reflection`, the mirrors' number and size, and the detail of waves. Default `"medium"`. */
-  declare public readonly quality: Quality;
+  /** Sets the default `reflection`, the mirrors' number and size, and the detail of waves. Default `"medium"`. */
+  declare public quality: Quality;
 
   private puddle: Puddle | null = null;
   private source: DepthMapSource | null = null;
@@ -202,6 +202,10 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
     cleanup.add(showSliders<PuddleDecal>(this.puddle.drawn.material, this, sliders));
     this.pin();
     this.puddle.place();
+  }
+
+  protected override followQuality(): void {
+    this.puddle!.followQuality();
   }
 
   protected override onOptionChanged(name: string): void {

@@ -11,10 +11,11 @@ import { showSliders } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import type { OptionRules } from "../core/optionStore.js";
 import type { Quality } from "../core/quality.js";
+import { HISTORY } from "../core/timedBehavior.js";
 import { WORLD_LAYERS } from "../engine/cameras.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
-import { replaceMaterial } from "../render/graphMesh.js";
 import { isSettled } from "../render/textures.js";
+import { FallMotion, type SavedFall } from "../weather/precipitation/fallMotion.js";
 import { Precipitation } from "../weather/precipitation/precipitation.js";
 import { exposureAt } from "../weather/shelter/exposure.js";
 import { levelGroupOf } from "../weather/shelter/levelGroup.js";
@@ -22,6 +23,7 @@ import { weatherOf } from "../weather/weather.js";
 import { DropLayer } from "./dropLayer.js";
 import { addGlowLayer } from "./glowLayer.js";
 import { Mist } from "./mist.js";
+import { RainMaterial } from "./rainMaterial.js";
 import { RAIN_QUALITY, shareOfDrops } from "./rainSettings.js";
 import * as rule from "../core/optionRules.js";
 
@@ -124,8 +126,10 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   /** Rain on a scene falls for the cameras that share a bit with this 32-bit mask. Default 0x0FFFFFFF, as a mesh's. */
   declare public layerMask: number;
   /** Sets the default of `maxDrops`, the shelter's detail, and the number of lamps, and whether mist has curtains. Default "medium". */
-  declare public readonly quality: Quality;
+  declare public quality: Quality;
 
+  private readonly motion = new FallMotion();
+  private readonly dropMaterial = new RainMaterial();
   private volumes: readonly AbstractMesh[] = [];
   private failedTexture: BaseTexture | null = null;
   private precipitation: Precipitation | null = null;
@@ -161,11 +165,21 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
    * Setting null brings back the rain's own.
    */
   public get material(): NodeMaterial | null {
-    return this.drops?.layer.material ?? null;
+    return this.dropMaterial.get();
   }
 
   public set material(material: NodeMaterial | null) {
-    replaceMaterial("RainSystem", this.drops?.layer, material);
+    this.dropMaterial.set(material);
+  }
+
+  /** @internal */
+  public get [HISTORY](): SavedFall {
+    this.options.acceptEdits();
+    return this.motion.saved;
+  }
+
+  public set [HISTORY](saved: SavedFall) {
+    this.motion.saved = saved;
   }
 
   /** The meshes given to `addDryVolume`. Default none. */
@@ -197,15 +211,21 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
     this.volumes = this.volumes.filter((other) => other !== mesh);
   }
 
-  protected onAttach(target: Scene | Camera, scene: Scene, cleanup: Cleanup): void {
+  protected override onJoin(_target: Scene | Camera, scene: Scene, cleanup: Cleanup): void {
     cleanup.add(weatherOf(scene).addRain(this));
+    cleanup.add(() => this.motion.reset());
+    cleanup.own(this.dropMaterial);
+  }
+
+  protected onAttach(target: Scene | Camera, _scene: Scene, cleanup: Cleanup): void {
     const { lamps, glow } = RAIN_QUALITY[this.quality];
     const onError = (message: string): void => this.setFailure(message);
-    const precipitation = new Precipitation(this, target, lamps, cleanup, onError);
+    const precipitation = new Precipitation(this, this.motion, target, lamps, cleanup, onError);
     this.haze = new Mist(precipitation, this, cleanup, onError);
     this.haze.followSettings();
     if (glow) addGlowLayer(precipitation, this);
     const drops = (this.drops = new DropLayer(precipitation, this, cleanup));
+    this.dropMaterial.follow(drops.layer, cleanup);
     this.precipitation = precipitation;
     cleanup.add(() => (this.precipitation = this.drops = this.haze = null));
     const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
@@ -222,6 +242,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   }
 
   protected override onTimeSet(): void {
+    this.motion.reset();
     this.precipitation?.forgetPast();
   }
 

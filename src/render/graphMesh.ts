@@ -30,6 +30,9 @@ export class GraphMesh {
   /** The material that the effect made. */
   public readonly ownMaterial: NodeMaterial;
 
+  /** Someone else will dispose of `ownMaterial`. */
+  public materialIsKept = false;
+
   private readonly inputs: GraphInputs;
   private readonly materialHooks = new Cleanup();
 
@@ -76,7 +79,7 @@ export class GraphMesh {
 
   public dispose(): void {
     this.mesh.dispose();
-    this.ownMaterial.dispose();
+    if (!this.materialIsKept) this.ownMaterial.dispose();
     this.materialHooks.run();
   }
 

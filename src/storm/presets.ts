@@ -85,6 +85,14 @@ export function expandPreset(preset: StormPresetName | IStormPreset): Readonly<F
   return typeof preset === "string" ? StormPresets[preset] : (preset as FullPreset);
 }
 
+/** A wind of the same strength that blows towards `direction`. One that points nowhere on the level turns nothing. */
+export function turnedWind(wind: Vector3, direction: Vector3 | null): Vector3 {
+  const length = direction ? Math.hypot(direction.x, direction.z) : 0;
+  if (!direction || length === 0) return wind.clone();
+  const speed = Math.hypot(wind.x, wind.z);
+  return new Vector3(speed * (direction.x / length), wind.y, speed * (direction.z / length));
+}
+
 /** The weather `share` of the way from one preset to another. Clouds gather before the rain, and outlast it. */
 export function blendPresets(from: FullPreset, to: FullPreset, share: number, result: FullPreset): void {
   const even = smoothstep(share);

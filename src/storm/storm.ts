@@ -1,39 +1,39 @@
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
-import {
-  booleanOption,
-  colorOption,
-  integerOption,
-  numberOption,
-  parseOption,
-  qualityOption,
-  type IOptionRule,
-} from "../core/optionRules.js";
-import type { OptionRules } from "../core/optionStore.js";
+import { numberOption, parseOption } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
-import { WORLD_LAYERS } from "../engine/cameras.js";
+import { Drift } from "../core/runningTotal.js";
+import { HISTORY, SLEW } from "../core/timedBehavior.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
 import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
 import { WeatherSound, type IWeatherSoundOptions } from "../sound/weatherSound.js";
 import { WetSurfaces, type IWetSurfacesOptions } from "../wet/wetSurfaces.js";
-import {
-  blendPresets,
-  expandPreset,
-  presetOption,
-  type FullPreset,
-  type IStormPreset,
-  type StormPresetName,
-} from "./presets.js";
+import { expandPreset, presetOption, turnedWind, type IStormPreset, type StormPresetName } from "./presets.js";
+import { ClockSync } from "./state/clockSync.js";
+import { restoreState, writeState, type IStormState, type StormHistory } from "./state/stormState.js";
+import { WeatherCourse } from "./state/weatherCourse.js";
+import { stormRules } from "./stormRules.js";
 import { StormSky } from "./stormSky.js";
 
 /** The options of `Storm`. Options given for a part come before the first preset's values. */
 export type IStormOptions = OptionsOf<
   Storm,
-  "preset" | "clouds" | "cloudColor" | "dimming" | "quality" | "seed" | "layerMask" | "enabled" | "time" | "timeScale"
+  | "preset"
+  | "windDirection"
+  | "clouds"
+  | "cloudColor"
+  | "dimming"
+  | "quality"
+  | "seed"
+  | "layerMask"
+  | "enabled"
+  | "time"
+  | "timeScale"
 > & {
   /** Options for the rain. */
   rain?: IRainSystemOptions | undefined;
@@ -47,68 +47,28 @@ export type IStormOptions = OptionsOf<
 
 type StormPart = RainSystem | WetSurfaces | Lightning | WeatherSound;
 
-interface ITransition {
-  readonly from: FullPreset;
-  readonly seconds: number;
-  elapsed: number;
-  resolve(): void;
-}
-
-function partOption(optional: boolean): IOptionRule<unknown> {
-  const isOptions = (value: unknown): boolean =>
-    typeof value === "object" && value !== null && (value.constructor?.name ?? "Object") === "Object";
-  return {
-    allowed: `an object of options${optional ? ", or false" : ""}`,
-    fixed: true,
-    defaultFor: () => ({}),
-    parse: (value) => (isOptions(value) || (optional && value === false) ? value : TypeError),
-  };
-}
-
-/** A part that a storm has only if it is asked for. */
-function extraPartOption(): IOptionRule<unknown> {
-  const rule = partOption(true);
-  return {
-    ...rule,
-    allowed: "true, false or an object of options",
-    defaultFor: () => false,
-    parse: (value, clamp) => rule.parse(value === true ? {} : value, clamp),
-  };
-}
-
-function rules(): OptionRules {
-  return {
-    preset: presetOption(),
-    clouds: booleanOption(true),
-    cloudColor: colorOption(Color3.White()),
-    dimming: numberOption(1, 0, 1),
-    quality: qualityOption(),
-    seed: numberOption(1),
-    layerMask: integerOption(WORLD_LAYERS, 0, 0xffffffff),
-    rain: partOption(false),
-    wetSurfaces: partOption(true),
-    lightning: partOption(true),
-    sound: extraPartOption(),
-  };
-}
-
 /**
  * Whole weather in one line: rain, wet surfaces, lightning, a deck of clouds and dimmer daylight. Its `enabled`, `seed`,
- * `layerMask`, `time` and `timeScale` pass on to its parts.
+ * `quality`, `layerMask`, `time` and `timeScale` pass on to its parts.
  * @example
  * const storm = new Storm({ preset: "drizzle" });
  * storm.attach(scene);
  * await storm.transitionToAsync("thunderstorm", 20);
  */
 export class Storm extends TimedEffectBehavior<Scene> {
+  /**
+   * Every preset's wind is turned to blow this way, at its own speed. The length and y do not count. Default null: the
+   * preset's own direction.
+   */
+  declare public windDirection: Vector3 | null;
   /** Whether a deck of clouds covers the sky. Default true. */
   declare public clouds: boolean;
   /** Multiplies the colour of the clouds, which otherwise follows the daylight. Each part at least 0. Default white. */
   declare public cloudColor: Color3;
   /** How much of the preset's gloom dims the daylight and greys the fog, from 0 (none) to 1. Default 1. */
   declare public dimming: number;
-  /** `"low"`, `"medium"` (default) or `"high"`, for the clouds and each part. Fixed. */
-  declare public readonly quality: Quality;
+  /** `"low"`, `"medium"` (default) or `"high"`, for the clouds and each part that has not been given its own. */
+  declare public quality: Quality;
   /** Picks the pattern of the clouds, the rain and the lightning. Any finite number. Default 1. */
   declare public seed: number;
   /** Which cameras see the clouds, the rain and the bolts, as for a mesh. 32 bits. Default 0x0fffffff. */
@@ -125,26 +85,30 @@ export class Storm extends TimedEffectBehavior<Scene> {
   private readonly parts: StormPart[];
   /** The parts that were on when the storm was switched off. */
   private readonly switchedOff: StormPart[] = [];
-  private readonly strikesByItself: boolean;
-  private readonly weather: FullPreset;
-  private transition: ITransition | null = null;
+  /** The parts that were given a quality of their own. */
+  private readonly ownQuality = new Set<object>();
+  private passedQuality: Quality;
+  private readonly course: WeatherCourse;
+  private readonly sync = new ClockSync();
+  private readonly cloudDrift = new Drift();
   private sky: StormSky | null = null;
 
   public constructor(options?: IStormOptions) {
-    super("Storm", { Scene }, rules(), options);
+    super("Storm", { Scene }, stormRules(), options);
     const preset = expandPreset(this.preset);
-    const { rate, wind, gusts, mist, strikesPerMinute } = preset;
+    const { rate, gusts, mist, strikesPerMinute } = preset;
+    const wind = turnedWind(preset.wind, this.windDirection);
     const { quality, seed, layerMask, time, timeScale } = this;
     const clock = { time, timeScale };
     const shared = { ...clock, seed, layerMask };
-    this.weather = { ...preset, wind: wind.clone() };
+    this.passedQuality = quality;
     this.parts = [
       this.createPart("rain", RainSystem, { ...shared, quality, rate, wind, gusts, mist }),
       this.createPart("wetSurfaces", WetSurfaces, { ...clock, quality }),
       this.createPart("lightning", Lightning, { ...shared, strikesPerMinute }),
       this.createPart("sound", WeatherSound, { ...clock, seed }),
     ].filter((part) => part !== null);
-    this.strikesByItself = (options?.lightning || undefined)?.strikesPerMinute !== 0;
+    this.course = new WeatherCourse(this, (options?.lightning || undefined)?.strikesPerMinute !== 0);
     this.switchParts();
   }
 
@@ -158,7 +122,24 @@ export class Storm extends TimedEffectBehavior<Scene> {
 
   public set preset(preset: StormPresetName | IStormPreset) {
     this.options.set("preset", preset);
-    this.arrive();
+    this.course.arrive();
+  }
+
+  /** The weather as it is now, in mid-transition too, and with what has been set on the parts. A new copy each time. */
+  public get current(): Required<IStormPreset> {
+    return this.course.current;
+  }
+
+  /** @internal */
+  public get [HISTORY](): StormHistory {
+    this.options.acceptEdits();
+    return { ...this.course.saved, cloudDrift: this.cloudDrift.saved, sync: this.sync.saved };
+  }
+
+  public set [HISTORY](history: StormHistory) {
+    this.course.saved = history;
+    this.cloudDrift.saved = history.cloudDrift;
+    this.sync.saved = history.sync;
   }
 
   /**
@@ -168,14 +149,31 @@ export class Storm extends TimedEffectBehavior<Scene> {
   public transitionToAsync(preset: StormPresetName | IStormPreset, seconds?: number): Promise<void> {
     const duration = parseOption("Storm", "seconds", numberOption(10, 0), seconds, false);
     this.options.store("preset", parseOption("Storm", "preset", presetOption(), preset, false));
-    this.transition?.resolve();
-    const { rate, wind, gusts, mist } = this.rain;
-    const strikesPerMinute = this.lightning?.strikesPerMinute ?? 0;
-    const from = { ...this.weather, rate, wind: wind.clone(), gusts, mist, strikesPerMinute };
-    return new Promise((resolve) => {
-      this.transition = { from, seconds: duration, elapsed: 0, resolve };
-      if (duration === 0 || !this.sky) this.arrive();
-    });
+    return this.course.beginAsync(this.sky ? duration : 0);
+  }
+
+  /**
+   * The weather as plain JSON, for a saved game or a player who joins late. It holds no player's settings, such as
+   * `quality` or `reducedFlashes`.
+   */
+  public serialize(): IStormState {
+    return writeState(this);
+  }
+
+  /**
+   * Goes on from what `serialize` returned, attached or not. A state that is damaged, or of a later version, throws an
+   * error that names the cause and changes nothing.
+   */
+  public restore(state: IStormState): void {
+    restoreState(this, state);
+  }
+
+  /**
+   * Runs the clock faster or slower until it agrees with a server's `time`, which takes at most 2 s. Nothing jumps or
+   * is reset, and no strike is lost or doubled. Call it as often as the server's time is known.
+   */
+  public syncTime(time: number): void {
+    this.sync.aim(parseOption("Storm", "time", numberOption(0, -1e12, 1e12), time ?? null, false) - this.time);
   }
 
   /** Resolves when the clouds and every part can draw. Rejects with the cause when one cannot. */
@@ -183,17 +181,21 @@ export class Storm extends TimedEffectBehavior<Scene> {
     await Promise.all([super.whenReadyAsync(), ...this.parts.map((part) => part.whenReadyAsync())]);
   }
 
-  protected override onAttach(scene: Scene, _scene: Scene, cleanup: Cleanup): void {
-    this.sky = new StormSky(scene, this, cleanup, (message) => this.setFailure(message));
+  protected override onJoin(scene: Scene, _scene: Scene, cleanup: Cleanup): void {
     cleanup.add(() => {
-      this.sky = null;
-      if (this.transition) this.arrive();
+      this.course.finish();
+      this.cloudDrift.reset();
     });
-    cleanup.add(showSliders(this.sky.deck.sky.material, this as Storm, { dimming: [0, 1], timeScale: [0, 4] }));
     for (const part of this.parts) {
       part.attach(scene);
       cleanup.add(() => part.detach());
     }
+  }
+
+  protected override onAttach(scene: Scene, _scene: Scene, cleanup: Cleanup): void {
+    this.sky = new StormSky(scene, this, this.cloudDrift, cleanup, (message) => this.setFailure(message));
+    cleanup.add(() => (this.sky = null));
+    cleanup.add(showSliders(this.sky.deck.sky.material, this as Storm, { dimming: [0, 1], timeScale: [0, 4] }));
     if (!this.enabled) this.sky.rest();
   }
 
@@ -204,27 +206,27 @@ export class Storm extends TimedEffectBehavior<Scene> {
   protected override onOptionChanged(name: string): void {
     if (name === "enabled" && !this.enabled) this.sky?.rest();
     if (name === "enabled") this.switchParts();
+    if (name === "windDirection") this.course.turnWind();
+    if (name === "quality") this.passOnQuality();
     if (name === "seed" || name === "layerMask" || name === "timeScale") this.passOn(name);
   }
 
   protected override onTimeSet(): void {
-    if (this.transition) this.arrive();
-    this.sky?.forgetWind();
+    this.course.finish();
+    this.cloudDrift.reset();
+    this.sync.stop();
     this.passOn("time");
   }
 
   protected override onTick(seconds: number): void {
+    const slew = this.sync.take(seconds);
+    for (const clock of [this, ...this.parts]) clock[SLEW] = slew;
     super.onTick(seconds);
-    const { transition } = this;
-    if (!transition) return;
-    transition.elapsed += this.timeStep;
-    if (transition.elapsed >= transition.seconds) return this.arrive();
-    blendPresets(transition.from, expandPreset(this.preset), transition.elapsed / transition.seconds, this.weather);
-    this.driveParts();
+    this.course.step(this.timeStep);
   }
 
   protected override onAdvance(): void {
-    this.sky!.advance(this.weather.cloudCover, this.weather.gloom, this.rain.wind);
+    this.sky!.advance(this.course.cloudCover, this.course.gloom, this.rain.wind);
   }
 
   protected override onUpdate(): void {
@@ -240,6 +242,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
     const given = this.options.get<object | false>(name);
     const defined = Object.entries(given).filter(([, value]) => value !== undefined);
     const part = given ? new type({ ...defaults, ...Object.fromEntries(defined) }) : null;
+    if (part && defined.some(([option]) => option === "quality")) this.ownQuality.add(part);
     this.options.store(name, part);
     return part;
   }
@@ -254,20 +257,12 @@ export class Storm extends TimedEffectBehavior<Scene> {
     for (const part of this.parts) if (name in part) Reflect.set(part, name, this[name]);
   }
 
-  private arrive(): void {
-    const preset = expandPreset(this.preset);
-    Object.assign(this.weather, preset, { wind: preset.wind.clone() });
-    this.driveParts();
-    this.transition?.resolve();
-    this.transition = null;
-  }
-
-  private driveParts(): void {
-    const { rain, lightning, weather } = this;
-    rain.rate = weather.rate;
-    rain.wind = weather.wind;
-    rain.gusts = weather.gusts;
-    rain.mist = weather.mist;
-    if (lightning && this.strikesByItself) lightning.strikesPerMinute = weather.strikesPerMinute;
+  private passOnQuality(): void {
+    for (const part of this.parts) {
+      if (!("quality" in part)) continue;
+      if (part.quality !== this.passedQuality) this.ownQuality.add(part);
+      if (!this.ownQuality.has(part)) part.quality = this.quality;
+    }
+    this.passedQuality = this.quality;
   }
 }

@@ -4,7 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import type { Quality } from "../core/quality.js";
 import { randomAt } from "../core/random.js";
-import { Drift } from "../core/runningTotal.js";
+import type { Drift } from "../core/runningTotal.js";
 import { weatherOf } from "../weather/weather.js";
 import { CloudDeck } from "./cloudDeck.js";
 import { Daylight } from "./daylight.js";
@@ -36,11 +36,11 @@ export class StormSky {
   private readonly daylight: Daylight;
   private readonly overcast: Overcast;
   private readonly environment: SkyEnvironment;
-  private readonly drift = new Drift();
 
   public constructor(
     scene: Scene,
     private readonly settings: ISkySettings,
+    private readonly drift: Drift,
     cleanup: Cleanup,
     onError: (message: string) => void,
   ) {
@@ -80,10 +80,6 @@ export class StormSky {
   public update(): void {
     this.overcast.addFlash();
     this.deck.update();
-  }
-
-  public forgetWind(): void {
-    this.drift.reset();
   }
 
   /** Shows nothing until the next `advance`. */

@@ -67,6 +67,17 @@ test("setting the time forgets what the rain did before", () => {
   expect([old.wetness, fresh.wetness]).toEqual([expect.closeTo(1 - Math.exp(-1), 6), old.wetness]);
 });
 
+test("a wetness that is given with a time is the wetness at that time", () => {
+  const { scene } = rainyScene(10);
+  const wet = new WetSurfaces({ wetness: 0.8, followRain: true, time: 5 });
+  wet.attach(scene);
+  scene.render();
+  expect(wet.wetness).toBeCloseTo(1 - 0.2 * Math.exp(-0.5 * 0.016), 6);
+  wet.time = 7;
+  scene.render();
+  expect(wet.wetness).toBeCloseTo(1 - 0.2 * Math.exp(-0.5 * 2.016), 6);
+});
+
 test("leaves skies and materials that cannot host it alone, and is not saved", async () => {
   const scene = createNullScene();
   const [crate, sky, custom] = ["crate", "sky", "custom"].map((name) => CreateBox(name, {}, scene));

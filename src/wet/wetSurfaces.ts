@@ -17,6 +17,7 @@ import {
   qualityOption,
 } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
+import { HISTORY } from "../core/timedBehavior.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { weatherOf } from "../weather/weather.js";
@@ -41,6 +42,9 @@ export type IWetSurfacesOptions = OptionsOf<
   | "time"
   | "timeScale"
 >;
+
+/** The wetness that the user gave last, and its time. While `pending`, the next frame works the wetness out from these. */
+export type WetnessStart = { wetness: number; time: number; pending: boolean };
 
 /**
  * Darkens and glosses the Standard, PBR and OpenPBR materials of a scene or of one model, wherever rain reaches them.
@@ -71,14 +75,14 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   /** Meshes that stay dry. Default null: none. */
   declare public exclude: MeshFilter | null;
 
-  /** Sets the size of the shelter map. "low" has no rings or trickles, and "high" more rings. Fixed. Default "medium". */
-  declare public readonly quality: Quality;
+  /** Sets the size of the shelter map. "low" has no rings or trickles, and "high" more rings. Default "medium". */
+  declare public quality: Quality;
 
   private inputs: WetInputs | null = null;
   private query: WaterQuery | null = null;
-  /** The wetness that the user gave last, from which a jump in time starts. */
-  private givenWetness: number;
-  private jumped: boolean;
+  private start: WetnessStart;
+  /** Whether what each spot remembers is of another past. */
+  private forgets = false;
 
   public constructor(options?: IWetSurfacesOptions) {
     const rules = {
@@ -96,8 +100,8 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
       quality: qualityOption(),
     };
     super("WetSurfaces", { Scene, TransformNode }, rules, options);
-    this.givenWetness = this.wetness;
-    this.jumped = this.time !== 0;
+    const time = options?.wetness === undefined ? 0 : this.time;
+    this.start = { wetness: this.wetness, time, pending: time !== this.time };
   }
 
   /** From 0 (dry) to 1 (soaked). Default 0. With `followRain` it moves on from whatever it is set to. */
@@ -107,8 +111,17 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
 
   public set wetness(wetness: number) {
     this.options.set("wetness", wetness);
-    this.givenWetness = this.wetness;
-    this.jumped = false;
+    this.start = { wetness: this.wetness, time: 0, pending: false };
+  }
+
+  /** @internal */
+  public get [HISTORY](): WetnessStart {
+    return { ...this.start };
+  }
+
+  public set [HISTORY](start: WetnessStart) {
+    this.start = { ...start };
+    this.forgets = true;
   }
 
   /** How wet the ground under a world point is, from 0 to 1, as it is drawn. It is 0 while detached. */
@@ -153,7 +166,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   }
 
   protected override onTimeSet(): void {
-    this.jumped = true;
+    this.start.pending = true;
   }
 
   protected override isReady(): boolean {
@@ -166,16 +179,17 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   protected override onUpdate(): void {
     const scene = this.getScene()!;
     const { rate } = weatherOf(scene);
+    const { start } = this;
     if (this.followRain) {
-      const start = this.jumped ? this.givenWetness : this.wetness;
-      const seconds = this.jumped ? Math.max(this.time, 0) : this.timeStep;
-      this.options.store("wetness", wetnessAfter(start, seconds, rate, this.soakTime, this.dryTime));
+      const before = start.pending ? start.wetness : this.wetness;
+      const seconds = start.pending ? Math.max(this.time - start.time, 0) : this.timeStep;
+      this.options.store("wetness", wetnessAfter(before, seconds, rate, this.soakTime, this.dryTime));
     }
     const inputs = this.inputs!;
     const { wetness, timeStep: seconds } = this;
     // Until the clock has run, and whenever it is set, all is as steady weather would have made it.
-    inputs.remembers = this.followRain && !this.jumped && (inputs.remembers || seconds > 0);
-    this.jumped = false;
+    inputs.remembers = this.followRain && !start.pending && !this.forgets && (inputs.remembers || seconds > 0);
+    start.pending = this.forgets = false;
     inputs.shelter.idle = wetness === 0;
     inputs.grounds.update({
       wetness,

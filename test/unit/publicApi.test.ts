@@ -51,7 +51,7 @@ test("every export and public member has a doc comment, and every option's gives
         const flags = ts.getCombinedModifierFlags(member);
         // An override inherits Babylon's comment.
         if (flags & (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Override)) continue;
-        const doc = members.find(({ name }) => name?.text === member.name.text).jsDoc?.[0].getText() ?? "";
+        const doc = members.find(({ name }) => name?.getText() === member.name.getText()).jsDoc?.[0].getText() ?? "";
         const isOption = flags & ts.ModifierFlags.Ambient && !(flags & ts.ModifierFlags.Readonly);
         if (!doc || (isOption && !/default/i.test(doc))) lacking.push(`${declaration.name.text}.${member.name.text}`);
       }

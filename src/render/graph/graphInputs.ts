@@ -4,19 +4,22 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import { wrapMethod } from "../../engine/wrapMethod.js";
 import { FunctionBlock } from "./functionBlock.js";
 
+/** The value that each input was last given. Once it holds another, the user has taken it over. */
+const given = /* @__PURE__ */ new WeakMap<InputBlock, unknown>();
+
 /**
  * The uniforms and textures that an effect sets on the blocks of its own graph. In a copy of that graph, such as a clone
  * or one that was saved and edited, the blocks of the same names follow them.
  */
 export class GraphInputs {
   private readonly sources = new Map<string, NodeMaterialBlock>();
-  /** The value that each input of a copy was last given. Once it holds another, the user has taken it over. */
-  private readonly given = new WeakMap<InputBlock, unknown>();
 
   public constructor(material: NodeMaterial) {
     for (const block of material.attachedBlocks) {
       if (block instanceof FunctionBlock || (block instanceof InputBlock && block.isUniform && !block.isConstant)) {
         this.sources.set(keyOf(block), block);
+        // The effect edits such a value in place. This graph may come to stand in for a later one.
+        if (block instanceof InputBlock && typeof block.value === "object") given.set(block, block.value);
       }
     }
     this.followClonesOf(material);
@@ -28,9 +31,9 @@ export class GraphInputs {
       if (block instanceof FunctionBlock && source instanceof FunctionBlock)
         Object.assign(block.textures, source.textures);
       if (!(block instanceof InputBlock && source instanceof InputBlock) || block.type !== source.type) continue;
-      if (this.given.has(block) && this.given.get(block) !== block.value) continue;
+      if (given.has(block) && given.get(block) !== block.value) continue;
       block.value = source.value;
-      this.given.set(block, block.value);
+      given.set(block, block.value);
     }
   }
 

@@ -1,9 +1,11 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { Drift, RunningTotal } from "../../core/runningTotal.js";
+import { Drift, RunningTotal, type SavedTotal } from "../../core/runningTotal.js";
 import { descentSpeed, SIZE_CLASSES } from "../dropPhysics.js";
 
 /** How much the strongest gust adds to the wind. */
 const GUST_SHARE = 0.35;
+
+export type SavedFall = Record<"fall" | "wind" | "gusts", SavedTotal[]>;
 
 /** How far precipitation has travelled, in metres and double precision. No change of speed, wind or gusts makes it jump. */
 export class FallMotion {
@@ -17,6 +19,16 @@ export class FallMotion {
   private readonly falls = Array.from({ length: SIZE_CLASSES }, () => new RunningTotal());
   private readonly steady = new Drift();
   private readonly gusty = new Drift();
+
+  public get saved(): SavedFall {
+    return { fall: this.falls.map((total) => total.saved), wind: this.steady.saved, gusts: this.gusty.saved };
+  }
+
+  public set saved({ fall, wind, gusts }: SavedFall) {
+    this.falls.forEach((total, size) => (total.saved = fall[size]));
+    this.steady.saved = wind;
+    this.gusty.saved = gusts;
+  }
 
   /** `fallSpeeds` are those of the classes through still air. */
   public update(time: number, fallSpeeds: readonly number[], wind: Vector3, gusts: number): void {

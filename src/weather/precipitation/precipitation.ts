@@ -15,7 +15,7 @@ import { ShelterReader } from "../shelter/shelterReader.js";
 import { FIXED_FOCUS, ON_FOOT } from "../shelter/viewFocus.js";
 import type { IRainSource } from "../weather.js";
 import { EyeVelocity } from "./eyeVelocity.js";
-import { FallMotion } from "./fallMotion.js";
+import type { FallMotion } from "./fallMotion.js";
 import { gustWavesToRef } from "./gustWaves.js";
 import { createLayer, type ILayerOptions } from "./layer.js";
 import { ToneBlock, ToneLevel } from "./lightBlocks.js";
@@ -41,7 +41,6 @@ const SLAB_LEAD = 2.2;
 /** Something that falls around the cameras of a scene, or around one: its layers, and what they share. */
 export class Precipitation {
   public readonly scene: Scene;
-  public readonly motion = new FallMotion();
   public readonly shelter: ShelterReader;
   public readonly light: ScatteredLight;
   // These hold the view that is being drawn.
@@ -66,6 +65,7 @@ export class Precipitation {
 
   public constructor(
     public readonly settings: IPrecipitationSettings,
+    public readonly motion: FallMotion,
     target: Scene | Camera,
     maxLamps: number,
     private readonly cleanup: Cleanup,
@@ -74,7 +74,7 @@ export class Precipitation {
     this.camera = target instanceof Camera ? target : null;
     this.scene = target instanceof Camera ? target.getScene() : target;
     this.shelter = cleanup.own(new ShelterReader(this.scene, settings.quality, settings, this.camera));
-    this.light = new ScatteredLight(this.scene, maxLamps);
+    this.light = cleanup.own(new ScatteredLight(this.scene, maxLamps));
     this.followSettings();
   }
 
@@ -116,7 +116,6 @@ export class Precipitation {
   }
 
   public forgetPast(): void {
-    this.motion.reset();
     this.timeWasSet = true;
   }
 

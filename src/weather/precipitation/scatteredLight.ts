@@ -123,6 +123,11 @@ export class ScatteredLight {
       : 0;
   }
 
+  /** Puts the lamps out, in a graph that outlives this. */
+  public dispose(): void {
+    for (const { colors } of this.groups) colors.value.copyFrom(LightColors.create().value);
+  }
+
   private gatherDistant(lights: readonly SceneLight[]): void {
     const { color } = this;
     const ambient = environmentLightToRef(this.scene, 0.5, new Color3());

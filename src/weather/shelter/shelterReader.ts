@@ -32,7 +32,7 @@ export class ShelterReader implements IShelterClient {
   /** A rain gives itself, and its camera if it has one. */
   public constructor(
     private readonly scene: Scene,
-    public readonly quality: Quality,
+    public quality: Quality,
     public readonly rain: IRainSource | null = null,
     private readonly camera: Camera | null = null,
   ) {

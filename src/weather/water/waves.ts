@@ -47,7 +47,7 @@ export class Waves {
   public constructor(
     private readonly scene: Scene,
     private readonly shader: EffectWrapper,
-    private readonly maxSide: number,
+    public maxSide: number,
   ) {}
 
   /** Starts a wave at a point of the area's space. `birth` is by the water's clock, and `life` in seconds. */
