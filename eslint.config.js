@@ -3,7 +3,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist", ".cache", "test-output", "playground/paste.js"] },
+  { ignores: ["dist", "docs/api", ".cache", "test-output", "playground/paste.js"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -95,6 +95,7 @@ export class Lightning extends TimedEffectBehavior<Scene> {
     return { ...this.schedule.save(), orders: this.orders };
   }
 
+  /** @internal */
   public set [HISTORY](saved: SavedSchedule & { orders: number }) {
     this.forget();
     this.schedule.load(saved, this.seed);

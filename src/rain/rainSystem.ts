@@ -178,6 +178,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
     return this.motion.saved;
   }
 
+  /** @internal */
   public set [HISTORY](saved: SavedFall) {
     this.motion.saved = saved;
   }

@@ -136,6 +136,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
     return { ...this.course.saved, cloudDrift: this.cloudDrift.saved, sync: this.sync.saved };
   }
 
+  /** @internal */
   public set [HISTORY](history: StormHistory) {
     this.course.saved = history;
     this.cloudDrift.saved = history.cloudDrift;

@@ -119,6 +119,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
     return { ...this.start };
   }
 
+  /** @internal */
   public set [HISTORY](start: WetnessStart) {
     this.start = { ...start };
     this.forgets = true;

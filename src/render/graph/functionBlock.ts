@@ -30,7 +30,7 @@ export class FunctionBlock<Spec extends IBlockSpec = IBlockSpec> extends NodeMat
   private readonly samplerSlots: { readonly name: string; readonly kind: SamplerKind; uniform: string }[];
 
   public constructor(
-    /** What the block was made from. */
+    /** @internal What the block was made from. */
     public readonly spec: Spec,
     name: string = spec.className,
   ) {
