@@ -24,7 +24,7 @@ export default {
     {
       ...shared,
       displayName: "unit",
-      testMatch: ["<rootDir>/{src,assets,playground,test/unit}/**/*.test.ts"],
+      testMatch: ["<rootDir>/{src,assets,playground,scripts,test/unit}/**/*.test.ts"],
     },
     {
       ...shared,

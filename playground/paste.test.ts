@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 const paste = readFileSync("playground/paste.js", "latin1");
 const lines = paste.split("\n");
 
-test("it is ASCII, at most 600 KB, in lines under 10,000 characters", () => {
+test("it is ASCII, at most 700 KB, in lines under 10,000 characters", () => {
   expect(paste.match(/[^\n\t -~]/g)).toBeNull();
   expect(paste.length).toBeLessThanOrEqual(700_000);
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThan(10_000);

@@ -1,8 +1,11 @@
 // Writes playground/paste.js, the one file for the Babylon.js Playground. With --check, fails instead if it is stale.
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { transform } from "esbuild";
+import { transform, type Plugin } from "esbuild";
+import { gzipSync } from "fflate";
 import { bundleOnGlobalBabylon } from "../test/harness/bundle.js";
 import { writeOrCheck } from "./generatedFile.js";
+import { withWordTable } from "./paste/wordTable.js";
 
 const TOP = `// Cloudburst: a thunderstorm for Babylon.js. Click to inflate the ship until it pops.
 export const createScene = async (engine, canvas) => {
@@ -31,22 +34,30 @@ const ENTRY = `import * as CLOUDBURST from "./src/index.ts";
   import { createShowcaseAsync } from "./playground/showcase/showcase.ts";
   Object.assign(bundled, { CLOUDBURST, createShowcaseAsync });`;
 
+// Node's own zlib gives other bytes on another processor.
+const gzippedModels: Plugin = {
+  name: "gzipped models",
+  setup: (build) =>
+    build.onLoad({ filter: /\.glb$/ }, ({ path }) => {
+      const base64 = Buffer.from(gzipSync(readFileSync(path), { level: 9, mtime: 0 })).toString("base64");
+      return { contents: `data:application/gzip;base64,${base64}`, loader: "text" };
+    }),
+};
+
+async function minifyAsync(script: string, lineLimit = 0): Promise<string> {
+  // Without template literals, each shader takes a part of one line instead of a hundred.
+  const supported = { "template-literal": false };
+  return (await transform(script, { supported, minify: true, charset: "ascii", lineLimit, target: "es2022" })).code;
+}
+
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 // A minifier leaves the comments and the spaces of shaders in.
-const bundle = (await bundleOnGlobalBabylon(ENTRY)).replace(/\b[gw][lg]sl: [^`,]*`[^`]*`/g, (shader) =>
+const bundle = (await bundleOnGlobalBabylon(ENTRY, [gzippedModels])).replace(/\b[gw][lg]sl: [^`,]*`[^`]*`/g, (shader) =>
   shader
     .replace(/ *\/\/.*/g, "")
     .replace(/\n\s+/g, "\n")
     .replace(/(?<!>) ([*+/=]|[*+-]=) |(,) /g, "$1$2"),
 );
-// Without template literals, each shader takes a part of one line instead of a hundred.
-const supported = { "template-literal": false };
-const { code } = await transform(bundle, {
-  supported,
-  minify: true,
-  charset: "ascii",
-  lineLimit: 4000,
-  target: "es2022",
-});
+const code = await minifyAsync(withWordTable(await minifyAsync(bundle)), 4000);
 const paste = `${TOP}const bundled = {};\n${code}const { CLOUDBURST, createShowcaseAsync } = bundled;\n`;
 writeOrCheck("playground/paste.js", Buffer.from(paste), "npm run build:paste");

@@ -1,9 +1,9 @@
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 
 const BABYLON_IMPORT = /^import (?:(\{[^}]*\}) from )?"@babylonjs\/[^"]+";$/gm;
 
 /** Bundles a module's text into a script that takes Babylon from the BABYLON global, as the Playground gives it. */
-export async function bundleOnGlobalBabylon(entry: string): Promise<string> {
+export async function bundleOnGlobalBabylon(entry: string, plugins: Plugin[] = []): Promise<string> {
   const { outputFiles } = await build({
     stdin: { contents: entry, resolveDir: process.cwd(), loader: "ts" },
     bundle: true,
@@ -11,6 +11,7 @@ export async function bundleOnGlobalBabylon(entry: string): Promise<string> {
     format: "esm",
     target: "es2022",
     external: ["@babylonjs/*"],
+    plugins,
     loader: { ".glb": "dataurl" },
   });
   const code = outputFiles[0].text.replace(BABYLON_IMPORT, (_line, names?: string) =>
