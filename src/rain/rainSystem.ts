@@ -8,12 +8,13 @@ import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
-import type { MeshFilter } from "../core/meshFilter.js";
+import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import type { OptionRules } from "../core/optionStore.js";
 import type { Quality } from "../core/quality.js";
 import { HISTORY } from "../core/timedBehavior.js";
 import { WORLD_LAYERS } from "../engine/cameras.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
+import { watchUploads } from "../engine/meshes/bufferVersions.js";
 import { isSettled } from "../render/textures.js";
 import { FallMotion, type SavedFall } from "../weather/precipitation/fallMotion.js";
 import { Precipitation } from "../weather/precipitation/precipitation.js";
@@ -53,6 +54,14 @@ export type IRainSystemOptions = OptionsOf<
   | "time"
   | "timeScale"
 >;
+
+/** The options of `RainSystem.exposureAt`. */
+export interface IExposureOptions {
+  /** Meshes and dry volumes that give no cover, such as the player. Default null: none. */
+  ignore?: MeshFilter | null | undefined;
+  /** The radius of a level disc about the point, in metres, from 0 to 1,000. Default 0: the point alone. */
+  radius?: number | undefined;
+}
 
 function rules(options?: IRainSystemOptions): OptionRules {
   return {
@@ -189,14 +198,21 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   }
 
   /**
-   * How open a world point is to this rain, from 0 (covered) to 1 (open sky). It casts a ray on the CPU, so it is right
-   * anywhere and from the first call. It is 1 while detached.
+   * How open a world point is to this rain: 0 if it is covered and 1 under open sky, or with a `radius` the open share of
+   * that disc. It casts rays on the CPU, so it is right anywhere and from the first call. It is 1 while detached.
+   * @example
+   * const inTheRain = rain.exposureAt(player.position, { ignore: [player], radius: 0.5 });
    */
-  public exposureAt(point: Vector3): number {
-    const pointRule = rule.vector3Option(Vector3.ZeroReadOnly);
-    rule.parseOption("RainSystem", "the point of exposureAt", pointRule, point ?? null, false);
+  public exposureAt(point: Vector3, options?: IExposureOptions): number {
+    const parse = <T>(name: string, optionRule: rule.IOptionRule<T>, value: unknown): T =>
+      rule.parseOption("RainSystem", `the ${name} of exposureAt`, optionRule, value, false);
+    parse("point", rule.vector3Option(Vector3.ZeroReadOnly), point ?? null);
+    // `points.map(rain.exposureAt, rain)` passes an index.
+    if (arguments.length < 3) rule.checkOptionNames("RainSystem.exposureAt", options, ["ignore", "radius"]);
+    const ignore = parse("ignore", rule.meshFilterOption(), options?.ignore);
+    const radius = parse("radius", rule.numberOption(0, 0, 1000), options?.radius);
     const scene = this.getScene();
-    return scene ? exposureAt(scene, point, this) : 1;
+    return scene ? exposureAt(scene, point, this, { ignores: (mesh) => matchesFilter(ignore, mesh), radius }) : 1;
   }
 
   /** Keeps the rain out of the mesh's oriented bounding box, as for a car's cabin. The mesh may move, and be invisible. */
@@ -216,6 +232,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
     cleanup.add(weatherOf(scene).addRain(this));
     cleanup.add(() => this.motion.reset());
     cleanup.own(this.dropMaterial);
+    cleanup.add(watchUploads(scene.getEngine()));
   }
 
   protected onAttach(target: Scene | Camera, _scene: Scene, cleanup: Cleanup): void {
