@@ -10,14 +10,16 @@ export interface IServer {
   close(): void;
 }
 
-/** Serves on loopback the `generated` texts by their routes, and otherwise the file that `fileOf` names. */
+/** Serves on loopback the `generated` texts by their routes (a function makes its text on request), and otherwise the file that `fileOf` names. */
 export async function serveFiles(
   fileOf: (route: string) => string,
-  generated: Record<string, string> = {},
+  generated: Record<string, string | (() => Promise<string>)> = {},
 ): Promise<IServer> {
   const server = createServer(async (request, response) => {
     const route = new URL(request.url!, "http://127.0.0.1").pathname;
-    const body = generated[route] ?? (await readFile(fileOf(route)).catch(() => null));
+    const text = generated[route];
+    const body =
+      (typeof text === "function" ? await text() : text) ?? (await readFile(fileOf(route)).catch(() => null));
     if (body === null) return response.writeHead(404).end();
     response.writeHead(200, {
       "Content-Type": TYPES[path.extname(route) || ".html"] ?? "application/octet-stream",

@@ -3,6 +3,7 @@ import path from "node:path";
 // Jest's global setup loads this file without the mapping from .js to .ts.
 import { bundleOnGlobalBabylon } from "./bundle.ts";
 import { serveFiles, type IServer } from "./fileServer.ts";
+import { bundleRecipesAsync, bundleWorkerAsync } from "./recipes.ts";
 
 const BLANK_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body style="margin:0">`;
 
@@ -28,10 +29,16 @@ function fileOf(route: string): string {
 }
 
 /**
- * Serves on loopback: the stage at /, an empty page at /blank, the folder in CLOUDBURST_MODELS at /models, and the
+ * Serves on loopback: the stage at /, an empty page at /blank, the docs' recipes at /recipes.js, the folder in CLOUDBURST_MODELS at /models, and the
  * project's own files. `extraEntry` joins the stage's bundle.
  */
 export async function startServer(extraEntry = ""): Promise<IServer> {
   const script = await bundleOnGlobalBabylon(stageEntry() + extraEntry);
-  return serveFiles(fileOf, { "/": STAGE_PAGE, "/blank": BLANK_PAGE, "/stage.js": script });
+  return serveFiles(fileOf, {
+    "/": STAGE_PAGE,
+    "/blank": BLANK_PAGE,
+    "/stage.js": script,
+    "/recipes.js": bundleRecipesAsync,
+    "/worker.js": bundleWorkerAsync,
+  });
 }

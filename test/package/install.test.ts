@@ -131,11 +131,12 @@ test("every other sample in the docs compiles against the package", () => {
   const code = others.filter(
     ({ language, page }) => !["sh", "text"].includes(language) && page !== "docs/playground.md",
   );
-  expect(code.filter(({ language }) => language !== "ts")).toEqual([]);
+  expect(code.filter(({ language }) => !/^tsx?$/.test(language))).toEqual([]);
   expect(code.length).toBeGreaterThan(8);
-  code.forEach(({ page, code }, index) =>
-    write(`${app}/samples/${path.parse(page).name}-${index}.mts`, `${code}export {};`),
+  code.forEach(({ page, code, file }, index) =>
+    write(`${app}/samples/${path.parse(page).name}/${file ?? `${index}.ts`}`, `${code}export {};`),
   );
+  write(`${app}/samples/package.json`, JSON.stringify({ type: "module" }));
   write(
     `${app}/samples/given.d.ts`,
     `declare const scene: import("@babylonjs/core/scene.js").Scene;
@@ -150,6 +151,11 @@ test("every other sample in the docs compiles against the package", () => {
     module: "nodenext",
     target: "es2022",
     types: [],
+    jsx: "react-jsx",
+    paths: {
+      react: [path.resolve("node_modules/@types/react/index.d.ts")],
+      "react/jsx-runtime": [path.resolve("node_modules/@types/react/jsx-runtime.d.ts")],
+    },
   };
   write(`${app}/samples/tsconfig.json`, JSON.stringify({ compilerOptions }));
   shell(`npx tsc -p "${app}/samples"`, ".");
