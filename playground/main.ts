@@ -1,16 +1,21 @@
 import type { Quality } from "../src/index.js";
+import type { IDemoScene } from "./app/demoScene.js";
 import { fitToPage, hasWebGpuAsync, type BackEnd } from "./app/engines.js";
 import { addChoices, copyAsync, element, messageOf, say } from "./app/page.js";
 import { Player } from "./app/player.js";
+import { openModelFilesAsync, receiveFiles } from "./own/modelFiles.js";
+import { createOwnScene } from "./own/ownScene.js";
 import paste from "./paste.js?raw";
 import { classic } from "./scenes/classic.js";
+import { listen } from "./scenes/listen.js";
+import { pools } from "./scenes/pools.js";
 import { pop } from "./scenes/pop.js";
 import { rain } from "./scenes/rain.js";
 import { smash } from "./scenes/smash.js";
 import { thunderstorm } from "./scenes/thunderstorm.js";
 import { wade } from "./scenes/wade.js";
 
-const SCENES = { thunderstorm, rain, classic, wade, pop, smash };
+const SCENES = { thunderstorm, pools, wade, listen, smash, pop, rain, classic };
 const REFRESH_MS = 250;
 
 type SceneId = keyof typeof SCENES;
@@ -28,28 +33,55 @@ const settings = {
   quality: fromAddress<Quality>("quality", [onPhone ? "low" : "medium", "low", "medium", "high"]),
 };
 const player = new Player();
+/** A dropped file's scene, which is shown until another is chosen. */
+let own: IDemoScene | null = null;
 let queue = Promise.resolve();
 let latestRequest = 0;
 
 function showSettings(): void {
-  markScene(settings.scene);
+  markScene(own ? null : settings.scene);
   markBackEnd(settings.backEnd);
   qualityMenu.value = settings.quality;
-  element("#hint").textContent = SCENES[settings.scene].hint;
+  element("#hint").textContent = (own ?? SCENES[settings.scene]).hint;
   history.replaceState(null, "", `?${new URLSearchParams(settings)}`);
 }
 
 async function playAsync(): Promise<void> {
-  say("Building the scene…", "busy");
+  const dropped = own;
+  say(dropped ? `Loading ${dropped.title}…` : "Building the scene…", "busy");
   const refused = settings.backEnd === "webgpu" && !(await hasWebGpuAsync());
   if (refused) settings.backEnd = "webgl2";
   showSettings();
-  await player.playAsync(SCENES[settings.scene], settings.backEnd, settings.quality);
-  say(refused ? "This browser has no WebGPU, so this is WebGL2." : "");
+  try {
+    await player.playAsync(dropped ?? SCENES[settings.scene], settings.backEnd, settings.quality);
+    say(refused ? "This browser has no WebGPU, so this is WebGL2." : dropped ? `Loaded ${dropped.title}.` : "");
+  } catch (error) {
+    if (!dropped) throw error;
+    if (own === dropped) own = null;
+    if (!own) await playAsync();
+    refuseFile(dropped.title, error);
+  }
+  showSettings();
+}
+
+function refuseFile(name: string, error: unknown): void {
+  say(`Could not open ${name}. ${messageOf(error)}`, "error");
+}
+
+async function openAsync(files: File[]): Promise<void> {
+  const { name } = files.find((file) => /\.gl(b|tf)$/i.test(file.name)) ?? files[0];
+  say(`Loading ${name}…`, "busy");
+  try {
+    own = createOwnScene(await openModelFilesAsync(files), () => change({}));
+    change({});
+  } catch (error) {
+    refuseFile(name, error);
+  }
 }
 
 function change(changes: Partial<typeof settings>): void {
   Object.assign(settings, changes);
+  if (changes.scene) own = null;
   showSettings();
   document.body.ariaBusy = "true";
   const request = ++latestRequest;
@@ -65,6 +97,7 @@ function change(changes: Partial<typeof settings>): void {
 
 function refresh(): void {
   element("#frame-rate").textContent = `${Math.round(player.engine?.getFps() ?? 0)} fps`;
+  element("#sound").ariaPressed = String(player.sound.enabled);
   player.panel?.refresh();
   if (element("#listing").hidden) return;
   const code = player.panel?.code ?? "";
@@ -89,7 +122,7 @@ const qualityMenu = element<HTMLSelectElement>("#quality");
 qualityMenu.onchange = () => change({ quality: qualityMenu.value as Quality });
 element("#sound").onclick = () => {
   player.sound.enabled = !player.sound.enabled;
-  element("#sound").ariaPressed = String(player.sound.enabled);
+  refresh();
 };
 element("#show-code").onclick = () => {
   element("#listing").hidden = !element("#listing").hidden;
@@ -98,12 +131,7 @@ element("#show-code").onclick = () => {
 };
 element("#copy-code").onclick = () => copyAsync(player.panel?.code ?? "", "Copied.");
 element("#copy-paste").onclick = () => copyAsync(paste, "Copied. Paste it over the code in the Babylon.js Playground.");
-addEventListener("resize", () => player.engine && fitToPage(player.engine, settings.quality));
-// Left alone, the browser would leave the page for a dropped file.
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  if (settings.scene !== "pop") say("Open the Pop scene to try a model of your own.");
-});
+element("#open").onclick = receiveFiles(openAsync);
+new ResizeObserver(() => player.engine && fitToPage(player.engine, settings.quality)).observe(element("main"));
 setInterval(refresh, REFRESH_MS);
 change({});

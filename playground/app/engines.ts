@@ -24,7 +24,8 @@ export async function createEngineAsync(backEnd: BackEnd): Promise<AbstractEngin
 
 /** Draws at the screen's own resolution, up to the number of pixels that the quality allows. */
 export function fitToPage(engine: AbstractEngine, quality: Quality): void {
+  const { clientWidth, clientHeight } = element("main");
   engine.setHardwareScalingLevel(
-    Math.max(1 / devicePixelRatio, Math.sqrt((innerWidth * innerHeight) / MAX_PIXELS[quality])),
+    Math.max(1 / devicePixelRatio, Math.sqrt((clientWidth * clientHeight) / MAX_PIXELS[quality])),
   );
 }

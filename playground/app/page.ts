@@ -28,7 +28,7 @@ export function addChoices<Id extends string>(
   selector: string,
   labels: [Id, string][],
   choose: (id: Id) => void,
-): (chosen: Id) => void {
+): (chosen: Id | null) => void {
   const buttons = labels.map(([id, textContent]) =>
     Object.assign(document.createElement("button"), { textContent, value: id, onclick: () => choose(id) }),
   );

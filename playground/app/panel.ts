@@ -13,6 +13,7 @@ export class Panel {
   private readonly statements: (() => string)[] = [];
 
   public constructor() {
+    // The same query as the style sheet's.
     if (matchMedia("(max-width: 720px), (max-height: 480px)").matches) this.gui.close();
   }
 

@@ -3,7 +3,10 @@ import { Scene } from "@babylonjs/core/scene.js";
 import { WeatherSound, type Quality } from "../../src/index.js";
 import type { IDemoScene } from "./demoScene.js";
 import { createEngineAsync, fitToPage, type BackEnd } from "./engines.js";
+import { literal } from "./listing.js";
 import { Panel } from "./panel.js";
+
+const VOLUMES = ["volume", "rainVolume", "thunderVolume", "windVolume", "stepVolume"] as const;
 
 /** Runs one demo scene at a time. */
 export class Player {
@@ -26,11 +29,17 @@ export class Player {
     const scene = (this.scene = new Scene(this.engine));
     this.panel = new Panel();
     this.leaving = new AbortController();
-    await demo.createAsync({ scene, quality, panel: this.panel, signal: this.leaving.signal });
+    await demo.createAsync({ scene, quality, panel: this.panel, sound: this.sound, signal: this.leaving.signal });
     this.sound.attach(scene);
-    this.panel.addCode(() => (this.sound.enabled ? "new WeatherSound().attach(scene);" : ""));
+    this.panel.addCode(() => (this.sound.enabled ? `new WeatherSound(${this.volumes}).attach(scene);` : ""));
     await scene.whenReadyAsync();
     this.engine.runRenderLoop(() => scene.render());
+  }
+
+  /** Those that have been changed, as source text. */
+  private get volumes(): string {
+    const changed = VOLUMES.filter((name) => this.sound[name] !== 1).map((name) => [name, this.sound[name]]);
+    return changed.length > 0 ? literal(Object.fromEntries(changed)) : "";
   }
 
   private stop(): void {

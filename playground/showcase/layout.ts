@@ -22,5 +22,6 @@ export function isWalkable(x: number, z: number): boolean {
   const [sin, cos] = [Math.sin(HANGAR.yaw), Math.cos(HANGAR.yaw)];
   const across = (x - HANGAR.x) * cos - (z - HANGAR.z) * sin;
   const along = (x - HANGAR.x) * sin + (z - HANGAR.z) * cos;
-  return Math.hypot(x, z + 1) < 8 || (Math.abs(across) < 2.5 && along > -16 && along < 3.2);
+  const isUnderEngine = across > -0.6 && Math.abs(along - 4.2) < 0.9;
+  return Math.hypot(x, z + 1) < 8 || (Math.abs(across) < 2.3 && along > -16 && along < 7.5 && !isUnderEngine);
 }

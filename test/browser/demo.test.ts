@@ -1,110 +1,28 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import sharp from "sharp";
-import { describeOnBackEnds } from "../harness/backEnds.js";
-
-const BABYLON_SCRIPTS = [
-  "babylonjs/babylon.js",
-  "babylonjs-loaders/babylonjs.loaders.min.js",
-  "babylonjs-materials/babylonjs.materials.min.js",
-]
-  .map((file) => `<script src="/node_modules/${file}"></script>`)
-  .join("");
-
-beforeAll(() => {
-  execFileSync(process.execPath, [
-    "node_modules/webpack/bin/webpack.js",
-    "--config-name",
-    "demo",
-    "--env",
-    "globalBabylon",
-  ]);
-});
-
-const settled = (page) => page.waitForSelector("body[aria-busy=false]", { timeout: 90_000 });
-const press = (page, name) => page.getByRole("button", { name, exact: true }).dispatchEvent("click");
-const row = (page, name) => page.locator(".lil-controller", { has: page.getByText(name, { exact: true }) }).first();
-const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
-/** Waits until `condition`, which is source text, holds for the current `scene`. */
-const until = (page, condition) =>
-  page.waitForFunction(`((scene) => ${condition})(BABYLON.EngineStore.LastCreatedScene)`);
-
-async function openDemo(open, query) {
-  const { page } = await open("/blank");
-  const html = readFileSync("playground/index.html", "utf8").replace("<script", `${BABYLON_SCRIPTS}<script`);
-  await page.route("**/playground/index.html*", (route) => route.fulfill({ contentType: "text/html", body: html }));
-  await page.route("**/playground/demo.js", (route) => route.fulfill({ path: ".cache/demo/demo.js" }));
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  // The page keeps its size, and the canvas has few pixels to fill.
-  await page.addInitScript(() => (globalThis.devicePixelRatio = 0.16));
-  await page.goto(new URL(`/playground/index.html?${query}`, page.url()).href);
-  await settled(page);
-  return page;
-}
-
-async function showScene(page, title) {
-  await press(page, title);
-  await settled(page);
-}
-
-/** The next frame's pixels, as [red, green, blue]. */
-async function nextFrame(page) {
-  const dataUrl = await page.evaluate(() => {
-    const engine = BABYLON.EngineStore.LastCreatedEngine;
-    return new Promise((resolve) =>
-      engine.onEndFrameObservable.addOnce(() => resolve(engine.getRenderingCanvas().toDataURL())),
-    );
-  });
-  const bytes = await sharp(Buffer.from(dataUrl.split(",")[1], "base64"))
-    .removeAlpha()
-    .raw()
-    .toBuffer();
-  return Array.from({ length: bytes.length / 3 }, (_, pixel) => [...bytes.subarray(pixel * 3, pixel * 3 + 3)]);
-}
+import { describeInBrowser, describeOnBackEnds } from "../harness/backEnds.js";
+import {
+  buildDemo,
+  clipboard,
+  countInFrame,
+  drop,
+  dropFile,
+  nextFrame,
+  openDemo,
+  press,
+  row,
+  settled,
+  showScene,
+  touch,
+  until,
+} from "../harness/demoPage.js";
+import { tetrahedron, walledYard } from "../harness/tinyModels.js";
 
 const orange = ([red, green, blue]) => red > 1.4 * green && red > 2 * blue && red > 70;
 const yellow = ([red, green, blue]) => red > 2 * blue && green > 1.6 * blue && red > 70;
 const pink = ([red, green, blue]) => red > green + 90 && blue > green + 40;
 const green = ([red, green, blue]) => green > red + 60 && green > blue + 60;
-const countInFrame = async (page, test) => (await nextFrame(page)).filter(test).length;
 
-function drop(page, name, bytes) {
-  return page.evaluate(
-    ([name, base64]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
-      document
-        .querySelector("canvas")
-        .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-      return !document.querySelector("progress").hidden;
-    },
-    [name, Buffer.from(bytes).toString("base64")],
-  );
-}
-
-/** A green tetrahedron, with its buffer at `uri` or else inside the file. */
-function tetrahedron(uri?) {
-  const corners = [
-    [0, 0, 0],
-    [1, 0, 0],
-    [0, 1, 0],
-    [0, 0, 1],
-  ];
-  const data = Buffer.from(new Float32Array([0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3].flatMap((i) => corners[i])).buffer);
-  return JSON.stringify({
-    asset: { version: "2.0" },
-    scene: 0,
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0 }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { baseColorFactor: [0, 1, 0, 1], metallicFactor: 0 } }],
-    accessors: [{ bufferView: 0, componentType: 5126, count: 12, type: "VEC3", min: [0, 0, 0], max: [1, 1, 1] }],
-    bufferViews: [{ buffer: 0, byteLength: data.length }],
-    buffers: [
-      { byteLength: data.length, uri: uri ?? `data:application/octet-stream;base64,${data.toString("base64")}` },
-    ],
-  });
-}
+beforeAll(buildDemo);
 
 describeOnBackEnds("the demo", ({ backEnd, open }) => {
   test("opens on the thunderstorm, and its figure can be steered through the puddles", async () => {
@@ -199,6 +117,90 @@ describeOnBackEnds("the demo", ({ backEnd, open }) => {
     await page.getByText("Loaded good.gltf.").waitFor();
     await until(page, "scene.isReady()");
     expect(await countInFrame(page, green)).toBeGreaterThan(100);
-    expect(await countInFrame(page, orange)).toBe(0);
+    await until(page, `!scene.getTransformNodeByName("spaceship")`);
+  });
+});
+
+describeInBrowser("the demo", ({ open }) => {
+  const copiedCode = async (page) => (await press(page, "Code"), page.textContent("#listing code"));
+
+  test("shows a .glb that is dropped on any scene in a storm, and a click pops it", async () => {
+    const page = await openDemo(open, "scene=classic&quality=low");
+    await dropFile(page, "assets/ship.glb");
+    await page.getByText("Loaded ship.glb.").waitFor();
+    await until(
+      page,
+      `scene.getActiveMeshes().data.some((mesh) => mesh.name === "rain") && scene.getMeshByName("clouds")`,
+    );
+    await until(
+      page,
+      `scene.getTransformNodeByName("model").getChildMeshes().some((mesh) => scene.isActiveMesh(mesh))`,
+    );
+    const shatter = `scene.getTransformNodeByName("model").getBehaviorByName("ShatterBehavior")`;
+    await until(page, `${shatter} && scene.isReady()`);
+    await page.mouse.click(400, 270);
+    await until(page, `${shatter}.progress > 0`);
+    expect(await copiedCode(page)).toMatch(/new Storm\([^]*new ShatterBehavior\(/);
+  });
+
+  test("on a phone, nothing covers the scene, and a finger walks through a dropped level", async () => {
+    const page = await openDemo(open, "scene=classic", { width: 390, height: 760 });
+    expect(await page.inputValue("#quality")).toBe("low");
+    /** The share of the screen that is canvas, and how much of the canvas something else lies over. */
+    const layout = () =>
+      page.evaluate(() => {
+        const view = document.querySelector("canvas").getBoundingClientRect();
+        const overlap = (box, low, high) =>
+          Math.max(0, Math.min(box[high], view[high]) - Math.max(box[low], view[low]));
+        const covered = [...document.querySelectorAll("header, footer, #hint, #listing, .lil-root")]
+          .map((part) => part.getBoundingClientRect())
+          .reduce((area, box) => area + overlap(box, "left", "right") * overlap(box, "top", "bottom"), 0);
+        return [(view.width * view.height) / (innerWidth * innerHeight), Math.round(covered)];
+      });
+    const sizes = [
+      { width: 760, height: 360 },
+      { width: 390, height: 760 },
+    ];
+    for (const [opened, least] of [
+      [[], 0.58],
+      [["Controls", "Code"], 0.22],
+    ]) {
+      for (const name of opened) await page.getByRole("button", { name }).first().dispatchEvent("click");
+      await page.locator(".lil-transition").waitFor({ state: "detached" });
+      for (const size of sizes) {
+        await page.setViewportSize(size);
+        const [share, covered] = await layout();
+        expect(share).toBeGreaterThan(least);
+        expect(covered).toBe(0);
+      }
+    }
+    await press(page, "Code");
+
+    await drop(page, "yard.gltf", walledYard());
+    await page.getByText("Loaded yard.gltf.").waitFor();
+    const walker = `scene.getMeshByName("walker").position`;
+    const reach = `Math.max(Math.abs(${walker}.x), Math.abs(${walker}.z))`;
+    await until(page, `Math.abs(${walker}.y - 2) < 0.01 && ${reach} < 1`);
+    const lift = await touch(page, [200, 400], [200, 360], [200, 320]);
+    await until(page, `${reach} > 5.6`);
+    for (let frame = 0; frame < 8; frame++) await nextFrame(page);
+    // Up the kerb, and no further than the wall.
+    await until(page, `Math.abs(${walker}.y - 2.2) < 0.01 && ${reach} < 5.8`);
+    await lift();
+  });
+
+  test("has standing water in its hollows, and a scene that is heard, each with its code", async () => {
+    const page = await openDemo(open, "scene=pools&quality=low");
+    await page.waitForFunction(
+      (input) => Number(input.value) > 0.3,
+      await row(page, "depthAt").locator("input").elementHandle(),
+    );
+    expect(await copiedCode(page)).toMatch(/pooling: 0.2[^]*wheel.addBehavior\(new Wader/);
+    await showScene(page, "Listen");
+    await row(page, "thunderVolume").locator("input").fill("1.5");
+    await page.locator("#listing code", { hasText: "new WeatherSound({ thunderVolume: 1.5 })" }).waitFor();
+    await press(page, "Classic");
+    await settled(page);
+    await page.locator("#sound[aria-pressed=false]").waitFor();
   });
 });

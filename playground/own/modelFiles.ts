@@ -32,12 +32,14 @@ async function readOutlineAsync(file: File): Promise<IGltfOutline | null> {
   }
 }
 
-/** Loads the glTF model among `files`, and takes whatever it refers to from them alone. Errors are for the user. */
-export async function loadModelFilesAsync(
-  files: File[],
-  scene: Scene,
-  onProgress: (share: number) => void,
-): Promise<AssetContainer> {
+/** A glTF model, and the files that it refers to. */
+export interface IModelFiles {
+  readonly name: string;
+  loadAsync(scene: Scene, onProgress: (share: number) => void): Promise<AssetContainer>;
+}
+
+/** Checks the glTF model among `files`, which takes whatever it refers to from them alone. Errors are for the user. */
+export async function openModelFilesAsync(files: File[]): Promise<IModelFiles> {
   const model = files.find(({ name }) => /\.(glb|gltf)$/i.test(name));
   if (!model) throw new Error("It is not a .glb or .gltf file.");
   const outline = await readOutlineAsync(model);
@@ -54,6 +56,15 @@ export async function loadModelFilesAsync(
   for (const { uri } of [...(outline.buffers ?? []), ...(outline.images ?? [])]) {
     if (uri && !uri.startsWith("data:")) fileFor(uri);
   }
+  return { name: model.name, loadAsync: (scene, onProgress) => loadAsync(model, fileFor, scene, onProgress) };
+}
+
+async function loadAsync(
+  model: File,
+  fileFor: (uri: string) => File,
+  scene: Scene,
+  onProgress: (share: number) => void,
+): Promise<AssetContainer> {
   const urls: string[] = [];
   const preprocessUrlAsync = async (uri: string): Promise<string> => {
     urls.push(URL.createObjectURL(fileFor(uri)));
@@ -70,13 +81,14 @@ export async function loadModelFilesAsync(
 }
 
 /** Calls `open` with the files that are dropped on the page. Returns a function that asks for files instead. */
-export function receiveFiles(open: (files: File[]) => void, signal: AbortSignal): () => void {
+export function receiveFiles(open: (files: File[]) => void): () => void {
   const onDrag = (event: DragEvent): void => {
+    // Left alone, the browser would leave the page for the file.
     event.preventDefault();
     document.body.classList.toggle("dragging", event.type === "dragover");
     if (event.type === "drop" && event.dataTransfer?.files.length) open([...event.dataTransfer.files]);
   };
-  for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, { signal });
+  for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag);
   return () => {
     const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
     input.onchange = () => input.files?.length && open([...input.files]);
