@@ -1,6 +1,8 @@
 export type { MeshFilter } from "./core/meshFilter.js";
 export type { Quality } from "./core/quality.js";
 export { setUnitsPerMeter } from "./core/units.js";
+export { LensDrops, type ILensDropsOptions } from "./glass/lensDrops.js";
+export { WetGlass, type IWetGlassOptions } from "./glass/wetGlass.js";
 export { InflateBehavior, type IInflateBehaviorOptions } from "./inflate/inflateBehavior.js";
 export { InflateBlock } from "./inflate/shading/inflateBlock.js";
 export { InflateMaterialPlugin, type IInflateMaterialPluginOptions } from "./inflate/shading/inflateMaterialPlugin.js";

@@ -21,6 +21,7 @@ import { hazePlugin } from "./weather/haze/hazePlugin.js";
 import { LandingBlock } from "./weather/precipitation/landingBlock.js";
 import { LatticeBlock } from "./weather/precipitation/lattice/latticeBlock.js";
 import { LampLightBlock, SkyLightBlock, ToneBlock } from "./weather/precipitation/lightBlocks.js";
+import { dropPlugin } from "./weather/water/drops/dropPlugin.js";
 import { WaterGlintBlock } from "./weather/water/glintBlock.js";
 import { WaterReflectionBlock } from "./weather/water/reflectionBlock.js";
 import { SprayBlock, SprayPaintBlock } from "./weather/water/sprayBlocks.js";
@@ -46,7 +47,7 @@ export function registerCloudburst(): void {
     [WetSurfaceBlock, BoltCardBlock, BoltGlowBlock, CloudDomeBlock, CloudsBlock],
   ];
   for (const block of blocks.flat()) block.register();
-  for (const plugin of [wetPlugin, hazePlugin, flashPlugin]) plugin.register();
+  for (const plugin of [wetPlugin, dropPlugin, hazePlugin, flashPlugin]) plugin.register();
   registerInflatePlugin();
   registerInflateBlock();
 }

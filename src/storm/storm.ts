@@ -9,6 +9,7 @@ import type { Quality } from "../core/quality.js";
 import { Drift } from "../core/runningTotal.js";
 import { HISTORY, SLEW } from "../core/timedBehavior.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
+import { LensDrops, type ILensDropsOptions } from "../glass/lensDrops.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
 import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
 import { WeatherSound, type IWeatherSoundOptions } from "../sound/weatherSound.js";
@@ -41,11 +42,13 @@ export type IStormOptions = OptionsOf<
   wetSurfaces?: IWetSurfacesOptions | false | undefined;
   /** Options for the lightning, or false for none. With `strikesPerMinute` 0, no preset makes it strike by itself. */
   lightning?: ILightningOptions | false | undefined;
+  /** True, or options for `LensDrops`, to have the rain wet the main camera's lens. Default false. */
+  lens?: ILensDropsOptions | boolean | undefined;
   /** True, or options for a `WeatherSound`, to make the storm heard. Default false. */
   sound?: IWeatherSoundOptions | boolean | undefined;
 };
 
-type StormPart = RainSystem | WetSurfaces | Lightning | WeatherSound;
+type StormPart = RainSystem | WetSurfaces | Lightning | LensDrops | WeatherSound;
 
 /**
  * Whole weather in one line: rain, wet surfaces, lightning, a deck of clouds and dimmer daylight. Its `enabled`, `seed`,
@@ -79,6 +82,8 @@ export class Storm extends TimedEffectBehavior<Scene> {
   declare public readonly wetSurfaces: WetSurfaces | null;
   /** The storm's lightning, or null if it was made without. */
   declare public readonly lightning: Lightning | null;
+  /** The drops on the main camera's lens, or null if it was made without. */
+  declare public readonly lens: LensDrops | null;
   /** The storm's sound, or null if it was made without. */
   declare public readonly sound: WeatherSound | null;
 
@@ -106,6 +111,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
       this.createPart("rain", RainSystem, { ...shared, quality, rate, wind, gusts, mist }),
       this.createPart("wetSurfaces", WetSurfaces, { ...clock, quality }),
       this.createPart("lightning", Lightning, { ...shared, strikesPerMinute }),
+      this.createPart("lens", LensDrops, { ...clock, seed }),
       this.createPart("sound", WeatherSound, { ...clock, seed }),
     ].filter((part) => part !== null);
     this.course = new WeatherCourse(this, (options?.lightning || undefined)?.strikesPerMinute !== 0);

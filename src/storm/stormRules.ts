@@ -60,6 +60,7 @@ export function stormRules(): OptionRules {
     rain: partOption(false),
     wetSurfaces: partOption(true),
     lightning: partOption(true),
+    lens: extraPartOption(),
     sound: extraPartOption(),
   };
 }

@@ -56,7 +56,7 @@ export function hostInTerrainMaterial(material: Material, source: IPluginSource,
   const { uniforms, samplers } = bindingsOf(wetChunk);
   const edit = (stage: string, code: string): string => (stage === "fragment" ? wetSource(code, material) : code);
   const editFor = (mesh: AbstractMesh): IEffectEdit | null => {
-    const variant = isUnlit(material) ? null : source.definesOf(mesh);
+    const variant = isUnlit(material) ? null : source.definesOf(mesh, material);
     const defines = Object.keys(variant ?? {}).filter((name) => variant![name]);
     return variant && { defines: ["CLOUDBURST_WET", ...defines], attributes: [], uniforms, samplers, edit };
   };

@@ -2,7 +2,7 @@ import { describeOnBackEnds } from "../harness/backEnds.js";
 import { bundleMinimalApp } from "../harness/minimalApp.js";
 import { EFFECTS } from "../page/effects.js";
 
-const NEED_PROPS = ["InflateBehavior", "ShatterBehavior", "WetSurfaces"];
+const NEED_PROPS = ["InflateBehavior", "ShatterBehavior", "WetSurfaces", "WetGlass"];
 
 describeOnBackEnds("a minimal, minified bundle", ({ backEnd, open }) => {
   // A wader draws nothing of its own.

@@ -44,6 +44,7 @@ export function bundleMinimalApp(backEnd: keyof typeof ENGINES, name: string, ne
       effect.attach(props[target]);
       await effect.whenReadyAsync();
       effect.strike?.();
+      ${name === "LensDrops" ? "effect.splash();" : ""}
       return (await draw()).countDifferent(before, 4);
     };`;
   const other = process.env.CLOUDBURST_BABYLON;

@@ -30,6 +30,8 @@ export const EFFECTS = {
   InflateBehavior: { targets: ["box"], options: { amount: 0.3 }, change: { amount: 0.4 } },
   ShatterBehavior: { targets: ["box"], options: { progress: 0.15 }, change: { progress: 0.2 } },
   WetSurfaces: { targets: ["ground", "scene"], options: { wetness: 1 }, change: { wetness: 0.9 } },
+  WetGlass: { targets: ["box"], options: { amount: 1, dropSize: 20 }, change: { amount: 0.9 } },
+  LensDrops: { targets: ["camera", "scene"], options: { intensity: 2 }, change: { intensity: 1.5 } },
   Lightning: { targets: ["scene"], options: { strikesPerMinute: 0 }, change: { intensity: 0.9 } },
   Storm: { targets: ["scene"], options: { quality: "low" }, change: { dimming: 0.5 } },
 };

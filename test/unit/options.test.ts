@@ -52,6 +52,8 @@ const DEFAULTS = {
     fade: 0,
   },
   WetSurfaces: { followRain: true },
+  WetGlass: { ...CLOCK, amount: null, dropSize: 1, refraction: true, airflow: true, wipers: null, quality: "medium" },
+  LensDrops: { ...CLOCK, intensity: 1 },
   Lightning: { ...CLOCK, strikesPerMinute: 4, reducedFlashes: false },
   Storm: { ...CLOCK, preset: "thunderstorm", clouds: true, quality: "medium" },
 };

@@ -9,6 +9,7 @@ import type { PostProcess } from "@babylonjs/core/PostProcesses/postProcess.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { drawnCamerasOf } from "../../engine/cameras.js";
+import { bindFirstColor } from "../../engine/frameCopy.js";
 import { boundTargetOf, lastBlurOf } from "../../engine/postProcesses.js";
 import { wrapMethod } from "../../engine/wrapMethod.js";
 import { createPassShader } from "../shader/passShader.js";
@@ -106,11 +107,7 @@ export class AfterBlur {
     const viewport = engine.currentViewport;
     renderer.saveStates();
     engine.bindFramebuffer(target, 0, undefined, undefined, true);
-    // A prepass keeps its depths and normals there, for later steps.
-    if (target.isMulti) {
-      const colors = target.textures!.filter((texture) => texture.format < Constants.TEXTUREFORMAT_DEPTH24_STENCIL8);
-      engine.bindAttachments(engine.buildTextureLayout(colors.map((_, index) => index === 0)));
-    }
+    bindFirstColor(engine, target);
     engine.clear(CLEAR, true, false, false);
     engine.setDepthBuffer(true);
     for (const subMesh of waiting.splice(0)) this.drawNow(subMesh, true);

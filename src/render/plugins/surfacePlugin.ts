@@ -15,6 +15,7 @@ import { bindingsOf, chunkSource, expandCode, type IShaderChunk, type IShaderSco
 import { languageName, type Language } from "../shader/shaderTypes.js";
 import type { ShaderDefines } from "../shader/shaderVariant.js";
 import { claimTextures, grantTextures, type ITextureClaim } from "./textureBudget.js";
+import { hasSpareVarying } from "./varyingBudget.js";
 
 /** The words in which a hook's code differs between the languages. */
 export interface IHookSyntax {
@@ -63,12 +64,14 @@ export interface ISurfacePluginSpec {
   readonly scope: IShaderScope;
   /** The code that calls the chunk, by hook. It goes before what a hook that starts with "!" matches. */
   hooks(kind: PluginHostKind, syntax: IHookSyntax): Record<string, string>;
+  /** Code for the vertex stage, which hands on one varying. A material that has no room for that goes without the plugin. */
+  readonly vertex?: Pick<ISurfacePluginSpec, "chunk" | "scope" | "hooks">;
 }
 
 /** What a plugin asks of its effect. */
 export interface IPluginSource {
   /** Null for a mesh that goes without. */
-  definesOf(mesh: AbstractMesh): ShaderDefines | null;
+  definesOf(mesh: AbstractMesh, material: Material): ShaderDefines | null;
   /** Also called while a shader outlasts its effect, until the next has compiled. */
   bind(effect: Effect, mesh: AbstractMesh, material: Material): void;
 }
@@ -79,12 +82,21 @@ export interface ISurfacePlugin {
   host(material: Material, source: IPluginSource): boolean;
 }
 
-function customCode(spec: ISurfacePluginSpec, kind: PluginHostKind, language: ShaderLanguage): Record<string, string> {
+function customCode(
+  spec: ISurfacePluginSpec,
+  stage: string,
+  kind: PluginHostKind,
+  language: ShaderLanguage,
+): Record<string, string> | null {
+  const own = stage === "fragment" ? spec : spec.vertex;
+  if (!own) return null;
   const guarded = (code: string): string => `\n#ifdef ${spec.define}\n${code}\n#endif\n`;
   const name = languageName(language);
-  const code: Record<string, string> = { CUSTOM_FRAGMENT_DEFINITIONS: guarded(chunkSource(spec.chunk, language)) };
-  for (const [hook, text] of Object.entries(spec.hooks(kind, SYNTAX[name])))
-    code[hook] = guarded(expandCode(text, name, spec.scope)) + (hook[0] === "!" ? "$0" : "");
+  const code: Record<string, string> = {
+    [`CUSTOM_${stage.toUpperCase()}_DEFINITIONS`]: guarded(chunkSource(own.chunk, language)),
+  };
+  for (const [hook, text] of Object.entries(own.hooks(kind, SYNTAX[name])))
+    code[hook] = guarded(expandCode(text, name, own.scope)) + (hook[0] === "!" ? "$0" : "");
   return code;
 }
 
@@ -92,7 +104,7 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
   const { className, define } = spec;
   // So that a mesh that goes without has one shader, whatever the others have.
   const off = Object.fromEntries(spec.features.map((feature) => [`CB_NO_${feature}`, false]));
-  const codes: Record<string, Record<string, string>> = {};
+  const codes: Record<string, Record<string, string> | null> = {};
 
   class SurfacePlugin extends MaterialPluginBase implements ITextureClaim {
     public source: IPluginSource | null = null;
@@ -117,12 +129,15 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
       // Babylon also asks in frames in which nothing has changed.
       if (!defines.isDirty) return;
-      const own = grantTextures(this, this._material, mesh, defines);
+      const fits = !spec.vertex || hasSpareVarying(this._material, defines);
+      const own = fits ? grantTextures(this, this._material, mesh, defines) : null;
       Object.assign(defines, own ?? off, { [define]: Boolean(own) });
     }
 
     public override getUniforms(): { externalUniforms: string[] } {
-      return { externalUniforms: bindingsOf(spec.chunk).uniforms };
+      return {
+        externalUniforms: [spec, spec.vertex].flatMap((stage) => (stage ? bindingsOf(stage.chunk).uniforms : [])),
+      };
     }
 
     public override getSamplers(samplers: string[]): void {
@@ -143,11 +158,11 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
 
     public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
       const kind = materialKindOf(this._material) as PluginHostKind;
-      return stage === "fragment" ? (codes[kind + language] ??= customCode(spec, kind, language)) : null;
+      return (codes[stage + kind + language] ??= customCode(spec, stage, kind, language));
     }
 
     public wantedFor(mesh: AbstractMesh): ShaderDefines | null {
-      return spec.litOnly && isUnlit(this._material) ? null : (this.source?.definesOf(mesh) ?? null);
+      return spec.litOnly && isUnlit(this._material) ? null : (this.source?.definesOf(mesh, this._material) ?? null);
     }
   }
 
