@@ -5,12 +5,14 @@ import type { Cleanup } from "../core/cleanup.js";
 import { joinFrameLoop } from "../core/frameLoop.js";
 import { TimedBehavior } from "../core/timedBehavior.js";
 import { holdCompilingEffects } from "./materials/recompile.js";
+import { holdMeshRecord } from "./meshes/changes/recordSlot.js";
 import { overridesOf } from "./overrides.js";
 import { warnOfNoFloatTargets, warnOfSnapshots } from "./unsupportedModes.js";
 
 function attachToEngine(scene: Scene, cleanup: Cleanup, buildEffect: () => void): void {
   warnOfNoFloatTargets(scene);
   cleanup.add(overridesOf(scene).hold());
+  cleanup.add(holdMeshRecord(scene));
   cleanup.add(joinFrameLoop(scene, { tick: () => warnOfSnapshots(scene) }));
   // Both attaching and detaching free shaders.
   holdCompilingEffects(scene);

@@ -71,6 +71,11 @@ export function renderSidePass(scene: Scene, target: RenderTargetTexture): void 
   });
 }
 
+/** Overrides a render target to draw into another of the same size and format, with its own pass and shaders. */
+export function overrideOutput(scene: Scene, target: RenderTargetTexture, into: RenderTargetTexture): void {
+  overridesOf(scene).set(target as unknown as { _renderTarget: unknown }, "_renderTarget", into.renderTarget);
+}
+
 /** Overrides a material to draw both faces. Unlike the property, this does not make it check its shaders again. */
 export function overrideCulling(material: Material): void {
   overridesOf(material.getScene()).set(material as unknown as { _backFaceCulling: boolean }, "_backFaceCulling", false);

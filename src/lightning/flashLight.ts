@@ -4,8 +4,11 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { haveSameItems } from "../core/lists.js";
 import type { ISurfaceMaterial } from "../engine/materials/materialKinds.js";
 import { recompile } from "../engine/materials/recompile.js";
+import { meshRecordOf } from "../engine/meshes/changes/meshRecord.js";
+import { mix } from "../engine/meshes/changes/signatures.js";
 import { overridesOf } from "../engine/overrides.js";
 import { wrapMethod } from "../engine/wrapMethod.js";
 import { isEffectMesh } from "../render/effectMesh.js";
@@ -25,6 +28,8 @@ export class FlashLight {
   private spare: HemisphericLight | null = null;
   /** The user's limits of the materials that were given room for one more light. */
   private readonly limits = new Map<ISurfaceMaterial, number>();
+  /** What the order of each mesh's lights last depended on. */
+  private lights: number[] = [];
   private readonly diffuse = new Color3();
   private readonly specular = new Color3();
   private readonly groundColor = new Color3();
@@ -38,10 +43,29 @@ export class FlashLight {
     if (this.skyLight || this.own?.isDisposed()) this.release();
     if (this.skyLight) return;
     this.skyLight = this.own ??= this.addLight();
-    const { meshes } = this.scene;
+    const { scene } = this;
+    const record = meshRecordOf(scene).update();
+    // Babylon sorts a mesh's lights anew whenever one comes, goes or is switched.
+    const lights = scene.lights
+      .flatMap((light) => [
+        light.uniqueId,
+        Number(light.isEnabled()),
+        Number(light.shadowEnabled),
+        light.renderPriority,
+        light.includedOnlyMeshes.length,
+        light.excludedMeshes.length,
+        light.includeOnlyWithLayerMask,
+        light.excludeWithLayerMask,
+      ])
+      .concat(
+        scene.materials.reduce((hash, material: ISurfaceMaterial) => mix(hash, material.maxSimultaneousLights ?? 0), 0),
+      );
+    const changed = record.changesFor(this);
     const stale = new Set<Material>();
-    for (const mesh of meshes) this.makeRoom(mesh, this.skyLight, stale);
-    recompile(this.scene, stale);
+    for (const mesh of (haveSameItems(lights, this.lights) && changed) || scene.meshes)
+      this.makeRoom(mesh, this.skyLight, stale);
+    this.lights = lights;
+    recompile(scene, stale);
   }
 
   /** Adds the flash for this frame. */
@@ -78,6 +102,7 @@ export class FlashLight {
     this.scene.removeLight(this.own);
     this.spare = this.own.isDisposed() ? null : this.own;
     this.own = null;
+    this.lights = [];
     for (const [material, limit] of this.limits) {
       if (material.maxSimultaneousLights === limit + 1) material.maxSimultaneousLights = limit;
     }

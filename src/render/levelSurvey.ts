@@ -1,17 +1,22 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { perScene } from "../core/perScene.js";
 import { unitsPerMeter } from "../core/units.js";
 import { viewpointOf } from "../engine/cameras.js";
 import { isLit, isPhysical, isUnlit, type ISurfaceMaterial } from "../engine/materials/materialKinds.js";
+import { perMeshRecord } from "../engine/meshes/changes/meshRecord.js";
+import { MeshTable } from "../engine/meshes/changes/meshTable.js";
 import { isEffectMesh } from "./effectMesh.js";
-import { isSkyBox } from "./sky/skyBoxes.js";
+import { isSkyBox, skyCandidatesOf } from "./sky/skyBoxes.js";
 
 /** What a texture's unknown texels are taken to be, and the share of its light that a baked surface shows. Both linear. */
 const USUAL_TEXEL = 0.2;
 const USUAL_ALBEDO = 0.25;
 /** No mesh counts for more than one of this radius, in metres. */
 const LARGEST_RADIUS = 20;
+/** It is surveyed again after this many frames, or once this share of its meshes has come or gone. */
 const FRAMES_BETWEEN_SURVEYS = 30;
+const NOTABLE_SHARE = 0.01;
 
 /** The linear light that is painted into a material. */
 function bakedInto(material: ISurfaceMaterial | null): number {
@@ -40,27 +45,44 @@ export interface ILevelSurvey {
   readonly needsLights: number;
 }
 
-function survey(scene: Scene): ILevelSurvey {
+/** A visible mesh: what it counts for, and its first material. */
+interface IPart {
+  readonly weight: number;
+  readonly material: Material | null;
+}
+
+function partOf(mesh: AbstractMesh, before: IPart | undefined): IPart | undefined {
+  if (!mesh.subMeshes?.length || !mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh)) return undefined;
+  const material = mesh.subMeshes[0].getMaterial();
+  const largest = LARGEST_RADIUS * unitsPerMeter(mesh.getScene());
+  const weight = Math.min(mesh.getBoundingInfo().boundingSphere.radiusWorld, largest) ** 2 || 0;
+  return before?.weight === weight && before.material === material ? before : { weight, material };
+}
+
+function survey(scene: Scene, parts: ReadonlyMap<AbstractMesh, IPart>): ILevelSurvey {
+  const needsLights = (material: Material | null): boolean =>
+    material !== null && isLit(material) && !isPhysical(material);
   const viewpoint = viewpointOf(scene);
-  const largest = LARGEST_RADIUS * unitsPerMeter(scene);
-  let light = 0;
-  let needing = 0;
-  let area = 1e-30;
-  for (const mesh of scene.meshes) {
-    if (!mesh.subMeshes?.length || !mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh)) continue;
-    const material = mesh.subMeshes[0].getMaterial();
-    const baked = bakedInto(material);
-    const needsLights = material !== null && isLit(material) && !isPhysical(material);
-    if ((baked > 0 || needsLights) && isSkyBox(mesh, viewpoint)) continue;
-    const weight = Math.min(mesh.getBoundingInfo().boundingSphere.radiusWorld, largest) ** 2;
-    light += baked * weight;
-    needing += Number(needsLights) * weight;
-    area += weight;
+  const skies = new Set<IPart | undefined>();
+  for (const mesh of skyCandidatesOf(scene).keys()) if (isSkyBox(mesh, viewpoint)) skies.add(parts.get(mesh));
+  const weights = new Map<Material | null, { sum: number }>();
+  for (const part of parts.values()) {
+    const { material, weight } = part;
+    if (skies.has(part) && (bakedInto(material) > 0 || needsLights(material))) continue;
+    if (!weights.has(material)) weights.set(material, { sum: 0 });
+    weights.get(material)!.sum += weight;
+  }
+  let [light, needing, area] = [0, 0, 1e-30];
+  for (const [material, { sum }] of weights) {
+    light += bakedInto(material) * sum;
+    needing += Number(needsLights(material)) * sum;
+    area += sum;
   }
   return { bakedLight: light / area, needsLights: needing / area };
 }
 
-const surveysOf = /* @__PURE__ */ perScene(() => ({
+const surveysOf = /* @__PURE__ */ perMeshRecord((scene) => ({
+  parts: new MeshTable(scene, partOf),
   frame: -Infinity,
   meshes: 0,
   survey: { bakedLight: 0, needsLights: 0 },
@@ -68,7 +90,8 @@ const surveysOf = /* @__PURE__ */ perScene(() => ({
 
 export function levelSurveyOf(scene: Scene): ILevelSurvey {
   const last = surveysOf(scene);
-  if (scene.getFrameId() - last.frame >= FRAMES_BETWEEN_SURVEYS || scene.meshes.length !== last.meshes)
-    Object.assign(last, { frame: scene.getFrameId(), meshes: scene.meshes.length, survey: survey(scene) });
+  const [frame, meshes] = [scene.getFrameId(), scene.meshes.length];
+  if (frame - last.frame >= FRAMES_BETWEEN_SURVEYS || Math.abs(meshes - last.meshes) > NOTABLE_SHARE * meshes)
+    Object.assign(last, { frame, meshes, survey: survey(scene, last.parts.update().rows) });
   return last.survey;
 }

@@ -13,14 +13,17 @@ import type { Quality } from "../core/quality.js";
 import { viewpointOf } from "../engine/cameras.js";
 import { isNodeMaterial, isUnlit } from "../engine/materials/materialKinds.js";
 import { isRecompiled, recompile } from "../engine/materials/recompile.js";
+import { FilterWatch } from "../engine/meshes/changes/filterWatch.js";
+import { meshRecordOf } from "../engine/meshes/changes/meshRecord.js";
+import { selectMeshes, type MeshTable } from "../engine/meshes/changes/meshTable.js";
 import { detailMasterOf } from "../engine/meshes/meshState.js";
 import { originalOf } from "../engine/meshes/proxies.js";
-import { sourceMeshesOf, sourceOf } from "../engine/meshes/sourceMesh.js";
+import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import { isEffectMesh } from "../render/effectMesh.js";
 import type { IPluginSource } from "../render/plugins/surfacePlugin.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
 import type { ShaderDefines } from "../render/shader/shaderVariant.js";
-import { isSkyBox } from "../render/sky/skyBoxes.js";
+import { isSkyBox, skyCandidatesOf } from "../render/sky/skyBoxes.js";
 import { viewOf } from "../render/view.js";
 import { isOpenWater } from "../weather/shelter/openWater.js";
 import { hasSurface } from "../weather/shelter/shelterCasters.js";
@@ -47,6 +50,9 @@ class WetMeshes implements IPluginSource {
   public noise: Texture | null = null;
 
   private readonly scopes: IWetScope[] = [];
+  private readonly watches = new Map<IWetScope, { readonly filter: FilterWatch; defines: ShaderDefines | null }>();
+  private wet: MeshTable<true> | null = null;
+  private readonly stale = new Set<Material>();
   private readonly scopeOf = new WeakMap<AbstractMesh, IWetScope | null>();
   private readonly variants = new WeakMap<AbstractMesh, ShaderDefines | null>();
   private readonly hosts = new WeakMap<Material, boolean>();
@@ -65,53 +71,37 @@ class WetMeshes implements IPluginSource {
   /** Counts `scope` in, until the returned function is called. */
   public add(scope: IWetScope): () => void {
     this.scopes.push(scope);
+    this.watches.set(scope, { filter: new FilterWatch(this.scene), defines: null });
     this.noise ??= createWetNoise(this.scene, scope.settings.quality);
     return () => {
       removeFrom(this.scopes, scope);
+      this.watches.delete(scope);
       if (!this.scene.isDisposed) this.scan();
       if (this.scopes.length > 0) return;
       this.noise?.dispose();
-      this.noise = null;
+      this.noise = this.wet = null;
       this.terrainHooks.run();
     };
   }
 
+  /** Catches up with new meshes, new materials and changed filters. */
   public scanOnceAFrame(): void {
-    if (this.scannedFrame !== this.scene.getFrameId()) this.scan();
+    if (this.scannedFrame === this.scene.getFrameId()) return;
     this.scannedFrame = this.scene.getFrameId();
+    let isSame = true;
+    for (const [scope, { filter, defines }] of this.watches) {
+      filter.update(scope.settings.exclude);
+      isSame &&= defines === scope.inputs.defines;
+    }
+    if (isSame) this.apply();
+    else this.scan();
   }
 
-  /** Catches up with new meshes, new materials and changed filters. */
+  /** Looks at every mesh, as is due when a scope has changed. */
   public scan(): void {
-    const meshes = sourceMeshesOf(this.scene) as Set<AbstractMesh>;
-    for (const mesh of this.scene.meshes) if (mesh.isAnInstance) meshes.add(mesh);
-    this.viewpoint = viewpointOf(this.scene);
-    const stale = new Set<Material>();
-    let anyWet = false;
-    for (const mesh of meshes) {
-      if (!mesh.subMeshes?.length || isEffectMesh(mesh)) continue;
-      const scope = this.choose(mesh);
-      const before = this.scopeOf.get(mesh);
-      if (scope !== before) this.scopeOf.set(mesh, scope);
-      if (mesh.isAnInstance) {
-        if (scope !== before && scope !== this.choose(sourceOf(mesh))) this.warnOfInstance(mesh, scope);
-        continue;
-      }
-      anyWet ||= scope !== null;
-      const variant = scope?.inputs.defines ?? null;
-      const switched = variant !== (this.variants.get(mesh) ?? null);
-      this.variants.set(mesh, variant);
-      for (let part = 0; (scope || switched) && part < mesh.subMeshes.length; part++) {
-        const material = mesh.subMeshes[part].getMaterial();
-        if (!material) continue;
-        const isNew = scope && !this.hosts.has(material);
-        if (isNew) this.hosts.set(material, wetPlugin.host(material, this) || this.hostTerrain(material));
-        if (isNew && !this.hosts.get(material)) this.warnOfMaterial(mesh, material, scope);
-        if ((isNew || switched) && this.hosts.get(material)) stale.add(material);
-      }
-    }
-    recompile(this.scene, stale);
-    this.cubeFix.update(anyWet);
+    for (const [scope, watch] of this.watches) watch.defines = scope.inputs.defines;
+    meshRecordOf(this.scene).update().reportAll();
+    this.apply();
   }
 
   public isReady(): boolean {
@@ -150,6 +140,41 @@ class WetMeshes implements IPluginSource {
       if (!node) break;
     }
     return null;
+  }
+
+  private apply(): void {
+    const { scene, stale } = this;
+    this.viewpoint = viewpointOf(scene);
+    this.wet ??= selectMeshes(scene, (mesh) => this.examine(mesh));
+    const { rows } = this.wet.update().revisit(skyCandidatesOf(scene).keys());
+    recompile(scene, stale);
+    stale.clear();
+    this.cubeFix.update(rows.size > 0);
+  }
+
+  /** Gives the mesh its scope and its materials the plugin, and says whether it is wet. */
+  private examine(mesh: AbstractMesh): boolean {
+    if (!mesh.subMeshes?.length || isEffectMesh(mesh)) return false;
+    const scope = this.choose(mesh);
+    const before = this.scopeOf.get(mesh);
+    if (scope !== before) this.scopeOf.set(mesh, scope);
+    if (mesh.isAnInstance) {
+      if (scope !== before && scope !== this.choose(sourceOf(mesh))) this.warnOfInstance(mesh, scope);
+      // Its source may have stayed in its container.
+      return this.examine(sourceOf(mesh));
+    }
+    const variant = (scope && this.watches.get(scope)!.defines) ?? null;
+    const switched = variant !== (this.variants.get(mesh) ?? null);
+    this.variants.set(mesh, variant);
+    for (let part = 0; (scope || switched) && part < mesh.subMeshes.length; part++) {
+      const material = mesh.subMeshes[part].getMaterial();
+      if (!material) continue;
+      const isNew = scope && !this.hosts.has(material);
+      if (isNew) this.hosts.set(material, wetPlugin.host(material, this) || this.hostTerrain(material));
+      if (isNew && !this.hosts.get(material)) this.warnOfMaterial(mesh, material, scope);
+      if ((isNew || switched) && this.hosts.get(material)) this.stale.add(material);
+    }
+    return scope !== null;
   }
 
   private hostTerrain(material: Material): boolean {

@@ -17,6 +17,8 @@ export interface IFog {
 /** Gives Babylon's own fog to materials that can host no plugin, in a scene that has none. No other material sees it. */
 export class FogFallback {
   private readonly wraps = new Map<Material, Cleanup>();
+  /** The last set of materials. */
+  private taken = new WeakSet<object>();
 
   public constructor(
     private readonly scene: Scene,
@@ -24,11 +26,14 @@ export class FogFallback {
   ) {}
 
   /** Takes those of `materials` that need it, and lets go of all others. */
-  public update(materials: Iterable<Material>): void {
+  public update(materials: ReadonlySet<Material> | null): void {
     const { scene, wraps } = this;
+    const taken = materials && scene.fogEnabled && scene.fogMode === Scene.FOGMODE_NONE ? materials : [];
+    if (this.taken.has(taken)) return;
+    this.taken = new WeakSet([taken]);
     const unused = new Set(wraps.keys());
     const stale = new Set<Material>();
-    for (const material of scene.fogEnabled && scene.fogMode === Scene.FOGMODE_NONE ? materials : []) {
+    for (const material of taken) {
       if (canHostPlugin(material) || unused.delete(material)) continue;
       // A shader of the user's own would have to declare the fog's uniforms.
       if (["sky", "background", "shader"].includes(materialKindOf(material))) continue;

@@ -39,6 +39,16 @@ export interface ISurfaceMaterial extends Material {
   maxSimultaneousLights?: number;
 }
 
+/** The members by which Babylon's materials say where they are see-through. Each kind has only some. */
+export interface ISeeThroughMaterial extends Material {
+  readonly alphaCutOff?: number;
+  readonly opacityTexture?: BaseTexture | null;
+  readonly geometryOpacityTexture?: BaseTexture | null;
+  readonly useAlphaFromDiffuseTexture?: boolean;
+  readonly useAlphaFromAlbedoTexture?: boolean;
+  readonly useAlphaFromBaseColorTexture?: boolean;
+}
+
 const kindsByClass = /* @__PURE__ */ new WeakMap<object, MaterialKind>();
 
 /** Classes are told by their names and those of their bases, so that none is pulled into a bundle. */

@@ -74,6 +74,13 @@ export function isRecompiled(scene: Scene): boolean {
   return meshes.size === 0;
 }
 
+/** Whether the mesh has been drawn in the current pass, with shaders that still hold. Far quicker than `isReady(true)`. */
+export function hasCurrentShaders(mesh: Mesh): boolean {
+  const isCurrent = (part: SubMesh): boolean =>
+    Boolean(part._getDrawWrapper()?._wasPreviouslyReady && part.effect) && part.materialDefines?.isDirty === false;
+  return !mesh.hasLODLevels && Boolean(mesh.subMeshes?.every(isCurrent));
+}
+
 /**
  * For a change that no define stands for: every pass picks the mesh's shaders anew. The engine keeps the old ones compiled.
  * The materials that `keeps` names go on drawing with theirs until the next are ready.
@@ -120,6 +127,7 @@ function skipsReadyCheck(mesh: AbstractMesh): boolean {
 
 /** Has frozen materials take the scene's values again at their next draw. `markDirty` would also rebuild their defines. */
 export function rebindFrozenMaterials(scene: Scene): void {
+  if (!scene.materials.some((material) => material.isFrozen)) return;
   for (const { subMeshes } of scene.meshes) {
     for (let part = 0; part < subMeshes?.length; part++) {
       if (!subMeshes[part].getMaterial()?.isFrozen) continue;

@@ -4,6 +4,7 @@ import type { PrePassRenderer } from "@babylonjs/core/Rendering/prePassRenderer.
 import type { Scene } from "@babylonjs/core/scene.js";
 import { joinFrameLoop } from "../../core/frameLoop.js";
 import { removeFrom } from "../../core/lists.js";
+import { perScene } from "../../core/perScene.js";
 
 /** A member that a scene has only once the user has imported its module. */
 interface IPrePassScene {
@@ -12,8 +13,17 @@ interface IPrePassScene {
 
 const effectMaterials = /* @__PURE__ */ new WeakSet<Material>();
 
-function usesLogarithmicDepth(scene: Scene): boolean {
-  return scene.materials.some((material) => material.useLogarithmicDepth && !effectMaterials.has(material));
+/** All of a frame's effects share one search. */
+const depthOf = /* @__PURE__ */ perScene(() => ({ frame: NaN, isLogarithmic: false }));
+
+function usesLogarithmicDepth(scene: Scene, inFrame: boolean): boolean {
+  const known = depthOf(scene);
+  if (!inFrame || known.frame !== scene.getFrameId())
+    known.isLogarithmic = scene.materials.some(
+      (material) => material.useLogarithmicDepth && !effectMaterials.has(material),
+    );
+  if (inFrame) known.frame = scene.getFrameId();
+  return known.isLogarithmic;
 }
 
 /**
@@ -24,14 +34,15 @@ export function followRenderModes(material: NodeMaterial): () => void {
   const scene = material.getScene();
   const excluded = (): Material[] | undefined => (scene as IPrePassScene).prePassRenderer?.excludedMaterials;
   effectMaterials.add(material);
-  const update = (): void => {
+  const update = (inFrame = true): void => {
     if (excluded()?.includes(material) === false) excluded()!.push(material);
-    if (material.buildIsInProgress || Boolean(material.useLogarithmicDepth) === usesLogarithmicDepth(scene)) return;
+    if (material.buildIsInProgress || Boolean(material.useLogarithmicDepth) === usesLogarithmicDepth(scene, inFrame))
+      return;
     material.useLogarithmicDepth = !material.useLogarithmicDepth;
     if (material.attachedBlocks.length > 0) material.build();
   };
   const leave = joinFrameLoop(scene, { update });
-  update();
+  update(false);
   return () => {
     leave();
     removeFrom(excluded(), material);

@@ -6,6 +6,8 @@ import { wrapMethod } from "../wrapMethod.js";
 
 /** The buffers that someone has asked about. */
 const uploads = /* @__PURE__ */ new WeakMap<DataBuffer, number>();
+/** What each of those was last given. */
+const lastUploads = /* @__PURE__ */ new WeakMap<DataBuffer, unknown>();
 /** For each engine: how many watch it, and how often the last of them has stopped. */
 const watches = /* @__PURE__ */ new WeakMap<AbstractEngine, { watchers: number; gaps: number }>();
 
@@ -16,7 +18,10 @@ export function watchUploads(engine: AbstractEngine): () => void {
   watch.watchers++;
   const unwrap = wrapMethod(engine, "updateDynamicVertexBuffer", (update) => (buffer, data, offset, length) => {
     const count = uploads.get(buffer);
-    if (count !== undefined) uploads.set(buffer, count + 1);
+    if (count !== undefined) {
+      uploads.set(buffer, count + 1);
+      lastUploads.set(buffer, ArrayBuffer.isView(data) ? data.buffer : data);
+    }
     update(buffer, data, offset, length);
   });
   return () => {
@@ -42,4 +47,11 @@ export function uploadStampOf(buffer: VertexBuffer): number {
 
 export function thinInstanceVersionOf(mesh: Mesh): number {
   return bufferVersionOf(mesh._thinInstanceDataStorage.matrixBuffer);
+}
+
+/** False if the GPU was last given matrices that the mesh has no copy of. */
+export function areThinInstancesKnown(mesh: Mesh): boolean {
+  const { matrixBuffer, matrixData } = mesh._thinInstanceDataStorage;
+  const buffer = matrixBuffer?.getBuffer();
+  return Boolean(buffer && matrixData && (lastUploads.get(buffer) ?? matrixData.buffer) === matrixData.buffer);
 }

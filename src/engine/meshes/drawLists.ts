@@ -4,9 +4,20 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { joinFrameLoop } from "../../core/frameLoop.js";
 import { removeFrom } from "../../core/lists.js";
 import { overridesOf } from "../overrides.js";
+import { sourceOf } from "./sourceMesh.js";
 
 export function hasFrozenActiveMeshes(scene: Scene): boolean {
   return scene._activeMeshesFrozen;
+}
+
+/**
+ * Overrides a frozen mesh to draw the instances that a pass lists. Where all passes share one buffer of instances, as on WebGL,
+ * that has to stay the camera's.
+ */
+export function overrideFrozenBatch(mesh: AbstractMesh): void {
+  const storage = sourceOf(mesh)._instanceDataStorage;
+  if (storage.isFrozen && !storage.useMonoDataStorageRenderPass)
+    overridesOf(mesh.getScene()).set(storage, "isFrozen", false);
 }
 
 /** Members that a scene has only once the user has imported their modules. */

@@ -5,16 +5,18 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { shaderLanguageOf } from "../../engine/capabilities.js";
+import { perMeshRecord } from "../../engine/meshes/changes/meshRecord.js";
+import { selectMeshes } from "../../engine/meshes/changes/meshTable.js";
 import { overridesOf } from "../../engine/overrides.js";
 
+function hasSplatMaterial({ material }: AbstractMesh): boolean {
+  return (material as Partial<GaussianSplattingMaterial> | null)?.makeDepthRenderingMaterial !== undefined;
+}
+
+const splatsOf = /* @__PURE__ */ perMeshRecord((scene) => selectMeshes(scene, hasSplatMaterial));
+
 function isSplats(mesh: AbstractMesh): mesh is Mesh {
-  const material = mesh.material as Partial<GaussianSplattingMaterial> | null;
-  return (
-    material?.makeDepthRenderingMaterial !== undefined &&
-    mesh.isVisible &&
-    mesh.isEnabled() &&
-    mesh.subMeshes?.length > 0
-  );
+  return hasSplatMaterial(mesh) && mesh.isVisible && mesh.isEnabled() && mesh.subMeshes?.length > 0;
 }
 
 /** Gaussian splats write no depth. This adds that of their cores, so that they hide what is drawn after them. */
@@ -45,7 +47,7 @@ export class SplatDepth {
     for (const [mesh, material] of this.materials) {
       if (mesh.isDisposed() && this.materials.delete(mesh)) material.dispose();
     }
-    for (const mesh of this.scene.meshes) {
+    for (const mesh of splatsOf(this.scene).update().rows.keys()) {
       if (isSplats(mesh) && mesh.layerMask & layers && mesh.renderingGroupId === group) this.inOwnPass(mesh, true);
     }
   }

@@ -11,6 +11,8 @@ export class PluginCoverage implements IPluginSource {
   private defines: ShaderDefines | null = null;
   /** What each material was last compiled with. */
   private readonly applied = new WeakMap<Material, ShaderDefines | null>();
+  /** The last set of materials. */
+  private covered = new WeakSet<object>();
 
   public constructor(
     private readonly scene: Scene,
@@ -23,12 +25,15 @@ export class PluginCoverage implements IPluginSource {
   }
 
   /** Null switches the plugin off. */
-  public update(defines: ShaderDefines | null, materialsIn: (scene: Scene) => Iterable<Material>): void {
+  public update(defines: ShaderDefines | null, materialsIn: (scene: Scene) => ReadonlySet<Material>): void {
     const { scene, applied } = this;
     if ((!defines && !this.defines) || scene.isDisposed) return;
+    const materials = materialsIn(scene);
+    if (defines === this.defines && this.covered.has(materials)) return;
     this.defines = defines;
+    this.covered = new WeakSet([materials]);
     const stale = new Set<Material>();
-    for (const material of materialsIn(scene)) {
+    for (const material of materials) {
       if ((applied.get(material) ?? null) === defines) continue;
       applied.set(material, defines);
       if (this.plugin.host(material, this)) stale.add(material);

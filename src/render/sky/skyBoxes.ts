@@ -7,6 +7,8 @@ import { perScene } from "../../core/perScene.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { viewpointOf } from "../../engine/cameras.js";
 import { isLit, isUnlit, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { perMeshRecord } from "../../engine/meshes/changes/meshRecord.js";
+import { selectMeshes } from "../../engine/meshes/changes/meshTable.js";
 import { overridesOf } from "../../engine/overrides.js";
 import { isEffectMesh } from "../effectMesh.js";
 import { skyMarkOf } from "./skyMarks.js";
@@ -15,6 +17,7 @@ import { isVault } from "./vault.js";
 const SKY_NAME = /sky[\s_-]?(box|dome|sphere)|^sky$/i;
 /** Enough for a mesh that also has the shape of a sky. */
 const SKY_LIKE_NAME = /sky[\s_-]?$/i;
+const CLOUD_NAME = /cloud/i;
 const MAX_SKY_VERTICES = 20_000;
 /** Half the least side, in metres: of any sky, of a shell that is unlit or lit, and of one too large to be a hall. */
 const MIN_HALF_SIZE = { any: 5, unlit: 15, lit: 40, beyondDoubt: 100 };
@@ -76,7 +79,7 @@ function claimedKindOf(mesh: AbstractMesh, material: ISurfaceMaterial | null): S
 /** A wide layer, high overhead, that is see-through, unlit or named a cloud. */
 function isCloudSheet(mesh: AbstractMesh, material: ISurfaceMaterial | null): boolean {
   if (size.bottom < LARGEST_HALL) return false;
-  if (/cloud/i.test(mesh.name)) return true;
+  if (CLOUD_NAME.test(mesh.name)) return true;
   const isSeeThrough = material?.needAlphaBlendingForMesh(mesh) || material?.needAlphaTestingForMesh(mesh);
   return size.radius >= MIN_HALF_SIZE.beyondDoubt && Boolean(isSeeThrough || isSelfLit(material));
 }
@@ -91,12 +94,16 @@ function hasSizeOfSky(material: ISurfaceMaterial | null): boolean {
   return size.distance <= least && (least >= MIN_HALF_SIZE.beyondDoubt || Math.abs(top + bottom) / 2 < 0.4 * least);
 }
 
+function outerMaterialOf({ material }: AbstractMesh): ISurfaceMaterial | null {
+  return (material as MultiMaterial | null)?.subMaterials?.[0] ?? material;
+}
+
 function skyKindOf(mesh: AbstractMesh, viewpoint: Vector3): SkyKind {
   const mark = skyMarkOf(mesh);
   if (mark !== null) return mark ? "sky" : null;
   if (mesh.infiniteDistance) return kindAtInfinity(mesh);
   if (mesh.hasThinInstances) return null;
-  const material: ISurfaceMaterial | null = (mesh.material as MultiMaterial | null)?.subMaterials?.[0] ?? mesh.material;
+  const material = outerMaterialOf(mesh);
   measure(mesh, viewpoint);
   const claimed = claimedKindOf(mesh, material);
   if (claimed) return claimed;
@@ -111,10 +118,34 @@ export function isSkyBox(mesh: AbstractMesh, viewpoint: Vector3): boolean {
   return skyKindOf(mesh, viewpoint) !== null;
 }
 
+/** False for a mesh that is no sky from any viewpoint, as nearly all are not. */
+function mayBeSky(mesh: AbstractMesh): boolean {
+  const mark = skyMarkOf(mesh);
+  if (mark !== null || mesh.infiniteDistance) return mark ?? true;
+  if (!mesh.subMeshes?.length || mesh.hasThinInstances) return false;
+  const material = outerMaterialOf(mesh);
+  if (material?.reflectionTexture?.coordinatesMode === Constants.TEXTURE_SKYBOX_MODE || CLOUD_NAME.test(mesh.name))
+    return true;
+  measure(mesh, Vector3.ZeroReadOnly);
+  if (size.radius >= MIN_HALF_SIZE.beyondDoubt) return true;
+  if (size.least < MIN_HALF_SIZE.any) return false;
+  const leastVault = MIN_HALF_SIZE[isUnlit(material) ? "unlit" : "lit"];
+  return materialKindOf(material) === "sky" || SKY_NAME.test(mesh.name) || size.least >= leastVault;
+}
+
+const candidatesOf = /* @__PURE__ */ perMeshRecord((scene) =>
+  selectMeshes(scene, (mesh) => !isEffectMesh(mesh) && mayBeSky(mesh)),
+);
+
+/** The few meshes that may be sky. Whether they are depends on the viewpoint, and so has to be asked in each frame. */
+export function skyCandidatesOf(scene: Scene): ReadonlyMap<AbstractMesh, true> {
+  return candidatesOf(scene).update().rows;
+}
+
 /** The sky boxes that clouds and bolts belong in front of. */
 export function backdropsOf(scene: Scene, viewpoint: Vector3): AbstractMesh[] {
-  return scene.meshes.filter(
-    (mesh) => mesh.material && !isEffectMesh(mesh) && skyKindOf(mesh, viewpoint) === "sky" && mesh.isEnabled(),
+  return [...skyCandidatesOf(scene).keys()].filter(
+    (mesh) => mesh.material && skyKindOf(mesh, viewpoint) === "sky" && mesh.isEnabled(),
   );
 }
 

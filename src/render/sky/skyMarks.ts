@@ -2,6 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Node } from "@babylonjs/core/node.js";
 import { booleanOption, describeValue, nullable, parseOption } from "../../core/optionRules.js";
 import { perScene } from "../../core/perScene.js";
+import { recordSlotOf } from "../../engine/meshes/changes/recordSlot.js";
 
 const marksOf = /* @__PURE__ */ perScene(() => ({ nodes: null as WeakMap<Node, boolean | null> | null }));
 
@@ -18,6 +19,8 @@ export function setSky(node: Node, isSky: boolean | null): void {
   if (isSky === undefined) throw new TypeError("setSky: isSky must be true or false, or null, not undefined.");
   const mark = parseOption("setSky", "isSky", nullable(booleanOption(true)), isSky, false);
   (marksOf(node.getScene()).nodes ??= new WeakMap()).set(node, mark);
+  const { record } = recordSlotOf(node.getScene());
+  for (const mesh of [node as AbstractMesh, ...node.getChildMeshes()]) record?.report(mesh);
 }
 
 /** What the user has said of a mesh, or null. */

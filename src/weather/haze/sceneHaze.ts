@@ -17,7 +17,7 @@ import { materialsOf } from "../../render/plugins/sceneMaterials.js";
 import { bindTexture } from "../../render/shader/bindTexture.js";
 import type { ValueOf } from "../../render/shader/packed.js";
 import type { ShaderDefines } from "../../render/shader/shaderVariant.js";
-import { isSkyBox } from "../../render/sky/skyBoxes.js";
+import { isSkyBox, skyCandidatesOf } from "../../render/sky/skyBoxes.js";
 import { viewOf, type View } from "../../render/view.js";
 import { CLEAR_M, HazeState } from "./hazeChunk.js";
 import { hazePlugin } from "./hazePlugin.js";
@@ -51,6 +51,9 @@ class SceneHaze {
   private readonly color = new Color3();
   private source: IHazeSource | undefined;
   private preparedView = NaN;
+  private skies: ReadonlyMap<AbstractMesh, true> | null = null;
+  /** Whether the last mesh that was drawn took the haze as its material has it. */
+  private wasPlain = false;
 
   public constructor(private readonly scene: Scene) {
     this.coverage = new PluginCoverage(scene, hazePlugin, (effect, mesh, material) =>
@@ -65,15 +68,16 @@ class SceneHaze {
     return () => {
       removeFrom(this.sources, source);
       this.source = undefined;
+      this.skies = null;
       this.cover(materialsOf);
     };
   }
 
   /** Catches up with new materials, and with what the sources want. */
-  public cover(materialsIn: (scene: Scene) => Iterable<Material>): void {
+  public cover(materialsIn: (scene: Scene) => ReadonlySet<Material>): void {
     const defines = this.sources.find((source) => source.defines)?.defines ?? null;
     this.coverage.update(defines, materialsIn);
-    this.fallback.update(defines ? materialsIn(this.scene) : []);
+    this.fallback.update(defines ? materialsIn(this.scene) : null);
   }
 
   /** The source of this view's haze, if it has any. */
@@ -81,6 +85,7 @@ class SceneHaze {
     if (view.version === this.preparedView) return this.source;
     this.preparedView = view.version;
     this.source = this.sources.find((source) => source.prepare(view, this.state, this.curtains));
+    this.skies = this.source ? skyCandidatesOf(this.scene) : null;
     if (!this.source) this.state.set({ density: 0, streakReach: 1 });
     const color = this.color.fromArray(this.state.value.m, HazeState.offsets.color).toLinearSpace();
     HazeState.write(this.physical.copyFrom(this.state.value).asArray(), 0, { color: color.asArray().map(Math.sqrt) });
@@ -95,11 +100,13 @@ class SceneHaze {
   private sourceFor(mesh: AbstractMesh, material: Material): IHazeSource | undefined {
     const view = mesh.applyFog && material.fogEnabled ? viewOf(this.scene) : null;
     const source = view ? this.prepare(view) : undefined;
-    return source && !isSkyBox(mesh, view!.camera.globalPosition) ? source : undefined;
+    return source && !(this.skies?.has(mesh) && isSkyBox(mesh, view!.camera.globalPosition)) ? source : undefined;
   }
 
-  private bind(effect: Effect, mesh: AbstractMesh, material: Material): void {
+  private bind(effect: Effect, mesh: AbstractMesh, material: Material, repeats = false): void {
+    if (repeats && this.wasPlain && this.isPlain(mesh)) return;
     const source = material.alphaMode === Constants.ALPHA_MULTIPLY ? undefined : this.sourceFor(mesh, material);
+    this.wasPlain = this.isPlain(mesh);
     let state = source ? (isPhysical(material) ? this.physical : this.state.value) : this.none;
     if (source && ADDITIVE_MODES.includes(material.alphaMode)) {
       state = this.fading.copyFrom(state);
@@ -108,6 +115,10 @@ class SceneHaze {
     effect.setMatrix("cbHazeState", state);
     effect.setMatrix("cbHazeCurtains", this.curtains);
     bindTexture(effect, "cbHazeCover", source?.coverOf(this.scene.activeCamera!));
+  }
+
+  private isPlain(mesh: AbstractMesh): boolean {
+    return mesh.applyFog && !this.skies?.has(mesh);
   }
 
   private fogFor(mesh: AbstractMesh, material: Material): IFog {

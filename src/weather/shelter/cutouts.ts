@@ -1,4 +1,3 @@
-import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -6,6 +5,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 import { hasPixels } from "../../engine/capabilities.js";
+import type { ISeeThroughMaterial } from "../../engine/materials/materialKinds.js";
 import { readTextureAsync } from "../../render/readTexture.js";
 
 /** Glass keeps rain off, so a blended texture has a hole only where it shows next to nothing. */
@@ -15,16 +15,6 @@ const USUAL_CUTOFF = 0.4;
 const MAX_SIDE = 512;
 const ALPHA = [0, 0, 0, 1];
 const BRIGHTNESS = [0.3, 0.59, 0.11, 0];
-
-/** The members by which Babylon's materials say where they are see-through. Each kind has only some. */
-interface ISeeThroughMaterial extends Material {
-  readonly alphaCutOff?: number;
-  readonly opacityTexture?: BaseTexture | null;
-  readonly geometryOpacityTexture?: BaseTexture | null;
-  readonly useAlphaFromDiffuseTexture?: boolean;
-  readonly useAlphaFromAlbedoTexture?: boolean;
-  readonly useAlphaFromBaseColorTexture?: boolean;
-}
 
 /** The holes in a surface: where the texture's channels, weighed by `channels`, add up to less than `cutoff`. */
 export interface ICutout {

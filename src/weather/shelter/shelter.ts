@@ -6,9 +6,11 @@ import { removeFrom } from "../../core/lists.js";
 import { perScene } from "../../core/perScene.js";
 import type { Quality } from "../../core/quality.js";
 import { drawnCamerasOf, WORLD_LAYERS } from "../../engine/cameras.js";
+import { meshRecordOf } from "../../engine/meshes/changes/meshRecord.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { weatherOf, type IRainSource } from "../weather.js";
-import { ShelterMap, type ShelterMapKind } from "./shelterMap.js";
+import { CasterTable } from "./map/casterTable.js";
+import { ShelterMap, type ShelterMapKind } from "./map/shelterMap.js";
 import { focusFor } from "./viewFocus.js";
 
 /** What an effect asks of the scene's shelter. */
@@ -31,6 +33,7 @@ const QUALITIES: readonly Quality[] = ["low", "medium", "high"];
 class Shelter {
   private readonly clients: IShelterClient[] = [];
   private maps: ShelterMap[] = [];
+  private readonly casters = new Map<Camera, CasterTable>();
   private readonly hooks = new Cleanup();
   /** Cameras in unusual layers for which a client has drawn. */
   private readonly asked = new WeakSet<Camera>();
@@ -74,24 +77,34 @@ class Shelter {
     return own ?? this.maps.find((map) => map.kind === kind);
   }
 
-  /** Makes, draws and frees maps, and says whether all are complete. */
+  /** Makes, draws and frees maps. With `warmUp` it says whether they can be drawn. */
   public refresh(warmUp: boolean): boolean {
     const { rain } = weatherOf(this.scene);
     if (rain) this.lastRain = rain;
     if (rain && rain.rate > 0) fallDirectionToRef(rain, this.lastFall);
     const kept: ShelterMap[] = [];
+    const current = new Set<CasterTable>();
     let complete = true;
+    if (warmUp) meshRecordOf(this.scene).update().reportAll();
     for (const camera of drawnCamerasOf(this.scene)) {
       for (const kind of ["drops", "surfaces", "flash"] as const)
-        complete = this.refreshMap(camera, kind, warmUp, kept) && complete;
+        complete = this.refreshMap(camera, kind, warmUp, kept, current) && complete;
     }
     for (const map of this.maps) if (!kept.includes(map)) map.dispose();
     this.maps = kept;
+    for (const camera of this.casters.keys())
+      if (!kept.some((map) => map.camera === camera)) this.casters.delete(camera);
     return complete;
   }
 
-  /** Brings a map up to date if anyone reads it, and then lists it in `kept`. */
-  private refreshMap(camera: Camera, kind: ShelterMapKind, warmUp: boolean, kept: ShelterMap[]): boolean {
+  /** Brings a map up to date if anyone reads it, and then lists it in `kept`. The `current` tables are up to date already. */
+  private refreshMap(
+    camera: Camera,
+    kind: ShelterMapKind,
+    warmUp: boolean,
+    kept: ShelterMap[],
+    current: Set<CasterTable>,
+  ): boolean {
     const readers = this.clients.filter(
       (client) => client.active && mapKindFor(client) === kind && client.serves(camera),
     );
@@ -100,13 +113,28 @@ class Shelter {
     if (readers.length === 0 || rain?.shelter === false || !seesWorld) return true;
     const quality = QUALITIES[Math.max(...readers.map((reader) => QUALITIES.indexOf(reader.quality)))];
     const known = this.maps.find((map) => map.camera === camera && map.quality === quality && map.kind === kind);
-    const map = known ?? new ShelterMap(camera, quality, kind);
-    if (!known) this.maps.push(map);
+    const casters = this.castersOf(camera);
+    const map = known ?? new ShelterMap(camera, quality, kind, casters);
     kept.push(map);
     // A new map has no place on the grid until it is first refreshed.
     if (known && !warmUp && readers.every((reader) => reader.idle)) return true;
+    if (!known) this.maps.push(map);
+    if (!current.has(casters)) casters.update(rain?.shelterExclude ?? null);
+    current.add(casters);
     const fall = readers[0].light ?? (rain && rain.rate > 0 ? fallDirectionToRef(rain, this.fall) : this.lastFall);
-    return map.refresh(fall, rain?.shelterExclude ?? null, focusFor(rain, camera), warmUp);
+    if (warmUp) return map.warmUp(fall, focusFor(rain, camera));
+    map.refresh(fall, focusFor(rain, camera));
+    return true;
+  }
+
+  private castersOf(camera: Camera): CasterTable {
+    const casters =
+      this.casters.get(camera) ??
+      new CasterTable(camera, (before, caster) => {
+        for (const map of this.maps) if (map.camera === camera) map.replace(before, caster);
+      });
+    this.casters.set(camera, casters);
+    return casters;
   }
 }
 

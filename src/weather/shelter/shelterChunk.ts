@@ -18,7 +18,7 @@ export const ShelterFrame = /* @__PURE__ */ definePacked("ShelterFrame", "Matrix
 
 /**
  * Reads a shelter map, in any stage. `offset` is a point less the origin given to `ShelterReader.prepare`. What is read
- * off the map is never used.
+ * off the map is never used. The texture wraps around, so cells are read through `cbShelterHeight`.
  *
  * - `cbShelterDistance`: how far a drop there has yet to fall. Negative past the first surface, huge off the map.
  * - `cbShelterHit`: that surface's normal, and the same distance, exact on slopes too.
@@ -40,7 +40,7 @@ vec3 cbShelterPoint(vec3 offset, CbShelterFrame frame) {
   return vec3(offset.xz * frame.cellsPerUnit + frame.shear * offset.y, offset.y) + frame.origin;
 }
 float cbShelterHeight(vec2 cell, CbShelterFrame frame, highp sampler2D map) {
-  return (0.5 - texelFetch(map, ivec2(cell), 0).r) * frame.depthRange;
+  return (0.5 - texelFetch(map, ivec2(cell) & (textureSize(map, 0) - 1), 0).r) * frame.depthRange;
 }
 // 0 in the middle of the map, and 1 where it ends.
 float cbShelterReach(vec2 cell, CbShelterFrame frame) {
@@ -86,7 +86,7 @@ fn cbShelterPoint(offset: vec3f, frame: CbShelterFrame) -> vec3f {
   return vec3f(offset.xz * frame.cellsPerUnit + frame.shear * offset.y, offset.y) + frame.origin;
 }
 fn cbShelterHeight(cell: vec2f, frame: CbShelterFrame, map: texture_2d<f32>) -> f32 {
-  return (0.5 - textureLoad(map, vec2i(cell), 0).r) * frame.depthRange;
+  return (0.5 - textureLoad(map, vec2i(cell) & (vec2i(textureDimensions(map)) - 1), 0).r) * frame.depthRange;
 }
 fn cbShelterReach(cell: vec2f, frame: CbShelterFrame) -> f32 {
   return length(cell - vec2f(frame.fadeColumn, frame.fadeRow)) * frame.inverseFadeRadius;
@@ -179,7 +179,7 @@ fn cbShelterExposure(offset: vec3f, normal: vec3f, frame: CbShelterFrame, map: t
   var index = 0;
   loop {
     let inset = vec2i(index & 1, index >> 1u);
-    let cells = vec4i(first + inset, first + 3 - inset);
+    let cells = vec4i(first + inset, first + 3 - inset) & vec4i(i32(textureDimensions(map).x) - 1);
     let taps = step(vec4f(depth), vec4f(
       textureLoad(map, cells.xy, 0).r, textureLoad(map, cells.zy, 0).r,
       textureLoad(map, cells.xw, 0).r, textureLoad(map, cells.zw, 0).r));

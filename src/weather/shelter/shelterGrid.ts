@@ -1,8 +1,9 @@
-import { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { unitsPerMeter } from "../../core/units.js";
 import type { ValueOf } from "../../render/shader/packed.js";
+import { Footprint } from "./map/footprint.js";
 import type { ShelterFrame } from "./shelterChunk.js";
 import type { IFocus } from "./viewFocus.js";
 
@@ -11,123 +12,137 @@ const SLOPE_STEPS = 256;
 const DEPTH_METERS = 4000;
 /** How far ahead of the eye the map is centred, as a share of its radius. */
 const LEAD = 0.35;
+/** The window moves in steps of this share of its side. */
+const STEP_SHARE = 1 / 16;
+/** A grid serves until the view has climbed or sunk by this share of its depth. */
+const CLIMB_SHARE = 1 / 32;
 
 /** The level distance that rain covers for each unit of height, rounded as the map has it. */
 export function slopeOf(level: number, vertical: number): number {
   return Math.round((level / vertical) * SLOPE_STEPS) / SLOPE_STEPS;
 }
 
+/** Of the circle that may be read of a map of `size` cells a side. */
+export function radiusInCells(size: number): number {
+  return (size * (1 - STEP_SHARE)) / 2 - 4;
+}
+
+/** What sets one grid apart from another. */
+export interface IGridShape {
+  /** In scene units. */
+  readonly cell: number;
+  readonly slopeX: number;
+  readonly slopeZ: number;
+}
+
 /**
- * The camera of a shelter map: a window on a level grid that is fixed in the world and sheared along the rain. The
- * window moves by whole cells, so nothing crawls.
+ * A level grid that is fixed in the world and sheared along the rain, and a window on it. The window moves by whole cells,
+ * so nothing crawls. Its texture wraps around, so a cell keeps its texel for as long as it is in the window.
  */
-export class ShelterGrid extends Camera {
-  private readonly view = Matrix.Identity();
-  private readonly projection = Matrix.Identity();
+export class ShelterGrid implements IGridShape {
+  public readonly cell: number;
+  public readonly slopeX: number;
+  public readonly slopeZ: number;
+  /** Its depths span this height, about that level. */
+  public readonly depth: number;
+  public readonly level: number;
+  public window: Footprint;
+
   /** The unsnapped centre, about which the map fades. */
   private readonly focus = new Vector3();
-  /** The window moves in steps of this many cells. */
-  private readonly step: number;
-  private readonly radiusInCells: number;
-  /** How many times the cells have been doubled in size. */
-  private octave = 0;
-  private cell = 0;
-  private slopeX = 0;
-  private slopeZ = 0;
+  private readonly firstWindow: Footprint;
 
   public constructor(
-    scene: Scene,
     public readonly size: number,
-    private readonly cellMeters: number,
+    usualCellMeters: number,
+    { cell, slopeX, slopeZ }: IGridShape,
+    private readonly camera: Camera,
+    focus: IFocus,
   ) {
-    super("cloudburstShelter", new Vector3(), scene, false);
-    this.mode = Camera.ORTHOGRAPHIC_CAMERA;
-    this.step = size / 16;
-    this.radiusInCells = (size - this.step) / 2 - 4;
-  }
-
-  public override get globalPosition(): Vector3 {
-    return this.position;
-  }
-
-  public override getViewMatrix(): Matrix {
-    return this.view;
-  }
-
-  public override getProjectionMatrix(): Matrix {
-    return this.projection;
-  }
-
-  /** Puts the window where `camera` needs it, at least `reach` metres in radius if that is given. Says whether it moved. */
-  public follow(camera: Camera, fall: Vector3, { depth, farAbove }: IFocus, reach: number | null): boolean {
-    const scene = this.getScene();
-    const octaves = reach === null ? 0 : Math.log2(reach / (this.radiusInCells * this.cellMeters));
-    // It shrinks a little late, so that a camera at the threshold does not redraw it again and again.
-    if (reach === null || octaves > this.octave || octaves < this.octave - 1.2) this.octave = Math.ceil(octaves);
-    const cell = this.cellMeters * 2 ** this.octave * unitsPerMeter(scene);
-    const { focus, position } = this;
-    const view = camera.getViewMatrix().m;
-    const ahead = new Vector3(view[2], view[6], view[10]).normalize().scaleInPlace(scene.useRightHandedSystem ? -1 : 1);
-    const { m } = camera.getProjectionMatrix();
-    // From high up, and in parallel rays, the map lies about what the camera looks at.
-    const share = depth === Infinity ? 0 : m[11] === 0 ? 1 : farAbove;
-    ahead.scaleToRef((1 - share) * LEAD * this.radiusInCells * cell, focus).y = 0;
-    if (share > 0) ahead.scaleAndAddToRef(share * depth * unitsPerMeter(scene), focus);
-    focus.addInPlace(camera.globalPosition);
-
-    const slopeX = slopeOf(fall.x, fall.y);
-    const slopeZ = slopeOf(fall.z, fall.y);
-    const step = this.step * cell;
-    const y = Math.round(focus.y / (SLOPE_STEPS * cell)) * SLOPE_STEPS * cell;
-    const x = Math.round((focus.x - slopeX * focus.y) / step) * step + slopeX * y;
-    const z = Math.round((focus.z - slopeZ * focus.y) / step) * step + slopeZ * y;
-    const sameGrid = cell === this.cell && slopeX === this.slopeX && slopeZ === this.slopeZ;
-    if (sameGrid && position.equalsToFloats(x, y, z)) return false;
-
     this.cell = cell;
     this.slopeX = slopeX;
     this.slopeZ = slopeZ;
-    position.set(x, y, z);
-    // Floating origin takes the translation out of the view, so the shear has to be in the projection.
-    Matrix.TranslationToRef(-x, -y, -z, this.view);
-    const { useReverseDepthBuffer, isNDCHalfZRange } = scene.getEngine();
-    const across = 2 / (this.size * cell);
-    const down = ((useReverseDepthBuffer ? 1 : -1) * (isNDCHalfZRange ? 1 : 2)) / this.depth;
-    // prettier-ignore
-    Matrix.FromValuesToRef(
-      across, 0, 0, 0,
-      -slopeX * across, -slopeZ * across, down, 0,
-      0, across, 0, 0,
-      0, 0, isNDCHalfZRange ? 0.5 : 0, 1,
-      this.projection,
-    );
-    return true;
+    this.depth = (DEPTH_METERS * cell) / usualCellMeters;
+    this.window = this.firstWindow = this.windowFor(focus);
+    this.level = Math.round(this.focus.y / (SLOPE_STEPS * cell)) * SLOPE_STEPS * cell;
   }
 
-  public columnOf(point: Vector3): number {
-    return (point.x - this.position.x - this.slopeX * (point.y - this.position.y)) / this.cell + this.size / 2;
+  public get isOffLevel(): boolean {
+    return !(Math.abs(this.focus.y - this.level) < CLIMB_SHARE * this.depth);
   }
 
-  public rowOf(point: Vector3): number {
-    return (point.z - this.position.z - this.slopeZ * (point.y - this.position.y)) / this.cell + this.size / 2;
+  /** Puts the window where the camera needs it. It stays the same object unless it moves. */
+  public follow(focus: IFocus): void {
+    const window = this.windowFor(focus);
+    if (window.left !== this.window.left || window.bottom !== this.window.bottom) this.window = window;
+  }
+
+  /** The cells of the window that a world box may cover, or null if there are none. A null box covers all. */
+  public footprintOf(box: readonly number[] | null): Footprint | null {
+    const { cell, slopeX, slopeZ, window } = this;
+    if (!box) return window;
+    const left = (box[0] - Math.max(slopeX * box[1], slopeX * box[4])) / cell - 1;
+    const right = (box[3] - Math.min(slopeX * box[1], slopeX * box[4])) / cell + 1;
+    if (left >= window.right || right <= window.left) return null;
+    const bottom = (box[2] - Math.max(slopeZ * box[1], slopeZ * box[4])) / cell - 1;
+    const top = (box[5] - Math.min(slopeZ * box[1], slopeZ * box[4])) / cell + 1;
+    return bottom < window.top && top > window.bottom ? new Footprint(left, bottom, right, top).within(window) : null;
+  }
+
+  /** The four squares of cells that the texture stands for in turn, from the one with the window's first cell. */
+  public laps(): Footprint[] {
+    const { size } = this;
+    const [left, bottom] = this.firstLap();
+    return [0, 1, 2, 3].map((corner) => {
+      const [column, row] = [left + (corner & 1) * size, bottom + (corner >> 1) * size];
+      return new Footprint(column, row, column + size, row + size);
+    });
   }
 
   /** Sets `result` for offsets from `origin`. */
   public frameToRef(origin: Vector3, result: ValueOf<typeof ShelterFrame>): void {
     const { cell, focus } = this;
+    const [left, bottom] = this.firstLap();
     result.set({
       cellsPerUnit: 1 / cell,
       shear: [-this.slopeX / cell, -this.slopeZ / cell],
-      origin: [this.columnOf(origin), this.rowOf(origin), origin.y - this.position.y],
-      fadeColumn: this.columnOf(focus),
-      fadeRow: this.rowOf(focus),
-      inverseFadeRadius: 1 / this.radiusInCells,
+      origin: [this.columnOf(origin) - left, this.rowOf(origin) - bottom, origin.y - this.level],
+      fadeColumn: this.columnOf(focus) - left,
+      fadeRow: this.rowOf(focus) - bottom,
+      inverseFadeRadius: 1 / radiusInCells(this.size),
       depthRange: this.depth,
     });
   }
 
-  private get depth(): number {
-    return (DEPTH_METERS * this.cell) / this.cellMeters;
+  private firstLap(): number[] {
+    const { size, window, firstWindow: first } = this;
+    const startOf = (from: number, cell: number): number => from + Math.floor((cell - from) / size) * size;
+    return [startOf(first.left, window.left), startOf(first.bottom, window.bottom)];
+  }
+
+  private windowFor({ depth, farAbove }: IFocus): Footprint {
+    const { camera, focus, size } = this;
+    const scene = camera.getScene();
+    const view = camera.getViewMatrix().m;
+    const ahead = new Vector3(view[2], view[6], view[10]).normalize().scaleInPlace(scene.useRightHandedSystem ? -1 : 1);
+    const { m } = camera.getProjectionMatrix();
+    // From high up, and in parallel rays, the map lies about what the camera looks at.
+    const share = depth === Infinity ? 0 : m[11] === 0 ? 1 : farAbove;
+    ahead.scaleToRef((1 - share) * LEAD * radiusInCells(size) * this.cell, focus).y = 0;
+    if (share > 0) ahead.scaleAndAddToRef(share * depth * unitsPerMeter(scene), focus);
+    focus.addInPlace(camera.globalPosition);
+    const step = STEP_SHARE * size;
+    const left = Math.round(this.columnOf(focus) / step) * step - size / 2;
+    const bottom = Math.round(this.rowOf(focus) / step) * step - size / 2;
+    return new Footprint(left, bottom, left + size, bottom + size);
+  }
+
+  private columnOf(point: Vector3): number {
+    return (point.x - this.slopeX * point.y) / this.cell;
+  }
+
+  private rowOf(point: Vector3): number {
+    return (point.z - this.slopeZ * point.y) / this.cell;
   }
 }
 

@@ -5,8 +5,7 @@ import { frameSeconds } from "../../core/frameLoop.js";
 import { clamp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
-import { worldMatrixNow } from "../../engine/meshes/meshState.js";
-import { castRay } from "../../render/castRay.js";
+import { castRayInScene } from "../../render/sceneRays.js";
 import type { IRainSource } from "../weather.js";
 import { shelters } from "./shelterCasters.js";
 
@@ -93,7 +92,6 @@ class ViewFocus implements IFocus {
     Object.assign(this, { frame, shape });
     eye.copyFrom(place);
     forward.copyFrom(ahead);
-    if (isCut) for (const mesh of scene.meshes) worldMatrixNow(mesh);
     if (isCut || frame - this.measuredFrame >= PAUSE[this.moved ? "moving" : "still"]) {
       this.target = this.measure(meter);
       this.measuredFrame = frame;
@@ -120,19 +118,19 @@ class ViewFocus implements IFocus {
     const isOpaque = (mesh: AbstractMesh): boolean => isSolid(mesh) && !mesh.material?.needAlphaBlendingForMesh(mesh);
     const depths = RAYS.map(([x, y]) => {
       const { origin: from, direction: along } = screenRayOf(camera, x, y);
-      return castRay(scene.meshes, from, along, isOpaque).distance / meter;
+      return castRayInScene(scene, from, along, isOpaque).distance / meter;
     }).sort((first, second) => (first < second ? -1 : 1));
     const median = depths[RAYS.length >> 1];
     if (orthographic) return { distance: 1, depth: median < Infinity ? median : depths[0], isSurface: false };
     let distance = median;
     // From a room or a cabin, the rain that matters is outside.
-    if (distance < ON_FOOT.nearest && castRay(scene.meshes, eye, Vector3.UpReadOnly, isSolid).mesh)
+    if (distance < ON_FOOT.nearest && castRayInScene(scene, eye, Vector3.UpReadOnly, isSolid).mesh)
       distance = ON_FOOT.nearest;
     if (distance > ON_FOOT.farthest) {
       // A long view from the ground is still on foot.
       distance = Math.min(
         distance,
-        Math.max(ON_FOOT.farthest, (2 * castRay(scene.meshes, eye, Vector3.DownReadOnly, isSolid).distance) / meter),
+        Math.max(ON_FOOT.farthest, (2 * castRayInScene(scene, eye, Vector3.DownReadOnly, isSolid).distance) / meter),
       );
     }
     distance = distance < Infinity ? clamp(distance, LIMITS.nearest, LIMITS.farthest) : ON_FOOT.farthest;

@@ -6,7 +6,7 @@ import { lerp } from "../../core/math.js";
 import type { Quality } from "../../core/quality.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
-import { castRay } from "../../render/castRay.js";
+import { castRayInScene } from "../../render/sceneRays.js";
 import { shelters } from "../../weather/shelter/shelterCasters.js";
 import { MirrorLookup } from "../../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../../weather/water/mirror/mirrorPass.js";
@@ -131,7 +131,7 @@ export class GroundMirror implements IMirrorSurface {
     }
     const eye = camera.globalPosition;
     if (!this.hasDecks() && (votes.length > 0 || !map)) return votes;
-    const { distance, mesh } = castRay(scene.meshes, eye, Vector3.DownReadOnly, (each) =>
+    const { distance, mesh } = castRayInScene(scene, eye, Vector3.DownReadOnly, (each) =>
       shelters(each, null, eye, camera.layerMask),
     );
     return mesh && this.settings.covers(mesh) && (votes.length === 0 || (holdsWater(mesh) && motionOf(mesh).isMoving))

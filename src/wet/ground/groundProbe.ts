@@ -3,7 +3,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { WORLD_LAYERS } from "../../engine/cameras.js";
-import { worldMatrixNow } from "../../engine/meshes/meshState.js";
+import { meshRecordOf } from "../../engine/meshes/changes/meshRecord.js";
 import { castRay } from "../../render/castRay.js";
 import { isOpenWater } from "../../weather/shelter/openWater.js";
 import { shelters } from "../../weather/shelter/shelterCasters.js";
@@ -57,22 +57,18 @@ export class GroundProbe {
     if (frame - this.listed.frame >= FRAMES_KEPT || meshes !== this.listed.meshes) {
       squares.clear();
       this.listed = { frame, meshes };
-      for (const mesh of scene.meshes) worldMatrixNow(mesh);
+      meshRecordOf(scene).update();
     }
     const side = SQUARE * unitsPerMeter(scene);
     const [column, row] = [Math.floor(x / side), Math.floor(z / side)];
-    const covers = (mesh: AbstractMesh, [left, back, right, front]: number[]): boolean => {
+    const isOver = (mesh: AbstractMesh): boolean => {
       const { minimumWorld: low, maximumWorld: high } = mesh.getBoundingInfo().boundingBox;
-      return low.x <= right && high.x >= left && low.z <= front && high.z >= back;
+      return low.x <= x && high.x >= x && low.z <= z && high.z >= z;
     };
     const key = `${column} ${row}`;
     // With a square's margin, for decks that move meanwhile.
     const square = [column - 1, row - 1, column + 2, row + 2].map((edge) => edge * side);
-    if (!squares.has(key))
-      squares.set(
-        key,
-        scene.meshes.filter((mesh) => covers(mesh, square)),
-      );
-    return squares.get(key)!.filter((mesh) => !mesh.isDisposed() && covers(mesh, [x, z, x, z]));
+    if (!squares.has(key)) squares.set(key, meshRecordOf(scene).boxes.over(square));
+    return squares.get(key)!.filter((mesh) => !mesh.isDisposed() && isOver(mesh));
   }
 }

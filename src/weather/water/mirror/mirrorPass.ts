@@ -11,7 +11,9 @@ import { removeFrom } from "../../../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
 import type { Quality } from "../../../core/quality.js";
 import { unitsPerMeter } from "../../../core/units.js";
-import { willCompile, type ISurfaceMaterial } from "../../../engine/materials/materialKinds.js";
+import { willCompile } from "../../../engine/materials/materialKinds.js";
+import { hasCurrentShaders } from "../../../engine/materials/recompile.js";
+import { isUnbounded } from "../../../engine/meshes/changes/meshBoxes.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
@@ -20,13 +22,13 @@ import { showsInMirrors } from "../../../render/effectMesh.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
 import { mirrorProjectionToRef, screenRectToRef } from "./mirrorMath.js";
+import { rankByMirrorSize } from "./mirrorRanking.js";
 
 /** Ripples and streaks read this far around a surface, in halves of the screen. */
 const MARGIN_X = 0.04;
 const MARGIN_Y = 0.14;
 /** Ground within this many metres over the water is not mirrored. */
 const SKIN = 0.004;
-const GLOW_WEIGHT = 30;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
 
 /** Level water that may mirror the scene. */
@@ -77,7 +79,8 @@ export class MirrorPass {
   private readonly mirroredProjection = Matrix.Zero();
   private readonly viewProjection = Matrix.Zero();
   private readonly eye = new Vector3();
-  private readonly meshes: AbstractMesh[] = [];
+  /** In this frame. */
+  private readonly readySources = new Set<AbstractMesh>();
   private host: RenderTargetTexture[] | null = null;
   private budget = 0;
   private overridesBefore = 0;
@@ -105,9 +108,7 @@ export class MirrorPass {
     Object.assign(target, { noPrePassRenderer: true });
     target.clearColor = new Color4(0, 0, 0, 0);
     target.getCustomRenderList = () => this.listMeshes();
-    // A frozen mesh does not prepare its material for a pass that it has not been drawn in.
-    target.customIsReadyFunction = (mesh) =>
-      mesh.isReady(scene.performancePriority === ScenePerformancePriority.Aggressive || hasFrozenActiveMeshes(scene));
+    target.customIsReadyFunction = (mesh) => this.isMeshReady(mesh);
     target.onBeforeRenderObservable.add(() => this.begin());
     target.onAfterRenderObservable.add(() => overridesOf(scene).restore(this.overridesBefore));
   }
@@ -197,52 +198,56 @@ export class MirrorPass {
   }
 
   private listMeshes(): AbstractMesh[] {
-    const { scene, meshes } = this;
-    const sizes = new Map<AbstractMesh, number>();
-    for (const mesh of scene.meshes) {
-      if (!mesh.subMeshes?.length || (mesh.layerMask & this.camera.layerMask) === 0 || !showsInMirrors(mesh)) continue;
+    const { scene, camera } = this;
+    const isCandidate = (mesh: AbstractMesh): boolean =>
+      mesh.subMeshes?.length > 0 && (mesh.layerMask & camera.layerMask) !== 0 && showsInMirrors(mesh);
+    this.readySources.clear();
+    if (this.warming) {
       // Hidden meshes are compiled for too, so that a bolt costs no compile when it strikes.
-      if (this.warming) this.warm = (mesh.isReady(true) || !willCompile(mesh.material)) && this.warm;
-      else if (mesh.isVisible && mesh.visibility > 0 && mesh.isEnabled() && this.shows(mesh))
-        sizes.set(mesh, this.sizeOnScreen(mesh));
+      for (const mesh of scene.meshes.filter(isCandidate))
+        this.warm = (mesh.isReady(true) || !willCompile(mesh.material)) && this.warm;
+      return [];
     }
+    const surfaces = this.visible.filter(({ pass }) => pass === this);
+    const filters = surfaces.map(({ surface }) => surface.reflectionExclude).filter((filter) => filter !== null);
+    const meshes: AbstractMesh[] = [];
     // Instances are drawn with their source, so the largest of them speaks for all.
     const kept = new Set<AbstractMesh>();
     let draws = 0;
-    for (const [mesh] of [...sizes].sort((first, second) => second[1] - first[1])) {
-      const source = sourceOf(mesh);
-      if (kept.has(source) || draws + mesh.subMeshes.length > this.budget) continue;
+    for (const { mesh, source } of rankByMirrorSize(scene, this.viewProjection, this.rect, this.plane.d)) {
+      const isKept = kept.has(source);
+      if (!isKept && (draws >= this.budget || draws + mesh.subMeshes?.length > this.budget)) continue;
+      const isShown = isKept ? mesh.layerMask & camera.layerMask : isCandidate(mesh) && mesh.visibility > 0;
+      if (!isShown || !mesh.isVisible || !mesh.isEnabled()) continue;
+      if (filters.some((filter) => matchesFilter(filter, mesh)) || !(isKept || this.shows(mesh, surfaces))) continue;
+      if (!isKept) draws += mesh.subMeshes.length;
       kept.add(source);
-      draws += mesh.subMeshes.length;
+      meshes.push(mesh);
     }
-    meshes.length = 0;
-    for (const mesh of sizes.keys()) if (kept.has(sourceOf(mesh))) meshes.push(mesh);
     return meshes;
   }
 
-  /** Of the mesh that `shows` has just measured. A small thing that glows, such as a bulb, makes a large reflection. */
-  private sizeOnScreen({ material }: AbstractMesh): number {
-    const { x, y, z, w } = this.meshRect;
-    const glow = (material as ISurfaceMaterial | null)?.emissiveColor?.toLuminance() ?? 0;
-    return (z - x) * (w - y) * (1 + GLOW_WEIGHT * glow);
+  private shows(mesh: AbstractMesh, surfaces: readonly IVisibleSurface[]): boolean {
+    const { meshRect } = this;
+    if (isUnbounded(mesh)) return true;
+    const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
+    return (
+      screenRectToRef(minimumWorld, maximumWorld, this.viewProjection, meshRect) &&
+      surfaces.some(
+        ({ rect }) =>
+          Math.max(meshRect.x - rect.z, rect.x - meshRect.z) < MARGIN_X &&
+          Math.max(meshRect.y - rect.w, rect.y - meshRect.w) < MARGIN_Y,
+      )
+    );
   }
 
-  private shows(mesh: AbstractMesh): boolean {
-    const { meshRect } = this;
-    if (this.scene.frameGraph) mesh.computeWorldMatrix();
-    const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
-    if (mesh.infiniteDistance || (mesh.alwaysSelectAsActiveMesh && mesh.doNotSyncBoundingInfo)) {
-      meshRect.set(-1, -1, 1, 1);
-    } else if (maximumWorld.y <= this.plane.d) return false;
-    else if (!screenRectToRef(minimumWorld, maximumWorld, this.viewProjection, meshRect)) return false;
-    let shown = false;
-    for (const { pass, rect, surface } of this.visible) {
-      if (pass !== this) continue;
-      if (matchesFilter(surface.reflectionExclude, mesh)) return false;
-      shown ||=
-        Math.max(meshRect.x - rect.z, rect.x - meshRect.z) < MARGIN_X &&
-        Math.max(meshRect.y - rect.w, rect.y - meshRect.w) < MARGIN_Y;
-    }
-    return shown;
+  /** A frozen mesh does not prepare its material for a pass that it has not been drawn in. */
+  private isMeshReady(mesh: AbstractMesh): boolean {
+    const { scene, readySources } = this;
+    if (scene.performancePriority !== ScenePerformancePriority.Aggressive && !hasFrozenActiveMeshes(scene))
+      return mesh.isReady();
+    const source = sourceOf(mesh);
+    if (!readySources.has(source) && (hasCurrentShaders(source) || mesh.isReady(true))) readySources.add(source);
+    return readySources.has(source);
   }
 }

@@ -2,10 +2,10 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
-import { deriveEffect } from "../../engine/materials/deriveEffect.js";
-import { drawWrapperOf } from "../../engine/meshes/drawHooks.js";
-import { cutoutOf, type ICutout } from "./cutouts.js";
-import { stopsRain } from "./shelterCasters.js";
+import { deriveEffect } from "../../../engine/materials/deriveEffect.js";
+import { drawWrapperOf } from "../../../engine/meshes/drawHooks.js";
+import { cutoutOf, type ICutout } from "../cutouts.js";
+import { stopsRain } from "../shelterCasters.js";
 
 /** The UV set that each of our own depth shaders cuts by. */
 const CUT_BY = /CLOUDBURST_CUTOUT_(\w+)/;

@@ -1,0 +1,96 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Node } from "@babylonjs/core/node.js";
+import { sourceOf } from "../sourceMesh.js";
+import { poseOf, settleWorldMatrix, type NodePose } from "./nodePose.js";
+import { isPliable, mix, mixAll, shapeSignatureOf } from "./signatures.js";
+
+interface INodeData {
+  readonly _isVisible: boolean;
+  readonly _isEnabled: boolean;
+  readonly _isParentEnabled: boolean;
+}
+
+/**
+ * What a mesh was like when it was last looked at. A mesh has so many members that engines keep them in a hash table, so
+ * what is polled is read from the small objects behind its getters, which takes a tenth of the time.
+ */
+export class MeshEntry {
+  /** Changes with its shape, and with that or its place. */
+  public shape = 0;
+  public signature = 0;
+  /** Where it last stands in the record's log. */
+  public logged = -1;
+  public material: Material | null = null;
+  /** That, and those of its parts. */
+  public materials: readonly Material[] = [];
+  public readonly source: Mesh;
+
+  private readonly pose: NodePose;
+  private readonly nodeData: INodeData;
+  private readonly ownData: AbstractMesh["_internalAbstractMeshDataInfo"];
+  private readonly sourceData: AbstractMesh["_internalAbstractMeshDataInfo"];
+  private readonly thinData: Mesh["_thinInstanceDataStorage"];
+  private switches = -1;
+  private layerMask = 0;
+  private inheritsVisibility: boolean;
+  private pliable = false;
+
+  public constructor(
+    public readonly mesh: AbstractMesh,
+    /** Its place in the record's lists. */
+    public slot: number,
+    public readonly stopListening: () => void,
+  ) {
+    this.source = sourceOf(mesh);
+    this.pose = poseOf(mesh);
+    this.nodeData = (mesh as unknown as { _nodeDataStorage: INodeData })._nodeDataStorage;
+    this.ownData = mesh._internalAbstractMeshDataInfo;
+    this.sourceData = this.source._internalAbstractMeshDataInfo;
+    this.thinData = this.source._thinInstanceDataStorage;
+    this.inheritsVisibility = mesh.inheritVisibility;
+  }
+
+  public get isShown(): boolean {
+    return this.switches > 0;
+  }
+
+  /** Reads what is switched with no notification, and says whether any of that is new. */
+  public pollSwitches(): boolean {
+    const { nodeData: node, sourceData: source } = this;
+    const isVisible = this.inheritsVisibility ? this.mesh.isVisible : node._isVisible;
+    const switches =
+      isVisible && node._isEnabled && node._isParentEnabled && source._visibility > 0
+        ? (source._visibility < 1 ? 1 : 2) +
+          (source._skeleton ? 4 : 0) +
+          (source._morphTargetManager ? 8 : 0) +
+          (this.thinData?.instancesCount ? 16 : 0) +
+          32 * source._renderingGroupId
+        : 0;
+    const layerMask = this.ownData._layerMask;
+    if (switches === this.switches && source._material === this.material && layerMask === this.layerMask) return false;
+    this.switches = switches;
+    this.material = source._material;
+    this.layerMask = layerMask;
+    return true;
+  }
+
+  /** Or changed its shape, while it is shown. */
+  public mayHaveMoved(stamp: number): boolean {
+    return this.switches > 0 && (this.pose.mayHaveMoved(stamp) || this.pliable);
+  }
+
+  /** Takes the signatures, and says whether they are new. */
+  public measure(): boolean {
+    const { mesh, signature } = this;
+    this.inheritsVisibility = mesh.inheritVisibility;
+    this.pliable = isPliable(mesh);
+    this.shape = shapeSignatureOf(mesh);
+    this.signature = mixAll(this.shape, settleWorldMatrix(mesh).m);
+    // Filters and marks are inherited.
+    for (let node: Node | null = mesh.parent; node; node = node.parent)
+      this.signature = mix(this.signature, node.uniqueId);
+    return this.signature !== signature;
+  }
+}
