@@ -27,6 +27,7 @@ import { isSkyBox, skyCandidatesOf } from "../render/sky/skyBoxes.js";
 import { viewOf } from "../render/view.js";
 import { isOpenWater } from "../weather/shelter/openWater.js";
 import { hasSurface } from "../weather/shelter/shelterCasters.js";
+import { dropSurfacesOf } from "../weather/water/drops/dropSurfaces.js";
 import { CubeFilterFix } from "./cubeFilterFix.js";
 import { hostInTerrainMaterial } from "./terrainMaterials.js";
 import type { WetInputs } from "./wetInputs.js";
@@ -171,6 +172,7 @@ class WetMeshes implements IPluginSource {
       if (!material) continue;
       const isNew = scope && !this.hosts.has(material);
       if (isNew) this.hosts.set(material, wetPlugin.host(material, this) || this.hostTerrain(material));
+      if (isNew) dropSurfacesOf(this.scene).host(material);
       if (isNew && !this.hosts.get(material)) this.warnOfMaterial(mesh, material, scope);
       if ((isNew || switched) && this.hosts.get(material)) this.stale.add(material);
     }

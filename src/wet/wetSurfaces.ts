@@ -8,6 +8,7 @@ import { showSliders, type IInspectorHost } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import {
   booleanOption,
+  byQuality,
   checkPoint,
   choiceOption,
   meshFilterOption,
@@ -21,6 +22,7 @@ import { HISTORY } from "../core/timedBehavior.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { weatherOf } from "../weather/weather.js";
+import { Beads } from "./beads/beads.js";
 import { weatheringRates, wetnessAfter } from "./soak.js";
 import { WaterQuery } from "./water/waterQuery.js";
 import { WetInputs } from "./wetInputs.js";
@@ -36,6 +38,7 @@ export type IWetSurfacesOptions = OptionsOf<
   | "porosity"
   | "pooling"
   | "reflection"
+  | "beads"
   | "exclude"
   | "quality"
   | "enabled"
@@ -72,6 +75,9 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   /** Whether wet ground mirrors the `"scene"`, or only the sky and lights (`"environment"`). Default "scene", but not on low. */
   declare public reflection: "scene" | "environment";
 
+  /** From 0 to 1: drops that stand and run on smooth things, such as paint and glass. Default 1, but 0 on low. */
+  declare public beads: number;
+
   /** Meshes that stay dry. Default null: none. */
   declare public exclude: MeshFilter | null;
 
@@ -79,6 +85,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   declare public quality: Quality;
 
   private inputs: WetInputs | null = null;
+  private beading: Beads | null = null;
   private query: WaterQuery | null = null;
   private start: WetnessStart;
   /** Whether what each spot remembers is of another past. */
@@ -96,6 +103,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
         ...choiceOption("scene", ["scene", "environment"]),
         defaultFor: (quality: Quality) => (quality === "low" ? "environment" : "scene"),
       },
+      beads: byQuality(numberOption(1, 0, 1), { low: 0, medium: 1, high: 1 }),
       exclude: meshFilterOption(),
       quality: qualityOption(),
     };
@@ -150,12 +158,13 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
     const inputs = (this.inputs = new WetInputs(scene, this, covers, cleanup));
     const scope = { settings: this, root, inputs, warn: (message: string) => this.warn(message) };
     this.query = new WaterQuery(scene, this, inputs, covers);
-    cleanup.add(() => (this.inputs = this.query = null));
+    this.beading = new Beads(scene, this, covers, inputs.shelter, cleanup);
+    cleanup.add(() => (this.inputs = this.query = this.beading = null));
     cleanup.add(wetMeshesOf(scene).add(scope));
     cleanup.add(groundWaterOf(scene).add(this.query));
     // A scene has no page for custom sliders, but a texture has.
     const page = (root ?? wetMeshesOf(scene).noise) as IInspectorHost;
-    cleanup.add(showSliders<WetSurfaces>(page, this, { wetness: [0, 1], pooling: [0, 1] }));
+    cleanup.add(showSliders<WetSurfaces>(page, this, { wetness: [0, 1], pooling: [0, 1], beads: [0, 1] }));
     this.onOptionChanged("enabled");
   }
 
@@ -168,10 +177,12 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
 
   protected override onTimeSet(): void {
     this.start.pending = true;
+    this.beading?.reset();
   }
 
   protected override isReady(): boolean {
     const { shelter, grounds } = this.inputs!;
+    this.beading!.compile();
     return [wetMeshesOf(this.getScene()!).isReady(), shelter.isReady(), !this.enabled || grounds.isReady()].every(
       Boolean,
     );
@@ -198,6 +209,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
       remembers: inputs.remembers,
       ...weatheringRates(rate, this.soakTime, this.dryTime),
     });
+    this.beading!.update(seconds);
     wetMeshesOf(scene).scanOnceAFrame();
   }
 }
