@@ -62,7 +62,7 @@ export interface ISurfacePluginSpec {
   readonly chunk: IShaderChunk;
   /** What the names in `hooks` stand for. */
   readonly scope: IShaderScope;
-  /** The code that calls the chunk, by hook. It goes before what a hook that starts with "!" matches. */
+  /** The code that calls the chunk, by hook. It goes before what a hook that starts with "!" matches, or with a leading "$0" after it. */
   hooks(kind: PluginHostKind, syntax: IHookSyntax): Record<string, string>;
   /** Code for the vertex stage, which hands on one varying. A material that has no room for that goes without the plugin. */
   readonly vertex?: Pick<ISurfacePluginSpec, "chunk" | "scope" | "hooks">;
@@ -95,8 +95,10 @@ function customCode(
   const code: Record<string, string> = {
     [`CUSTOM_${stage.toUpperCase()}_DEFINITIONS`]: guarded(chunkSource(own.chunk, language)),
   };
-  for (const [hook, text] of Object.entries(own.hooks(kind, SYNTAX[name])))
-    code[hook] = guarded(expandCode(text, name, own.scope)) + (hook[0] === "!" ? "$0" : "");
+  for (const [hook, text] of Object.entries(own.hooks(kind, SYNTAX[name]))) {
+    const added = guarded(expandCode(text.replace("$0", ""), name, own.scope));
+    code[hook] = hook[0] !== "!" ? added : text.startsWith("$0") ? `$0${added}` : `${added}$0`;
+  }
   return code;
 }
 

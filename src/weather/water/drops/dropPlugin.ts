@@ -8,7 +8,7 @@ import { restChunk } from "./surfaceDropChunk.js";
 export const BEADING_ROUGHNESS = [0.35, 0.5];
 
 // No named hook lies on every path to the PBR shader's roughness, nor where a material looks through itself.
-const AFTER_PBR_REFLECTIVITY = "!(?:float|var) microSurface[^;=]*=reflectivityOut[^;]*;";
+const AFTER_PBR_REFLECTIVITY = "!reflectivityOut=reflectivityBlock[^;]*;";
 const BEFORE_FLAT_REFRACTION = "!refractionCoords\\.y=1\\.0-refractionCoords\\.y;";
 const BEFORE_CUBE_REFRACTION = "!refractionVector\\.y=refractionVector\\.y\\*[\\w.]+;";
 
@@ -38,7 +38,7 @@ ${roughness} += cbRoughening;`;
   if (kind === "openPbr") hooks.CUSTOM_FRAGMENT_BEFORE_LIGHTS = roughened("specular_roughness");
   if (kind === "pbr")
     hooks[AFTER_PBR_REFLECTIVITY] =
-      `${roughened("reflectivityOut.roughness")}\nreflectivityOut.microSurface -= cbRoughening;`;
+      `$0${roughened("reflectivityOut.roughness")}\nreflectivityOut.microSurface -= cbRoughening;`;
   return hooks;
 }
 
