@@ -6,6 +6,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { addDaylight } from "../../playground/scenes/studio.js";
+import { createCar } from "../../playground/shared/car.js";
 import { Figure } from "../../playground/shared/figure.js";
 import { Kit, type Triple } from "../../playground/shared/kit.js";
 import { loadShipAsync, SHIP_STANDING_HEIGHT } from "../../playground/shared/ship.js";
@@ -67,6 +68,32 @@ async function character(stage: Stage): Promise<Picture> {
   return stage.capture(scene);
 }
 
+async function car(stage: Stage): Promise<Picture> {
+  const scene = await stage.scene(HALF);
+  const camera = Object.assign(look(scene, [-0.2, 1.25, -0.35], [-0.15, 1.15, 1]), { minZ: 0.05, fov: 0.9 });
+  const { intangibles } = createSet(camera, "medium");
+  const driven = createCar(scene);
+  const storm = new Storm({ preset: "rain", time: 60, rain: { rate: 25, shelterExclude: intangibles } });
+  storm.attach(scene);
+  recipes.driveInRain(storm, driven);
+  camera.parent = driven.body;
+  driven.body.rotation.y = 0.7;
+  scene.useConstantAnimationDeltaTime = false;
+  scene.getEngine().getDeltaTime = (): number => 50;
+  const driveAsync = async (frames: number): Promise<Picture> => {
+    driven.body.position.set(-4, 0, -9);
+    await stage.capture(scene);
+    for (let frame = 0; frame < frames; frame++) {
+      driven.body.movePOV(0, 0, -0.6);
+      stage.frame(scene);
+    }
+    return stage.captures.at(-1)!;
+  };
+  const inside = await driveAsync(13);
+  look(scene, [3.4, 1.3, -6.2], [0, 0.7, -1]);
+  return inRow([inside, await driveAsync(18)]);
+}
+
 async function product(stage: Stage): Promise<Picture> {
   const scene = await stage.scene(WHOLE);
   look(scene, [0.3, 0.3, -0.6], [0, 0.09, 0]).minZ = 0.02;
@@ -124,10 +151,7 @@ async function quality(stage: Stage): Promise<Picture> {
   const storm = new Storm({ quality: "high", time: 60, timeScale: 0 });
   const scene = await spaceportAsync(stage, storm);
   const high = await settleAsync(stage, scene);
-  const optimizer = Object.assign(recipes.keepFrameRate(scene, [storm], 1e6), { trackerDuration: 50 });
-  optimizer.onNewOptimizationAppliedObservable.add(() => storm.quality === "low" && optimizer.stop());
-  while (storm.quality !== "low") await wait(0.05);
-  optimizer.stop();
+  storm.quality = "low";
   return inRow([high, await settleAsync(stage, scene)]);
 }
 
@@ -169,9 +193,10 @@ async function worker(): Promise<Picture> {
   return new Picture(canvas);
 }
 
+// The worker comes last, since nothing stops it.
+export const SCRIPTS = { character, car, product, "top-down": topDown, multiplayer, quality, day, react, worker };
+
 export default async (stage: Stage): Promise<void> => {
   await import(`${location.origin}/recipes.js`);
-  // The worker comes last, since nothing stops it.
-  const scripts = { character, product, "top-down": topDown, multiplayer, quality, day, react, worker };
-  for (const [name, script] of Object.entries(scripts)) stage.keep(`recipe-${name}`, await script(stage));
+  for (const [name, script] of Object.entries(SCRIPTS)) stage.keep(`recipe-${name}`, await script(stage));
 };

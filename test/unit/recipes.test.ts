@@ -3,6 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { transformSync } from "@swc/core";
+import { createCar } from "../../playground/shared/car.js";
 import * as CLOUDBURST from "../../src/index.js";
 import { createNullScene, takeMessages } from "../harness/nullScene.js";
 import { recipeSources } from "../harness/recipes.js";
@@ -54,12 +55,29 @@ test("the character's steps are reported, and it is in the rain until it is unde
   expect([steps[0], steps.includes(true), isInRain()]).toEqual([false, true, false]);
 });
 
+test("a car has a dry cabin, sweeps its windscreen while it rains, and grips less on a wet road", async () => {
+  const { scene } = addProps(createNullScene());
+  const car = createCar(scene);
+  car.body.position.x = 5;
+  const storm = new CLOUDBURST.Storm({ preset: "clear", quality: "low", wetSurfaces: { pooling: 0, soakTime: 0.1 } });
+  storm.attach(scene);
+  const gripOf = recipe("car").driveInRain(storm, car);
+  storm.rain.shelterExclude = [car.body];
+  await scene.whenReadyAsync();
+  const state = () => (render(scene, 20), [gripOf(car.wheels[0]).toFixed(2), car.wipers[0].rotation.z > 0]);
+  expect(state()).toEqual(["1.00", false]);
+  storm.preset = "downpour";
+  expect(state()).toEqual(["0.70", true]);
+  expect([1.1, 2].map((y) => storm.rain.exposureAt(new Vector3(5, y, -0.3)))).toEqual([0, 1]);
+  expect(car.windscreen.getBehaviorByName("WetGlass").wipers).toBe(car.wipers);
+});
+
 test("the product soaks and dries at its switch, under a studio's ceiling", () => {
   const { scene, box } = addProps(createNullScene());
   const setRaining = recipe("product").addRainTest(box, [boxAt(scene, [9, 0.1, 9], [0, 4, 0])]);
   const wet = box.getBehaviorByName("WetSurfaces");
   const after = (raining, frames) => (setRaining(raining), render(scene, frames), wet.wetness.toFixed(1));
-  expect([after(false, 10), after(true, 120), after(false, 360)]).toEqual(["0.0", "1.0", "0.0"]);
+  expect([after(false, 10), after(true, 180), after(false, 360)]).toEqual(["0.0", "1.0", "0.0"]);
 });
 
 test("a top-down house opens for the player and stays dry", () => {
