@@ -14,8 +14,9 @@ import { rain } from "./scenes/rain.js";
 import { smash } from "./scenes/smash.js";
 import { thunderstorm } from "./scenes/thunderstorm.js";
 import { wade } from "./scenes/wade.js";
+import { windscreen } from "./scenes/windscreen.js";
 
-const SCENES = { thunderstorm, pools, wade, listen, smash, pop, rain, classic };
+const SCENES = { thunderstorm, windscreen, pools, wade, listen, smash, pop, rain, classic };
 const REFRESH_MS = 250;
 
 type SceneId = keyof typeof SCENES;

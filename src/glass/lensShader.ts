@@ -22,11 +22,11 @@ export const lensShader: IShaderChunk = {
   uniforms: { cbLens: LensState },
   constants: {
     /** The picture's height on the lens, and the blur. */
-    HEIGHT_MM: 72,
-    BLUR_MM: 2.6,
+    HEIGHT_MM: 80,
+    BLUR_MM: 3.6,
     LARGE_MM: dropChunk.constants!.LARGE_MM,
     MEDIUM_MM: dropChunk.constants!.MEDIUM_MM,
-    MEDIUM_SHARE: 0.55,
+    MEDIUM_SHARE: 0.8,
     /** How far a drop's edge looks aside, in its radii, and the blur of what it shows, in heights of the picture. */
     BEND: 1.45,
     SOFTNESS: 0.017,
@@ -40,13 +40,13 @@ void main() {
   CbBackdropFrame frame = cbBackdropView();
   vec2 pixel = gl_FragCoord.xy;
   float scale = frame.size.y / HEIGHT_MM;
-  CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM);
+  CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 1.0);
   CbRunner none = CbRunner(CbDrop(vec2(0.0), 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0);
   CbDrop large = cbStandingDrop(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM, none);
   CbDrop medium = cbStandingDrop(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM, none);
   CbDrop drop = cbMerged(large, medium);
-  if (drop.cover <= 0.0) discard;
-  float cover = smoothstep(0.0, 1.0, drop.cover);
+  if (drop.cover <= 0.2) discard;
+  float cover = smoothstep(0.2, 1.0, drop.cover);
   vec2 offset = drop.spot * drop.radius * scale;
   vec3 seen = cbBackdropAt(pixel - offset * BEND * cover, log2(max(SOFTNESS * frame.size.y * cover, 1.0)));
   // What is much brighter than its surroundings is a lamp.
@@ -64,13 +64,13 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let frame = cbBackdropView();
   let pixel = fragmentInputs.position.xy;
   let scale = frame.size.y / HEIGHT_MM;
-  let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM);
+  let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 1.0);
   let none = CbRunner(CbDrop(vec2f(0.0), 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0);
   let large = cbStandingDrop(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM, none);
   let medium = cbStandingDrop(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM, none);
   let drop = cbMerged(large, medium);
-  if (drop.cover <= 0.0) { discard; }
-  let cover = smoothstep(0.0, 1.0, drop.cover);
+  if (drop.cover <= 0.2) { discard; }
+  let cover = smoothstep(0.2, 1.0, drop.cover);
   let offset = drop.spot * drop.radius * scale;
   let seen = cbBackdropAt(pixel - offset * BEND * cover, log2(max(SOFTNESS * frame.size.y * cover, 1.0)));
   let middle = pixel - offset;

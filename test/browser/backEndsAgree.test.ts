@@ -7,7 +7,7 @@ const footprints = [];
 describeOnBackEnds("every effect", ({ run }) => {
   test("changes the picture", async () => {
     const found = await run(async (stage) => {
-      const world = await helpers.yard.createWorld(stage);
+      const world = helpers.yard.withGlass(await helpers.yard.createWorld(stage));
       // Beyond the bare yard: a lamp with its glow, fog, a dry volume, rings, waves and droplets.
       const lamp = new BABYLON.SpotLight("lamp", world.at(2, 3, 0), BABYLON.Vector3.Down(), 2, 1, world.scene);
       lamp.intensity = 6;
@@ -32,6 +32,6 @@ describeOnBackEnds("every effect", ({ run }) => {
 
 (chosenBackEnds().length === 2 ? test : test.skip)("each effect draws the same on WebGL2 and WebGPU", () => {
   const compared = compareFootprints(footprints[0], footprints[1]);
-  expect(compared).toHaveLength(10);
+  expect(compared).toHaveLength(12);
   expect(compared.filter(({ strength, likeness }) => !(Math.abs(strength - 1) < 0.03 && likeness > 0.98))).toEqual([]);
 });

@@ -93,7 +93,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     const compared = await run(async (stage, source) => {
       const { createWorld, footprints, plainFootprints, compare } = helpers.yard;
       const truth = await plainFootprints(stage);
-      const world = await createWorld(stage);
+      const world = helpers.yard.withGlass(await createWorld(stage));
       await stage.capture(world.scene);
       await (0, eval)(source)(world);
       return compare(await footprints(stage, world), truth);
@@ -115,7 +115,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
       const { createWorld, footprints, plainFootprints, compare } = helpers.yard;
       const truth = await plainFootprints(stage);
       const world = await createWorld(stage, { origin: new BABYLON.Vector3(offset, 0, offset), ...others });
-      return compare(await footprints(stage, world), truth);
+      return compare(await footprints(stage, helpers.yard.withGlass(world)), truth);
     }, options);
     expect(unlike(compared, tolerance)).toEqual([]);
   });
@@ -177,7 +177,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     "draws the same picture after the context is lost and restored",
     async () => {
       const changed = await run(async (stage) => {
-        const { scene } = await helpers.yard.createWorld(stage);
+        const { scene } = helpers.yard.withGlass(await helpers.yard.createWorld(stage));
         const engine = scene.getEngine();
         await stage.capture(scene);
         const before = await stage.capture(scene);
@@ -196,7 +196,9 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
 
   test("leaves what is translucent out of order-independent transparency, with one warning", async () => {
     const { messages, changed } = await run(async (stage) => {
-      const { scene, storm, puddle } = await helpers.yard.createWorld(stage, { width: 64, height: 48 });
+      const { scene, storm, puddle } = helpers.yard.withGlass(
+        await helpers.yard.createWorld(stage, { width: 64, height: 48 }),
+      );
       // Haze is part of the opaque meshes, and stays.
       storm.rain.mist = 0;
       scene.useOrderIndependentTransparency = true;
@@ -219,7 +221,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
   if (backEnd === "webgpu") {
     test("warns once of snapshot rendering, and is right again after it", async () => {
       const { messages, changed } = await run(async (stage) => {
-        const { scene } = await helpers.yard.createWorld(stage, { width: 64, height: 48 });
+        const { scene } = helpers.yard.withGlass(await helpers.yard.createWorld(stage, { width: 64, height: 48 }));
         await stage.capture(scene);
         const before = await stage.capture(scene);
         scene.getEngine().snapshotRendering = true;

@@ -5,6 +5,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
+import { CreatePlane } from "@babylonjs/core/Meshes/Builders/planeBuilder.js";
 import * as CLOUDBURST from "../../src/index.js";
 
 const PAUSED = { time: 30, timeScale: 0 };
@@ -62,8 +63,26 @@ export async function createWorld(stage, { origin = Vector3.Zero(), scale = 1, .
   return { scene, camera, storm: addStorm(scene), ...addYard(scene, camera, origin, scale) };
 }
 
+/** Adds a wet pane just before the camera, and water on its lens. */
+export function withGlass(world) {
+  const { scene, camera, at } = world;
+  const pane = CreatePlane("pane", { size: Vector3.Distance(at(0, 0, 0), at(0.4, 0, 0)) }, scene);
+  pane.position = at(-0.35, 1.3, -5);
+  pane.material = Object.assign(new StandardMaterial("glass", scene), { alpha: 0.1 });
+  const glass = new CLOUDBURST.WetGlass({ amount: 0.7, dropSize: 8, ...PAUSED });
+  const lens = new CLOUDBURST.LensDrops({ timeScale: 0 });
+  pane.addBehavior(glass);
+  camera.addBehavior(lens);
+  lens.splash();
+  return { ...world, glass, lens };
+}
+
 /** What each effect adds to the picture: the whole, less the picture without that effect. */
-export async function footprints(stage, { scene, storm, inflate, shatter, puddle, at }, moreSwitches = {}) {
+export async function footprints(
+  stage,
+  { scene, storm, inflate, shatter, puddle, glass, lens, at },
+  moreSwitches = {},
+) {
   const switches = {
     rain: [storm.rain, "opacity", 0],
     wet: [storm.wetSurfaces, "wetness", 0],
@@ -72,6 +91,7 @@ export async function footprints(stage, { scene, storm, inflate, shatter, puddle
     mirror: [puddle, "reflectionExclude", [inflate.attachedNode]],
     inflate: [inflate, "amount", 0],
     shatter: [shatter, "progress", 0],
+    ...(glass && { glass: [glass, "amount", 0], lens: [lens, "intensity", 0] }),
     ...moreSwitches,
   };
   await stage.capture(scene);
@@ -95,5 +115,5 @@ let plain;
 
 /** The footprints in a world with no special mode, which this page draws once. */
 export async function plainFootprints(stage) {
-  return (plain ??= await footprints(stage, await createWorld(stage)));
+  return (plain ??= await footprints(stage, withGlass(await createWorld(stage))));
 }

@@ -2,10 +2,12 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
 import type { FrameGraphObjectRendererTask } from "@babylonjs/core/FrameGraph/Tasks/Rendering/objectRendererTask.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { InternalTexture } from "@babylonjs/core/Materials/Textures/internalTexture.js";
 import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { perScene } from "../../core/perScene.js";
+import { rigRootOf } from "../../engine/cameras.js";
 import { hasPixels } from "../../engine/capabilities.js";
 import { canvasFormatOf, copyCanvas, drawCountOf, resolveColors } from "../../engine/frameCopy.js";
 import { boundTargetOf } from "../../engine/postProcesses.js";
@@ -37,6 +39,12 @@ interface ICopy {
   frame: number;
 }
 
+/** On WebGL, binding a texture leaves these on it. They are those that a post-process expects. */
+function plainTexture(texture: InternalTexture): ThinTexture {
+  const clamped = Constants.TEXTURE_CLAMP_ADDRESSMODE;
+  return Object.assign(new ThinTexture(texture), { anisotropicFilteringLevel: 1, wrapU: clamped, wrapV: clamped });
+}
+
 /** The tasks in which a frame graph draws a camera's picture. */
 export function pictureTasksOf(scene: Scene): FrameGraphObjectRendererTask[] {
   return (scene.frameGraph?.tasks ?? []).filter(
@@ -45,12 +53,14 @@ export function pictureTasksOf(scene: Scene): FrameGraphObjectRendererTask[] {
   );
 }
 
-/** Whether a camera's own picture is being drawn: not a mirror's, a probe's, a shadow map or both eyes at once. */
+/** Whether a camera's own picture is being drawn: not a mirror's, a probe's, a shadow map, or a headset's, which cannot be read. */
 export function isPicturePass(scene: Scene): boolean {
   const pass = scene.getEngine().currentRenderPassId;
-  const output = scene.activeCamera?.outputRenderTarget;
+  const camera = scene.activeCamera;
+  if (!camera || rigRootOf(camera).getClassName() === "WebXRCamera") return false;
   if (scene.frameGraph) return pictureTasksOf(scene).some((task) => task.objectRenderer.renderPassId === pass);
-  return pass === (output ?? scene.activeCamera)?.renderPassId && (output?.getViewCount() ?? 1) === 1;
+  const output = camera.outputRenderTarget;
+  return pass === (output ?? camera).renderPassId && (output?.getViewCount() ?? 1) === 1;
 }
 
 /** A copy, with mips, of what a camera has drawn so far, for water to bend. The scene is not drawn a second time. */
@@ -113,8 +123,7 @@ class Backdrop {
     const copy = (this.taken = this.copyFor(source, width, height));
     if (source) {
       resolveColors(engine, source);
-      // An XR layer's framebuffer has no texture.
-      const picture = source.texture && new ThinTexture(source.texture);
+      const picture = source.texture && plainTexture(source.texture);
       this.pass!.draw(copy.target, (effect) => bindTexture(effect, "picture", picture));
     } else copyCanvas(engine, copy.target.texture!);
     engine.generateMipmaps(copy.target.texture!);
@@ -142,10 +151,7 @@ class Backdrop {
       const samplingMode = Constants.TEXTURE_TRILINEAR_SAMPLINGMODE;
       const options = { format, type, samplingMode, generateMipMaps: true, generateDepthBuffer: false };
       const target = engine.createRenderTargetTexture({ width, height }, options);
-      const texture = new ThinTexture(target.texture);
-      texture.anisotropicFilteringLevel = 1;
-      texture.wrapU = texture.wrapV = Constants.TEXTURE_CLAMP_ADDRESSMODE;
-      copies.set(key, { target, texture, frame: 0 });
+      copies.set(key, { target, texture: plainTexture(target.texture!), frame: 0 });
     }
     return Object.assign(copies.get(key)!, { frame: scene.getFrameId() });
   }

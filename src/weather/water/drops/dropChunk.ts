@@ -19,14 +19,14 @@ export const dropChunk: IShaderChunk = {
   needs: [hashChunk],
   constants: {
     /** A lattice: its cell, its least and greatest radius, and the slant that hides its rows. */
-    SMALL_MM: [5.3, 0.5, 0.9, 0.23],
-    MEDIUM_MM: [11.1, 1, 1.9, -0.31],
-    LARGE_MM: [21.3, 1.9, 3, 0.17],
+    SMALL_MM: [5.1, 0.5, 1, 0.23],
+    MEDIUM_MM: [10.3, 1, 1.9, -0.31],
+    LARGE_MM: [22.7, 1.9, 3, 0.17],
     /** Drops are their true size on pixels up to this. */
-    TRUE_PIXEL_MM: 0.75,
-    MAX_SWELL: 2.7,
-    /** As they swell they thin out: by so much for each mm that their least radius is under this. */
-    THINNING: [1.1, 2.1],
+    TRUE_PIXEL_MM: 0.66,
+    MAX_SWELL: 2.9,
+    /** As they swell they thin out, the more the farther their least radius is under this. */
+    THINNING_MM: 2.1,
     /** The radii in pixels over which a drop fades in. */
     RESOLVED: [0.6, 1.3],
     /** From one life to the next: its place, its size and its rank. All repeat with `LIFE_PERIOD`. */
@@ -56,7 +56,7 @@ export const dropChunk: IShaderChunk = {
   },
   glsl: /* glsl */ `
 // "tilt" is the slope of the true surface against the sheet, and "flow" the unit way in which water runs.
-struct CbSheet { vec2 point; vec2 tilt; vec2 flow; float steep; float pixel; };
+struct CbSheet { vec2 point; vec2 tilt; vec2 flow; float steep; float pixel; float thinning; };
 // "amount" and "running" are the shares of the drops and the runners that are there. "slide" is in mm.
 struct CbDropRain { float amount; float running; float lives; float runs; float slide; float seed; };
 // "spot" is where in the drop the point lies, with its edge at 1. "luck" is the same all over one drop.
@@ -91,13 +91,13 @@ CbDrop cbStandingDrop(CbSheet sheet, CbDropRain rain, vec4 lattice, CbRunner run
   vec3 random = cbHash(vec3(floor(grid), rain.seed + lattice.x));
   float lives = rain.lives + random.z;
   vec4 own = fract(vec4(random.xy, random.yx * 61.0) + floor(lives) * NEXT_LIFE);
-  float size = mix(lattice.y, lattice.z, own.z * own.z);
-  float widest = min(size * MAX_SWELL, 0.42 * lattice.x);
+  float size = mix(lattice.y, lattice.z, own.z * (0.6 + 0.4 * own.z));
+  float widest = min(size * MAX_SWELL, 0.39 * lattice.x);
   vec2 offset = (fract(grid) - 0.5) * lattice.x - (own.xy - 0.5) * (lattice.x - 2.3 * widest);
   offset.y -= lattice.w * offset.x;
   float ahead = dot(offset, sheet.flow);
   float age = fract(lives);
-  float share = rain.amount / (1.0 + (cbSwell(sheet) - 1.0) * THINNING.x * (THINNING.y - lattice.y));
+  float share = rain.amount / (1.0 + (cbSwell(sheet) - 1.0) * sheet.thinning * (THINNING_MM - lattice.y));
   float grown = min(min(age * LANDING, (1.0 - age) * DRYING), (share * (1.0 + 1.0 / GROWTH) - own.w) * GROWTH);
   // A runner swallows what it touches, and new drops come only when its trail has gone.
   float behind = runner.behind + ahead;
@@ -137,7 +137,7 @@ CbRunner cbRunner(CbSheet sheet, CbDropRain rain) {
   float swelling = cbSway(vec4(slot * 0.31 + own.z)).x;
   float trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * sqrt(clamp(1.0 - behind / (TRAIL_MM * (0.4 + own.z)), 1e-6, 1.0));
   float width = radius * mix(1.0, trail, neck * neck * (3.0 - 2.0 * neck));
-  vec2 spot = vec2(aside / width, front - 2.4 * neck * (1.0 - neck) + 0.4 * swelling * neck);
+  vec2 spot = vec2(aside / width, front - 2.4 * neck * (1.0 - neck) + (0.15 + 0.25 * swelling) * neck);
   CbDrop body = cbDropShape(side * spot.x + sheet.flow * spot.y, length(vec2(spot.x, front)), width, own.x * (1.0 - neck), sheet);
 
   float luck = fract(floor(slot) * 0.618 + own.x) * fract(floor(slot) * 0.277 + own.z);
@@ -155,7 +155,7 @@ CbDrop cbDrops(CbSheet sheet, CbDropRain rain) {
   return cbMerged(cbMerged(small, medium), cbMerged(large, runner.drop));
 }`,
   wgsl: /* wgsl */ `
-struct CbSheet { point: vec2f, tilt: vec2f, flow: vec2f, steep: f32, pixel: f32 }
+struct CbSheet { point: vec2f, tilt: vec2f, flow: vec2f, steep: f32, pixel: f32, thinning: f32 }
 struct CbDropRain { amount: f32, running: f32, lives: f32, runs: f32, slide: f32, seed: f32 }
 struct CbDrop { spot: vec2f, radius: f32, cover: f32, luck: f32, depth: f32 }
 struct CbRunner { drop: CbDrop, aside: f32, behind: f32, radius: f32 }
@@ -184,13 +184,13 @@ fn cbStandingDrop(sheet: CbSheet, rain: CbDropRain, lattice: vec4f, runner: CbRu
   let random = cbHash(vec3f(floor(grid), rain.seed + lattice.x));
   let lives = rain.lives + random.z;
   let own = fract(vec4f(random.xy, random.yx * 61.0) + floor(lives) * NEXT_LIFE);
-  let size = mix(lattice.y, lattice.z, own.z * own.z);
-  let widest = min(size * MAX_SWELL, 0.42 * lattice.x);
+  let size = mix(lattice.y, lattice.z, own.z * (0.6 + 0.4 * own.z));
+  let widest = min(size * MAX_SWELL, 0.39 * lattice.x);
   var offset = (fract(grid) - 0.5) * lattice.x - (own.xy - 0.5) * (lattice.x - 2.3 * widest);
   offset.y -= lattice.w * offset.x;
   let ahead = dot(offset, sheet.flow);
   let age = fract(lives);
-  let share = rain.amount / (1.0 + (cbSwell(sheet) - 1.0) * THINNING.x * (THINNING.y - lattice.y));
+  let share = rain.amount / (1.0 + (cbSwell(sheet) - 1.0) * sheet.thinning * (THINNING_MM - lattice.y));
   let grown = min(min(age * LANDING, (1.0 - age) * DRYING), (share * (1.0 + 1.0 / GROWTH) - own.w) * GROWTH);
   let behind = runner.behind + ahead;
   let aside = abs(runner.aside - offset.x * sheet.flow.y + offset.y * sheet.flow.x);
@@ -226,7 +226,7 @@ fn cbRunner(sheet: CbSheet, rain: CbDropRain) -> CbRunner {
   let swelling = cbSway(vec4f(slot * 0.31 + own.z)).x;
   let trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * sqrt(clamp(1.0 - behind / (TRAIL_MM * (0.4 + own.z)), 1e-6, 1.0));
   let width = radius * mix(1.0, trail, neck * neck * (3.0 - 2.0 * neck));
-  let spot = vec2f(aside / width, front - 2.4 * neck * (1.0 - neck) + 0.4 * swelling * neck);
+  let spot = vec2f(aside / width, front - 2.4 * neck * (1.0 - neck) + (0.15 + 0.25 * swelling) * neck);
   let body = cbDropShape(side * spot.x + sheet.flow * spot.y, length(vec2f(spot.x, front)), width, own.x * (1.0 - neck), sheet);
 
   let luck = fract(floor(slot) * 0.618 + own.x) * fract(floor(slot) * 0.277 + own.z);

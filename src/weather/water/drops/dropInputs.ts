@@ -125,7 +125,7 @@ export class DropInputs {
     effect.setMatrix("cbDropState", state.value);
     effect.setMatrix("cbDropFlow", flow.value);
     effect.setVector4("cbDropPull", pull.value);
-    effect.setMatrix("cbDropGlints", pane ? glints.through : glints.mirrored);
+    glints.bind(effect, Boolean(pane));
     effect.setMatrix("cbDropFrame", shelter.frame.value);
     effect.setMatrix("cbDropDryX", shelter.dryX);
     effect.setMatrix("cbDropDryY", shelter.dryY);

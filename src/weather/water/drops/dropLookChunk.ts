@@ -14,18 +14,18 @@ export const dropLookChunk: IShaderChunk = {
     /** How far a drop's edge looks aside, in heights of the view. */
     FIELD: 0.42,
     /** The rim mirrors the dark room. It is widest at the top. */
-    RIM: [0.55, 1],
-    RIM_DARKNESS: 0.78,
-    GUESSED_GROUND: 0.08,
-    GUESSED_SKY: 1.9,
-    GUESS_OPACITY: 0.78,
-    GATHERED: 1.5,
+    RIM: [0.55, 0.98],
+    RIM_DARKNESS: 0.85,
+    GUESSED_GROUND: 0.2,
+    GUESSED_SKY: 2.2,
+    GUESS_OPACITY: 0.66,
+    GATHERED: 1.9,
     /** The sky's own glint: where it lies, its radius, and how bright it is. */
     SKY_SPOT: [-0.18, 0.46],
     SKY_SPOT_RADIUS: 0.34,
-    SKY_GLINT: 2.2,
+    SKY_GLINT: 3,
     /** The sky that lies above the backdrop, seen at the foot of a drop. */
-    SKY_BEYOND: 0.7,
+    SKY_BEYOND: 1.7,
   },
   glsl: /* glsl */ `
 // Linear light, as the shader's output holds it.
@@ -44,14 +44,15 @@ vec2 cbDropLook(CbSurfaceDrop drop) {
 vec2 cbThroughDrop(vec2 uv) {
   return 1.0 - abs(1.0 - abs(uv + cbDropLook(cbDrop) * vec2(0.6, -1.0) * step(0.5, cbDrop.cover)));
 }
-vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop) {
+vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
+  if (drop.cover + drop.film <= 0.0) return color;
   CbDropState state = cbDropStateNow();
   vec2 spot = drop.spot;
-  float rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.2 * spot.y) * RIM_DARKNESS;
-  float foot = 1.0 - smoothstep(-0.75, 0.1, spot.y);
+  float rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.28 * spot.y - 0.1 * spot.x) * RIM_DARKNESS;
+  float foot = 1.0 - smoothstep(-0.75, 0.1, spot.y - 0.4 * spot.x);
   float blur = SKY_SPOT_RADIUS * SKY_SPOT_RADIUS + 0.5 / (drop.radius * drop.radius);
   float skySpot = max(1.0 - dot(spot - SKY_SPOT, spot - SKY_SPOT) / blur, 0.0) * SKY_SPOT_RADIUS * SKY_SPOT_RADIUS / blur;
-  vec3 glints = cbGlints(spot, drop.radius) * (0.25 + 1.5 * drop.luck * drop.luck);
+  vec3 glints = cbGlints(spot, drop.radius, drop.luck, -toEye);
   float alpha = mix(1.0, clamp(color.a, 0.0, 1.0), state.blends);
 #ifdef PREMULTIPLYALPHA
   vec3 own = color.rgb;
@@ -60,8 +61,8 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop) {
 #endif
 
 #ifdef CB_NO_PANE
-  vec3 lit = own * mix(0.6, GATHERED, foot) * (1.0 - rim);
-  vec3 painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.12 * foot * (1.0 - rim)) + glints);
+  vec3 lit = own * mix(0.6, GATHERED, foot) * (1.0 - 0.8 * rim);
+  vec3 painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints);
   return vec4(mix(color.rgb, painted, drop.cover), color.a);
 #else
   vec3 seen = cbAsOutput(state.sky * mix(GUESSED_GROUND, GUESSED_SKY, foot)) * (1.0 - rim);
@@ -70,15 +71,15 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop) {
   if (cbBackdropView().there > 0.0) {
     vec2 look = mix(drop.bend, cbDropLook(drop) * state.rows, step(1e-3, drop.cover));
     vec3 through = cbBackdropAt(gl_FragCoord.xy + look, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)));
-    through = (through + cbAsOutput(state.sky * SKY_BEYOND) * foot * foot * foot) * (1.0 - rim);
-    seen = mix(cbBackdropAt(gl_FragCoord.xy + drop.bend, 0.35 * drop.film), through, drop.cover);
+    through = (through + cbAsOutput(state.sky * SKY_BEYOND) * foot * foot) * (1.0 - rim);
+    seen = mix(cbBackdropAt(gl_FragCoord.xy + drop.bend, 0.5 * drop.film), through, drop.cover);
     hidden = step(1e-3, drop.cover + drop.film);
   }
 #endif
   // What the material lets through is replaced. One that refracts by itself has looked through the drop already.
   float covered = (1.0 - alpha) * hidden;
   vec3 sum = own * (1.0 - rim * drop.cover * alpha) + seen * covered;
-  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.3 + 0.5 * alpha * foot * (1.0 - rim)) + glints) * drop.cover;
+  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + 0.5 * alpha * foot * (1.0 - rim)) + glints) * drop.cover;
   float total = mix(color.a, alpha + covered, state.blends);
 #ifdef PREMULTIPLYALPHA
   return vec4(sum, total);
@@ -101,14 +102,15 @@ fn cbDropLook(drop: CbSurfaceDrop) -> vec2f {
 fn cbThroughDrop(uv: vec2f) -> vec2f {
   return 1.0 - abs(1.0 - abs(uv + cbDropLook(cbDrop) * vec2f(0.6, -1.0) * step(0.5, cbDrop.cover)));
 }
-fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop) -> vec4f {
+fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop, toEye: vec3f) -> vec4f {
+  if (drop.cover + drop.film <= 0.0) { return color; }
   let state = cbDropStateNow();
   let spot = drop.spot;
-  let rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.2 * spot.y) * RIM_DARKNESS;
-  let foot = 1.0 - smoothstep(-0.75, 0.1, spot.y);
+  let rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.28 * spot.y - 0.1 * spot.x) * RIM_DARKNESS;
+  let foot = 1.0 - smoothstep(-0.75, 0.1, spot.y - 0.4 * spot.x);
   let blur = SKY_SPOT_RADIUS * SKY_SPOT_RADIUS + 0.5 / (drop.radius * drop.radius);
   let skySpot = max(1.0 - dot(spot - SKY_SPOT, spot - SKY_SPOT) / blur, 0.0) * SKY_SPOT_RADIUS * SKY_SPOT_RADIUS / blur;
-  let glints = cbGlints(spot, drop.radius) * (0.25 + 1.5 * drop.luck * drop.luck);
+  let glints = cbGlints(spot, drop.radius, drop.luck, -toEye);
   let alpha = mix(1.0, saturate(color.a), state.blends);
 #ifdef PREMULTIPLYALPHA
   let own = color.rgb;
@@ -117,8 +119,8 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop) -> vec4f {
 #endif
 
 #ifdef CB_NO_PANE
-  let lit = own * mix(0.6, GATHERED, foot) * (1.0 - rim);
-  let painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.12 * foot * (1.0 - rim)) + glints);
+  let lit = own * mix(0.6, GATHERED, foot) * (1.0 - 0.8 * rim);
+  let painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints);
   return vec4f(mix(color.rgb, painted, drop.cover), color.a);
 #else
   var seen = cbAsOutput(state.sky * mix(GUESSED_GROUND, GUESSED_SKY, foot)) * (1.0 - rim);
@@ -127,14 +129,14 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop) -> vec4f {
   if (cbBackdropView().there > 0.0) {
     let look = mix(drop.bend, cbDropLook(drop) * state.rows, step(1e-3, drop.cover));
     var through = cbBackdropAt(fragmentInputs.position.xy + look, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)));
-    through = (through + cbAsOutput(state.sky * SKY_BEYOND) * foot * foot * foot) * (1.0 - rim);
-    seen = mix(cbBackdropAt(fragmentInputs.position.xy + drop.bend, 0.35 * drop.film), through, drop.cover);
+    through = (through + cbAsOutput(state.sky * SKY_BEYOND) * foot * foot) * (1.0 - rim);
+    seen = mix(cbBackdropAt(fragmentInputs.position.xy + drop.bend, 0.5 * drop.film), through, drop.cover);
     hidden = step(1e-3, drop.cover + drop.film);
   }
 #endif
   let covered = (1.0 - alpha) * hidden;
   var sum = own * (1.0 - rim * drop.cover * alpha) + seen * covered;
-  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.3 + 0.5 * alpha * foot * (1.0 - rim)) + glints) * drop.cover;
+  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + 0.5 * alpha * foot * (1.0 - rim)) + glints) * drop.cover;
   let total = mix(color.a, alpha + covered, state.blends);
 #ifdef PREMULTIPLYALPHA
   return vec4f(sum, total);

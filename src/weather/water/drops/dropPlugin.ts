@@ -23,7 +23,7 @@ cbDropNormal = normalize(${varying}vNormalW);
 cbDrop = cbSurfaceDrop(${varying}vPositionW, cbDropNormal);`,
     [BEFORE_FLAT_REFRACTION]: "refractionCoords = cbThroughDrop(refractionCoords);",
     [BEFORE_CUBE_REFRACTION]: "refractionVector.y += cbDropLook(cbDrop).y * cbDrop.cover;",
-    CUSTOM_FRAGMENT_BEFORE_FRAGCOLOR: `${color} = cbWithDrop(${color}, cbDrop);`,
+    CUSTOM_FRAGMENT_BEFORE_FRAGCOLOR: `${color} = cbWithDrop(${color}, cbDrop, viewDirectionW);`,
   };
   const roughened = (roughness: string): string => `
 #ifdef CB_NO_PANE

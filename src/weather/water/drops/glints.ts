@@ -1,43 +1,75 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { ramp } from "../../../core/math.js";
+import { lerp, ramp } from "../../../core/math.js";
 import { shiningLights, type SceneLight } from "../../../render/sceneLights.js";
+import { definePacked } from "../../../render/shader/packed.js";
 import type { IShaderChunk } from "../../../render/shader/shaderChunk.js";
 import { skyOf } from "../../../render/sky/sky.js";
 import type { View } from "../../../render/view.js";
 import { weatherOf } from "../../weather.js";
 
-/** `cbGlints`: the linear light of three lamps in a drop of `radius` pixels. No glint is narrower than a pixel. */
+/** The screen's axes, and three lamps by lanes: their way from the eye along those axes, and where that puts a glint. */
+const GlintPlaces = /* @__PURE__ */ definePacked("GlintPlaces", "Matrix", {
+  right: "0.xyz",
+  up: "1.xyz",
+  across: "2.xyz",
+  above: "3.xyz",
+});
+
+/**
+ * `cbGlints`: the linear light of three lamps in a drop of `radius` pixels. Each is a spark no narrower than a pixel, and
+ * a crescent on the rim beyond it. They are brightest in the drops that are seen near the lamp.
+ */
 export const glintChunk: IShaderChunk = {
   name: "dropGlints",
-  uniforms: { cbDropGlints: "Matrix" },
-  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 1.1 },
+  /** Each lamp has a column of colour. The last column is how far aside of a drop's middle its way puts it. */
+  uniforms: { cbGlintPlaces: GlintPlaces, cbGlintColors: "Matrix" },
+  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 1.1, FARTHEST: 0.72, CRESCENT: 0.035, FALLOFF: 5 },
   glsl: /* glsl */ `
-vec3 cbGlints(vec2 spot, float radius) {
-  mat4 lamps = cbDropGlints;
-  vec3 across = vec3(lamps[0].w, lamps[1].w, lamps[2].w) - spot.x;
-  vec3 above = lamps[3].xyz - spot.y;
+vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
+  CbGlintPlaces places = cbGlintPlaces;
+  mat4 colors = cbGlintColors;
+  vec3 across = (places.across - dot(ray, places.right)) * colors[3].xyz;
+  vec3 above = (places.above - dot(ray, places.up)) * colors[3].xyz;
+  vec3 aside = across * across + above * above + 0.02;
+  vec3 toUnit = inversesqrt(aside);
+  vec3 kept = min(FARTHEST * toUnit, vec3(1.0));
+  vec3 missX = across * kept - spot.x;
+  vec3 missY = above * kept - spot.y;
   float area = GLINT_RADIUS * GLINT_RADIUS + PIXEL_BLUR / (radius * radius);
-  vec3 inside = max(1.0 - (across * across + above * above) / area, vec3(0.0));
-  return (lamps * vec4(inside * inside * (GLINT_RADIUS * GLINT_RADIUS / area), 0.0)).rgb;
+  vec3 spark = max(1.0 - (missX * missX + missY * missY) / area, vec3(0.0));
+  vec3 crescent = max((across * spot.x + above * spot.y) * toUnit + 0.25, vec3(0.0));
+  vec3 light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.15 + 2.0 * luck * luck * luck) + CRESCENT * crescent * crescent;
+  return (colors * vec4(light / (0.5 + FALLOFF * aside * aside), 0.0)).rgb;
 }`,
   wgsl: /* wgsl */ `
-fn cbGlints(spot: vec2f, radius: f32) -> vec3f {
-  let lamps = cbDropGlints;
-  let across = vec3f(lamps[0].w, lamps[1].w, lamps[2].w) - spot.x;
-  let above = lamps[3].xyz - spot.y;
+fn cbGlints(spot: vec2f, radius: f32, luck: f32, ray: vec3f) -> vec3f {
+  let places = cbGlintPlaces;
+  let colors = cbGlintColors;
+  let across = (places.across - dot(ray, places.right)) * colors[3].xyz;
+  let above = (places.above - dot(ray, places.up)) * colors[3].xyz;
+  let aside = across * across + above * above + 0.02;
+  let toUnit = inverseSqrt(aside);
+  let kept = min(FARTHEST * toUnit, vec3f(1.0));
+  let missX = across * kept - spot.x;
+  let missY = above * kept - spot.y;
   let area = GLINT_RADIUS * GLINT_RADIUS + PIXEL_BLUR / (radius * radius);
-  let inside = max(1.0 - (across * across + above * above) / area, vec3f(0.0));
-  return (lamps * vec4f(inside * inside * (GLINT_RADIUS * GLINT_RADIUS / area), 0.0)).rgb;
+  let spark = max(1.0 - (missX * missX + missY * missY) / area, vec3f(0.0));
+  let crescent = max((across * spot.x + above * spot.y) * toUnit + 0.25, vec3f(0.0));
+  let light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.15 + 2.0 * luck * luck * luck) + CRESCENT * crescent * crescent;
+  return (colors * vec4f(light / (0.5 + FALLOFF * aside * aside), 0.0)).rgb;
 }`,
 };
 
 const LAMPS = 3;
 /** A glint's radiance for each unit of light that falls on the drop, and its limit. */
-const MIRRORED_GAIN = 2.5;
+const MIRRORED_GAIN = 4;
 const THROUGH_GAIN = 7;
-const BRIGHTEST = 14;
+const BRIGHTEST = 12;
+/** A drop turns what shines through it upside down. */
+const THROUGH_REACH = -0.75;
 /** A lamp can be seen from outside its cone. */
 const SPILL = 0.4;
 /** A lamp too weak to be meant physically counts with this share of its intensity. */
@@ -48,25 +80,24 @@ function shareAt(light: SceneLight, point: Vector3, scene: Scene): number {
   if (!light.isLamp) return light.kind === "directional" ? 1 - skyOf(scene).sunHidden : 0;
   const way = point.subtract(light.position);
   const range = way.length() + 1e-6;
-  const inCone = light.kind === "spot" && way.dot(light.direction) / range > Math.cos(light.halfAngle);
+  const isOutside = light.kind === "spot" && way.dot(light.direction) / range < Math.cos(light.halfAngle);
   const falloff = Math.max(1 / range ** 2, UNPHYSICAL_SHARE / Math.max(light.intensity, 1));
-  return (
-    falloff *
-    ramp([light.source.range, 0.7 * light.source.range], range) *
-    (light.kind === "spot" && !inCone ? SPILL : 1)
-  );
+  return falloff * ramp([1, 0.7], range / light.source.range) * (isOutside ? SPILL : 1);
 }
 
 /** Where the brightest lights show in a drop. Drops are only seen from close by, so one answer serves a whole view. */
 export class Glints {
-  /** For a drop on paint, which mirrors them, and for one on glass, through which those ahead shine. */
-  public readonly mirrored = Matrix.Zero();
-  public readonly through = Matrix.Zero();
-  /** The sum of those that shine through. */
+  /** The light that shines through a drop from ahead. */
   public readonly ahead = new Color3();
 
-  public read(scene: Scene, { origin, forward, right, up, unitsPerMeter }: View): void {
-    const point = origin.add(forward.scale(unitsPerMeter));
+  private readonly places = GlintPlaces.create();
+  /** For a drop on paint, which mirrors them all, and for one on glass, through which those ahead shine. */
+  private readonly colors = [Matrix.Zero(), Matrix.Zero()];
+
+  public read(scene: Scene, view: View): void {
+    const { forward, up } = view;
+    const right = view.right.scale(scene.useRightHandedSystem ? -1 : 1);
+    const point = view.origin.add(forward.scale(view.unitsPerMeter));
     const { flash } = weatherOf(scene);
     const lamps = shiningLights(scene)
       .map((light) => ({
@@ -76,21 +107,26 @@ export class Glints {
       .concat({ color: flash.color, way: flash.direction })
       .sort((a, b) => b.color.toLuminance() - a.color.toLuminance())
       .slice(0, LAMPS);
+    const [across, above] = [right, up].map((axis) => lamps.map(({ way }) => way.dot(axis)));
+    this.places.set({ right, up, across, above });
     this.ahead.setAll(0);
-    const hand = scene.useRightHandedSystem ? -1 : 1;
-    for (const matrix of [this.mirrored, this.through]) {
+    this.colors.forEach((matrix, onGlass) => {
       const numbers = new Array<number>(16).fill(0);
       lamps.forEach(({ color, way }, lamp) => {
         const ahead = way.dot(forward);
-        const shinesThrough = matrix === this.through && ahead > 0;
-        const reach = shinesThrough ? -0.75 : 0.85 / Math.sqrt(2.01 - 2 * ahead);
-        const gain = Math.min(shinesThrough ? THROUGH_GAIN : MIRRORED_GAIN, BRIGHTEST / (color.toLuminance() + 1e-6));
+        // A lamp to the side does both, so that none jumps as the camera turns.
+        const through = onGlass * ramp([-0.2, 0.2], ahead);
+        const gain = Math.min(lerp(MIRRORED_GAIN, THROUGH_GAIN, through), BRIGHTEST / (color.toLuminance() + 1e-6));
         color.scale(gain).toArray(numbers, 4 * lamp);
-        if (shinesThrough) color.scaleAndAddToRef(gain * ahead, this.ahead);
-        numbers[4 * lamp + 3] = reach * hand * way.dot(right);
-        numbers[12 + lamp] = reach * way.dot(up);
+        color.scaleAndAddToRef(gain * through * Math.max(ahead, 0), this.ahead);
+        numbers[12 + lamp] = lerp(0.85 / Math.sqrt(2.01 - 2 * Math.min(ahead, 1)), THROUGH_REACH, through);
       });
       matrix.fromArray(numbers);
-    }
+    });
+  }
+
+  public bind(effect: Effect, onGlass: boolean): void {
+    effect.setMatrix("cbGlintPlaces", this.places.value);
+    effect.setMatrix("cbGlintColors", this.colors[Number(onGlass)]);
   }
 }

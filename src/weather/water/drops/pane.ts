@@ -21,7 +21,7 @@ const SAMPLES = 8;
 /** How far from the glass they look up, in metres: past a reveal or a gutter, but not past an awning. */
 const STANDOFF = 0.3;
 /** The share of drops that eddies bring to a pane in the lee. */
-const LEE_SHARE = 0.6;
+const LEE_SHARE = 0.65;
 const DRYING_SECONDS = 15;
 /** A pane that is lower than this share of its width is a roof, and has no lee. */
 const LEVEL_HEIGHT = 0.15;
@@ -48,7 +48,9 @@ export class Pane {
   private turn = 0;
   private hasMoved = false;
 
-  public constructor(public readonly mesh: AbstractMesh) {}
+  public constructor(public readonly mesh: AbstractMesh) {
+    this.measure();
+  }
 
   /** Forgets its past. */
   public reset(): void {
@@ -62,11 +64,9 @@ export class Pane {
   public update(time: number, seconds: number, airflow: boolean, wantsSpray: boolean, looksUp: boolean): void {
     const { mesh, velocity, spray } = this;
     const scene = mesh.getScene();
-    const metresPerUnit = 1 / unitsPerMeter(scene);
-    const { m } = worldMatrixNow(mesh);
-    this.scale.fromArray([0, 4, 8].map((at) => Math.hypot(m[at], m[at + 1], m[at + 2]) * metresPerUnit));
+    this.measure();
     const centre = mesh.getBoundingInfo().boundingBox.centerWorld;
-    const measured = this.motion.update(centre.scale(metresPerUnit), scene.getFrameId(), seconds);
+    const measured = this.motion.update(centre.scale(1 / unitsPerMeter(scene)), scene.getFrameId(), seconds);
     Vector3.LerpToRef(velocity, measured, 1 - Math.exp(-seconds / SETTLING_SECONDS), velocity);
     const speed = velocity.length() / BALANCE_SPEED;
     const push = airflow ? Math.min(speed * speed, MAX_PUSH) : 0;
@@ -92,8 +92,14 @@ export class Pane {
     const { along, low, size } = this.layout();
     const perUnit = SAMPLES / (size[along] || 1);
     const row = [0, 0, 0, -low[along] * perUnit - 0.5];
-    row[along] = perUnit / (this.scale.asArray()[along] * millimetres || 1);
+    row[along] = perUnit / (this.scale.asArray()[along] * millimetres);
     return Vector4.FromArray(row);
+  }
+
+  private measure(): void {
+    const { m } = worldMatrixNow(this.mesh);
+    const meter = unitsPerMeter(this.mesh.getScene());
+    this.scale.fromArray([0, 4, 8].map((at) => (Math.hypot(m[at], m[at + 1], m[at + 2]) || 1e-6) / meter));
   }
 
   /** The mesh's own axes by their part, and its box. */

@@ -49,12 +49,14 @@ export const surfaceDropChunk: IShaderChunk = {
     /** The flow takes this many directions in each eighth of a turn, so that lanes are straight on a curved mesh. */
     FLOW_STEPS: 3,
     STEEP: [0.25, 0.55],
-    PATCHINESS: 0.3,
+    PATCHINESS: 0.25,
+    /** On paint, and on glass, which has to be seen through. */
+    THINNING: [0.45, 1.1],
     PROBE_CELLS: 1.6,
     RAGGED_CELLS: 0.5,
     RAGGED_PER_MM: [1 / 71, 1 / 113, 1 / 89, 1 / 131],
     /** The share of drops on a face along which the rain falls, and what facing it adds. */
-    GRAZING: 0.75,
+    GRAZING: 0.8,
     FACING: 0.9,
     UNDERSIDE_UP: [-0.75, -0.35],
     /** No drop is drawn on larger pixels than this. */
@@ -130,8 +132,13 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   flow.y += 1e-3;
   flow = normalize(round(FLOW_STEPS * flow / max(abs(flow.x), abs(flow.y))));
 
-  CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * reached, state.lives, state.runs, state.slide, state.seed);
-  CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel), rain);
+#ifdef CB_NO_PANE
+  float thinning = THINNING.x;
+#else
+  float thinning = THINNING.y;
+#endif
+  CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, state.slide, state.seed);
+  CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   vec2 shown = toScreen * drop.spot;
   vec2 spot = shown * min(length(drop.spot), 1.0) * inversesqrt(dot(shown, shown) + 1e-12);
   vec2 bend = vec2(0.0);
@@ -207,8 +214,13 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   flow.y += 1e-3;
   flow = normalize(round(FLOW_STEPS * flow / max(abs(flow.x), abs(flow.y))));
 
-  let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * reached, state.lives, state.runs, state.slide, state.seed);
-  let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel), rain);
+#ifdef CB_NO_PANE
+  let thinning = THINNING.x;
+#else
+  let thinning = THINNING.y;
+#endif
+  let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, state.slide, state.seed);
+  let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   let shown = toScreen * drop.spot;
   let spot = shown * min(length(drop.spot), 1.0) * inverseSqrt(dot(shown, shown) + 1e-12);
   var bend = vec2f(0.0);
