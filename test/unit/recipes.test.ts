@@ -59,16 +59,24 @@ test("a car has a dry cabin, sweeps its windscreen while it rains, and grips les
   const { scene } = addProps(createNullScene());
   const car = createCar(scene);
   car.body.position.x = 5;
+  // Turned, its box in the world is as wide and flat as a deck.
+  car.body.rotation.y = 0.7;
   const storm = new CLOUDBURST.Storm({ preset: "clear", quality: "low", wetSurfaces: { pooling: 0, soakTime: 0.1 } });
   storm.attach(scene);
   const gripOf = recipe("car").driveInRain(storm, car);
   storm.rain.shelterExclude = [car.body];
   await scene.whenReadyAsync();
-  const state = () => (render(scene, 20), [gripOf(car.wheels[0]).toFixed(2), car.wipers[0].rotation.z > 0]);
+  const state = () => (
+    render(scene, 20, () => (car.body.position.z += 0.001)),
+    [gripOf(car.wheels[0]).toFixed(2), car.wipers[0].rotation.z > 0]
+  );
   expect(state()).toEqual(["1.00", false]);
   storm.preset = "downpour";
+  const contacts = [];
+  car.wheels[0].getBehaviorByName("Wader").onStepObservable.add(({ point }) => contacts.push(point.y));
   expect(state()).toEqual(["0.70", true]);
-  expect([1.1, 2].map((y) => storm.rain.exposureAt(new Vector3(5, y, -0.3)))).toEqual([0, 1]);
+  expect(contacts).toEqual([expect.closeTo(0)]);
+  expect([1.1, 2].map((y) => storm.rain.exposureAt(new Vector3(5, y, 0)))).toEqual([0, 1]);
   expect(car.windscreen.getBehaviorByName("WetGlass").wipers).toBe(car.wipers);
 });
 

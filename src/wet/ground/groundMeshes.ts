@@ -62,9 +62,19 @@ export function motionOf(mesh: AbstractMesh): Motion {
   return motions.get(mesh)!.update();
 }
 
-function widthOf(mesh: AbstractMesh, pick: typeof Math.min): number {
-  const { x, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
-  return (2 * pick(x, z)) / unitsPerMeter(mesh.getScene());
+/** In scene units. Taken from its own box, since the world's box about a car that is turned is as wide as a deck. */
+function narrowestWidthOf(mesh: AbstractMesh): number {
+  const { extendSize, extendSizeWorld, directions } = mesh.getBoundingInfo().boundingBox;
+  const [a, b, c] = directions;
+  let half = Math.min(extendSizeWorld.x, extendSizeWorld.z);
+  for (const { x, z } of directions) {
+    const across =
+      extendSize.x * Math.abs(a.x * z - a.z * x) +
+      extendSize.y * Math.abs(b.x * z - b.z * x) +
+      extendSize.z * Math.abs(c.x * z - c.z * x);
+    if (x !== 0 || z !== 0) half = Math.min(half, across / Math.hypot(x, z));
+  }
+  return 2 * half;
 }
 
 const wallShares = /* @__PURE__ */ new WeakMap<AbstractMesh, number>();
@@ -93,18 +103,22 @@ function wallShareOf(mesh: AbstractMesh): number {
 
 /** Wide, and not made of walls, as a hall or a street of houses is. */
 export function isTerrain(mesh: AbstractMesh): boolean {
-  return widthOf(mesh, Math.max) >= TERRAIN_WIDTH && wallShareOf(mesh) < MAX_WALL_SHARE;
+  const { x, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
+  return 2 * Math.max(x, z) >= TERRAIN_WIDTH * unitsPerMeter(mesh.getScene()) && wallShareOf(mesh) < MAX_WALL_SHARE;
 }
 
 /** By its shape: houses, vehicles and figures are not. */
 export function isGroundLike(mesh: AbstractMesh): boolean {
-  const { x, y, z } = mesh.getBoundingInfo().boundingBox.extendSizeWorld;
-  return !mesh.skeleton && (y <= FLATNESS * Math.min(x, z) || isTerrain(mesh));
+  const height = 2 * mesh.getBoundingInfo().boundingBox.extendSizeWorld.y;
+  return !mesh.skeleton && (height <= FLATNESS * narrowestWidthOf(mesh) || isTerrain(mesh));
 }
 
 /** Whether water may stand on it, as far as can be told without the ground around it. */
 export function holdsWater(mesh: AbstractMesh): boolean {
-  return isGroundLike(mesh) && (!motionOf(mesh).isMoving || widthOf(mesh, Math.min) >= DECK_WIDTH);
+  return (
+    isGroundLike(mesh) &&
+    (!motionOf(mesh).isMoving || narrowestWidthOf(mesh) >= DECK_WIDTH * unitsPerMeter(mesh.getScene()))
+  );
 }
 
 const drawsGround = /* @__PURE__ */ new WeakMap<
