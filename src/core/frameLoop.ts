@@ -20,7 +20,7 @@ export function frameSeconds(scene: Scene): number {
 
 class FrameLoop {
   // Replaced rather than edited, so that members can join and leave in the middle of a frame.
-  private members: readonly IFrameMember[] = [];
+  private listed: readonly IFrameMember[] | null = null;
   private readonly current = new Set<IFrameMember>();
   private readonly hooks = new Cleanup();
   private preparedFrame = -1;
@@ -32,12 +32,17 @@ class FrameLoop {
       this.hooks.observe(this.scene.onBeforeAnimationsObservable, () => this.tick());
       this.hooks.observe(this.scene.onBeforeRenderTargetsRenderObservable, () => this.prepare());
     }
-    this.members = [...this.current.add(member)];
+    this.current.add(member);
+    this.listed = null;
     return () => {
       this.current.delete(member);
-      this.members = [...this.current];
+      this.listed = null;
       if (this.current.size === 0) this.hooks.run();
     };
+  }
+
+  private get members(): readonly IFrameMember[] {
+    return (this.listed ??= [...this.current]);
   }
 
   private tick(): void {

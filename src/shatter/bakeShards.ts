@@ -113,7 +113,8 @@ function bakeShard(runs: readonly IRun[], number: number): Mesh {
     0,
   );
   // Before the material, which setting the orientation would otherwise write to.
-  const { sideOrientation, receiveShadows, hasVertexAlpha, useVertexColors, layerMask, renderingGroupId } = shardMesh;
+  const { sideOrientation, receiveShadows, hasVertexAlpha, useVertexColors, renderingGroupId } = shardMesh;
+  const { layerMask } = original;
   Object.assign(baked, {
     sideOrientation,
     receiveShadows,

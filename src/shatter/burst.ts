@@ -8,16 +8,17 @@ import { listModelMeshes } from "../deform/modelMeshes.js";
 import { isReplaced } from "../engine/meshes/proxies.js";
 import { bakeShards } from "./bakeShards.js";
 import { ChunkCutter, type ICutting } from "./chunks/chunkCutter.js";
-import { BonePass } from "./flight/bonePass.js";
+import { bonePassOf, type BonePass } from "./flight/bonePass.js";
 import { Flight } from "./flight/flight.js";
 import { Piece } from "./piece.js";
 import { checkDrawnTriangles, holdShards } from "./prepare.js";
 import type { ShardSet } from "./shardSet.js";
-import { warmUpPasses } from "./warmUp.js";
+import { warmUpPasses } from "./drawing/warmUp.js";
 
 /** The shards of a whole model, and whether they are drawn in its place. */
 export class Burst {
   public readonly flight = new Flight();
+  public readonly pass: BonePass;
   /** Whether `flight` has changed since the bones were drawn. */
   public stale = true;
   public broken = false;
@@ -27,7 +28,6 @@ export class Burst {
 
   private pieces: Piece[] = [];
   private readonly cleanup = new Cleanup();
-  private readonly pass: BonePass;
   private readonly cutter: ChunkCutter;
 
   public constructor(
@@ -40,8 +40,8 @@ export class Burst {
     // NullEngine has neither, and draws nothing.
     if (textureFloat && !textureFloatRender) throw new Error(`${owner}: this GPU cannot draw into float textures.`);
     this.cutter = new ChunkCutter(owner, root, warn);
-    this.pass = new BonePass(root.getScene(), this.cleanup);
-    this.cleanup.observe(engine.onContextRestoredObservable, () => (this.stale = true));
+    this.pass = bonePassOf(root.getScene());
+    this.cleanup.add(this.pass.hold());
     this.cleanup.add(() => this.keepOnly([]));
   }
 
@@ -55,7 +55,7 @@ export class Burst {
     const min = new Vector3(Infinity, Infinity, Infinity);
     const max = min.negate();
     const pieces = meshes.map((mesh, index) => {
-      const piece = known.get(mesh) ?? new Piece(mesh, this.warn);
+      const piece = known.get(mesh) ?? new Piece(mesh, this.pass, this.warn);
       piece.place(sets.get(mesh)!, index);
       min.minimizeInPlace(piece.min);
       max.maximizeInPlace(piece.max);
@@ -68,7 +68,7 @@ export class Burst {
   /** The first `prepare`, ahead of time. */
   public getReady(cutting: ICutting): void {
     this.prepare(cutting);
-    this.cutter.rehearse(cutting);
+    this.cutter.warmUp(cutting);
   }
 
   public shatter(cutting: ICutting): void {
@@ -89,13 +89,14 @@ export class Burst {
   public isReady(): boolean {
     this.dropDisposed();
     const { pieces } = this;
+    this.useInterior();
     const waiting = pieces.filter(
-      (piece) => !piece.isReady(this.interiorMaterial) || !piece.shardMesh.isReady(true) || piece.isReadingColors(),
+      (piece) => !piece.isReady() || !piece.shardMesh.isReady(true) || piece.isReadingColors(),
     );
-    const shardMeshes = pieces.map((piece) => piece.shardMesh);
-    for (const shardMesh of shardMeshes) shardMesh.useOriginalId(true);
-    const warm = warmUpPasses(this.root.getScene(), shardMeshes);
-    for (const piece of pieces) piece.shardMesh.useOriginalId(piece.shown);
+    const ownIds = pieces.map((piece) => piece.shardMesh).filter((shardMesh) => !shardMesh.sharesId);
+    for (const shardMesh of ownIds) shardMesh.useOriginalId(true);
+    const warm = warmUpPasses(this.root.getScene(), pieces);
+    for (const shardMesh of ownIds) shardMesh.useOriginalId(false);
     return warm && waiting.length === 0 && this.pass.isReady();
   }
 
@@ -105,20 +106,21 @@ export class Burst {
     for (const piece of this.pieces) piece.measureDistances(point, range);
   }
 
-  /** Draws the bones if they are out of date. A mesh stays whole until its shards can be drawn. */
+  /** Has the bones drawn if they are out of date. A mesh stays whole until its shards can be drawn. */
   public update(): void {
     this.dropDisposed();
     const { pieces, pass, flight } = this;
     if (!pass.isReady()) return;
+    this.useInterior();
     // A snapshot replays passes by their order, so each frame has to have the same ones.
     const stale = this.stale || this.root.getEngine().snapshotRendering;
     for (const piece of pieces) {
-      piece.isReady(this.interiorMaterial);
+      piece.isReady(true);
       // Another behavior, on a node above or below, may have broken the mesh first.
       const changed = piece.show(piece.shown || !isReplaced(piece.mesh));
       if (!piece.shown) continue;
       piece.enclose(flight);
-      if (stale || changed) piece.move(flight, pass);
+      if (stale || changed) piece.move(flight);
     }
     this.stale = false;
   }
@@ -128,7 +130,8 @@ export class Burst {
     this.dropDisposed();
     const isOn = this.root.isEnabled();
     const pieces = this.pieces.filter(({ mesh }) => mesh.isVisible && (!isOn || mesh.isEnabled()));
-    for (const piece of pieces) piece.isReady(this.interiorMaterial);
+    this.useInterior();
+    for (const piece of pieces) piece.isReady();
     return bakeShards(this.owner, pieces, this.flight);
   }
 
@@ -148,6 +151,10 @@ export class Burst {
       throw error;
     }
     return sets;
+  }
+
+  private useInterior(): void {
+    for (const piece of this.pieces) if (piece.useInterior(this.interiorMaterial)) this.stale = true;
   }
 
   private dropDisposed(): void {

@@ -3,86 +3,101 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Cleanup } from "../core/cleanup.js";
-import { spliceGraph } from "../engine/materials/graphSplice.js";
-import { isNodeMaterial } from "../engine/materials/materialKinds.js";
 import { markShapeChanged } from "../engine/meshes/shapeVersions.js";
-import { spliceBones } from "./bonesSplice.js";
 import { axisLengthsOf } from "./cutting/cut.js";
 import { SHARD_FLOATS } from "./cutting/measure.js";
-import type { BonePass, IBreak } from "./flight/bonePass.js";
-import type { Flight } from "./flight/flight.js";
-import { ShardMesh } from "./shardMesh.js";
+import { ShardDrawing, type IDrawnCopy } from "./drawing/shardDrawing.js";
+import type { ShardMesh } from "./drawing/shardMesh.js";
+import { swapIn } from "./drawing/swap.js";
+import type { BonePass } from "./flight/bonePass.js";
+import type { BoneSheet } from "./flight/boneSheet.js";
+import type { Flight, IBreak } from "./flight/flight.js";
 import type { ShardSet } from "./shardSet.js";
-import { swapIn } from "./swap.js";
+
+const scratch = {
+  min: /* @__PURE__ */ new Vector3(),
+  max: /* @__PURE__ */ new Vector3(),
+  matrix: /* @__PURE__ */ new Matrix(),
+};
 
 /** One mesh of a model, and its shards. */
-export class Piece implements IBreak {
-  public readonly shardMesh: ShardMesh;
+export class Piece implements IBreak, IDrawnCopy {
   public readonly world = new Matrix();
-  public readonly position: Vector3;
-  public readonly scaling: Vector3;
   public radiusScale = 1;
   public salt = 0;
   /** The world box around the shards' centres before they move, and the largest shard's radius. */
   public readonly min = new Vector3();
   public readonly max = new Vector3();
   public radius = 0;
-  public shown = false;
+  public slot = -1;
+  public isFaded = false;
+  public interiorMaterial: Material | null = null;
+  public readonly isCopy: boolean;
 
-  private readonly bounds = new BoundingInfo(this.min, this.max);
-  private readonly scratch = { min: new Vector3(), max: new Vector3(), matrix: new Matrix() };
+  private sheet!: BoneSheet;
+  private drawing!: ShardDrawing;
+  private bounds: BoundingInfo | null = null;
   private readonly swap = new Cleanup();
-  private readonly graphEdits = new Cleanup();
-  private materials: (Material | null)[] = [];
-  /** Whether the materials move vertices by bones. Null until they have compiled. */
-  private readsBones: boolean | null = null;
 
+  /** It has to be placed before anything else. */
   public constructor(
     public readonly mesh: AbstractMesh,
+    private readonly pass: BonePass,
     private readonly warn: (message: string) => void,
   ) {
-    this.shardMesh = new ShardMesh(mesh);
-    this.position = this.shardMesh.position;
-    this.scaling = this.shardMesh.scaling;
-    this.bounds.isLocked = true;
+    // Without its compatibility mode, WebGPU replays one recorded draw for each submesh.
+    this.isCopy = (mesh.isAnInstance || mesh.geometry!.meshes.length > 1) && mesh.getEngine().compatibilityMode;
+  }
+
+  public get shardMesh(): ShardMesh {
+    return this.drawing.mesh;
+  }
+
+  public get shown(): boolean {
+    return this.slot >= 0;
   }
 
   /** Starts the shards, which the caller holds, from where the mesh is now. */
   public place(set: ShardSet, salt: number): void {
-    const { world, shardMesh } = this;
+    const { world, sheet: before } = this;
+    this.show(false);
     world.copyFrom(this.mesh.getWorldMatrix());
-    world.getTranslationToRef(this.position);
-    // Bones do the rest of the transform. The shard mesh is mirrored if the mesh is, for its winding, and unevenly
-    // scaled if the mesh is, for the shader that corrects normals.
-    const scale = Math.cbrt(world.determinant()) || 1;
-    this.scaling.set(scale, Math.abs(scale) * (this.mesh.nonUniformScaling ? 2 : 1), Math.abs(scale));
-    shardMesh.computeWorldMatrix(true);
-    if (set === shardMesh.set) set.release();
-    else shardMesh.setShards(set);
+    if (set !== before?.set) this.sheet = this.pass.joinSheet(set, this.isCopy);
+    this.drawing = ShardDrawing.for(this, this.sheet, this.drawing);
+    if (before !== this.sheet) before?.leave();
+    set.release();
     const { shards } = set;
     // Meshes that draw parts of one chunk have to move them alike.
     this.salt = shards.interiors ? 0 : salt;
     this.radiusScale = Math.max(...axisLengthsOf(world).map((length, axis) => length / shards.scale[axis] || 0));
     this.radius = set.radius * this.radiusScale;
     if (shards.shardCount > 0) transformBox(set.min, set.max, world, this.min, this.max);
-    else this.max.copyFrom(this.min.copyFrom(this.position));
+    else this.max.copyFrom(world.getTranslationToRef(this.min));
+  }
+
+  /** Says whether it has gone over to another shard mesh. Shards that were drawn still are. */
+  public useInterior(material: Material | null): boolean {
+    if (material === this.interiorMaterial) return false;
+    const { shown } = this;
+    this.show(false);
+    this.interiorMaterial = material;
+    this.drawing = ShardDrawing.for(this, this.sheet, this.drawing);
+    if (shown) this.swapIn();
+    return true;
   }
 
   /** Follows the mesh's settings, starts what has to compile, and says whether that is done. */
-  public isReady(interiorMaterial: Material | null): boolean {
-    const { shardMesh } = this;
-    if (shardMesh.isDisposed()) return true;
-    shardMesh.interiorMaterial = interiorMaterial;
-    shardMesh.follow();
-    if (this.shown && !shardMesh.sharesId) shardMesh.useOriginalId(true);
-    const { subMeshes } = shardMesh;
-    let same = subMeshes.length === this.materials.length;
-    for (let index = 0; same && index < subMeshes.length; index++) {
-      same = subMeshes[index].getMaterial() === this.materials[index];
+  public isReady(inFrame = false): boolean {
+    const { drawing } = this;
+    drawing.follow(inFrame);
+    const { rigid } = drawing;
+    if (rigid) {
+      this.warn(
+        `"${this.mesh.name}" stays whole, because its ${rigid.getClassName()} "${rigid.name}" does not read bones from a texture. ` +
+          "Use a Standard, PBR or node material, or include bonesDeclaration and bonesVertex in the shader.",
+      );
     }
-    if (!same) this.adoptMaterials();
-    if (this.readsBones === null && shardMesh.isReady(true)) this.checkMaterials();
-    return this.readsBones !== null;
+    return drawing.isCompiled;
   }
 
   /** Whether broken faces still wait for the mean colour of a texture. They can be drawn meanwhile. */
@@ -92,34 +107,34 @@ export class Piece implements IBreak {
 
   /** Shows the shards or the whole mesh, and says whether that is a change. */
   public show(broken: boolean): boolean {
-    const { shardMesh } = this;
-    const shown = broken && !shardMesh.isDisposed() && (this.readsBones ?? this.shown);
+    const { drawing } = this;
+    const shown = broken && !drawing.mesh.isDisposed() && (drawing.isCompiled ? !drawing.rigid : this.shown);
     if (shown === this.shown) return false;
-    this.shown = shown;
-    shardMesh.useOriginalId(shown);
-    if (shown) swapIn(shardMesh, this.bounds, this.swap);
+    if (shown) this.swapIn();
     else this.swap.run();
     return true;
   }
 
-  public move(flight: Flight, pass: BonePass): void {
-    this.shardMesh.isVisible = flight.progress < 1 || flight.fade === 0;
-    pass.draw(flight, this, this.shardMesh.set!, this.shardMesh.bones);
+  public move(flight: Flight): void {
+    this.isFaded = flight.progress >= 1 && flight.fade > 0;
+    if (!this.isCopy) this.shardMesh.isVisible = !this.isFaded;
+    this.sheet.write(this.slot, flight, this, this.shardMesh);
     markShapeChanged(this.mesh);
   }
 
   /** The bounds are tight in the world. Their local corners hold the same box as the mesh sees it now. */
   public enclose(flight: Flight): void {
-    const { min, max, matrix } = this.scratch;
+    const { min, max, matrix } = scratch;
+    const bounds = this.bounds!;
     flight.enclose(min.copyFrom(this.min), max.copyFrom(this.max), this.radius);
-    this.bounds.reConstruct(min, max);
-    transformBox(min, max, this.mesh.getWorldMatrix().invertToRef(matrix), this.bounds.minimum, this.bounds.maximum);
+    bounds.reConstruct(min, max);
+    transformBox(min, max, this.mesh.getWorldMatrix().invertToRef(matrix), bounds.minimum, bounds.maximum);
   }
 
   /** Widens `range` (x to y) to hold the distances from `point` to the shards' centres. */
   public measureDistances(point: Vector3, range: { x: number; y: number }): void {
-    const { table, shardCount } = this.shardMesh.set!.shards;
-    const centre = this.scratch.min;
+    const { table, shardCount } = this.sheet.set.shards;
+    const centre = scratch.min;
     for (let at = 0; at < shardCount * SHARD_FLOATS; at += SHARD_FLOATS) {
       const distance = Vector3.Distance(
         Vector3.TransformCoordinatesToRef(centre.fromArray(table, at), this.world, centre),
@@ -132,31 +147,20 @@ export class Piece implements IBreak {
 
   public dispose(): void {
     this.show(false);
-    this.shardMesh.dispose();
-    this.graphEdits.run();
+    this.drawing.leave(this);
+    this.sheet.leave();
   }
 
-  private adoptMaterials(): void {
-    this.materials = this.shardMesh.subMeshes.map((subMesh) => subMesh.getMaterial());
-    const splices = this.materials.filter(isNodeMaterial).map((material) => spliceGraph(material, spliceBones));
-    this.graphEdits.run();
-    for (const splice of splices) this.graphEdits.add(splice.release);
-    // A shader from before the splice would pass for one without bones.
-    this.shardMesh.resetDrawCache();
-    this.readsBones = null;
-  }
-
-  private checkMaterials(): void {
-    const rigid = this.shardMesh.subMeshes.find(
-      (part) => (part.effect ?? part.getMaterial()?.getEffect())?.vertexSourceCode.includes("boneSampler") === false,
-    );
-    this.readsBones = !rigid;
-    if (!rigid) return;
-    const material = rigid.getMaterial()!;
-    this.warn(
-      `"${this.mesh.name}" stays whole, because its ${material.getClassName()} "${material.name}" does not read bones from a texture. ` +
-        "Use a Standard, PBR or node material, or include bonesDeclaration and bonesVertex in the shader.",
-    );
+  private swapIn(): void {
+    const { sheet, drawing, swap } = this;
+    this.slot = sheet.takeSlot();
+    swap.add(() => {
+      sheet.freeSlot(this.slot);
+      this.slot = -1;
+    });
+    drawing.show(this, swap);
+    this.bounds ??= Object.assign(new BoundingInfo(this.min, this.max), { isLocked: true });
+    swapIn(this.mesh, drawing.mesh, this.bounds, swap);
   }
 }
 

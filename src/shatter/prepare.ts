@@ -17,7 +17,7 @@ import { checkShardSize, countText, MAX_CELL_SHARDS } from "./cutting/limits.js"
 import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./cutting/shape.js";
 import { skinShards } from "./cutting/shards.js";
 import { ShardSet, shardSetsOf } from "./shardSet.js";
-import { bonesPerPageOf } from "./shardSkeleton.js";
+import { bonesPerPageOf } from "./drawing/shardSkeleton.js";
 
 /** Throws where meshes have too many triangles between them, counting every instance. */
 export function checkDrawnTriangles(owner: string, meshes: readonly AbstractMesh[]): void {

@@ -11,7 +11,7 @@ import { createDataTexture } from "../render/textures.js";
 import { SHARD_FLOATS } from "./cutting/measure.js";
 import type { IShards } from "./cutting/shards.js";
 import { strideOf } from "./cutting/solids.js";
-import { bonesPerPageOf } from "./shardSkeleton.js";
+import { bonesPerPageOf } from "./drawing/shardSkeleton.js";
 
 /** The sets in use, by the key of the shape and size that they were cut from. */
 export const shardSetsOf = /* @__PURE__ */ perScene(() => new Map<string, ShardSet>());

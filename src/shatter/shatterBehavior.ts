@@ -222,9 +222,13 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
     return this.burst?.isReady() ?? true;
   }
 
-  protected override onUpdate(): void {
+  protected override onAdvance(): void {
+    if (this.progress > 0) this.burst?.pass.drawAfter(() => this.fly());
+  }
+
+  private fly(): void {
     const { burst } = this;
-    if (!burst || this.progress === 0) return;
+    if (!burst || this.progress === 0 || !this.enabled) return;
     const units = unitsPerMeter(this.getScene()!);
     if (!burst.broken) {
       this.distances.x = NaN;

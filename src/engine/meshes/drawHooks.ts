@@ -4,6 +4,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { _InstancesBatch, Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { overridesOf } from "../overrides.js";
 import { wrapMethod } from "../wrapMethod.js";
 
@@ -43,10 +44,29 @@ export function beforeEachSubMesh(mesh: Mesh, listener: (subMeshIndex: number) =
   });
 }
 
-/** Keeps an instance out of its source's batch, so that what its `getLOD` gives is drawn. Returns how to undo that. */
-export function leaveInstanceBatch(instance: AbstractMesh): () => void {
+/**
+ * Keeps an instance out of its source's batch. Whenever a pass lists it, `join` says whether what its `getLOD` gives is
+ * to be drawn for it. Returns how to undo that.
+ */
+export function leaveInstanceBatch(
+  instance: AbstractMesh,
+  join: (renderId: number, isSidePass: boolean) => boolean,
+): () => void {
   instance._internalAbstractMeshDataInfo._actAsRegularMesh = false;
-  return wrapMethod(instance, "_activate", () => () => true);
+  return wrapMethod(instance, "_activate", () => join);
+}
+
+export function isInSidePass(scene: Scene): boolean {
+  return scene._isInIntermediateRendering();
+}
+
+/** Has `repeat` make each of the mesh's draw calls as often as it likes, each time with some number of instances. */
+export function repeatDraws(mesh: Mesh, repeat: (effect: Effect, draw: (instanceCount: number) => void) => void): void {
+  const engine = mesh.getEngine() as unknown as { _currentEffect: Effect | null };
+  wrapMethod(mesh, "_draw", (draw) => (subMesh, fillMode) => {
+    if (engine._currentEffect) repeat(engine._currentEffect, (count) => draw(subMesh, fillMode, count));
+    return mesh;
+  });
 }
 
 /**

@@ -14,10 +14,11 @@ export class FullPass {
   private readonly renderer: EffectRenderer;
   private readonly wrapper: EffectWrapper;
 
-  public constructor(scene: Scene, fragment: IShaderChunk, cleanup: Cleanup) {
+  /** A `vertex` stage may narrow it down. Its `position` spans -1 to 1. */
+  public constructor(scene: Scene, fragment: IShaderChunk, cleanup: Cleanup, vertex?: IShaderChunk) {
     this.engine = scene.getEngine();
     this.renderer = cleanup.own(new EffectRenderer(this.engine));
-    this.wrapper = createPassShader(scene, { fragment }, cleanup);
+    this.wrapper = createPassShader(scene, { fragment, ...(vertex && { vertex, attributes: ["position"] }) }, cleanup);
   }
 
   public isReady(): boolean {

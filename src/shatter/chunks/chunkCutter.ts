@@ -9,7 +9,7 @@ import { axisLengthsOf, roundScale, TURN } from "../cutting/cut.js";
 import { checkShardSize, countText, leastSizeThat, MAX_CHUNKS } from "../cutting/limits.js";
 import { contentKey, fixedShapeKey, readShape, type IShape } from "../cutting/shape.js";
 import { ShardSet, shardSetsOf } from "../shardSet.js";
-import { bonesPerPageOf } from "../shardSkeleton.js";
+import { bonesPerPageOf } from "../drawing/shardSkeleton.js";
 import { cutBodyIntoCells } from "../solid/cells.js";
 import { findChunks } from "../solid/chunks.js";
 import { crackGlass, estimateGlassShards } from "../solid/glass.js";
@@ -43,9 +43,9 @@ const USUAL_CHUNKS = 60;
 const PLATES_ACROSS = 4;
 
 /** Code runs several times slower until the JavaScript engine has seen this many triangles go through it. */
-const REHEARSAL_TRIANGLES = 60_000;
+const WARM_UP_TRIANGLES = 60_000;
 
-const rehearsalOf = /* @__PURE__ */ perScene(() => ({ triangles: 0 }));
+const warmUpOf = /* @__PURE__ */ perScene(() => ({ triangles: 0 }));
 
 interface IPrepared {
   readonly key: string;
@@ -104,10 +104,10 @@ export class ChunkCutter {
   }
 
   /** Cracks the first pane of a scene a few times for nothing, so that a real hit fits in its frame. */
-  public rehearse(cutting: ICutting): void {
+  public warmUp(cutting: ICutting): void {
     const scene = this.root.getScene();
     const { prepared } = this;
-    for (const done = rehearsalOf(scene); prepared && done.triangles < REHEARSAL_TRIANGLES;) {
+    for (const done = warmUpOf(scene); prepared && done.triangles < WARM_UP_TRIANGLES;) {
       const origin = Vector3.FromArray(prepared.repaired.body.points, 3 * prepared.repaired.body.corners[0]);
       const broken = this.crack(prepared, origin.scaleInPlace(randomAt(0, done.triangles)), cutting);
       if (!broken?.chunks.length) return;

@@ -1,5 +1,15 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { TOP_SPEED } from "./flightChunk.js";
+
+/** Where and how one mesh broke. */
+export interface IBreak {
+  /** The mesh's world matrix at the time. */
+  readonly world: Matrix;
+  /** Takes the radii of the `ShardSet` to scene units. */
+  readonly radiusScale: number;
+  /** Tells this mesh's random numbers from that of others with the same shards. */
+  readonly salt: number;
+}
 
 /** One moment of a model's burst, in scene units and seconds. */
 export class Flight {

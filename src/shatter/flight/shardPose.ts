@@ -2,7 +2,7 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import { clamp, lerp, smoothstep } from "../../core/math.js";
 import { HULL } from "../chunks/chunkTable.js";
 import { SHARD_FLOATS } from "../cutting/measure.js";
-import type { IBreak } from "./bonePass.js";
+import type { IBreak } from "./flight.js";
 import { SHAPE } from "./boneShader.js";
 import type { Flight } from "./flight.js";
 import { FLIGHT } from "./flightChunk.js";

@@ -5,18 +5,19 @@ import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import { removeFrom } from "../core/lists.js";
-import { fillModeOf, isStripOrFan } from "../deform/modelMeshes.js";
-import { keepOutOfContainers } from "../engine/keepOutOfContainers.js";
-import { materialKindOf } from "../engine/materials/materialKinds.js";
-import { beforeEachSubMesh, hideFromPicks, interceptDraws, interceptEffects } from "../engine/meshes/drawHooks.js";
-import { markLightsChanged, setEffectiveSideOrientation } from "../engine/meshes/meshState.js";
-import { proxiesOf } from "../engine/meshes/proxies.js";
-import { sourceOf } from "../engine/meshes/sourceMesh.js";
-import { wrapMethod } from "../engine/wrapMethod.js";
-import { Interior } from "./chunks/interiors.js";
-import { isDrawingGeometryBuffer, withoutBoneMotion } from "./flight/motionVectors.js";
-import type { ShardSet } from "./shardSet.js";
+import { removeFrom } from "../../core/lists.js";
+import { fillModeOf, isStripOrFan } from "../../deform/modelMeshes.js";
+import { keepOutOfContainers } from "../../engine/keepOutOfContainers.js";
+import { materialKindOf } from "../../engine/materials/materialKinds.js";
+import { beforeEachSubMesh, hideFromPicks, interceptDraws, interceptEffects } from "../../engine/meshes/drawHooks.js";
+import { markLightsChanged, setEffectiveSideOrientation } from "../../engine/meshes/meshState.js";
+import { proxiesOf } from "../../engine/meshes/proxies.js";
+import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { wrapMethod } from "../../engine/wrapMethod.js";
+import { Interior } from "../chunks/interiors.js";
+import type { BoneSheet } from "../flight/boneSheet.js";
+import type { ShardSet } from "../shardSet.js";
+import { isDrawingGeometryBuffer, shardEffectOf } from "./shardEffects.js";
 import { ShardSkeleton } from "./shardSkeleton.js";
 
 // The material is first, because setting it on a mesh with an unusual side orientation changes the material.
@@ -30,14 +31,14 @@ const FOLLOWED = (
  * it unless the original's `getLOD` hands it over, so it appears wherever the original is listed, and nowhere else.
  */
 export class ShardMesh extends Mesh {
-  public readonly bones: ShardSkeleton;
-  public set: ShardSet | null = null;
+  public sheet: BoneSheet | null = null;
   /** The user's, for the broken faces of chunks. */
   public interiorMaterial: Material | null = null;
   /** Lets passes see the mesh while they are asked to compile for it. */
   public exposed = false;
   public sharesId = false;
 
+  private readonly bones: ShardSkeleton;
   private readonly ownId = this.uniqueId;
   private readonly model: Mesh;
   /** By the model's submesh: its material, and what is made of that for broken faces. */
@@ -45,10 +46,14 @@ export class ShardMesh extends Mesh {
   private cullsBacks = false;
   private drawing = false;
 
-  public constructor(public readonly original: AbstractMesh) {
+  /** The shaders of one that `drawsCopies` have to be told which of the sheet's copies to draw. */
+  public constructor(
+    public original: AbstractMesh,
+    private readonly drawsCopies: boolean,
+  ) {
     super(`${original.name} shards`, original.getScene());
     const model = (this.model = sourceOf(original));
-    proxiesOf(this.getScene()).originals.set(this, original);
+    this.standFor(original);
     // Without one, Babylon would make the scene a default material.
     this.material = model.material;
     this.subMeshes = [];
@@ -76,6 +81,10 @@ export class ShardMesh extends Mesh {
       model.onBeforeBindObservable.notifyObservers(model);
     });
     this.onAfterRenderObservable.add(() => model.onAfterRenderObservable.notifyObservers(model));
+  }
+
+  public get set(): ShardSet | null {
+    return this.sheet?.set ?? null;
   }
 
   public override get isBlocked(): boolean {
@@ -115,6 +124,12 @@ export class ShardMesh extends Mesh {
     }
   }
 
+  /** Any one of the instances that it draws. */
+  public standFor(original: AbstractMesh): void {
+    this.original = original;
+    proxiesOf(this.getScene()).originals.set(this, original);
+  }
+
   /** Glow and highlight layers know a mesh by its id, and users' callbacks by its name. */
   public useOriginalId(shared: boolean): void {
     // A search of the scene has to find the original first, even if that came out of a pool or a container later.
@@ -128,14 +143,15 @@ export class ShardMesh extends Mesh {
     this.name = this.sharesId ? this.original.name : this.id;
   }
 
-  /** Takes over a set that the caller holds. The submeshes are kept, and with them their compiled shaders. */
-  public setShards(set: ShardSet): void {
+  /** The submeshes are kept, and with them their compiled shaders. */
+  public setShards(sheet: BoneSheet): void {
+    const { set } = sheet;
     const { shards } = set;
     const kept = this.subMeshes.splice(0);
     const kinds = String(this.getVerticesDataKinds());
     this.dropShards();
-    this.set = set;
-    this.bones.resize(shards.shardCount * shards.bonesPerShard, set.bonesPerPage);
+    this.sheet = sheet;
+    set.hold();
     // An empty submesh that has bounds fits any geometry, and keeps Babylon from reading all positions to find some.
     const placeholder = new SubMesh(0, 0, 0, 0, 0, this, this, false);
     placeholder.setBoundingInfo(new BoundingInfo(this.position, this.position));
@@ -194,14 +210,14 @@ export class ShardMesh extends Mesh {
   private dropShards(): void {
     this.geometry?.releaseForMesh(this);
     this.set?.release();
-    this.set = null;
+    this.sheet = null;
   }
 
   private addSubMesh(index: number): SubMesh {
     this.subMeshes.length = index;
     const subMesh = new SubMesh(0, 0, 0, 0, 0, this, this, false);
     wrapMethod(subMesh, "getBoundingInfo", () => () => this.getBoundingInfo());
-    interceptEffects(subMesh, withoutBoneMotion);
+    interceptEffects(subMesh, (effect) => shardEffectOf(effect, this.drawsCopies));
     wrapMethod(subMesh, "getMaterial", (getOwn) => (orDefault) => this.materialAt(index, getOwn(orDefault)));
     return subMesh;
   }
@@ -231,7 +247,7 @@ export class ShardMesh extends Mesh {
 
   private beforeDrawing(subMeshIndex: number): void {
     const { batches, hasBacks } = this.set!.shards;
-    this.bones.page = batches[subMeshIndex].page;
+    this.bones.readFrom(this.sheet!.pageAt(batches[subMeshIndex].page));
     this.cullsBacks = hasBacks && !batches[subMeshIndex].interior;
     const orientation = this.subMeshes[subMeshIndex].getMaterial()?.sideOrientation ?? this.winding;
     setEffectiveSideOrientation(this, this.scaling.x < 0 ? 1 - orientation : orientation);

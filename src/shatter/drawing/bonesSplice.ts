@@ -3,7 +3,7 @@ import { BonesBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/bonesBl
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import type { GraphEdit } from "../engine/materials/graphSplice.js";
+import type { GraphEdit } from "../../engine/materials/graphSplice.js";
 
 /** The outputs that give a matrix from the mesh's own space. Bones multiply each of them on the right. */
 function matrixOutputsOf(graph: NodeMaterial): NodeMaterialConnectionPoint[] {

@@ -1,18 +1,18 @@
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { Cleanup } from "../core/cleanup.js";
-import { hideFromPicks, leaveInstanceBatch } from "../engine/meshes/drawHooks.js";
-import { keepInSelectionOctree, refreshDrawLists } from "../engine/meshes/drawLists.js";
-import { unfreezeMesh } from "../engine/meshes/meshState.js";
-import { proxiesOf } from "../engine/meshes/proxies.js";
-import { markShapeChanged } from "../engine/meshes/shapeVersions.js";
-import { sourceOf } from "../engine/meshes/sourceMesh.js";
-import { wrapMethod } from "../engine/wrapMethod.js";
+import type { Cleanup } from "../../core/cleanup.js";
+import { hideFromPicks } from "../../engine/meshes/drawHooks.js";
+import { keepInSelectionOctree, refreshDrawLists } from "../../engine/meshes/drawLists.js";
+import { unfreezeMesh } from "../../engine/meshes/meshState.js";
+import { proxiesOf } from "../../engine/meshes/proxies.js";
+import { markShapeChanged } from "../../engine/meshes/shapeVersions.js";
+import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { wrapMethod } from "../../engine/wrapMethod.js";
 import type { ShardMesh } from "./shardMesh.js";
 
 /** Makes every pass draw the shard mesh for its original, within `bounds`, until `undo` is run. */
-export function swapIn(shardMesh: ShardMesh, bounds: BoundingInfo, undo: Cleanup): void {
-  const { original } = shardMesh;
+export function swapIn(original: AbstractMesh, shardMesh: ShardMesh, bounds: BoundingInfo, undo: Cleanup): void {
   const { replaced } = proxiesOf(original.getScene());
   const announce = (): void => {
     markShapeChanged(original);
@@ -38,7 +38,6 @@ export function swapIn(shardMesh: ShardMesh, bounds: BoundingInfo, undo: Cleanup
   );
   undo.add(keepInSelectionOctree(original));
   undo.add(hideFromPicks(original));
-  if (original.isAnInstance) undo.add(leaveInstanceBatch(original));
   replaced.add(original);
   undo.add(() => replaced.delete(original));
   announce();

@@ -1,0 +1,164 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { ThinRenderTargetTexture } from "@babylonjs/core/Materials/Textures/thinRenderTargetTexture.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { clamp } from "../../core/math.js";
+import type { FullPass } from "../../render/shader/fullPass.js";
+import { createDataTexture } from "../../render/textures.js";
+import { readsBoneRows } from "../drawing/shardSkeleton.js";
+import type { ShardSet } from "../shardSet.js";
+import { BonePage, BrokenPlace, COPY } from "./boneShader.js";
+import type { Flight, IBreak } from "./flight.js";
+import { Blast, FlightClock } from "./flightChunk.js";
+
+const BONES_PER_ROW = 256;
+/** Copies share a sheet up to these numbers. The bones then take 16 MB. */
+const MAX_COPIES = 2048;
+const MAX_SHARED_BONES = 2 ** 18;
+const COPY_FLOATS = 4 * COPY.TEXELS;
+
+/** The textures of bones for one or more meshes with the same shards. Each that is broken has a slot in them. */
+export class BoneSheet {
+  public readonly id: number;
+  public readonly bonesPerCopy: number;
+
+  private readonly limit: number;
+  private members = 0;
+  private readonly taken: boolean[] = [];
+  /** What each slot's bones are worked out from: see `COPY`. */
+  private flights = new Float32Array(0);
+  private table: RawTexture | null = null;
+  private pages: ThinRenderTargetTexture[] = [];
+  /** The slots whose bones are out of date lie between these. */
+  private firstStale = Infinity;
+  private lastStale = -1;
+
+  public constructor(
+    private readonly scene: Scene,
+    public readonly set: ShardSet,
+    isShared: boolean,
+    private readonly onEmpty: () => void,
+  ) {
+    this.id = scene.getUniqueId();
+    this.bonesPerCopy = Math.max(1, set.shards.shardCount * set.bonesPerShard);
+    const room = Math.floor(Math.min(set.bonesPerPage, MAX_SHARED_BONES) / this.bonesPerCopy);
+    this.limit = isShared ? clamp(room, 1, MAX_COPIES) : 1;
+  }
+
+  /** Sets room aside for one more mesh, if there is any, until it leaves. */
+  public join(): boolean {
+    if (this.members === this.limit) return false;
+    const capacity = this.flights.length / COPY_FLOATS;
+    if (++this.members > capacity) this.resize(clamp(2 * capacity, 1, this.limit));
+    return true;
+  }
+
+  public leave(): void {
+    if (--this.members > 0) return;
+    this.freeTextures();
+    this.onEmpty();
+  }
+
+  /** The lowest that is free, since neighbours are drawn together. */
+  public takeSlot(): number {
+    const free = this.taken.indexOf(false);
+    const slot = free < 0 ? this.taken.length : free;
+    this.taken[slot] = true;
+    return slot;
+  }
+
+  public freeSlot(slot: number): void {
+    this.taken[slot] = false;
+  }
+
+  public pageAt(index: number): ThinRenderTargetTexture {
+    return this.pages[index];
+  }
+
+  /** The bones will lead from the broken mesh's space to that of `drawnAt`, which is not turned. */
+  public write(slot: number, flight: Flight, { world, radiusScale, salt }: IBreak, drawnAt: TransformNode): void {
+    const { seconds, progress, fade, speed, spin, origin, nearest, waveSeconds, thickness, gravity, floor } = flight;
+    const { flights } = this;
+    const { m } = world;
+    const { position, scaling } = drawnAt;
+    const at = slot * COPY_FLOATS;
+    flights.set(m, at + 4 * COPY.PLACE);
+    const offset = [m[12] - position.x, m[13] - position.y, m[14] - position.z];
+    BrokenPlace.write(flights, at + 4 * COPY.PLACE, { offset, radiusScale });
+    Blast.write(flights, at + 4 * COPY.BLAST, {
+      speed,
+      spin,
+      nearest,
+      waveSeconds,
+      thickness,
+      gravity,
+      inverseWaveLength: 1 / flight.waveLength,
+      hasOrigin: origin !== null,
+      origin: origin ? [origin.x - m[12], origin.y - m[13], origin.z - m[14]] : [0, 0, 0],
+      hasFloor: floor !== null,
+      floorHeight: floor === null ? 0 : floor - m[13],
+    });
+    FlightClock.write(flights, at + 4 * COPY.CLOCK, { seconds, progress, fade, seed: flight.seed + salt });
+    flights.set([1 / scaling.x, 1 / scaling.y, 1 / scaling.z, 1], at + 4 * COPY.UNSCALE);
+    this.firstStale = Math.min(this.firstStale, slot);
+    this.lastStale = Math.max(this.lastStale, slot);
+  }
+
+  /** For when the textures have lost their contents. */
+  public invalidate(): void {
+    [this.firstStale, this.lastStale] = [0, this.taken.lastIndexOf(true)];
+  }
+
+  /** Draws the rows that are out of date, in one call for each page. */
+  public draw(pass: FullPass): void {
+    const { set, bonesPerCopy, firstStale, lastStale, table } = this;
+    if (lastStale < 0) return;
+    table!.update(this.flights);
+    this.pages.forEach(({ renderTarget }, index) => {
+      const { width, height } = renderTarget!;
+      const bonesPerRow = width / 4;
+      const firstRow = Math.floor((firstStale * bonesPerCopy) / bonesPerRow);
+      const endRow = Math.min(height, Math.ceil(((lastStale + 1) * bonesPerCopy) / bonesPerRow));
+      const page = { bonesPerRow, firstBone: index * set.bonesPerPage, bonesPerShard: set.bonesPerShard, bonesPerCopy };
+      pass.draw(renderTarget!, (effect) => {
+        effect.setFloat2("rows", firstRow / height, endRow / height);
+        effect.setTexture("shardSampler", set.texture);
+        effect.setTexture("copySampler", table);
+        effect.setVector4("page", BonePage.create(page).value);
+      });
+    });
+    [this.firstStale, this.lastStale] = [Infinity, -1];
+  }
+
+  private resize(capacity: number): void {
+    const { scene, flights } = this;
+    const { bonesPerPage } = this.set;
+    const engine = scene.getEngine();
+    const bones = capacity * this.bonesPerCopy;
+    const rows = engine.getCaps().maxTextureSize;
+    const perRow = readsBoneRows(scene) ? Math.max(BONES_PER_ROW, bones / rows) : bonesPerPage;
+    const width = 4 * Math.ceil(Math.min(bones, perRow));
+    const height = Math.ceil((4 * Math.min(bones, bonesPerPage)) / width);
+    const options = {
+      type: Constants.TEXTURETYPE_FLOAT,
+      samplingMode: Constants.TEXTURE_NEAREST_SAMPLINGMODE,
+      generateDepthBuffer: false,
+    };
+    this.freeTextures();
+    this.pages = Array.from(
+      { length: Math.ceil(bones / bonesPerPage) },
+      () => new ThinRenderTargetTexture(engine, { width, height }, options),
+    );
+    this.flights = new Float32Array(capacity * COPY_FLOATS);
+    this.flights.set(flights);
+    this.table = createDataTexture("shardFlights", scene, this.flights, COPY.TEXELS, capacity);
+    scene.removeTexture(this.table);
+    this.invalidate();
+  }
+
+  private freeTextures(): void {
+    for (const page of this.pages) page.dispose();
+    this.table?.dispose();
+  }
+}
