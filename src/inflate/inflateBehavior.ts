@@ -37,7 +37,7 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
 
   /**
    * From 0, an even offset, to 1, a plump balloon with rounded shading. Default 0. It shows as `amount` rises above 0.
-   * The balloon is worked out when this first rises above 0.
+   * The balloon is worked out when this first rises above 0. A large model swells evenly until `whenReadyAsync` resolves.
    */
   declare public roundness: number;
 
@@ -70,6 +70,8 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
   public bake(): Mesh[] {
     if (!this.attachedNode) throw new Error("InflateBehavior: bake() needs the behavior to be attached.");
     this.model?.update(this.amount, this.roundness);
+    this.model?.finishRounding();
+    this.model?.update(this.amount, this.roundness);
     const isOn = this.attachedNode.isEnabled();
     return this.meshes
       .filter((mesh) => !mesh.isDisposed() && !mesh.isBlocked && (!isOn || mesh.isEnabled()))
@@ -90,7 +92,7 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
   protected override onOptionChanged(name: string): void {
     if (name === "weight") this.weights = null;
     if (!this.attachedNode || !this.enabled) return this.stop();
-    const isStale = name === "directions" || name === "weight" || (this.roundness > 0 && !this.model?.hasBalloon);
+    const isStale = name === "directions" || name === "weight";
     if (isStale || !this.model) this.prepare();
     else this.model.update(this.amount, this.roundness);
   }
@@ -114,7 +116,6 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
     this.weights ??= this.weight && new VertexWeights(this.weight, warn);
     this.model.prepare({
       welded: this.directions === "welded",
-      balloon: this.roundness > 0,
       weights: this.weights,
     });
     this.model.update(this.amount, this.roundness);

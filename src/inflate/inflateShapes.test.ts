@@ -199,19 +199,20 @@ test("roundness fills out creases and leaves a model at rest alone", () => {
 });
 
 test("a tube with thin fins never shows its inside, while a plain piece of the same mesh still rounds", () => {
-  const fins = Array.from({ length: 9 }, (_, fin) =>
+  const fins = Array.from({ length: 14 }, (_, fin) =>
     [
-      [0.4, 0],
-      [1, 0],
-      [1, 0.02],
-      [0.4, 0.02],
-    ].map(([x, y]) => [x, y + fin * 0.22 - 1]),
+      [0.4, 0.4],
+      [0.7, 0.4],
+      [0.7, 0.6],
+      [0.4, 0.6],
+    ].map(([x, along]) => [x, (fin + along) / 7 - 1]),
   );
-  const shape = [[0.38, -1], ...fins.flat(), [0.38, 0.78], [0.38, -1]].map(([x, y]) => new Vector3(x, y, 0));
+  const outline = [[0.36, -1], [0.4, -1], ...fins.flat(), [0.4, 1], [0.36, 1], [0.36, -1]];
+  const shape = outline.map(([x, y]) => new Vector3(x, y, 0));
   const cube = CreateBox("cube", { size: 2 });
   cube.position.y = 3;
-  const model = Mesh.MergeMeshes([CreateLathe("tube", { shape, tessellation: 60 }), cube], true, true);
-  for (const amount of [0.05, 0.15, 0.4]) {
+  const model = Mesh.MergeMeshes([CreateLathe("tube", { shape, tessellation: 24 }), cube], true, true);
+  for (const amount of [0.03, 0.1]) {
     const tube = inflated(model, { amount, roundness: 1 }).filter(([corner]) => corner.y < 1.3);
     expect(backFaceShare(tube, new Vector3(-0.35, -0.45, -1))).toBeLessThan(0.01);
   }

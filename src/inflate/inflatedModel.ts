@@ -1,9 +1,17 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { sum } from "../core/math.js";
+import { slicesOf } from "../core/slices/slices.js";
+import { finish, takeSteps, type Steps } from "../core/slices/steps.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
+import { triangleCountOf } from "../deform/modelMeshes.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
-import { prepareModel, type IModelSettings } from "./field/prepareModel.js";
+import { prepareModel, type IModelSettings, type IPreparedMesh } from "./field/prepareModel.js";
 import { InflatedMesh } from "./inflatedMesh.js";
 import { InflatedSource, worstReadiness, type Readiness } from "./inflatedSource.js";
+import { hasRoomForAttribute } from "./vertexLimits.js";
+
+/** A model of few triangles has so much of its balloon worked out at once, which is all unless it is cut very finely. */
+const AT_ONCE = { triangles: 6000, items: 4_000_000 };
 
 /** Changes when one of the meshes gains or loses a level of detail. */
 function levelsKeyOf(meshes: readonly AbstractMesh[]): number {
@@ -20,6 +28,9 @@ export class InflatedModel {
   private settings!: IModelSettings;
   private readonly meshes: readonly AbstractMesh[];
   private levelsKey = 0;
+  /** What is left of working out the balloon, and how to stop that once it goes on in slices. */
+  private rounding: Steps | null = null;
+  private stopSlices: (() => void) | null = null;
 
   public constructor(
     meshes: readonly AbstractMesh[],
@@ -28,35 +39,33 @@ export class InflatedModel {
     this.meshes = meshes.filter((mesh) => this.claim(mesh));
   }
 
-  public get hasBalloon(): boolean {
-    return this.settings.balloon;
-  }
-
   /** Works out each mesh's field, in time proportional to the model. It recompiles nothing. */
   public prepare(settings: IModelSettings): void {
     this.settings = settings;
     if (this.levelsKey !== levelsKeyOf(this.meshes)) this.claimLevels();
     for (const member of this.members) {
-      if (member.isGone || member.shape.getTotalVertices() === 0) this.release(member);
+      if (member.isGone || member.shape.getTotalVertices() === 0 || this.refuses(member)) this.release(member);
     }
-    const prepared = prepareModel([...new Set(this.members.map((member) => member.shape))], settings);
-    const reaches = new Map();
-    for (const member of this.members) {
-      const source = InflatedSource.of(sourceOf(member.shape));
-      member.setField(prepared.get(member.shape)!, reaches);
-      source.add(member);
-      this.sourceOfMember.set(member, source);
-    }
-    this.sources = [...new Set(this.sourceOfMember.values())];
+    const { prepared, rounding } = prepareModel([...new Set(this.members.map((member) => member.shape))], settings);
+    this.stopRounding();
+    this.rounding = this.round(prepared, rounding);
+    this.setFields(prepared);
+  }
+
+  /** Works out the rest of a balloon that has been begun. */
+  public finishRounding(): void {
+    if (this.stopSlices) finish(this.rounding!);
   }
 
   /** Brings the shapes and bounds up to date. */
   public update(amount: number, roundness: number): void {
     if (this.levelsKey !== levelsKeyOf(this.meshes)) this.prepare(this.settings);
     for (const member of this.members) {
-      if (member.isGone) this.release(member);
+      if (member.isGone || this.refuses(member)) this.release(member);
       else if (member.isStale && this.sourceOfMember.has(member)) this.prepare(this.settings);
     }
+    if (roundness > 0 && this.rounding && !this.stopSlices && this.members.length > 0)
+      this.startRounding(this.rounding);
     for (const member of this.members) {
       member.update(this.sourceOfMember.get(member)!.unfitMaterial ? 0 : amount, roundness);
     }
@@ -68,11 +77,53 @@ export class InflatedModel {
   }
 
   public readiness(): Readiness {
-    return worstReadiness(this.sources.map((source) => source.readiness()));
+    return worstReadiness([!this.stopSlices, ...this.sources.map((source) => source.readiness())]);
   }
 
   public dispose(): void {
+    this.stopRounding();
     for (const member of this.members.splice(0)) this.release(member);
+  }
+
+  private *round(prepared: Map<AbstractMesh, IPreparedMesh>, rounding: Steps): Steps {
+    yield* rounding;
+    this.stopRounding();
+    this.setFields(prepared);
+  }
+
+  private startRounding(rounding: Steps): void {
+    const sources = new Set(this.members.map((member) => sourceOf(member.shape)));
+    const triangles = sum([...sources].flatMap((source) => source.subMeshes.map(triangleCountOf)));
+    if (triangles > AT_ONCE.triangles || !takeSteps(rounding, AT_ONCE.items))
+      this.stopSlices = slicesOf(this.meshes[0].getScene()).add(rounding);
+  }
+
+  private stopRounding(): void {
+    this.stopSlices?.();
+    this.rounding = this.stopSlices = null;
+  }
+
+  private setFields(prepared: Map<AbstractMesh, IPreparedMesh>): void {
+    const reaches = new Map();
+    for (const member of this.members) {
+      // One that has changed between two slices is prepared again by the next update.
+      if (this.rounding === null && (member.isGone || member.isStale)) continue;
+      const source = InflatedSource.of(sourceOf(member.shape));
+      member.setField(prepared.get(member.shape)!, reaches);
+      source.add(member);
+      this.sourceOfMember.set(member, source);
+    }
+    this.sources = [...new Set(this.sourceOfMember.values())];
+  }
+
+  /** Instances may be made at any time. */
+  private refuses({ shape }: InflatedMesh): boolean {
+    const source = sourceOf(shape);
+    if (hasRoomForAttribute(source)) return false;
+    this.warn(
+      `"${source.name}" is skipped, since its instances use all the vertex attributes that the device has. Remove one, or use clones.`,
+    );
+    return true;
   }
 
   private claim(mesh: AbstractMesh): boolean {

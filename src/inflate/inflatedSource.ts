@@ -17,6 +17,7 @@ import { layersOf, type IInflateField } from "./field/inflateField.js";
 import { listActiveMorphs } from "./field/pointOffset.js";
 import type { InflatedMesh } from "./inflatedMesh.js";
 import { RefinedBuffers } from "./refinedBuffers.js";
+import { PackedVertices } from "./vertexLimits.js";
 import { fieldMeshes } from "./shading/fieldMeshes.js";
 import {
   createInflatePatch,
@@ -55,6 +56,7 @@ export class InflatedSource {
   private readonly uploads = new Cleanup();
   private readonly materials: MaterialHosts;
   private readonly follower: PassFollower;
+  private readonly packed: PackedVertices;
   private memberList: InflatedMesh[] = [];
   private texture: RawTexture | null = null;
   private refined: RefinedBuffers | null = null;
@@ -68,6 +70,7 @@ export class InflatedSource {
     const { cleanup } = this;
     const sources = inflatedSourcesOf(mesh.getScene());
     this.materials = cleanup.own(new MaterialHosts(mesh));
+    this.packed = cleanup.own(new PackedVertices(mesh));
     this.materials.update();
     sources.set(mesh, this);
     fieldMeshes.add(mesh);
@@ -133,7 +136,9 @@ export class InflatedSource {
     this.isRound = false;
     for (const member of this.memberList) this.isRound ||= member.values.get("roundness") > 0;
 
-    if (this.isInstanced()) this.registerInstances();
+    if (!this.isInstanced()) return;
+    this.registerInstances();
+    this.packed.update(warn);
   }
 
   /** Starts the shaders that the next frame will use. */
@@ -213,7 +218,9 @@ export class InflatedSource {
     effect.setFloat("cbInflateRows", this.rowsPerLayer);
     effect.setMatrices("cbInflateMorphs", listActiveMorphs(this.mesh, this.morphLayers, this.morphs));
     effect.setTexture(FIELD_SAMPLER, this.texture);
-    return this.isRound && this.refined !== null && this.refined.draw(effect, subMesh, fillMode, instanceCount);
+    if (this.isRound && this.refined?.draw(effect, subMesh, fillMode, instanceCount)) return true;
+    this.packed.bind(effect, subMesh, fillMode);
+    return false;
   };
 }
 

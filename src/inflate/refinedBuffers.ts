@@ -1,4 +1,4 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import type { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { DataBuffer } from "@babylonjs/core/Buffers/dataBuffer.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
@@ -10,6 +10,7 @@ import { readGeometry } from "../deform/meshGeometry.js";
 import { isStripOrFan } from "../deform/modelMeshes.js";
 import { bindInPlaceOfGeometry, bindMorphTexture, releaseBuffer } from "../engine/meshes/meshBuffers.js";
 import { extend, refineGeometry, type IRefinement } from "./field/refinement.js";
+import { interleave, unlessLost } from "./vertexLimits.js";
 
 /** A copy of the mesh's morph targets with the new vertices too, which the scene does not list. */
 function refineMorphs(mesh: Mesh, refinement: IRefinement): MorphTargetManager {
@@ -39,24 +40,11 @@ export class RefinedBuffers {
     cleanup: Cleanup,
   ) {
     const engine = mesh.getEngine();
-    const { positions, normals, attributes, indices } = refineGeometry(readGeometry(mesh), refinement);
-    const all = new Map(attributes).set(VertexBuffer.PositionKind, { data: positions, size: 3 });
-    if (normals) all.set(VertexBuffer.NormalKind, { data: normals, size: 3 });
-    // The buffers of thin instances show through.
-    this.vertices = Object.create(mesh.geometry!.getVertexBuffers()) as Record<string, VertexBuffer>;
-    for (const [kind, { data, size }] of all) {
-      this.vertices[kind] = new VertexBuffer(engine, data, kind, { size, stride: size });
-    }
+    const refined = refineGeometry(readGeometry(mesh), refinement);
+    this.vertices = interleave(mesh, refined, cleanup);
     this.morphs = mesh.morphTargetManager?.numTargets ? cleanup.own(refineMorphs(mesh, refinement)) : null;
-    this.indices = engine.createIndexBuffer(indices);
-    // Buffers go with a lost context, and the next one complains if asked to delete them.
-    let lost = false;
-    cleanup.observe(engine.onContextLostObservable, () => (lost = true));
-    cleanup.add(() => {
-      if (lost) return;
-      for (const buffer of Object.values(this.vertices)) buffer.dispose();
-      releaseBuffer(engine, this.indices);
-    });
+    this.indices = engine.createIndexBuffer(refined.indices);
+    unlessLost(engine, cleanup, () => releaseBuffer(engine, this.indices));
   }
 
   /** False for wireframes and points, which the mesh draws itself. */

@@ -3,10 +3,12 @@ import type { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { DataBuffer } from "@babylonjs/core/Buffers/dataBuffer.js";
 import type { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
 import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { wrapMethod } from "../wrapMethod.js";
 import { detailMasterOf } from "./meshState.js";
 
@@ -21,10 +23,17 @@ export function bindInPlaceOfGeometry(
   mesh: Mesh,
   effect: Effect,
   buffers: Record<string, VertexBuffer>,
-  indices: DataBuffer,
+  indices: DataBuffer | null,
 ): void {
   const perInstance = mesh.hasThinInstances ? undefined : mesh._userInstancedBuffersStorage?.vertexBuffers;
   mesh.getEngine().bindBuffers(buffers, indices, effect, perInstance);
+}
+
+/** The indices that a draw of the submesh reads. */
+export function indexBufferOf(subMesh: SubMesh, fillMode: number): DataBuffer | null {
+  const mesh = subMesh.getRenderingMesh();
+  if (fillMode !== Constants.MATERIAL_WireFrameFillMode) return mesh.geometry!.getIndexBuffer();
+  return subMesh._getLinesIndexBuffer(mesh.getIndices()!, mesh.getEngine());
 }
 
 export function bindMorphTexture(morphs: NonNullable<Mesh["morphTargetManager"]>, effect: Effect): void {

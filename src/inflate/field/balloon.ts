@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { loop, type Steps } from "../../core/slices/steps.js";
 import { findCrumpled } from "./crumpling.js";
 import { addTo, areaNormal, type ISurface } from "./surface.js";
 import { edgesOf, groupConnected, SurfaceBlur } from "./surfaceBlur.js";
@@ -24,25 +25,27 @@ const LONGEST_STEP = 0.12;
 const TRIED_FILLS = [0.25, 0.6, 1];
 
 /** For each point, the size of the connected piece that it is on: the side of a cube with as much surface. */
-export function pieceSizes({ points, triangles }: ISurface): Float32Array {
-  const { ids, count } = groupConnected(points.length / 3, edgesOf(triangles));
+export function* pieceSizes({ points, triangles }: ISurface): Steps<Float32Array> {
+  const { ids, count } = yield* groupConnected(points.length / 3, yield* edgesOf(triangles));
   const areas = new Float64Array(count);
-  for (let at = 0; at < triangles.length; at += 3) {
+  yield* loop(triangles.length / 3, (triangle) => {
+    const at = 3 * triangle;
     areas[ids[triangles[at]]] += areaNormal(points, triangles[at], triangles[at + 1], triangles[at + 2]).length() / 2;
-  }
-  return Float32Array.from(ids, (id) => Math.sqrt(areas[id] / 6));
+  });
+  return new Float32Array(ids.length).map((_, point) => Math.sqrt(areas[ids[point]] / 6));
 }
 
 /** For each point, `size` numbers, of which the first four are its share of the area and of the area times the normal. */
-function areasAndNormals(
+function* areasAndNormals(
   points: Float32Array,
   triangles: Uint32Array,
   size: number,
   outsides: Float32Array,
-): Float64Array {
+): Steps<Float64Array> {
   const sums = new Float64Array((points.length / 3) * size);
   const outside = new Vector3();
-  for (let at = 0; at < triangles.length; at += 3) {
+  yield* loop(triangles.length / 3, (triangle) => {
+    const at = 3 * triangle;
     const face = areaNormal(points, triangles[at], triangles[at + 1], triangles[at + 2]);
     const area = face.length();
     for (let corner = at; corner < at + 3; corner++) {
@@ -52,44 +55,46 @@ function areasAndNormals(
       sums[id * size] += area * share;
       addTo(sums, id * size + 1, face, share);
     }
-  }
+  });
   return sums;
 }
 
-function smoothNormals(
+function* smoothNormals(
   points: Float32Array,
   triangles: Uint32Array,
   blur: SurfaceBlur,
   outsides: Float32Array,
-): Float32Array {
-  const means = blur.means(areasAndNormals(points, triangles, 4, outsides), 4);
+): Steps<Float32Array> {
+  const means = yield* blur.means(yield* areasAndNormals(points, triangles, 4, outsides), 4);
   const normals = new Float32Array(points.length);
   const normal = new Vector3();
-  for (let id = 0; id < points.length / 3; id++) {
+  yield* loop(points.length / 3, (id) => {
     const length = Vector3.FromArrayToRef(means, id * 4 + 1, normal).length();
     addTo(normals, id * 3, normal, 1 / Math.max(length, 1e-3));
-  }
+  });
   return normals;
 }
 
 /** Moves each point onto the sphere or plane that best fits the surface around it, and gives it that one's normal. */
-function roundOff(
+function* roundOff(
   points: Float32Array,
   normals: Float32Array,
   triangles: Uint32Array,
   blur: SurfaceBlur,
   sizes: Float32Array,
-): void {
+): Steps {
   const [point, normal, centre, outward] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
-  const means = areasAndNormals(points, triangles, 9, normals);
-  for (let id = 0, at = 0; id < sizes.length; id++, at += 9) {
-    if (means[at] === 0) continue;
+  const means = yield* areasAndNormals(points, triangles, 9, normals);
+  yield* loop(sizes.length, (id) => {
+    const at = 9 * id;
+    if (means[at] === 0) return;
     addTo(means, at + 4, point.fromArray(points, id * 3), means[at]);
     means[at + 7] = point.dot(Vector3.FromArrayToRef(means, at + 1, normal));
     means[at + 8] = point.lengthSquared() * means[at];
-  }
-  blur.means(means, 9, BLUR.passes, BLUR.flatness);
-  for (let id = 0, at = 0; id < sizes.length; id++, at += 9) {
+  });
+  yield* blur.means(means, 9, BLUR.passes, BLUR.flatness);
+  yield* loop(sizes.length, (id) => {
+    const at = 9 * id;
     Vector3.FromArrayToRef(means, at + 1, normal);
     Vector3.FromArrayToRef(means, at + 4, centre);
     const spread = means[at + 8] - centre.lengthSquared();
@@ -99,22 +104,28 @@ function roundOff(
     const height = normal.dot(point) + (curvature / 2) * (point.lengthSquared() - spread);
     const slope = point.scaleToRef(curvature, outward).addInPlace(normal).length();
     const step = (-2 * height) / (slope + Math.sqrt(Math.max(0, slope * slope - 2 * curvature * height)));
-    if (!(slope > 1e-3) || !Number.isFinite(step)) continue;
+    if (!(slope > 1e-3) || !Number.isFinite(step)) return;
     outward.scaleInPlace(1 / slope).toArray(normals, id * 3);
     addTo(points, id * 3, outward, Math.sign(step) * Math.min(Math.abs(step), LONGEST_STEP * sizes[id]));
-  }
+  });
 }
 
 /** Lets windows, eyes and the like ride on the larger pieces beside them, whose bulge would swallow them. */
-function carrySmallPieces(points: Float32Array, fills: Float32Array, normals: Float32Array, sizes: Float32Array): void {
+function* carrySmallPieces(
+  points: Float32Array,
+  fills: Float32Array,
+  normals: Float32Array,
+  sizes: Float32Array,
+): Steps {
   const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
   const stride = Math.ceil(Math.max(sizes.length / 1000, sizes.length ** 2 / 2e7));
   const [carried, normal] = [new Vector3(), new Vector3()];
   const bulges = sizes.map((_, id) =>
     Math.max(0, carried.fromArray(fills, id * 3).dot(normal.fromArray(normals, id * 3))),
   );
-  sizes.forEach((size, id) => {
-    if (size === 0 || 2 * size > largest) return;
+  for (let id = 0; id < sizes.length; id++) {
+    const size = sizes[id];
+    if (size === 0 || 2 * size > largest) continue;
     let total = 0.02;
     carried.setAll(0);
     for (let other = 0; other < sizes.length; other += stride) {
@@ -128,51 +139,54 @@ function carrySmallPieces(points: Float32Array, fills: Float32Array, normals: Fl
       normal.fromArray(normals, other * 3).scaleAndAddToRef(Math.exp(-far) * bulges[other], carried);
     }
     addTo(fills, id * 3, carried, 1 / total);
-  });
+    yield sizes.length / stride / 4;
+  }
 }
 
 /** The surface swollen along rough directions, which shows how finely a balloon has to be cut. */
-export function swell(points: Float32Array, directions: Float32Array, sizes: Float32Array): Float32Array {
+export function* swell(points: Float32Array, directions: Float32Array, sizes: Float32Array): Steps<Float32Array> {
   const swollen = points.slice();
   const direction = new Vector3();
-  sizes.forEach((size, id) =>
-    addTo(swollen, id * 3, direction.fromArray(directions, id * 3).normalize(), size * FULL_DEPTH),
+  yield* loop(sizes.length, (id) =>
+    addTo(swollen, id * 3, direction.fromArray(directions, id * 3).normalize(), sizes[id] * FULL_DEPTH),
   );
   return swollen;
 }
 
 /** The shape that a finely cut surface takes when it is blown up. Each connected piece rounds at its own size. */
-export function findBalloon(surface: ISurface, directions: Float32Array): IBalloon {
+export function* findBalloon(surface: ISurface, directions: Float32Array): Steps<IBalloon> {
   const { points, triangles } = surface;
-  const sizes = pieceSizes(surface);
-  let plump = swell(points, directions, sizes);
-  const blur = new SurfaceBlur(
+  const sizes = yield* pieceSizes(surface);
+  let plump = yield* swell(points, directions, sizes);
+  const blur = yield* SurfaceBlur.over(
     { ...surface, points: plump },
     sizes.map((size) => size * BLUR.cell),
   );
-  let normals = smoothNormals(plump, triangles, blur, directions);
-  plump = swell(points, normals, sizes);
-  for (let round = 0; round < ROUNDS; round++) roundOff(plump, normals, triangles, blur, sizes);
-  normals = smoothNormals(plump, triangles, blur, normals);
-  const unfilled = swell(points, normals, sizes);
+  let normals = yield* smoothNormals(plump, triangles, blur, directions);
+  plump = yield* swell(points, normals, sizes);
+  for (let round = 0; round < ROUNDS; round++) yield* roundOff(plump, normals, triangles, blur, sizes);
+  normals = yield* smoothNormals(plump, triangles, blur, normals);
+  const unfilled = yield* swell(points, normals, sizes);
   const fills = plump.map((value, index) => (1 - RELIEF) * (value - unfilled[index]) || 0);
   // Back-to-back faces have no outside, and stay put.
   const direction = new Vector3();
-  for (let at = 0; at < points.length; at += 3) {
-    if (direction.fromArray(directions, at).length() > 1e-3) continue;
+  yield* loop(sizes.length, (id) => {
+    const at = 3 * id;
+    if (direction.fromArray(directions, at).length() > 1e-3) return;
     fills.fill(0, at, at + 3);
     normals.fill(0, at, at + 3);
-  }
-  const pieces = groupConnected(sizes.length, edgesOf(triangles));
-  const shapes = TRIED_FILLS.map((filled) =>
-    points.map(
-      (value, at) =>
-        value + fills[at] * (1 - (1 - filled) ** 2) + normals[at] * filled * FULL_DEPTH * sizes[Math.floor(at / 3)],
-    ),
+  });
+  const pieces = yield* groupConnected(sizes.length, yield* edgesOf(triangles));
+  const shapes = TRIED_FILLS.map(() => points.slice());
+  yield* loop(points.length, (at) =>
+    TRIED_FILLS.forEach((filled, shape) => {
+      shapes[shape][at] +=
+        fills[at] * (1 - (1 - filled) ** 2) + normals[at] * filled * FULL_DEPTH * sizes[Math.floor(at / 3)];
+    }),
   );
-  const crumpled = findCrumpled(surface, pieces, shapes);
-  const roundness = Float32Array.from(pieces.ids, (piece) => Number(!crumpled[piece]));
+  const crumpled = yield* findCrumpled(surface, pieces, shapes);
+  const roundness = sizes.map((_, id) => Number(!crumpled[pieces.ids[id]]));
   roundness.forEach((round, id) => round === 0 && fills.fill(0, id * 3, id * 3 + 3));
-  carrySmallPieces(points, fills, normals, sizes);
+  yield* carrySmallPieces(points, fills, normals, sizes);
   return { fills, normals, roundness, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
 }

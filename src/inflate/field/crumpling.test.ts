@@ -1,4 +1,5 @@
 import { CreateIcoSphereVertexData } from "@babylonjs/core/Meshes/Builders/icoSphereBuilder.js";
+import { finish } from "../../core/slices/steps.js";
 import { findCrumpled } from "./crumpling.js";
 import { edgesOf, groupConnected } from "./surfaceBlur.js";
 
@@ -12,8 +13,8 @@ test("of two balls, the one that a shape turns inside out counts as crumpled", (
   const corners = Array.from(indices, (id) => welded.indexOf(keys[id])).reverse();
   const points = Float32Array.from([...ball, ...ball.map((value, at) => (at % 3 === 1 ? value + 3 : value))]);
   const triangles = Uint32Array.from([...corners, ...corners.map((id) => id + welded.length)]);
-  const pieces = groupConnected(2 * welded.length, edgesOf(triangles));
-  const crumpledBy = (move) => findCrumpled({ points, triangles, ids: [] }, pieces, [points.map(move)]);
+  const pieces = finish(groupConnected(2 * welded.length, finish(edgesOf(triangles))));
+  const crumpledBy = (move) => finish(findCrumpled({ points, triangles, ids: [] }, pieces, [points.map(move)]));
   expect(crumpledBy((value) => 1.2 * value)).toEqual([false, false]);
   expect(crumpledBy((value, at) => (at >= ball.length && at % 3 === 0 ? -value : value))).toEqual([false, true]);
 });

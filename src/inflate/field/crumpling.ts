@@ -1,4 +1,5 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { loop, type Steps } from "../../core/slices/steps.js";
 import { areaNormal, findBorders, type ISurface } from "./surface.js";
 import type { IGroups } from "./surfaceBlur.js";
 
@@ -18,23 +19,24 @@ const LEAST_PIXELS = 200;
 const MOST_BORDER = 0.01;
 
 /** Calls `visit` with the nearest and the farthest triangle at each pixel along Z, and whether it is seen from behind. */
-function rasterize(
+function* rasterize(
   points: Float32Array,
   triangles: Uint32Array,
   visit: (first: number, isBack: boolean) => void,
-): void {
+): Steps {
   const [low, high, point] = [new Vector3().setAll(Infinity), new Vector3().setAll(-Infinity), new Vector3()];
-  for (const id of triangles) {
-    low.minimizeInPlace(point.fromArray(points, id * 3));
+  yield* loop(triangles.length, (at) => {
+    low.minimizeInPlace(point.fromArray(points, triangles[at] * 3));
     high.maximizeInPlace(point);
-  }
+  });
   const [scaleX, scaleY] = [SIDE / (high.x - low.x), SIDE / (high.y - low.y)];
   const xs = new Float32Array(points.length / 3).map((_, id) => (points[id * 3] - low.x) * scaleX - 0.5);
   const ys = xs.map((_, id) => (points[id * 3 + 1] - low.y) * scaleY - 0.5);
   // Two entries a pixel: from the front, and from behind.
   const depths = new Float32Array(2 * SIDE * SIDE).fill(Infinity);
   const seen = new Int32Array(depths.length).fill(-1);
-  for (let first = 0; first < triangles.length; first += 3) {
+  yield* loop(triangles.length / 3, (triangle) => {
+    const first = 3 * triangle;
     const a = triangles[first];
     const b = triangles[first + 1];
     const c = triangles[first + 2];
@@ -53,25 +55,26 @@ function rasterize(
         }
       }
     }
-  }
+  });
   for (const entry of seen) if (entry >= 0) visit(entry >> 1, (entry & 1) === 1);
 }
 
 /** For each piece, the share of its pixels that show the back of a triangle that `counts`. */
-function insideShares(
+function* insideShares(
   shape: Float32Array,
   triangles: Uint32Array,
   pieces: IGroups,
   counts: (first: number) => boolean,
-): Float32Array {
+): Steps<Float32Array> {
   const [pixels, inside] = [new Float32Array(pieces.count), new Float32Array(pieces.count)];
   const turned = new Float32Array(shape.length);
   const point = new Vector3();
   for (const [yaw, pitch] of VIEWS) {
     const turn = Matrix.RotationY(yaw).multiply(Matrix.RotationX(pitch));
-    for (let at = 0; at < shape.length; at += 3)
-      Vector3.TransformNormalToRef(point.fromArray(shape, at), turn, point).toArray(turned, at);
-    rasterize(turned, triangles, (first, isBack) => {
+    yield* loop(shape.length / 3, (id) =>
+      Vector3.TransformNormalToRef(point.fromArray(shape, 3 * id), turn, point).toArray(turned, 3 * id),
+    );
+    yield* rasterize(turned, triangles, (first, isBack) => {
       pixels[pieces.ids[triangles[first]]]++;
       if (isBack && counts(first)) inside[pieces.ids[triangles[first]]]++;
     });
@@ -83,11 +86,11 @@ function insideShares(
  * For each piece, whether it shows its inside in any of these shapes. Rounding smooths along the surface, and so takes
  * the two sides of thin fins and walls through each other. Folds that stay buried do no harm, so it is judged by sight.
  */
-export function findCrumpled(
+export function* findCrumpled(
   { points, triangles }: ISurface,
   pieces: IGroups,
   shapes: readonly Float32Array[],
-): boolean[] {
+): Steps<boolean[]> {
   const openness = new Float32Array(pieces.count);
   findBorders(pieces.ids.length, triangles).forEach(
     (border, id) => (openness[pieces.ids[id]] += Number(border !== 0) - MOST_BORDER),
@@ -97,15 +100,13 @@ export function findCrumpled(
     areaNormal(shape, triangles[first], triangles[first + 1], triangles[first + 2]);
   const rest = new Vector3();
   // An open piece shows its back anyway, so there only a triangle that has turned over counts.
-  const shares = shapes.map((shape) =>
-    insideShares(
-      shape,
-      triangles,
-      pieces,
-      (first) => isClosed(first) || rest.copyFrom(normalIn(points, first)).dot(normalIn(shape, first)) < 0,
-    ),
-  );
-  return Array.from(insideShares(points, triangles, pieces, isClosed), (atRest, piece) =>
+  const shares: Float32Array[] = [];
+  for (const shape of shapes) {
+    const counts = (first: number): boolean =>
+      isClosed(first) || rest.copyFrom(normalIn(points, first)).dot(normalIn(shape, first)) < 0;
+    shares.push(yield* insideShares(shape, triangles, pieces, counts));
+  }
+  return Array.from(yield* insideShares(points, triangles, pieces, isClosed), (atRest, piece) =>
     shares.some((share) => share[piece] > atRest + MOST_INSIDE),
   );
 }

@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { loop, type Steps } from "../../core/slices/steps.js";
 import { addTo, areaNormal, findBorders, type ISurface } from "./surface.js";
 
 /** The most that a corner moves, in amounts. A box's moves 1.73, a needle's would move without limit. */
@@ -9,15 +10,16 @@ const DAMPING = 0.01;
 const STEPS = 8;
 
 /** For each point, the angle-weighted sums over its planes of n (3), n nᵀ (6: xx, yy, zz, xy, xz, yz) and 1. */
-function sumPlanes({ points, triangles }: ISurface, authored: Float32Array | null): Float64Array {
+function* sumPlanes({ points, triangles }: ISurface, authored: Float32Array | null): Steps<Float64Array> {
   const sums = new Float64Array((points.length / 3) * 10);
   const borders = authored && findBorders(points.length / 3, triangles);
   const [corner, toNext, toLast, own] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
-  for (let first = 0; first < triangles.length; first += 3) {
+  yield* loop(triangles.length / 3, (triangle) => {
+    const first = 3 * triangle;
     const face = areaNormal(points, triangles[first], triangles[first + 1], triangles[first + 2]);
     const doubleArea = face.length();
     // A morph target may flatten a triangle that is sound at rest.
-    if (!(doubleArea > 0 && doubleArea < Infinity)) continue;
+    if (!(doubleArea > 0 && doubleArea < Infinity)) return;
     face.scaleInPlace(1 / doubleArea);
     for (let index = 0; index < 3; index++) {
       const id = triangles[first + index];
@@ -38,7 +40,7 @@ function sumPlanes({ points, triangles }: ISurface, authored: Float32Array | nul
       sums[at + 8] += y * z * angle;
       sums[at + 9] += angle;
     }
-  }
+  });
   return sums;
 }
 
@@ -46,16 +48,16 @@ function sumPlanes({ points, triangles }: ISurface, authored: Float32Array | nul
  * For each point, the move that takes all the faces around it outward by 1, or comes closest to that.
  * @param authored Each point's unit normal where all its vertices have the same one, and otherwise zero.
  */
-export function evenDirections(surface: ISurface, authored: Float32Array | null = null): Float32Array {
-  const sums = sumPlanes(surface, authored);
+export function* evenDirections(surface: ISurface, authored: Float32Array | null = null): Steps<Float32Array> {
+  const sums = yield* sumPlanes(surface, authored);
   const directions = new Float32Array(surface.points.length);
   const [mean, move, target] = [new Vector3(), new Vector3(), new Vector3()];
   const rows = [new Vector3(), new Vector3(), new Vector3()];
   const inverse = [new Vector3(), new Vector3(), new Vector3()];
-  for (let id = 0; id < directions.length / 3; id++) {
+  yield* loop(directions.length / 3, (id) => {
     const at = id * 10;
     const total = sums[at + 9];
-    if (total === 0) continue;
+    if (total === 0) return;
     const damping = DAMPING * total;
     Vector3.FromArrayToRef(sums, at, mean);
     rows[0].set(sums[at + 3] + damping, sums[at + 6], sums[at + 7]);
@@ -72,6 +74,6 @@ export function evenDirections(surface: ISurface, authored: Float32Array | null 
       move.set(inverse[0].dot(target), inverse[1].dot(target), inverse[2].dot(target));
     }
     addTo(directions, id * 3, move, Math.min(1, SPIKE_LIMIT / move.length()));
-  }
+  });
   return directions;
 }

@@ -1,4 +1,5 @@
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { finish, loop, type Steps } from "../../core/slices/steps.js";
 import type { IMeshGeometry } from "../../deform/meshGeometry.js";
 import { SHARP_LENGTH } from "../shading/inflateChunks.js";
 import { findBalloon, pieceSizes, swell } from "./balloon.js";
@@ -10,7 +11,8 @@ import { addTo, buildSurface, placePoints, type ISurface, type SurfacePart } fro
 export interface IInflateField {
   readonly directions: Float32Array;
   readonly morphs: readonly Float32Array[];
-  readonly balloon: IBalloonLayers | null;
+  /** Null until it has been worked out. */
+  balloon: IBalloonLayers | null;
 }
 
 /** These have values for the vertices of `refinement` too. */
@@ -37,7 +39,7 @@ export interface IFieldSettings {
   readonly welded: boolean;
   /** To world space. Thickness is exact under this one, and under any other for smooth surfaces and boxes. */
   readonly matrix: Matrix;
-  /** The triangles that a balloon may take. 0 for no balloon. */
+  /** The triangles that a balloon may take. */
   readonly balloonTriangles: number;
 }
 
@@ -63,13 +65,18 @@ function authoredNormals(shapes: readonly SurfacePart[], surface: ISurface, matr
 }
 
 /** A layer for each part, from a vector for each point. */
-function toLayers(surface: ISurface, vectors: Float32Array, encode: (vector: Vector3) => Vector3): Float32Array[] {
+function* toLayers(
+  surface: ISurface,
+  vectors: Float32Array,
+  encode: (vector: Vector3) => Vector3,
+): Steps<Float32Array[]> {
   const vector = new Vector3();
-  return surface.ids.map((ids) => {
-    const layer = new Float32Array(ids.length * 4);
-    ids.forEach((id, vertex) => encode(vector.fromArray(vectors, id * 3)).toArray(layer, vertex * 4));
-    return layer;
-  });
+  const layers = surface.ids.map((ids) => new Float32Array(ids.length * 4));
+  for (const [part, ids] of surface.ids.entries())
+    yield* loop(ids.length, (vertex) =>
+      encode(vector.fromArray(vectors, ids[vertex] * 3)).toArray(layers[part], vertex * 4),
+    );
+  return layers;
 }
 
 function directionLayers(
@@ -82,13 +89,15 @@ function directionLayers(
   const reach = inverseScales(inverse, new Vector3());
   const sharp = new Vector3();
   // What the shader's two rules turn back into the move that is wanted.
-  const layers = toLayers(surface, evenDirections(surface, authoredNormals(shapes, surface, matrix)), (move) => {
+  const encode = (move: Vector3): Vector3 => {
     const length = move.length();
     Vector3.TransformNormalToRef(move, inverse, sharp).divideInPlace(reach);
     if (Math.min(length, sharp.length()) > SHARP_LENGTH + 0.001) return sharp;
     Vector3.TransformNormalToRef(move, transpose, move).normalize();
     return move.scaleInPlace(Math.min(length, SHARP_LENGTH - 0.001));
-  });
+  };
+  const moves = finish(evenDirections(surface, authoredNormals(shapes, surface, matrix)));
+  const layers = finish(toLayers(surface, moves, encode));
   if (welded) return layers;
   // A mesh without normals keeps the welded directions.
   shapes.forEach(({ normals }, part) => {
@@ -143,44 +152,47 @@ function gather(vectors: Float32Array, ids: Uint32Array): Float32Array {
 }
 
 /** Cuts each piece finely enough to curve, small pieces more coarsely, within the budget. */
-function refineParts(
+function* refineParts(
   parts: readonly IFieldPart[],
   surface: ISurface,
   moves: Float32Array,
   budget: number,
-): (IRefinement | null)[] {
+): Steps<IRefinement[]> {
   const { triangles } = surface;
-  if (triangles.length / 3 > budget || !parts.every((part) => part.refinement)) return parts.map(() => null);
-  const sizes = pieceSizes(surface);
-  const points = swell(surface.points, moves, sizes);
+  const sizes = yield* pieceSizes(surface);
+  const points = yield* swell(surface.points, moves, sizes);
   const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
   const limitAt = (id: number): number => Math.sqrt(sizes[id] * largest) || Infinity;
   // Halving a sliver's length triples it, and a well-shaped triangle goes into four.
   let cost = 0;
-  for (let at = 0; at < triangles.length; at += 3) {
+  yield* loop(triangles.length / 3, (triangle) => {
+    const at = 3 * triangle;
     const [a, b, c] = [0, 1, 2].map((corner) => Vector3.FromArray(points, triangles[at + corner] * 3));
     const longest = Math.max(Vector3.Distance(a, b), Vector3.Distance(b, c), Vector3.Distance(c, a));
     cost += 2.5 * (longest / limitAt(triangles[at])) ** 1.7;
-  }
-  const share = Math.max(FINEST_EDGE, (cost / budget) ** (1 / 1.7));
-  return parts.map(({ geometry, refinement }, part) => {
-    const ids = surface.ids[part];
-    return refinement!(() =>
-      refine(
-        gather(points, ids),
-        geometry,
-        Float32Array.from(ids, (id) => share * limitAt(id)),
-      ),
-    );
   });
+  const share = Math.max(FINEST_EDGE, (cost / budget) ** (1 / 1.7));
+  const refinements: IRefinement[] = [];
+  for (const [part, { geometry, refinement }] of parts.entries()) {
+    const ids = surface.ids[part];
+    const limits = Float32Array.from(ids, (id) => share * limitAt(id));
+    refinements.push(refinement!(() => refine(gather(points, ids), geometry, limits)));
+    yield refinements[part].indices.length;
+  }
+  return refinements;
 }
 
-function balloonLayers(parts: readonly IFieldPart[], coarse: ISurface, settings: IFieldSettings): IBalloonLayers[] {
+/** Without `parts`, the surface keeps its triangles. */
+function* balloonLayers(
+  parts: readonly IFieldPart[] | null,
+  coarse: ISurface,
+  settings: IFieldSettings,
+): Steps<IBalloonLayers[]> {
   const { matrix } = settings;
-  let moves = evenDirections(coarse);
+  let moves = yield* evenDirections(coarse);
   let surface = coarse;
-  const refinements = refineParts(parts, coarse, moves, settings.balloonTriangles);
-  if (refinements[0]) {
+  const refinements = parts ? yield* refineParts(parts, coarse, moves, settings.balloonTriangles) : [];
+  if (parts) {
     const shapes = parts.map(({ geometry }, part) =>
       refineGeometry({ ...geometry, attributes: new Map() }, refinements[part]),
     );
@@ -188,25 +200,31 @@ function balloonLayers(parts: readonly IFieldPart[], coarse: ISurface, settings:
     const fine = coarse.ids.map((ids, part) => ({ positions: extend(gather(moves, ids), 3, refinements[part]) }));
     moves = placePoints(fine, surface.ids, surface.points.length / 3, Matrix.Identity());
   }
-  const balloon = findBalloon(surface, moves);
+  const balloon = yield* findBalloon(surface, moves);
   const [inverse, transpose] = [Matrix.Invert(matrix), matrix.transpose()];
-  const fills = toLayers(surface, balloon.fills, (fill) => Vector3.TransformNormalToRef(fill, inverse, fill));
-  const normals = toLayers(surface, balloon.normals, (normal) =>
+  const fills = yield* toLayers(surface, balloon.fills, (fill) => Vector3.TransformNormalToRef(fill, inverse, fill));
+  const normals = yield* toLayers(surface, balloon.normals, (normal) =>
     Vector3.TransformNormalToRef(normal, transpose, normal).normalize(),
   );
   surface.ids.forEach((ids, part) =>
     ids.forEach((id, vertex) => (normals[part][vertex * 4 + 3] = balloon.roundness[id])),
   );
-  return refinements.map((refinement, part) => ({
-    refinement,
+  return surface.ids.map((_, part) => ({
+    refinement: refinements.at(part) ?? null,
     fills: fills[part],
     normals: normals[part],
     fullAt: balloon.fullAt,
   }));
 }
 
-/** Prepares meshes that share a local space, such as the primitives of one glTF mesh, to inflate as one. */
-export function buildFields(parts: readonly IFieldPart[], settings: IFieldSettings): IInflateField[] {
+/**
+ * Prepares meshes that share a local space, such as the primitives of one glTF mesh, to inflate as one. The steps of
+ * `rounding` work out their balloons, if anyone takes them.
+ */
+export function buildFields(
+  parts: readonly IFieldPart[],
+  settings: IFieldSettings,
+): { fields: IInflateField[]; rounding: Steps<IBalloonLayers[]> } {
   const shapes = parts.map((part) => part.geometry);
   const surface = buildSurface(shapes, settings.matrix);
   const directions = directionLayers(shapes, surface, settings);
@@ -220,12 +238,11 @@ export function buildFields(parts: readonly IFieldPart[], settings: IFieldSettin
     });
   }
   writeWeights(directions, parts, surface, settings.welded);
-  const balloons = settings.balloonTriangles > 0 ? balloonLayers(parts, surface, settings) : [];
-  return parts.map((_, part) => ({
-    directions: directions[part],
-    morphs: morphs[part],
-    balloon: balloons[part] ?? null,
-  }));
+  const isRefined = surface.triangles.length / 3 <= settings.balloonTriangles && parts.every((part) => part.refinement);
+  return {
+    fields: parts.map((_, part) => ({ directions: directions[part], morphs: morphs[part], balloon: null })),
+    rounding: balloonLayers(isRefined ? parts : null, surface, settings),
+  };
 }
 
 /** The field's layers from the lowest up, for the vertices of `refinement`. */

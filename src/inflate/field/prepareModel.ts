@@ -1,18 +1,18 @@
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { perScene } from "../../core/perScene.js";
+import type { Steps } from "../../core/slices/steps.js";
 import { readGeometry, type IMeshGeometry } from "../../deform/meshGeometry.js";
 import { positionsOf } from "../../deform/modelMeshes.js";
 import { skinOf } from "../../deform/posedGeometry.js";
 import { detailMasterOf, thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
-import { buildFields, type IFieldPart, type IInflateField } from "./inflateField.js";
+import { buildFields, type IBalloonLayers, type IFieldPart, type IInflateField } from "./inflateField.js";
 import type { IRefinement } from "./refinement.js";
 import type { VertexWeights } from "./vertexWeights.js";
 
 export interface IModelSettings {
   readonly welded: boolean;
-  readonly balloon: boolean;
   readonly weights: VertexWeights | null;
 }
 
@@ -79,11 +79,12 @@ function readPart(mesh: AbstractMesh, weights: VertexWeights | null): IFieldPart
       normals: normals?.length === geometry.positions.length ? new Float32Array(normals) : geometry.normals,
     };
   });
+  const known = refinementsOf(source.getScene()).get(positionsOf(mesh)!) ?? new Map<string, IRefinement>();
+  refinementsOf(source.getScene()).set(positionsOf(mesh)!, known);
+  const layout = layoutOf(mesh);
   const refinement = (make: () => IRefinement): IRefinement => {
-    const known = refinementsOf(source.getScene()).get(positionsOf(mesh)!) ?? new Map<string, IRefinement>();
-    refinementsOf(source.getScene()).set(positionsOf(mesh)!, known);
-    if (!known.has(layoutOf(mesh))) known.set(layoutOf(mesh), make());
-    return known.get(layoutOf(mesh))!;
+    if (!known.has(layout)) known.set(layout, make());
+    return known.get(layout)!;
   };
   // Morph targets in attributes and skinning on the CPU know only the mesh's own vertices.
   const keepsTriangles =
@@ -108,12 +109,20 @@ function innerScaleOf(mesh: AbstractMesh, geometry: IMeshGeometry): number {
   return matrices.reduce((scale, matrix) => scale * ((matrix && scaleOf(matrix)) || 1), 1);
 }
 
-/** Works out how each mesh of a model inflates. Meshes that are alike share the result. */
+/** Gives all fields their balloons at once, in the last step. */
+function* roundAll(groups: readonly ReturnType<typeof buildFields>[]): Steps {
+  const balloons: IBalloonLayers[][] = [];
+  for (const { rounding } of groups) balloons.push(yield* rounding);
+  groups.forEach(({ fields }, group) => fields.forEach((field, part) => (field.balloon = balloons[group][part])));
+}
+
+/** Works out how each mesh of a model inflates, but for the `rounding`. Meshes that are alike share the result. */
 export function prepareModel(
   meshes: readonly AbstractMesh[],
   settings: IModelSettings,
-): Map<AbstractMesh, IPreparedMesh> {
+): { prepared: Map<AbstractMesh, IPreparedMesh>; rounding: Steps } {
   const prepared = new Map<AbstractMesh, IPreparedMesh>();
+  const built: ReturnType<typeof buildFields>[] = [];
   const known = new Map<string, Map<string, IPreparedMesh[]>>();
   const groups = groupPrimitives(meshes);
   const totalSize = groups.reduce((sum, group) => sum + sizeOf(group), 0);
@@ -128,17 +137,18 @@ export function prepareModel(
     if (!stretches.has(stretchOf(world))) {
       const parts = group.map((mesh) => readPart(mesh, settings.weights));
       const inner = innerScaleOf(group[0], parts[0].geometry);
-      const fields = buildFields(parts, {
+      const made = buildFields(parts, {
         welded: settings.welded,
         matrix: world.multiply(Matrix.Scaling(inner, inner, inner)),
-        balloonTriangles: settings.balloon ? (BALLOON_TRIANGLES * sizeOf(group)) / totalSize : 0,
+        balloonTriangles: (BALLOON_TRIANGLES * sizeOf(group)) / totalSize,
       });
+      built.push(made);
       stretches.set(
         stretchOf(world),
-        fields.map((field) => ({ field, scale: scaleOf(world) })),
+        made.fields.map((field) => ({ field, scale: scaleOf(world) })),
       );
     }
     group.forEach((mesh, part) => prepared.set(mesh, stretches.get(stretchOf(world))![part]));
   }
-  return prepared;
+  return { prepared, rounding: roundAll(built) };
 }

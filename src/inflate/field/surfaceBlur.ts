@@ -1,3 +1,4 @@
+import { loop, type Steps } from "../../core/slices/steps.js";
 import type { ISurface } from "./surface.js";
 
 export interface IGroups {
@@ -7,26 +8,35 @@ export interface IGroups {
 }
 
 /** Pairs of points: each side of each triangle. */
-export function edgesOf(triangles: Uint32Array): Uint32Array {
-  return new Uint32Array(triangles.length * 2).map((_, index) => {
-    const corner = index >> 1;
-    return triangles[corner - (corner % 3) + ((corner + (index & 1)) % 3)];
+export function* edgesOf(triangles: Uint32Array): Steps<Uint32Array> {
+  const edges = new Uint32Array(triangles.length * 2);
+  yield* loop(triangles.length / 3, (triangle) => {
+    for (let side = 0; side < 3; side++) {
+      edges[6 * triangle + 2 * side] = triangles[3 * triangle + side];
+      edges[6 * triangle + 2 * side + 1] = triangles[3 * triangle + ((side + 1) % 3)];
+    }
   });
+  return edges;
 }
 
 /** Groups the points that the chosen edges connect. */
-export function groupConnected(count: number, edges: Uint32Array, joins?: (a: number, b: number) => boolean): IGroups {
+export function* groupConnected(
+  count: number,
+  edges: Uint32Array,
+  joins?: (a: number, b: number) => boolean,
+): Steps<IGroups> {
   const leaders = new Uint32Array(count).map((_, point) => point);
   const leaderOf = (point: number): number => {
     while (leaders[point] !== point) point = leaders[point] = leaders[leaders[point]];
     return point;
   };
-  for (let at = 0; at < edges.length; at += 2) {
-    if (joins && !joins(edges[at], edges[at + 1])) continue;
+  yield* loop(edges.length / 2, (edge) => {
+    const at = 2 * edge;
+    if (joins && !joins(edges[at], edges[at + 1])) return;
     const a = leaderOf(edges[at]);
     const b = leaderOf(edges[at + 1]);
     leaders[Math.max(a, b)] = Math.min(a, b);
-  }
+  });
   const ids = new Uint32Array(count);
   let groups = 0;
   for (let point = 0; point < count; point++) ids[point] = leaders[point] === point ? groups++ : ids[leaderOf(point)];
@@ -49,28 +59,29 @@ const LEAST_PASSES = 4;
  * ever coarser copies of the surface, so the time is linear in its points and the width does not depend on them.
  */
 export class SurfaceBlur {
-  private readonly levels: ILevel[];
+  private constructor(private readonly levels: readonly ILevel[]) {}
 
   /** @param cells For each point, the side of the cells that the coarsest copy merges. Equal within a connected piece. */
-  public constructor({ points, triangles }: ISurface, cells: Float32Array) {
-    let level: ILevel = { count: cells.length, edges: edgesOf(triangles), ids: new Uint32Array() };
-    this.levels = [level];
+  public static *over({ points, triangles }: ISurface, cells: Float32Array): Steps<SurfaceBlur> {
+    let level: ILevel = { count: cells.length, edges: yield* edgesOf(triangles), ids: new Uint32Array() };
+    const levels = [level];
     let members = new Uint32Array(level.count).map((_, point) => point);
     for (let share = FINEST_CELL; share <= 1; share *= 2) {
       const cellOf = (point: number, axis: number): number =>
         Math.floor(points[members[point] * 3 + axis] / (cells[members[point]] * share) + 0.37 / share);
-      const { ids, count } = groupConnected(
+      const { ids, count } = yield* groupConnected(
         level.count,
         level.edges,
         (a, b) => cellOf(a, 0) === cellOf(b, 0) && cellOf(a, 1) === cellOf(b, 1) && cellOf(a, 2) === cellOf(b, 2),
       );
       if (count > level.count * 0.6 && share < 1) continue;
       const pairs = new Set<number>();
-      for (let at = 0; at < level.edges.length; at += 2) {
+      yield* loop(level.edges.length / 2, (edge) => {
+        const at = 2 * edge;
         const a = ids[level.edges[at]];
         const b = ids[level.edges[at + 1]];
         if (a !== b) pairs.add(Math.min(a, b) * count + Math.max(a, b));
-      }
+      });
       const edges = new Uint32Array(pairs.size * 2);
       let end = 0;
       for (const pair of pairs) {
@@ -80,8 +91,9 @@ export class SurfaceBlur {
       const merged = new Uint32Array(count);
       ids.forEach((id, point) => (merged[id] = members[point]));
       members = merged;
-      this.levels.push((level = { count, edges, ids }));
+      levels.push((level = { count, edges, ids }));
     }
+    return new SurfaceBlur(levels);
   }
 
   /**
@@ -89,51 +101,52 @@ export class SurfaceBlur {
    * multiplied by the weight. The blur is about 0.7 √passes cells wide, but stops early where the mean normal has
    * shrunk to `flatness`, so that it never reaches right round a limb.
    */
-  public means(values: Float64Array, size: number, passes = LEAST_PASSES, flatness = 0): Float64Array {
-    this.blur(values, size, passes, flatness, 0);
-    for (let at = 0; at < values.length; at += size) {
+  public *means(values: Float64Array, size: number, passes = LEAST_PASSES, flatness = 0): Steps<Float64Array> {
+    yield* this.blur(values, size, passes, flatness, 0);
+    yield* loop(values.length / size, (point) => {
+      const at = point * size;
       for (let part = 1; part < size; part++) values[at + part] /= values[at] || 1;
-    }
+    });
     return values;
   }
 
-  private blur(values: Float64Array, size: number, passes: number, flatness: number, depth: number): void {
+  private *blur(values: Float64Array, size: number, passes: number, flatness: number, depth: number): Steps {
     const { edges } = this.levels[depth];
-    if (depth + 1 === this.levels.length) return smooth(values, size, edges, passes, flatness);
+    if (depth + 1 === this.levels.length) return yield* smooth(values, size, edges, passes, flatness);
     const { ids, count } = this.levels[depth + 1];
     const merged = new Float64Array(count * size);
-    for (let point = 0, at = 0; point < ids.length; point++) {
-      for (let part = 0; part < size; part++) merged[ids[point] * size + part] += values[at++];
-    }
-    this.blur(merged, size, passes, flatness, depth + 1);
-    for (let point = 0, at = 0; point < ids.length; point++) {
-      for (let part = 0; part < size; part++) values[at++] = merged[ids[point] * size + part];
-    }
-    smooth(values, size, edges, LEAST_PASSES, 0);
+    yield* loop(ids.length, (point) => {
+      for (let part = 0; part < size; part++) merged[ids[point] * size + part] += values[point * size + part];
+    });
+    yield* this.blur(merged, size, passes, flatness, depth + 1);
+    yield* loop(ids.length, (point) => {
+      for (let part = 0; part < size; part++) values[point * size + part] = merged[ids[point] * size + part];
+    });
+    yield* smooth(values, size, edges, LEAST_PASSES, 0);
   }
 }
 
-function smooth(values: Float64Array, size: number, edges: Uint32Array, passes: number, flatness: number): void {
+function* smooth(values: Float64Array, size: number, edges: Uint32Array, passes: number, flatness: number): Steps {
   const counts = new Uint32Array(values.length / size).fill(1);
-  for (const point of edges) counts[point]++;
+  yield* loop(edges.length, (at) => counts[edges[at]]++);
   const sums = new Float64Array(values.length);
   for (let pass = 0; pass < passes; pass++) {
     sums.set(values);
-    for (let at = 0; at < edges.length; at += 2) {
-      const a = edges[at] * size;
-      const b = edges[at + 1] * size;
+    yield* loop(edges.length / 2, (edge) => {
+      const a = edges[2 * edge] * size;
+      const b = edges[2 * edge + 1] * size;
       for (let part = 0; part < size; part++) {
         sums[a + part] += values[b + part];
         sums[b + part] += values[a + part];
       }
-    }
-    for (let point = 0, at = 0; point < counts.length; point++) {
-      let rate = 1;
+    });
+    yield* loop(counts.length, (point) => {
+      let [at, rate] = [point * size, 1];
       if (pass >= LEAST_PASSES) {
         const flat = Math.sqrt(values[at + 1] ** 2 + values[at + 2] ** 2 + values[at + 3] ** 2) / values[at] || 1;
         rate = Math.max(0, Math.min(1, (flat - flatness) * 5));
       }
       for (let part = 0; part < size; part++, at++) values[at] += rate * (sums[at] / counts[point] - values[at]);
-    }
+    });
   }
 }
