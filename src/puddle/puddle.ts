@@ -25,7 +25,6 @@ import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
-import { GLINT_FEATURES } from "../weather/water/glintBlock.js";
 import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
 import { mirrorsOf } from "../weather/water/mirror/mirrors.js";
@@ -55,14 +54,13 @@ const ALPHA_INDEX = -1000;
 /** A waterline that no depth reaches. */
 const DRY = 9;
 
-export const PUDDLE_FEATURES = ["ENVIRONMENT", "RAIN", "DRY_VOLUMES", "CONES", ...GLINT_FEATURES] as const;
+export const PUDDLE_FEATURES = ["ENVIRONMENT", "RAIN", "DRY_VOLUMES"] as const;
 
 /** What a puddle reads of its `PuddleDecal`. */
 export interface IPuddleSettings {
   readonly enabled: boolean;
   readonly time: number;
   readonly quality: Quality;
-  readonly level: number;
   readonly softness: number;
   readonly swirl: number;
   readonly color: Color3;
@@ -77,6 +75,8 @@ export interface IPuddleSettings {
 export interface IPuddleOwner {
   /** Brings the decal up to date with the options and the host. */
   sync(): void;
+  /** As far as it is known without a search for a roof. */
+  level(): number;
   /** The level up to which the ground is damp. */
   dampLevel(): number;
   /** The seconds of the puddle's clock that this frame adds. */
@@ -92,6 +92,8 @@ export interface IPuddleShared {
   readonly noise: BaseTexture;
   readonly waveShader: EffectWrapper;
   readonly droplets: Droplets;
+  /** Asks for what all puddles wait for. Of many puddles, only one has to. */
+  isReady(what: "shelter" | "mirrors", ask: () => boolean): boolean;
 }
 
 /** An attached `PuddleDecal`: its mesh, its material, and what they are told each frame. */
@@ -113,6 +115,8 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   private readonly point = new Vector3();
   private readonly groundColor = new Color3();
   private defines: ShaderDefines;
+  private blown = { x: 0, z: 0 };
+  private isFilledIn = false;
 
   public constructor(
     public readonly options: IPuddleSettings,
@@ -182,11 +186,11 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
 
   /** The value of the depth map at which the water ends. */
   public get waterline(): number {
-    return 1 - this.options.level;
+    return 1 - this.owner.level();
   }
 
   public get wantsMirror(): boolean {
-    return this.shown && this.options.level > 0 && this.options.reflection === "mirror";
+    return this.shown && this.owner.level() > 0 && this.options.reflection === "mirror";
   }
 
   public get reflectionExclude(): MeshFilter | null {
@@ -195,9 +199,12 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
 
   public isReady(): boolean {
     const { options, shared } = this;
-    const parts = [this.drawn, shared.droplets.drawn, shared.waveShader, this.shelter];
-    const mirrors = options.reflection === "mirror" ? [mirrorsOf(this.scene)] : [];
-    return [...parts, ...mirrors].map((part) => part.isReady()).every(Boolean) && isSettled(options.texture);
+    const ready = [
+      ...[this.drawn, shared.droplets.drawn, shared.waveShader].map((part) => part.isReady()),
+      !this.shelter.active || shared.isReady("shelter", () => this.shelter.isReady()),
+      options.reflection !== "mirror" || shared.isReady("mirrors", () => mirrorsOf(this.scene).isReady()),
+    ];
+    return ready.every(Boolean) && isSettled(options.texture);
   }
 
   /** The water's depth over or under a world point, from 0 to 1. Leaves the surface's height in the decal. */
@@ -246,16 +253,24 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     this.wind.reset();
   }
 
-  /** Fills in what is the same for every camera. */
   public update(): void {
+    this.waves.update(this.options.time, this.decal, this.seen);
+    const { wind } = weatherOf(this.scene);
+    if (this.shown) this.blown = this.wind.update(this.time, -CHOP_PER_WIND * wind.x, -CHOP_PER_WIND * wind.z);
+    this.isFilledIn = false;
+    // One that no camera sees may yet be drawn by a probe or a portal.
+    if (this.shown && this.seen) this.fillIn();
+  }
+
+  /** What is the same for every camera. */
+  private fillIn(): void {
     const { options, decal, graph, waves } = this;
-    waves.update(options.time, decal, this.seen);
-    if (!this.shown) return;
+    this.isFilledIn = true;
     const damp = this.owner.dampLevel();
     const metresPerUnit = 1 / unitsPerMeter(this.scene);
     const { x, z } = decal.restOrigin;
     graph.shore.set({
-      waterline: options.level > 0 ? this.waterline : DRY,
+      waterline: this.owner.level() > 0 ? this.waterline : DRY,
       dampLine: 1 - damp,
       width: 0.01 + 0.2 * options.softness + 0.4 * options.softness ** 2,
       dampness: Math.min(1, 5 * damp),
@@ -274,16 +289,10 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   private followFeatures(): void {
     const { scene, shared } = this;
     const { rain } = weatherOf(scene);
-    const glints = readLights((this.ground ?? this.mesh).lightSources).filter(({ kind }) => kind !== "hemispheric");
     const { defines } = shared.variant.add({
       ENVIRONMENT: scene.environmentTexture?.isCube,
       RAIN: rain !== null,
       DRY_VOLUMES: rain !== null,
-      CONES: glints.some(({ kind }) => kind === "spot"),
-      GLINT0: glints.length > 0,
-      GLINT1: glints.length > 1,
-      GLINT2: glints.length > 2,
-      GLINT3: glints.length > 3,
     });
     if (defines !== this.defines) this.drawn.recompile();
     this.defines = defines;
@@ -303,7 +312,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       patternKind: pattern ? (pattern.gammaSpace ? 2 : 1) : 0,
     });
     // The layers also slide across each other, so that the chop changes in still air.
-    const { x, z } = this.wind.update(time, -CHOP_PER_WIND * wind.x, -CHOP_PER_WIND * wind.z);
+    const { x, z } = this.blown;
     graph.drift.set({
       fine: [wrap(x + 0.2 * time, 1), wrap(z, 1)],
       broad: [wrap(0.6 * x - 0.09 * time, 1), wrap(0.6 * z + 0.05 * time, 1)],
@@ -341,6 +350,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   /** Fills in what depends on the view. A frozen list of active meshes has the decal drawn whether it shows or not. */
   private prepare(view: View): boolean {
     if (!this.shown) return false;
+    if (!this.isFilledIn) this.fillIn();
     const { graph, shelter, mirror, point } = this;
     const { origin } = this.decal;
     if (view.orthographic)

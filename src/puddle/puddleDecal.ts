@@ -10,16 +10,18 @@ import { showSliders } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import { checkPoint, numberOption, parseOption } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
+import { slicesOf } from "../core/slices/slices.js";
+import type { Steps } from "../core/slices/steps.js";
 import { unitsPerMeter } from "../core/units.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { worldMatrixNow } from "../engine/meshes/meshState.js";
 import { replaceMaterial } from "../render/graphMesh.js";
-import { exposureAt } from "../weather/shelter/exposure.js";
 import { weatherOf } from "../weather/weather.js";
 import { groundMeshes } from "./ground/groundTriangles.js";
-import type { Puddle } from "./puddle.js";
+import type { IPuddleOwner, Puddle } from "./puddle.js";
 import { puddleRules } from "./puddleRules.js";
 import { puddleSetOf } from "./puddleSet.js";
+import { RoofWatch } from "./roofWatch.js";
 import { DepthMapSource } from "./shape/depthMapSource.js";
 import { nextDampLevel, nextLevel } from "./waterLevel.js";
 
@@ -49,8 +51,8 @@ export type IPuddleDecalOptions = OptionsOf<
   | "timeScale"
 > & { size?: number | Vector2 | undefined };
 
-/** How often a puddle that follows the rain looks for a roof, in seconds of its clock. */
-const EXPOSURE_INTERVAL = 2;
+/** Puddles whose next attach leaves their mesh and material to be made in a slice, or when they are asked for. */
+export const postponed = /* @__PURE__ */ new WeakSet<PuddleDecal>();
 
 /**
  * A puddle that mirrors the scene, rings in the rain and carries waves. On a mesh it is laid on that mesh, and on any other
@@ -105,8 +107,9 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   /** The level that the user gave, and whether `time` has been set since. */
   private givenLevel: number;
   private jumped = true;
-  private exposure = 1;
-  private sinceExposure = Infinity;
+  private roof: RoofWatch | null = null;
+  /** Makes `puddle`, while that is still to be done. */
+  private make: (() => void) | null = null;
 
   public constructor(options?: IPuddleDecalOptions) {
     super("PuddleDecal", { Scene, TransformNode }, puddleRules(), options);
@@ -141,10 +144,12 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
 
   /** From 0 (dry, nothing drawn) to 1: it moves the shore. Setting it leaves no damp patch. Default 1. */
   public get level(): number {
+    this.roof?.catchUp();
     return this.options.get("level");
   }
 
   public set level(level: number) {
+    this.roof?.catchUp();
     this.options.set("level", level);
     this.damp = this.givenLevel = this.level;
     this.jumped = false;
@@ -155,18 +160,19 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
    * Setting null brings back the puddle's own.
    */
   public get material(): NodeMaterial | null {
-    return this.puddle?.drawn.material ?? null;
+    return this.madePuddle()?.drawn.material ?? null;
   }
 
   public set material(material: NodeMaterial | null) {
-    replaceMaterial("PuddleDecal", this.puddle?.drawn, material);
+    replaceMaterial("PuddleDecal", this.madePuddle()?.drawn, material);
   }
 
   /** The water's depth over or under a world point, as it is drawn: from 0 (dry) to 1 (the middle of a full puddle). */
   public depthAt(point: Vector3): number {
     checkPoint("PuddleDecal", point);
     this.options.acceptEdits();
-    return this.puddle?.depthAt(point) ?? 0;
+    this.roof?.catchUp();
+    return this.madePuddle()?.depthAt(point) ?? 0;
   }
 
   /**
@@ -191,21 +197,17 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
     const host = (this.host = target instanceof Scene ? null : target);
     cleanup.add(() => {
       this.options.store("position", this.position);
-      this.puddle = this.source = this.host = null;
+      this.puddle = this.source = this.host = this.roof = this.make = null;
     });
-    const fail = (cause: string | null): void => this.setFailure(cause);
-    this.source = cleanup.own(new DepthMapSource(this, scene, fail));
-    const owner = { sync: () => this.sync(), dampLevel: () => this.damp, timeStep: () => this.timeStep, fail };
-    this.puddle = puddleSetOf(scene).add(this, owner, host, cleanup);
-    const share = [0, 1] as const;
-    const sliders = { level: share, softness: share, opacity: share, reflectance: share, swirl: [0, 0.2] as const };
-    cleanup.add(showSliders<PuddleDecal>(this.puddle.drawn.material, this, sliders));
+    this.roof = new RoofWatch(scene, () => this.pointOverWater());
     this.pin();
-    this.puddle.place();
+    this.make = () => this.makePuddle(scene, host, cleanup);
+    if (postponed.delete(this)) cleanup.add(slicesOf(scene).add(this.makeInSlice()));
+    else this.madePuddle();
   }
 
   protected override followQuality(): void {
-    this.puddle!.followQuality();
+    this.puddle?.followQuality();
   }
 
   protected override onOptionChanged(name: string): void {
@@ -227,7 +229,9 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   }
 
   protected override isReady(): boolean {
-    const puddle = this.puddle!;
+    const { puddle } = this;
+    if (!puddle) return false;
+    this.roof!.catchUp();
     puddle.place();
     return !this.source!.loading && (!puddle.decal.depthMap || puddle.isReady());
   }
@@ -236,33 +240,55 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
     const jumped = this.jumped && this.followRain;
     const seconds = jumped ? Math.max(0, this.time) : this.timeStep;
     this.jumped = false;
-    if (this.followRain) {
-      this.options.store("level", nextLevel(jumped ? this.givenLevel : this.level, this.rainRate(), seconds, this));
-    }
-    this.damp = nextDampLevel(jumped ? this.givenLevel : this.damp, this.level, seconds, this);
+    const { rate } = weatherOf(this.getScene()!);
+    const { followRain, givenLevel } = this;
+    this.roof!.advance(this.timeStep, followRain && rate > 0, (exposure) => {
+      let level = this.options.get<number>("level");
+      if (followRain) level = nextLevel(jumped ? givenLevel : level, rate * exposure, seconds, this);
+      this.options.store("level", level);
+      this.damp = nextDampLevel(jumped ? givenLevel : this.damp, level, seconds, this);
+    });
   }
 
-  /** The rain that reaches the puddle's centre, in mm/h. */
-  private rainRate(): number {
-    const scene = this.getScene()!;
-    const { rate } = weatherOf(scene);
-    const set = puddleSetOf(scene);
-    this.sinceExposure += this.timeStep;
-    const due = this.sinceExposure >= EXPOSURE_INTERVAL && set.roofFrame !== scene.getFrameId();
-    if (rate > 0 && (due || this.sinceExposure === Infinity)) {
-      this.sinceExposure = 0;
-      set.roofFrame = scene.getFrameId();
-      this.puddle!.place();
-      this.point.copyFrom(this.puddle!.decal.origin).y += 0.05 * unitsPerMeter(scene);
-      this.exposure = exposureAt(scene, this.point, null);
-    }
-    return rate * this.exposure;
+  private madePuddle(): Puddle | null {
+    const { make } = this;
+    this.make = null;
+    make?.();
+    return this.puddle;
+  }
+
+  private *makeInSlice(): Steps {
+    this.madePuddle();
+    yield 1;
+  }
+
+  private makePuddle(scene: Scene, host: TransformNode | null, cleanup: Cleanup): void {
+    const fail = (cause: string | null): void => this.setFailure(cause);
+    this.source = cleanup.own(new DepthMapSource(this, scene, fail));
+    const owner: IPuddleOwner = {
+      sync: () => this.sync(),
+      level: () => this.options.get("level"),
+      dampLevel: () => this.damp,
+      timeStep: () => this.timeStep,
+      fail,
+    };
+    this.puddle = puddleSetOf(scene).add(this, owner, host, cleanup);
+    const share = [0, 1] as const;
+    const sliders = { level: share, softness: share, opacity: share, reflectance: share, swirl: [0, 0.2] as const };
+    cleanup.add(showSliders<PuddleDecal>(this.puddle.drawn.material, this, sliders));
+    this.puddle.place();
+  }
+
+  private pointOverWater(): Vector3 {
+    this.puddle?.place();
+    const point = this.point.copyFrom(this.puddle?.decal.origin ?? this.position);
+    return point.addInPlaceFromFloats(0, 0.05 * unitsPerMeter(this.getScene()!), 0);
   }
 
   /** Ties `position` to the host where it stands now. */
   private pin(): void {
     this.needsLaying = true;
-    this.sinceExposure = Infinity;
+    this.roof?.forget();
     const world = this.host?.computeWorldMatrix(true);
     if (!world) return;
     if (!this.hasPosition) this.anchor.setAll(0);

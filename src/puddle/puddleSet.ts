@@ -6,6 +6,7 @@ import { removeFrom } from "../core/lists.js";
 import { integerOption, nullable, parseOption } from "../core/optionRules.js";
 import { perScene } from "../core/perScene.js";
 import { checkScene } from "../core/targets.js";
+import { watchUploads } from "../engine/meshes/bufferVersions.js";
 import { ShaderVariant } from "../render/shader/shaderVariant.js";
 import { mirrorsOf } from "../weather/water/mirror/mirrors.js";
 import { createWaterNoise } from "../weather/water/waterNoise.js";
@@ -14,15 +15,18 @@ import { Droplets } from "./droplets.js";
 import { Puddle, PUDDLE_FEATURES, type IPuddleOwner, type IPuddleSettings, type IPuddleShared } from "./puddle.js";
 import { shareOverlaps } from "./shape/overlaps.js";
 
+/** More puddles than this share for a while each answer to whether the shelter or the mirrors are ready. */
+const FEW_PUDDLES = 4;
+const ANSWER_MS = 50;
+
 /** The puddles of one scene. It updates them together, since they share mirrors and may overlap. */
 export class PuddleSet {
   public readonly puddles: Puddle[] = [];
-  /** The frame in which a puddle last looked for a roof. They take turns, since it can cost a walk over a terrain. */
-  public roofFrame = -1;
 
   private shared: IPuddleShared | null = null;
   private readonly variant = new ShaderVariant(PUDDLE_FEATURES);
   private readonly cleanup = new Cleanup();
+  private readonly answers = new Map<string, { readonly ready: boolean; readonly until: number }>();
 
   public constructor(private readonly scene: Scene) {}
 
@@ -32,6 +36,7 @@ export class PuddleSet {
     cleanup.add(() => puddles.length === 0 && this.cleanup.run());
     const puddle = new Puddle(settings, owner, (this.shared ??= this.share(owner.fail)), this.scene, host, cleanup);
     puddles.push(puddle);
+    this.answers.clear();
     cleanup.add(() => removeFrom(puddles, puddle));
     return puddle;
   }
@@ -39,6 +44,7 @@ export class PuddleSet {
   private share(onError: (message: string) => void): IPuddleShared {
     const { scene, cleanup, puddles, variant } = this;
     cleanup.add(joinFrameLoop(scene, { update: () => this.update() }));
+    cleanup.add(watchUploads(scene.getEngine()));
     cleanup.add(() => (this.shared = null));
     return {
       puddles,
@@ -46,16 +52,24 @@ export class PuddleSet {
       noise: cleanup.own(createWaterNoise(scene)),
       waveShader: createWaveShader(scene, cleanup),
       droplets: new Droplets(scene, cleanup, onError),
+      isReady: (what, ask) => this.isReady(what, ask),
     };
+  }
+
+  private isReady(what: string, ask: () => boolean): boolean {
+    const known = this.answers.get(what);
+    if (known && this.puddles.length > FEW_PUDDLES && performance.now() < known.until) return known.ready;
+    const ready = ask();
+    this.answers.set(what, { ready, until: performance.now() + ANSWER_MS });
+    return ready;
   }
 
   private update(): void {
     const { puddles } = this;
     mirrorsOf(this.scene).update();
-    for (const puddle of puddles) {
-      if (puddle.shown) shareOverlaps(puddle, puddles);
-      puddle.update();
-    }
+    this.answers.clear();
+    shareOverlaps(puddles);
+    for (const puddle of puddles) puddle.update();
     this.shared!.droplets.update();
   }
 }

@@ -1,13 +1,13 @@
-import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { sum } from "../core/math.js";
 import { checkOptionNames, integerOption, numberOption, parseOption } from "../core/optionRules.js";
 import { seededRandom } from "../core/random.js";
 import { sceneOfTarget } from "../core/targets.js";
 import { unitsPerMeter } from "../core/units.js";
-import { visitGroundTriangles } from "./ground/groundTriangles.js";
-import { Surface } from "./ground/surface.js";
-import { PuddleDecal, type IPuddleDecalOptions } from "./puddleDecal.js";
+import { LevelGround } from "./ground/levelGround.js";
+import { postponed, PuddleDecal, type IPuddleDecalOptions } from "./puddleDecal.js";
 import { puddleRules } from "./puddleRules.js";
 
 /** The options of `scatterPuddles`. Those of `PuddleDecal` are given to every puddle. */
@@ -25,50 +25,25 @@ const OWNER = "scatterPuddles";
 const MAX_SLOPE = 0.1;
 const CANDIDATES = 12;
 const MAX_TRIES = 400;
+const RIM_POINTS = 8;
+/** Making more puddles would take several frames, and is done in slices. */
+const MADE_AT_ONCE = 16;
 
 interface ISpot {
   readonly position: Vector3;
   readonly length: number;
 }
 
-/** The upward faces of a mesh, and a way to pick a point of them evenly by area. */
-function collectGround(mesh: TransformNode, random: () => number): { surface: Surface; pick(): Vector3 } {
-  const positions: number[] = [];
-  const areas: number[] = [];
-  let total = 0;
-  visitGroundTriangles(mesh, Matrix.Identity(), Infinity, ([a, b, c]) => {
-    positions.push(a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z);
-    areas.push((total += Math.abs((b.x - a.x) * (c.z - a.z) - (c.x - a.x) * (b.z - a.z))));
-  });
-  const pick = (): Vector3 => {
-    const target = random() * total;
-    let [low, high] = [0, areas.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (areas[middle] < target) low = middle + 1;
-      else high = middle;
-    }
-    const [a, b, c] = [0, 3, 6].map((corner) => Vector3.FromArray(positions, low * 9 + corner));
-    return Vector3.Lerp(a, Vector3.Lerp(b, c, random()), Math.sqrt(random()));
-  };
-  return { surface: new Surface(positions), pick };
-}
-
-function isLevel(surface: Surface, { position: { x, y, z }, length }: ISpot): boolean {
-  for (let step = 0; step < 8; step++) {
-    const [cos, sin] = [Math.cos((step * Math.PI) / 4), Math.sin((step * Math.PI) / 4)];
-    const rim = surface.heightAt(x + (cos * length) / 2, z + (sin * length) / 2, y);
-    if (!(Math.abs(rim - y) <= (MAX_SLOPE * length) / 2)) return false;
-  }
-  return true;
+function isLevel(ground: LevelGround, { position, length }: ISpot): boolean {
+  return ground
+    .risesAround(position, length / 2, RIM_POINTS)
+    .every((rise) => Math.abs(rise) <= (MAX_SLOPE * length) / 2);
 }
 
 /** How far a spot lies under the ground around it, most of all under the lowest, where its water would spill. */
-function hollowness(surface: Surface, { position: { x, y, z }, length }: ISpot): number {
-  const rim = Array.from({ length: 8 }, (_, step) =>
-    surface.heightAt(x + Math.cos((step * Math.PI) / 4) * length, z + Math.sin((step * Math.PI) / 4) * length, y),
-  ).map((height) => (Number.isNaN(height) ? 0 : height - y));
-  return (Math.min(...rim) + rim.reduce((sum, height) => sum + height) / rim.length) / 2;
+function hollowness(ground: LevelGround, { position, length }: ISpot): number {
+  const rim = ground.risesAround(position, length, RIM_POINTS).map((rise) => rise || 0);
+  return (Math.min(...rim) + sum(rim) / rim.length) / 2;
 }
 
 /**
@@ -93,21 +68,21 @@ export function scatterPuddles(mesh: TransformNode, count: number, options?: ISc
   );
   const random = seededRandom(parseOption(OWNER, "seed", numberOption(1), seed, false));
 
-  const { surface, pick } = collectGround(mesh, random);
+  const ground = new LevelGround(mesh);
   const spots: ISpot[] = [];
   const isClear = ({ position, length }: ISpot): boolean =>
     spots.every((other) => Vector3.Distance(other.position, position) > 0.5 * (other.length + length));
-  while (spots.length < count && surface.positions.length > 0) {
+  while (spots.length < count && !ground.isEmpty) {
     const wanted = least + (most - least) * random() ** 1.5;
     let lowest: ISpot | null = null;
     let deepest = -Infinity;
     for (let tries = 0, found = 0; tries < MAX_TRIES && found < CANDIDATES; tries++) {
       // Where a large puddle finds no room, a smaller one may.
       const metres = Math.max(least, wanted * Math.min(1, 2 - (3 * tries) / MAX_TRIES));
-      const spot = { position: pick(), length: metres * units };
-      if (!isClear(spot) || !isLevel(surface, spot)) continue;
+      const spot = { position: ground.pick(random), length: metres * units };
+      if (!isClear(spot) || !isLevel(ground, spot)) continue;
       found++;
-      const depth = hollowness(surface, spot);
+      const depth = hollowness(ground, spot);
       const isLower = lowest !== null && spot.position.y < lowest.position.y - 1e-3 * units;
       // Of equal hollows, the lower.
       if (depth > deepest + (isLower ? -1e-3 : 1e-3) * units) [lowest, deepest] = [spot, depth];
@@ -123,6 +98,7 @@ export function scatterPuddles(mesh: TransformNode, count: number, options?: ISc
     size.maximizeInPlaceFromFloats(0.001, 0.001).minimizeInPlaceFromFloats(1e6, 1e6);
     const shape = { position, size, angle: 2 * Math.PI * random(), seed: Math.floor(random() * 1e6) };
     const puddle = new PuddleDecal({ ...common, ...shape });
+    if (spots.length > MADE_AT_ONCE) postponed.add(puddle);
     mesh.addBehavior(puddle);
     return puddle;
   });

@@ -1,6 +1,8 @@
 import { spatialOrder } from "./spatialOrder.js";
 
 const LEAF_TRIANGLES = 8;
+/** Where the box around all triangles starts in `boxes`. */
+export const ROOT_BOX = 6;
 
 /** Whether to look into the box whose lowest and highest corners are the six numbers from `at` on. */
 export type BoxTest = (boxes: Float32Array, at: number) => boolean;
@@ -12,7 +14,7 @@ export type BoxTest = (boxes: Float32Array, at: number) => boolean;
 export class TriangleTree {
   private readonly leaves: number;
   /** Node 1 is the root, and node n has the children 2n and 2n + 1. */
-  private readonly boxes: Float32Array;
+  public readonly boxes: Float32Array;
 
   /** `stride` is 1 for a strip. The `order` of a tree of the same triangles in another shape saves sorting them. */
   public constructor(
@@ -47,6 +49,25 @@ export class TriangleTree {
     for (let at = first; at < Math.min(first + LEAF_TRIANGLES, order.length); at++) visit(order[at]);
   }
 
+  /** As `search`, for the boxes over or under (x, z). It is several times as fast. */
+  public searchColumn(x: number, z: number, visit: (corner: number) => void): void {
+    const { boxes, leaves, order } = this;
+    for (let node = 1; node > 0;) {
+      const at = 6 * node;
+      if (boxes[at] <= x && x <= boxes[at + 3] && boxes[at + 2] <= z && z <= boxes[at + 5]) {
+        if (node < leaves) {
+          node *= 2;
+          continue;
+        }
+        const first = (node - leaves) * LEAF_TRIANGLES;
+        for (let next = first; next < Math.min(first + LEAF_TRIANGLES, order.length); next++) visit(order[next]);
+      }
+      // On to the nearest right sibling, of this node or of one above it.
+      while (node & 1) node >>= 1;
+      if (node > 0) node++;
+    }
+  }
+
   /** As `search`, with the triangle's three vertices. */
   public visit(test: BoxTest, visit: (a: number, b: number, c: number) => void): void {
     this.search(test, (corner) => visit(this.vertexAt(corner), this.vertexAt(corner + 1), this.vertexAt(corner + 2)));
@@ -78,19 +99,23 @@ function fitBoxes(
 ): Float32Array {
   const boxes = new Float32Array(12 * leaves);
   for (let leaf = 0; leaf < leaves; leaf++) {
-    const box = 6 * (leaves + leaf);
-    boxes[box] = boxes[box + 1] = boxes[box + 2] = Infinity;
-    boxes[box + 3] = boxes[box + 4] = boxes[box + 5] = -Infinity;
+    let [lowX, lowY, lowZ, highX, highY, highZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
     for (let at = leaf * LEAF_TRIANGLES, end = Math.min(at + LEAF_TRIANGLES, order.length); at < end; at++) {
       for (let corner = order[at], last = corner + 2; corner <= last; corner++) {
         const vertex = 3 * (indices ? indices[corner] : corner);
-        for (let axis = 0; axis < 3; axis++) {
-          const value = positions[vertex + axis];
-          if (value < boxes[box + axis]) boxes[box + axis] = value;
-          if (value > boxes[box + 3 + axis]) boxes[box + 3 + axis] = value;
-        }
+        const x = positions[vertex];
+        const y = positions[vertex + 1];
+        const z = positions[vertex + 2];
+        // Unlike Math.min, this passes over a NaN.
+        if (x < lowX) lowX = x;
+        if (y < lowY) lowY = y;
+        if (z < lowZ) lowZ = z;
+        if (x > highX) highX = x;
+        if (y > highY) highY = y;
+        if (z > highZ) highZ = z;
       }
     }
+    boxes.set([lowX, lowY, lowZ, highX, highY, highZ], 6 * (leaves + leaf));
   }
   for (let at = 6 * leaves - 1; at >= 6; at--) {
     const child = 2 * at - (at % 6);

@@ -169,6 +169,28 @@ describeOnBackEnds("a puddle's mirror", ({ run }) => {
     expect(result.skies).toEqual(["100", "010", "001"]);
   });
 
+  test("each of four new lamps glints in the next frame, and none compiles a shader", async () => {
+    const { glints, compiled } = await run(async (stage) => {
+      const { lay, look, pixelOf, v } = helpers.puddle;
+      const scene = await stage.scene();
+      for (const light of [...scene.lights]) light.dispose();
+      look(scene, [0, 1.5, -4]);
+      lay(scene, { size: 9, reflection: "environment" });
+      await stage.capture(scene);
+      const release = helpers.drivers.holdCompiles(scene);
+      const places = [-3, -1, 1, 3];
+      const glints = places.map((x, index) => {
+        const at = v(x, 1.5, 4);
+        if (index === 2) new BABYLON.SpotLight("lamp", at, v(-x, -3, -8), 1, 1);
+        else new BABYLON.PointLight("lamp", at);
+        const picture = stage.frame(scene);
+        return places.map((other) => Number(pixelOf(scene, picture, v(other / 2, 0, 0))[0] > 60)).join("");
+      });
+      return { glints, compiled: release() };
+    });
+    expect({ glints, compiled }).toEqual({ glints: ["1000", "1100", "1110", "1111"], compiled: 0 });
+  });
+
   test("a puddle that loses its pass fades, a lamp makes a long streak, and lightning shows", async () => {
     const result = await run(async (stage) => {
       const { box, lay, look, pixelOf, v, weatherOf } = helpers.puddle;

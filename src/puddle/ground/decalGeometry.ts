@@ -4,16 +4,17 @@ import type { HalfPlane } from "../shape/depthMap.js";
 import { visitGroundTriangles } from "./groundTriangles.js";
 import { Surface } from "./surface.js";
 
-function clipPolygon(polygon: readonly Vector3[], [normalX, normalZ, limit]: HalfPlane): Vector3[] {
+function clipPolygon(polygon: readonly Vector3[], [normalX, normalZ, limit]: HalfPlane): readonly Vector3[] {
   const excess = (point: Vector3): number => point.x * normalX + point.z * normalZ - limit;
-  return polygon.flatMap((from, index) => {
+  if (polygon.every((point) => excess(point) <= 0)) return polygon;
+  const kept: Vector3[] = [];
+  polygon.forEach((from, index) => {
     const to = polygon[(index + 1) % polygon.length];
-    const kept = excess(from) <= 0 ? [from] : [];
-    if (excess(from) <= 0 !== excess(to) <= 0) {
+    if (excess(from) <= 0) kept.push(from);
+    if (excess(from) <= 0 !== excess(to) <= 0)
       kept.push(Vector3.Lerp(from, to, excess(from) / (excess(from) - excess(to))));
-    }
-    return kept;
   });
+  return kept;
 }
 
 function pushClipped(corners: readonly Vector3[], hull: readonly HalfPlane[], positions: number[]): void {

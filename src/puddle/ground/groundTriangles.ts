@@ -2,6 +2,10 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { currentTreeOf } from "../../render/meshTrees.js";
+import { vertexDataOf } from "../../render/restingPositions.js";
+import { edgeOf } from "../../render/triangleTree.js";
 
 /** Water does not lie on faces steeper than 50°. */
 const MIN_UP = 0.64;
@@ -12,9 +16,37 @@ export function groundMeshes(host: TransformNode): AbstractMesh[] {
   return host instanceof AbstractMesh && hasGeometry(host) ? [host] : host.getChildMeshes().filter(hasGeometry);
 }
 
+/** Twice the area, seen from above, of the triangle whose corners start at `a`, `b` and `c`. It is 0 if that is too steep. */
+export function levelAreaOf(p: ArrayLike<number>, a: number, b: number, c: number): number {
+  const x1 = p[b] - p[a];
+  const y1 = p[b + 1] - p[a + 1];
+  const z1 = p[b + 2] - p[a + 2];
+  const x2 = p[c] - p[a];
+  const y2 = p[c + 1] - p[a + 1];
+  const z2 = p[c + 2] - p[a + 2];
+  const x = y1 * z2 - z1 * y2;
+  const y = z1 * x2 - x1 * z2;
+  const z = x1 * y2 - y1 * x2;
+  return y * y > MIN_UP * MIN_UP * (x * x + y * y + z * z) ? Math.abs(y) : 0;
+}
+
+/** Winding differs between files and handedness, so only the normals can tell a top from an underside. */
+export function isUnderside(
+  n: ArrayLike<number> | null,
+  m: ArrayLike<number>,
+  a: number,
+  b: number,
+  c: number,
+): boolean {
+  if (!n) return false;
+  return (
+    (n[a] + n[b] + n[c]) * m[1] + (n[a + 1] + n[b + 1] + n[c + 1]) * m[5] + (n[a + 2] + n[b + 2] + n[c + 2]) * m[9] < 0
+  );
+}
+
 /**
- * Visits the triangles of `host` that water could lie on and that come within `reach` of the origin along X and Z.
- * `fromWorld` leads to the space that they are given in. The vectors are reused.
+ * Visits the triangles of `host` that water could lie on and that come near to within `reach` of the origin along X and
+ * Z. `fromWorld` leads to the space that they are given in. The vectors are reused.
  */
 export function visitGroundTriangles(
   host: TransformNode,
@@ -23,32 +55,27 @@ export function visitGroundTriangles(
   visit: (corners: readonly Vector3[]) => void,
 ): void {
   const corners = [new Vector3(), new Vector3(), new Vector3()];
-  const [a, b, c] = corners;
-  const [edge, normal] = [new Vector3(), new Vector3()];
+  const placed = new Array<number>(9);
   for (const mesh of groundMeshes(host)) {
     const matrix = mesh.computeWorldMatrix(true).multiply(fromWorld);
     const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
     const middle = Vector3.TransformCoordinates(centerWorld, fromWorld);
     // Of many tiles, only the near ones are read. The host's own bounds may be stale after it was reshaped.
     if (mesh !== host && Math.max(Math.abs(middle.x), Math.abs(middle.z)) > reach + radiusWorld) continue;
-    const positions = mesh.getVerticesData(VertexBuffer.PositionKind) ?? [];
-    const normals = mesh.getVerticesData(VertexBuffer.NormalKind);
-    const indices = mesh.getIndices();
-    const count = indices?.length || positions.length / 3;
-    for (let first = 0; first + 2 < count; first += 3) {
-      normal.setAll(0);
-      for (let corner = 0; corner < 3; corner++) {
-        const at = 3 * (indices?.[first + corner] ?? first + corner);
-        const [x, y, z] = [positions[at], positions[at + 1], positions[at + 2]];
-        Vector3.TransformCoordinatesFromFloatsToRef(x, y, z, matrix, corners[corner]);
-        if (normals) normal.addInPlaceFromFloats(normals[at], normals[at + 1], normals[at + 2]);
-      }
-      if (Math.min(a.x, b.x, c.x) > reach || Math.max(a.x, b.x, c.x) < -reach) continue;
-      if (Math.min(a.z, b.z, c.z) > reach || Math.max(a.z, b.z, c.z) < -reach) continue;
-      // Winding differs between files and handedness, so only the normals can tell a top from an underside.
-      if (Vector3.TransformNormalToRef(normal, matrix, normal).y < 0) continue;
-      Vector3.CrossToRef(b.subtractToRef(a, edge), c.subtractToRef(a, normal), normal);
-      if (Math.abs(normal.y) > MIN_UP * normal.length()) visit(corners);
-    }
+    const tree = currentTreeOf(sourceOf(mesh));
+    const normals = vertexDataOf(sourceOf(mesh), VertexBuffer.NormalKind);
+    const { m } = matrix;
+    const spans = (boxes: Float32Array, at: number, axis: number): boolean =>
+      edgeOf(boxes, at, m, axis, -1) <= reach && edgeOf(boxes, at, m, axis, 1) >= -reach;
+    tree?.visit(
+      (boxes, at) => spans(boxes, at, 0) && spans(boxes, at, 2),
+      (a, b, c) => {
+        [a, b, c].forEach((at, corner) => {
+          Vector3.FromArrayToRef(tree.positions, at, corners[corner]);
+          Vector3.TransformCoordinatesToRef(corners[corner], matrix, corners[corner]).toArray(placed, 3 * corner);
+        });
+        if (!isUnderside(normals, m, a, b, c) && levelAreaOf(placed, 0, 3, 6) > 0) visit(corners);
+      },
+    );
   }
 }

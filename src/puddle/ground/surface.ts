@@ -1,5 +1,19 @@
 const BUCKETS = 16;
 
+/** The height over (x, z) of the triangle whose corners start at `a`, `b` and `c`. NaN beside it. */
+export function heightOn(p: ArrayLike<number>, a: number, b: number, c: number, x: number, z: number): number {
+  const area = (p[b] - p[a]) * (p[c + 2] - p[a + 2]) - (p[c] - p[a]) * (p[b + 2] - p[a + 2]);
+  const second = ((x - p[a]) * (p[c + 2] - p[a + 2]) - (p[c] - p[a]) * (z - p[a + 2])) / area;
+  const third = ((p[b] - p[a]) * (z - p[a + 2]) - (x - p[a]) * (p[b + 2] - p[a + 2])) / area;
+  if (!(Math.min(second, third, 1 - second - third) > -1e-6)) return NaN;
+  return p[a + 1] + second * (p[b + 1] - p[a + 1]) + third * (p[c + 1] - p[a + 1]);
+}
+
+/** Of two heights, either of which may be NaN. */
+export function nearerHeight(first: number, second: number, near: number): number {
+  return Number.isNaN(second) || Math.abs(first - near) < Math.abs(second - near) ? first : second;
+}
+
 /** Triangles seen from above, for asking how high they are at a point. */
 export class Surface {
   private readonly buckets = Array.from({ length: BUCKETS * BUCKETS }, (): number[] => []);
@@ -30,14 +44,7 @@ export class Surface {
     const p = this.positions;
     const bucket = this.buckets[this.bucketOf(z, 2) * BUCKETS + this.bucketOf(x, 0)];
     let best = NaN;
-    for (const a of bucket) {
-      const area = (p[a + 3] - p[a]) * (p[a + 8] - p[a + 2]) - (p[a + 6] - p[a]) * (p[a + 5] - p[a + 2]);
-      const second = ((x - p[a]) * (p[a + 8] - p[a + 2]) - (p[a + 6] - p[a]) * (z - p[a + 2])) / area;
-      const third = ((p[a + 3] - p[a]) * (z - p[a + 2]) - (x - p[a]) * (p[a + 5] - p[a + 2])) / area;
-      if (!(Math.min(second, third, 1 - second - third) > -1e-6)) continue;
-      const height = p[a + 1] + second * (p[a + 4] - p[a + 1]) + third * (p[a + 7] - p[a + 1]);
-      if (!(Math.abs(best - near) < Math.abs(height - near))) best = height;
-    }
+    for (const a of bucket) best = nearerHeight(best, heightOn(p, a, a + 3, a + 6, x, z), near);
     return best;
   }
 

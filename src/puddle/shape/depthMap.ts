@@ -107,10 +107,11 @@ export type HalfPlane = readonly [normalX: number, normalZ: number, limit: numbe
 export function hullOf({ side, cells }: IDepthMap, width: number, length: number): HalfPlane[] {
   const rowEnds: [u: number, v: number][] = [];
   for (let row = 0; row < side; row++) {
-    const drawn = cells.subarray(row * side, (row + 1) * side).map((cell) => Number(cell > MARGIN_DEPTH));
-    for (const column of [drawn.indexOf(1), drawn.lastIndexOf(1)]) {
-      if (column >= 0) rowEnds.push([(column + 0.5) / side - 0.5, (row + 0.5) / side - 0.5]);
-    }
+    let [first, last] = [0, side - 1];
+    while (first <= last && !(cells[row * side + first] > MARGIN_DEPTH)) first++;
+    while (first <= last && !(cells[row * side + last] > MARGIN_DEPTH)) last--;
+    for (const column of first <= last ? [first, last] : [])
+      rowEnds.push([(column + 0.5) / side - 0.5, (row + 0.5) / side - 0.5]);
   }
   return Array.from({ length: HULL_SIDES }, (_, index) => {
     const angle = (2 * Math.PI * index) / HULL_SIDES;

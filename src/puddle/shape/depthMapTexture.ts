@@ -6,7 +6,12 @@ import type { IDepthMap } from "./depthMap.js";
 
 /** The depth and the puddle's share of each cell. Half floats, since eight bits would show as steps in a moving shore. */
 export function depthTexels({ cells }: IDepthMap, shareOf: (cell: number) => number = () => 1): Uint16Array {
-  return new Uint16Array(cells.length * 2).map((_, at) => toHalfFloat(at % 2 ? shareOf(at >> 1) : cells[at >> 1]));
+  const texels = new Uint16Array(cells.length * 2);
+  for (let cell = 0; cell < cells.length; cell++) {
+    texels[2 * cell] = toHalfFloat(cells[cell]);
+    texels[2 * cell + 1] = toHalfFloat(shareOf(cell));
+  }
+  return texels;
 }
 
 export function createDepthTexture(depthMap: IDepthMap, scene: Scene): RawTexture {

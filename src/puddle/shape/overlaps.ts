@@ -35,8 +35,7 @@ export function overlap(one: IOverlapping, other: IOverlapping): boolean {
   );
 }
 
-function bakeShares(puddle: IOverlapping, puddles: readonly IOverlapping[]): void {
-  const others = puddles.filter((other) => overlap(puddle, other));
+function bakeShares(puddle: IOverlapping, others: readonly IOverlapping[]): void {
   const { span, toWorld } = puddle.decal;
   const depthMap = puddle.decal.depthMap!;
   const texels = depthTexels(depthMap, (cell) => {
@@ -58,16 +57,34 @@ function bakeShares(puddle: IOverlapping, puddles: readonly IOverlapping[]): voi
  * Makes overlapping puddles one body of water: each draws where it is the deepest. The shares are kept in the depth map's
  * texture, and worked out again only when the puddles move or their levels drift apart.
  */
-export function shareOverlaps(puddle: IOverlapping, puddles: readonly IOverlapping[]): void {
+export function shareOverlaps(puddles: readonly IOverlapping[]): void {
+  const row = puddles
+    .filter((puddle) => puddle.shown)
+    .map((puddle) => ({ puddle, box: puddle.mesh.getBoundingInfo().boundingBox, others: [] as IOverlapping[] }))
+    .sort((first, second) => first.box.minimumWorld.x - second.box.minimumWorld.x);
+  row.forEach(({ puddle, box, others }, index) => {
+    for (let at = index + 1; at < row.length && row[at].box.minimumWorld.x < box.maximumWorld.x; at++) {
+      if (!overlap(puddle, row[at].puddle)) continue;
+      others.push(row[at].puddle);
+      row[at].others.push(puddle);
+    }
+    // In an order that stays, so that the key is rounded alike.
+    followOthers(
+      puddle,
+      others.sort((first, second) => first.mesh.uniqueId - second.mesh.uniqueId),
+    );
+  });
+}
+
+function followOthers(puddle: IOverlapping, others: readonly IOverlapping[]): void {
   const { decal } = puddle;
   let key = 0;
-  for (const other of puddles) {
-    if (!overlap(puddle, other)) continue;
+  for (const other of others) {
     const { x, z } = Vector3.TransformCoordinatesToRef(other.decal.origin, decal.fromWorld, point);
     const apart = Math.round((500 * x) / decal.span.x + 0.3) + Math.SQRT2 * Math.round((500 * z) / decal.span.y + 0.3);
     const levels = Math.round(25 * (other.waterline - puddle.waterline));
     key += (apart + Math.PI * levels + Math.E * (decal.version + other.decal.version)) * Math.sqrt(other.mesh.uniqueId);
   }
-  if (key !== puddle.overlapKey) bakeShares(puddle, puddles);
+  if (key !== puddle.overlapKey) bakeShares(puddle, others);
   puddle.overlapKey = key;
 }

@@ -26,14 +26,16 @@ export function addOctave(field: Float32Array, cells: number, weight: number, se
 
 /** Smooth noise from -1 to 1 at any point from the origin on, with a knot at each whole number. It repeats after `size`. */
 export function valueNoise(seed: number, size: number): (x: number, y: number) => number {
-  const knots = Array.from({ length: size * size }, (_, index) => randomAt(seed, index + 64) * 2 - 1);
+  const count = size * size;
+  const knots = new Float64Array(count).map((_, index) => randomAt(seed, index + 64) * 2 - 1);
+  // Written out, since a puddle's outline takes 46,000 of these.
   return (x, y) => {
-    const column = Math.floor(x);
-    const row = Math.floor(y);
-    const across = smoothstep(x - column);
-    const along = (start: number): number =>
-      knots[(start + column) % knots.length] * (1 - across) + knots[(start + column + 1) % knots.length] * across;
-    const low = along(row * size);
-    return low + (along((row + 1) * size) - low) * smoothstep(y - row);
+    const knot = (y | 0) * size + (x | 0);
+    const u = x - (x | 0);
+    const v = y - (y | 0);
+    const across = u * u * (3 - 2 * u);
+    const low = knots[knot % count] * (1 - across) + knots[(knot + 1) % count] * across;
+    const high = knots[(knot + size) % count] * (1 - across) + knots[(knot + size + 1) % count] * across;
+    return low + (high - low) * v * v * (3 - 2 * v);
   };
 }

@@ -25,8 +25,7 @@ export const GlintAxis = /* @__PURE__ */ definePacked("GlintAxis", "Vector4", {
   coneFullCosine: "w",
 });
 
-/** The features that leave out the glints of lights that a scene does not have. */
-export const GLINT_FEATURES = ["GLINT0", "GLINT1", "GLINT2", "GLINT3"] as const;
+export const MAX_GLINTS = 4;
 
 const oneGlintChunk: IShaderChunk = {
   name: "oneGlint",
@@ -49,9 +48,7 @@ vec3 cbOneGlint(CbGlintLobe lobe, CbGlintPosition position, CbGlintColor light, 
   float along = dot(miss, lobe.heading);
   float spread = 1.0 + (dot(miss, miss) - STRETCH * along * along) * lobe.sharpness;
   float reach = clamp(toLight.y * HORIZON_FADE_RATE, 0.0, 1.0);
-#ifndef CB_NO_CONES
   reach *= smoothstep(position.coneEndCosine, axis.coneFullCosine, -dot(toLight, axis.direction));
-#endif
   return light.color * (reach * lobe.gain / (spread * spread * (1.0 + light.squareFalloff * squared)));
 }`,
   wgsl: /* wgsl */ `
@@ -65,19 +62,10 @@ fn cbOneGlint(lobe: CbGlintLobe, position: CbGlintPosition, light: CbGlintColor,
   let along = dot(miss, lobe.heading);
   let spread = 1.0 + (dot(miss, miss) - STRETCH * along * along) * lobe.sharpness;
   var reach = saturate(toLight.y * HORIZON_FADE_RATE);
-#ifndef CB_NO_CONES
   reach *= smoothstep(position.coneEndCosine, axis.coneFullCosine, -dot(toLight, axis.direction));
-#endif
   return light.color * (reach * lobe.gain / (spread * spread * (1.0 + light.squareFalloff * squared)));
 }`,
 };
-
-const ADD_GLINTS = /* @__PURE__ */ GLINT_FEATURES.map(
-  (feature, slot) => `
-#ifndef CB_NO_${feature}
-  sum += cbOneGlint(lobe, cbUnpackGlintPosition(positions[${slot}]), cbUnpackGlintColor(colors[${slot}]), cbUnpackGlintAxis(axes[${slot}]));
-#endif`,
-).join("");
 
 /**
  * The glints of up to four lights, before Fresnel. The slopes that could send a light to the eye are spread further
@@ -113,7 +101,14 @@ export const WaterGlintBlock = /* @__PURE__ */ defineBlock({
   float sharpness = 1.0 / (roughness * roughness);
   float gain = GAIN * sharpness / max(toEye.y, MIN_COSINE);
   CbGlintLobe lobe = CbGlintLobe(offset, toEye, ripple.slope, normalize(toEye.xz + 0.00001), sharpness, gain);
-  vec3 sum = vec3(0.0);${ADD_GLINTS}
+  vec3 sum = vec3(0.0);
+  // The strongest light is first. Only a loop saves a software rasteriser the unused ones, and a new lamp a compile.
+  do {
+    sum += cbOneGlint(lobe, cbUnpackGlintPosition(positions[0]), cbUnpackGlintColor(colors[0]), cbUnpackGlintAxis(axes[0]));
+    positions = mat4(positions[1], positions[2], positions[3], positions[3]);
+    colors = mat4(colors[1], colors[2], colors[3], vec4(0.0));
+    axes = mat4(axes[1], axes[2], axes[3], axes[3]);
+  } while (colors[0].r + colors[0].g + colors[0].b > 0.0);
   return sum / (1.0 + max(sum.r, max(sum.g, sum.b)) / BRIGHTEST);`,
   wgsl: /* wgsl */ `
   let toEye = -normalize(away);
@@ -121,6 +116,14 @@ export const WaterGlintBlock = /* @__PURE__ */ defineBlock({
   let sharpness = 1.0 / (roughness * roughness);
   let gain = GAIN * sharpness / max(toEye.y, MIN_COSINE);
   let lobe = CbGlintLobe(offset, toEye, ripple.slope, normalize(toEye.xz + 0.00001), sharpness, gain);
-  var sum = vec3f(0.0);${ADD_GLINTS}
+  var sum = vec3f(0.0);
+  var left = array(positions, colors, axes);
+  loop {
+    sum += cbOneGlint(lobe, cbUnpackGlintPosition(left[0][0]), cbUnpackGlintColor(left[1][0]), cbUnpackGlintAxis(left[2][0]));
+    left[0] = mat4x4f(left[0][1], left[0][2], left[0][3], left[0][3]);
+    left[1] = mat4x4f(left[1][1], left[1][2], left[1][3], vec4f(0.0));
+    left[2] = mat4x4f(left[2][1], left[2][2], left[2][3], left[2][3]);
+    if (!(left[1][0].r + left[1][0].g + left[1][0].b > 0.0)) { break; }
+  }
   return sum / (1.0 + max(sum.r, max(sum.g, sum.b)) / BRIGHTEST);`,
 });

@@ -7,7 +7,7 @@ import type { SceneLight } from "../../render/sceneLights.js";
 import { environmentLevelOf, environmentLightToRef, environmentTurnToRef } from "../../render/sky/environment.js";
 import { skyOf } from "../../render/sky/sky.js";
 import { weatherOf } from "../weather.js";
-import { GLINT_FEATURES, GlintAxis, GlintColor, GlintPosition } from "./glintBlock.js";
+import { GlintAxis, GlintColor, GlintPosition, MAX_GLINTS } from "./glintBlock.js";
 import { MirroredSky } from "./reflectionBlock.js";
 
 /** Where lights that have only a direction are put, in scene units. */
@@ -103,7 +103,7 @@ export class WaterLighting {
       matrix.markAsUpdated();
       return matrix.asArray();
     });
-    for (let slot = 0; slot < GLINT_FEATURES.length; slot++) {
+    for (let slot = 0; slot < MAX_GLINTS; slot++) {
       const { light, offset = [0, FAR, 0], color = [0, 0, 0], squareFalloff = 0 } = glints.at(slot) ?? {};
       const hasCone = light !== undefined && light.halfAngle < Math.PI;
       // Without a cone, both cosines lie below any that a ray can have.
