@@ -4,7 +4,7 @@ import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "./cleanup.js";
-import { joinFrameLoop } from "./frameLoop.js";
+import { joinFrameLoop, secondsTicked } from "./frameLoop.js";
 import { booleanOption } from "./optionRules.js";
 import { OptionStore, type OptionRules } from "./optionStore.js";
 import { sceneOfTarget, type TargetClasses } from "./targets.js";
@@ -35,6 +35,11 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   private attachedScene: Scene | null = null;
   private lastNode: Node | null = null;
   private failure: Error | null = null;
+  private leaveFrameLoop: (() => void) | null = null;
+  /** By the scene's clock, while it sleeps. */
+  private asleepSince: number | null = null;
+  /** Whether the user has got hold of a vector or a colour, which has to be watched for edits from then on. */
+  private hasLentValue = false;
   // While a scene loads, Babylon calls `init` for each `addBehavior` and puts its `attach` off.
   private expectedAttaches = 0;
   private deferral: "none" | "waiting" | "disposed" = "none";
@@ -55,14 +60,21 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
       if (name === "quality" && this.target) this.followQuality();
       this.onOptionChanged?.(name);
     });
-    for (const name of Object.keys(rules)) {
+    for (const name in rules) {
       if (name in this) continue;
+      const isTuple = Boolean(ownRules[name]?.members);
       Object.defineProperty(new.target.prototype, name, {
         configurable: true,
         get(this: CloudburstBehavior<Target>): unknown {
-          return this.options.get(name);
+          const value = this.options.get(name);
+          if (isTuple && value && !this.hasLentValue) {
+            this.hasLentValue = true;
+            this.wakeUp();
+          }
+          return value;
         },
         set(this: CloudburstBehavior<Target>, value: unknown) {
+          this.wakeUp();
           this.options.set(name, value);
         },
       });
@@ -123,6 +135,7 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   /** Frees what the behavior made and restores what it changed. It can be attached again. Safe at any time. */
   public detach(): void {
     if (this.deferral === "waiting") this.deferral = "none";
+    this.wakeUp();
     this.built.run();
     this.cleanup.run();
     this.target = null;
@@ -182,6 +195,25 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
   /** Once a frame while attached and enabled: see `IFrameMember`. */
   protected onUpdate?(): void;
 
+  /**
+   * For `onAdvance` of a behavior that has nothing to do, of which a level may have hundreds: no frame calls it until an
+   * option is set. Something else has to keep the scene's frame loop going.
+   */
+  protected sleep(): void {
+    if (this.hasLentValue) return;
+    this.leaveFrameLoop!();
+    this.asleepSince = secondsTicked(this.attachedScene!);
+  }
+
+  /** Makes up for the frames that it has slept through, in one tick. */
+  protected wakeUp(): void {
+    if (this.asleepSince === null) return;
+    const seconds = secondsTicked(this.attachedScene!) - this.asleepSince;
+    this.asleepSince = null;
+    this.joinFrames(this.attachedScene!);
+    this.onTick?.(seconds);
+  }
+
   /** Logs why the effect cannot draw, and rejects `whenReadyAsync` with it. Null, once the cause is gone. */
   protected setFailure(cause: string | Error | null): void {
     const failure = typeof cause === "string" ? new Error(`${this.className}: ${cause}`) : cause;
@@ -218,17 +250,20 @@ export abstract class CloudburstBehavior<Target extends Scene | Node> implements
     const readyCheck = { isReady: (): boolean => this.isSettled() };
     scene.addIsReadyCheck(readyCheck);
     cleanup.add(() => scene.removeIsReadyCheck(readyCheck));
-    cleanup.add(
-      joinFrameLoop(scene, {
-        tick: (seconds) => this.onTick?.(seconds),
-        advance: () => {
-          this.options.acceptEdits();
-          if (this.enabled) this.onAdvance?.();
-        },
-        update: () => {
-          if (this.enabled) this.onUpdate?.();
-        },
-      }),
-    );
+    this.joinFrames(scene);
+    cleanup.add(() => this.leaveFrameLoop!());
+  }
+
+  private joinFrames(scene: Scene): void {
+    this.leaveFrameLoop = joinFrameLoop(scene, {
+      tick: (seconds) => this.onTick?.(seconds),
+      advance: () => {
+        this.options.acceptEdits();
+        if (this.enabled) this.onAdvance?.();
+      },
+      update: () => {
+        if (this.enabled) this.onUpdate?.();
+      },
+    });
   }
 }

@@ -24,6 +24,7 @@ class FrameLoop {
   private readonly current = new Set<IFrameMember>();
   private readonly hooks = new Cleanup();
   private preparedFrame = -1;
+  public seconds = 0;
 
   public constructor(private readonly scene: Scene) {}
 
@@ -47,6 +48,7 @@ class FrameLoop {
 
   private tick(): void {
     const seconds = frameSeconds(this.scene);
+    this.seconds += seconds;
     for (const member of this.members) member.tick?.(seconds);
   }
 
@@ -64,4 +66,9 @@ const frameLoopOf = /* @__PURE__ */ perScene((scene) => new FrameLoop(scene));
 /** Calls `member` every frame of `scene`, until the returned function is called. */
 export function joinFrameLoop(scene: Scene, member: IFrameMember): () => void {
   return frameLoopOf(scene).join(member);
+}
+
+/** The sum of the seconds that the scene's members have been given. */
+export function secondsTicked(scene: Scene): number {
+  return frameLoopOf(scene).seconds;
 }

@@ -31,10 +31,12 @@ export abstract class TimedBehavior<Target extends Scene | Node> extends Cloudbu
    * changes of other options, so that equal options, `seed` and `time` give an equal picture.
    */
   public get time(): number {
+    this.wakeUp();
     return this.options.get("time");
   }
 
   public set time(seconds: number) {
+    this.wakeUp();
     this.options.set("time", seconds);
     this.timeStep = 0;
     this.onTimeSet?.();

@@ -3,17 +3,22 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { CloudburstBehavior } from "../core/behavior.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { joinFrameLoop } from "../core/frameLoop.js";
+import { perScene } from "../core/perScene.js";
 import { TimedBehavior } from "../core/timedBehavior.js";
 import { holdCompilingEffects } from "./materials/recompile.js";
 import { holdMeshRecord } from "./meshes/changes/recordSlot.js";
 import { overridesOf } from "./overrides.js";
 import { warnOfNoFloatTargets, warnOfSnapshots } from "./unsupportedModes.js";
 
+const snapshotWatchOf = /* @__PURE__ */ perScene(() => ({ users: 0, leave: (): void => {} }));
+
 function attachToEngine(scene: Scene, cleanup: Cleanup, buildEffect: () => void): void {
   warnOfNoFloatTargets(scene);
   cleanup.add(overridesOf(scene).hold());
   cleanup.add(holdMeshRecord(scene));
-  cleanup.add(joinFrameLoop(scene, { tick: () => warnOfSnapshots(scene) }));
+  const watch = snapshotWatchOf(scene);
+  if (watch.users++ === 0) watch.leave = joinFrameLoop(scene, { tick: () => warnOfSnapshots(scene) });
+  cleanup.add(() => --watch.users === 0 && watch.leave());
   // Both attaching and detaching free shaders.
   holdCompilingEffects(scene);
   try {

@@ -135,6 +135,7 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
    * seconds since the burst, and setting it moves the shards.
    */
   public play(): void {
+    this.wakeUp();
     if (this.progress === 1) this.progress = 0;
     this.playing = true;
     this.options.store("time", this.progress * this.duration);
@@ -224,6 +225,7 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
 
   protected override onAdvance(): void {
     if (this.progress > 0) this.burst?.pass.drawAfter(() => this.fly());
+    else if (!this.playing) this.sleep();
   }
 
   private fly(): void {
@@ -252,13 +254,14 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
       kind: this.pattern === "glass" ? "glass" : this.solid ? "solid" : "skin",
       size: this.shardSize * units,
       units,
-      origin: this.origin,
+      origin: this.options.get("origin"),
       paneThickness: this.thickness * THICKEST_SHEET_M * units,
     };
   }
 
   private describeFlight(burst: Burst): void {
-    const { units, origin, distances } = this;
+    const { units, distances } = this;
+    const origin = this.options.get<Vector3 | null>("origin");
     const { flight, radius } = burst;
     const glass = this.pattern === "glass";
     flight.seconds = this.progress * this.duration;
@@ -269,7 +272,7 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
     flight.speed = (this.speed ?? 1.7 * (glass ? GLASS_SPEED : 1) * (radius / units) ** (2 / 3)) * units;
     flight.spin = this.spin * 2 * Math.PI;
     flight.thickness = this.thickness * this.shardSize * units;
-    this.gravity.scaleToRef(units, flight.gravity);
+    this.options.get<Vector3>("gravity").scaleToRef(units, flight.gravity);
     flight.floor = this.floor;
     flight.origin = origin;
     flight.waveSeconds = origin || glass ? Math.min(0.15 * this.duration, 0.5) : 0;

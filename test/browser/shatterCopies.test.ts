@@ -49,7 +49,7 @@ describeOnBackEnds("ShatterBehavior on copies of one model", ({ run }) => {
       };
       const truth = await picturesOf(() => null);
       const compare = ({ pictures, draws, compiled }) => ({
-        wrong: Math.max(...pictures.map((picture, at) => picture.countDifferent(truth.pictures[at], 12))),
+        wrong: pictures.map((picture, at) => picture.countDifferent(truth.pictures[at], 12)),
         draws,
         compiled,
       });
@@ -65,7 +65,8 @@ describeOnBackEnds("ShatterBehavior on copies of one model", ({ run }) => {
     expect([result.separate, result.clones.draws]).toEqual([33, 22]);
     expect(result.instances.draws).toBeLessThan(12);
     for (const { wrong, compiled } of [result.instances, result.clones]) {
-      expect(wrong).toBeLessThan(10);
+      // Some drivers read the bones of the separate meshes as half floats, which moves a few edge pixels.
+      expect(Math.max(...wrong)).toBeLessThan(0.01 * result.changed);
       expect(compiled).toBe(0);
     }
   });

@@ -34,7 +34,9 @@ function withCopies(source: string, isWgsl: boolean): string {
   const [declaration, copies, instance] = isWgsl
     ? [`${COPIES_UNIFORM}: vec2f`, `uniforms.${COPIES_UNIFORM}`, "f32(vertexInputs.instanceIndex)"]
     : [`vec2 ${COPIES_UNIFORM}`, COPIES_UNIFORM, "float(gl_InstanceID)"];
+  // Babylon's reader takes a sampler of low precision, and copies lie far apart.
   return source
+    .replace("readMatrixFromRawSampler(sampler2D", "readMatrixFromRawSampler(highp sampler2D")
     .replace(/(uniform|var)\b[^;#]*\bboneSampler\b[^;]*;/, `$&\nuniform ${declaration};\n`)
     .replaceAll(/readMatrixFromRawSampler\(boneSampler,/g, `$& ${copies}.x + ${copies}.y * ${instance} + `);
 }
