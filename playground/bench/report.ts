@@ -22,3 +22,10 @@ export function median(values: readonly number[]): number {
   const sorted = [...values].sort((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
+
+/** The milliseconds that `work` takes, and what it gives. */
+export function timeOf<Result>(work: () => Result): [number, Result] {
+  const start = performance.now();
+  const result = work();
+  return [performance.now() - start, result];
+}
