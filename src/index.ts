@@ -12,7 +12,7 @@ export { PuddleDecal, type IPuddleDecalOptions } from "./puddle/puddleDecal.js";
 export { setMaxPuddleMirrors } from "./puddle/puddleSet.js";
 export { scatterPuddles, type IScatterPuddlesOptions } from "./puddle/scatterPuddles.js";
 export { Wader, type ISplashEvent, type IStepEvent, type IWaderOptions } from "./puddle/wader.js";
-export { RainSystem, type IRainSystemOptions } from "./rain/rainSystem.js";
+export { RainSystem, type IExposureOptions, type IRainSystemOptions } from "./rain/rainSystem.js";
 export { setSky } from "./render/sky/skyMarks.js";
 export { ShatterBehavior, type IShatterBehaviorOptions } from "./shatter/shatterBehavior.js";
 export type { IWeatherSamples } from "./sound/soundRules.js";
