@@ -1,5 +1,6 @@
 import drops from "./cases/drops.js";
 import inflate from "./cases/inflate.js";
+import levels from "./cases/levels.js";
 import puddles from "./cases/puddles.js";
 import rain from "./cases/rain.js";
 import shatter from "./cases/shatter.js";
@@ -8,7 +9,7 @@ import storm from "./cases/storm.js";
 import { describeRatio, type IRow } from "./report.js";
 import { Rig, type BenchCase } from "./rig.js";
 
-const CASES: Record<string, BenchCase> = { start, rain, drops, puddles, inflate, shatter, storm };
+const CASES: Record<string, BenchCase> = { start, rain, drops, puddles, inflate, shatter, storm, levels };
 
 const form = document.querySelector("form")!;
 const status = document.querySelector("output")!;
