@@ -31,7 +31,11 @@ export class DirectFlash {
   ) {
     this.shadows = cleanup.own(new ShelterReader(scene, "medium"));
     Object.assign(this.shadows, { light: this.light, idle: true });
-    this.coverage = new PluginCoverage(scene, flashPlugin, (effect) => this.bind(effect));
+    this.coverage = new PluginCoverage(
+      scene,
+      flashPlugin,
+      (effect, _mesh, _material, repeats) => repeats || this.bind(effect),
+    );
     cleanup.add(() => this.coverage.update(null, materialsOf));
   }
 

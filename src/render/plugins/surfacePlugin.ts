@@ -72,8 +72,11 @@ export interface ISurfacePluginSpec {
 export interface IPluginSource {
   /** Null for a mesh that goes without. */
   definesOf(mesh: AbstractMesh, material: Material): ShaderDefines | null;
-  /** Also called while a shader outlasts its effect, until the next has compiled. */
-  bind(effect: Effect, mesh: AbstractMesh, material: Material): void;
+  /**
+   * Also called while a shader outlasts its effect, until the next has compiled. A draw that `repeats` the shader and the
+   * material of the one just before it finds that one's uniforms and textures still bound.
+   */
+  bind(effect: Effect, mesh: AbstractMesh, material: Material, repeats?: boolean): void;
 }
 
 export interface ISurfacePlugin {
@@ -112,6 +115,9 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
     public source: IPluginSource | null = null;
     public readonly spec = spec;
 
+    /** Of the last draw. */
+    private isInShader = false;
+
     public constructor(material: Material) {
       super(material, className, spec.priority, { [define]: false, ...off });
       register();
@@ -148,14 +154,19 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
 
     public override hardBindForSubMesh(
       _buffer: UniformBuffer,
-      _scene: Scene,
+      scene: Scene,
       _engine: AbstractEngine,
       subMesh: SubMesh,
     ): void {
-      const { effect, materialDefines: defines } = subMesh;
-      // Dirty defines mean that the previous shader is still drawing.
-      if (effect && (defines?.isDirty ? effect.defines.includes(define) : defines?.[define]))
-        this.source?.bind(effect, subMesh.getRenderingMesh(), this._material);
+      const { effect } = subMesh;
+      if (!effect) return;
+      const repeats = scene.getCachedEffect() === effect && scene.getCachedMaterial() === this._material;
+      if (!repeats) {
+        const defines = subMesh.materialDefines;
+        // Dirty defines mean that the previous shader is still drawing.
+        this.isInShader = defines?.isDirty ? effect.defines.includes(define) : Boolean(defines?.[define]);
+      }
+      if (this.isInShader) this.source?.bind(effect, subMesh.getRenderingMesh(), this._material, repeats);
     }
 
     public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {

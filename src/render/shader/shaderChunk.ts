@@ -116,8 +116,15 @@ export function bindingsOf(chunk: IShaderChunk): { uniforms: string[]; samplers:
   return { uniforms: namesOf("uniforms"), samplers: namesOf("samplers") };
 }
 
+/** The feature of each texture that a chunk reads. Every mesh asks when it works out its defines. */
+const samplerFeatures = /* @__PURE__ */ new WeakMap<IShaderChunk, (string | undefined)[]>();
+
 /** How many textures a chunk and all that it needs read for a feature, or without one whatever the features. */
 export function countSamplers(chunk: IShaderChunk, feature?: string): number {
-  const own = withNeeds(chunk).filter((each) => each.feature === feature);
-  return own.flatMap((each) => Object.keys(each.samplers ?? {})).length;
+  if (!samplerFeatures.has(chunk))
+    samplerFeatures.set(
+      chunk,
+      withNeeds(chunk).flatMap((each) => Object.keys(each.samplers ?? {}).map(() => each.feature)),
+    );
+  return samplerFeatures.get(chunk)!.filter((each) => each === feature).length;
 }

@@ -56,8 +56,8 @@ class SceneHaze {
   private wasPlain = false;
 
   public constructor(private readonly scene: Scene) {
-    this.coverage = new PluginCoverage(scene, hazePlugin, (effect, mesh, material) =>
-      this.bind(effect, mesh, material),
+    this.coverage = new PluginCoverage(scene, hazePlugin, (effect, mesh, material, repeats) =>
+      this.bind(effect, mesh, material, repeats),
     );
     this.fallback = new FogFallback(scene, (mesh, material) => this.fogFor(mesh, material));
   }
