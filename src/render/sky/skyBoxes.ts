@@ -76,12 +76,17 @@ function claimedKindOf(mesh: AbstractMesh, material: ISurfaceMaterial | null): S
   return (selfLit || size.least >= MIN_HALF_SIZE.lit) && isVault(mesh) ? "sky" : null;
 }
 
+function looksLikeCloud(mesh: AbstractMesh, material: ISurfaceMaterial | null): boolean {
+  return Boolean(
+    material?.needAlphaBlendingForMesh(mesh) || material?.needAlphaTestingForMesh(mesh) || isSelfLit(material),
+  );
+}
+
 /** A wide layer, high overhead, that is see-through, unlit or named a cloud. */
 function isCloudSheet(mesh: AbstractMesh, material: ISurfaceMaterial | null): boolean {
   if (size.bottom < LARGEST_HALL) return false;
   if (CLOUD_NAME.test(mesh.name)) return true;
-  const isSeeThrough = material?.needAlphaBlendingForMesh(mesh) || material?.needAlphaTestingForMesh(mesh);
-  return size.radius >= MIN_HALF_SIZE.beyondDoubt && Boolean(isSeeThrough || isSelfLit(material));
+  return size.radius >= MIN_HALF_SIZE.beyondDoubt && looksLikeCloud(mesh, material);
 }
 
 function hasSizeOfSky(material: ISurfaceMaterial | null): boolean {
@@ -127,10 +132,12 @@ function mayBeSky(mesh: AbstractMesh): boolean {
   if (material?.reflectionTexture?.coordinatesMode === Constants.TEXTURE_SKYBOX_MODE || CLOUD_NAME.test(mesh.name))
     return true;
   measure(mesh, Vector3.ZeroReadOnly);
-  if (size.radius >= MIN_HALF_SIZE.beyondDoubt) return true;
+  if (size.radius >= MIN_HALF_SIZE.beyondDoubt && looksLikeCloud(mesh, material)) return true;
   if (size.least < MIN_HALF_SIZE.any) return false;
-  const leastVault = MIN_HALF_SIZE[isUnlit(material) ? "unlit" : "lit"];
-  return materialKindOf(material) === "sky" || SKY_NAME.test(mesh.name) || size.least >= leastVault;
+  if (materialKindOf(material) === "sky" || SKY_NAME.test(mesh.name)) return true;
+  const isLarge =
+    size.least >= MIN_HALF_SIZE[isUnlit(material) || size.radius >= MIN_DOME_RADIUS.unlit ? "unlit" : "lit"];
+  return isLarge && mesh.getTotalVertices() <= MAX_SKY_VERTICES && isVault(mesh);
 }
 
 const candidatesOf = /* @__PURE__ */ perMeshRecord((scene) =>

@@ -8,9 +8,9 @@ import { mainCameraOf, WORLD_LAYERS } from "../../engine/cameras.js";
 import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { isReplaced } from "../../engine/meshes/proxies.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
-import { castRay } from "../../render/castRay.js";
 import { posedTreeOf } from "../../render/meshTrees.js";
 import { vertexDataOf } from "../../render/restingPositions.js";
+import { castRayInScene, meshesNearLine } from "../../render/sceneRays.js";
 import type { TriangleTree } from "../../render/triangleTree.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { weatherOf, type IRainSource } from "../weather.js";
@@ -49,7 +49,7 @@ export function exposureAt(
   scene: Scene,
   point: Vector3,
   own: IRainSource | null,
-  { meshes = scene.meshes, ignores, radius = 0 }: IExposureScope = {},
+  { meshes, ignores, radius = 0 }: IExposureScope = {},
 ): number {
   const rain = own ?? weatherOf(scene).rain;
   const meter = unitsPerMeter(scene);
@@ -63,11 +63,12 @@ export function exposureAt(
   const layers = mainCameraOf(scene)?.layerMask ?? WORLD_LAYERS;
   const covers = (mesh: AbstractMesh): boolean =>
     shelters(mesh, rain?.shelterExclude ?? null, point, layers) && !isReplaced(mesh) && !ignores?.(mesh);
-  for (const mesh of rain?.shelter === false ? [] : meshes) {
+  const reach = (radius + BANK_METERS) * meter * (1 + Math.hypot(slopeX, slopeZ));
+  for (const mesh of rain?.shelter === false ? [] : (meshes ?? meshesNearLine(scene, point, slopeX, slopeZ, reach))) {
     if (rays.isClosed) return 0;
     if (covers(mesh)) castAtMesh(rays, mesh, point, CLEARANCE_METERS * meter);
   }
-  return rays.openShare(() => castRay(scene.meshes, start, Vector3.DownReadOnly, covers).distance);
+  return rays.openShare(() => castRayInScene(scene, start, Vector3.DownReadOnly, covers).distance);
 }
 
 function castAtMesh(rays: RayBundle, mesh: AbstractMesh, point: Vector3, clearance: number): void {

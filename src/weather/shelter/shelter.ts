@@ -113,17 +113,21 @@ class Shelter {
     if (readers.length === 0 || rain?.shelter === false || !seesWorld) return true;
     const quality = QUALITIES[Math.max(...readers.map((reader) => QUALITIES.indexOf(reader.quality)))];
     const known = this.maps.find((map) => map.camera === camera && map.quality === quality && map.kind === kind);
-    const casters = this.castersOf(camera);
-    const map = known ?? new ShelterMap(camera, quality, kind, casters);
-    kept.push(map);
     // A new map has no place on the grid until it is first refreshed.
-    if (known && !warmUp && readers.every((reader) => reader.idle)) return true;
-    if (!known) this.maps.push(map);
+    if (known && !warmUp && readers.every((reader) => reader.idle)) {
+      kept.push(known);
+      return true;
+    }
+    const casters = this.castersOf(camera);
     if (!current.has(casters)) casters.update(rain?.shelterExclude ?? null);
     current.add(casters);
+    const focus = focusFor(rain, camera);
+    const map = known ?? new ShelterMap(camera, quality, kind, casters);
+    if (!known) this.maps.push(map);
+    kept.push(map);
     const fall = readers[0].light ?? (rain && rain.rate > 0 ? fallDirectionToRef(rain, this.fall) : this.lastFall);
-    if (warmUp) return map.warmUp(fall, focusFor(rain, camera));
-    map.refresh(fall, focusFor(rain, camera));
+    if (warmUp) return map.warmUp(fall, focus);
+    map.refresh(fall, focus);
     return true;
   }
 

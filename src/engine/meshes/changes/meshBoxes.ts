@@ -8,10 +8,10 @@ export function isUnbounded(mesh: AbstractMesh): boolean {
 /** The world boxes of a scene's meshes, side by side. Thousands are searched in the time that it takes to ask a hundred meshes. */
 export class MeshBoxes {
   public readonly meshes: AbstractMesh[] = [];
-  /** Six for each mesh: its least X, Y and Z, then its greatest. NaN for one that is hidden. */
+  /** Six for each mesh: its least X, Y and Z, then its greatest. NaN for one that is empty. */
   public numbers = new Float64Array(0);
 
-  public set(slot: number, mesh: AbstractMesh, isShown: boolean): void {
+  public set(slot: number, mesh: AbstractMesh): void {
     const at = 6 * slot;
     if (at >= this.numbers.length) {
       const before = this.numbers;
@@ -20,7 +20,7 @@ export class MeshBoxes {
     const { numbers } = this;
     this.meshes[slot] = mesh;
     if (isUnbounded(mesh)) numbers.fill(-Infinity, at, at + 3).fill(Infinity, at + 3, at + 6);
-    else if (!isShown || !mesh.subMeshes?.length) numbers.fill(NaN, at, at + 6);
+    else if (!mesh.subMeshes?.length) numbers.fill(NaN, at, at + 6);
     else {
       const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
       minimumWorld.toArray(numbers as unknown as number[], at);
@@ -36,7 +36,7 @@ export class MeshBoxes {
     this.meshes.pop();
   }
 
-  /** The shown meshes whose six numbers, which start at `at`, pass the test. */
+  /** The meshes whose six numbers, which start at `at`, pass the test. */
   public where(test: (numbers: Float64Array, at: number) => boolean): AbstractMesh[] {
     const { meshes, numbers } = this;
     const found: AbstractMesh[] = [];

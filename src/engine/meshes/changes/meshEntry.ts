@@ -1,3 +1,4 @@
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -26,6 +27,8 @@ export class MeshEntry {
   /** That, and those of its parts. */
   public materials: readonly Material[] = [];
   public readonly source: Mesh;
+  /** Whether it may have left its bounds. */
+  public pliable = false;
 
   private readonly pose: NodePose;
   private readonly nodeData: INodeData;
@@ -35,7 +38,6 @@ export class MeshEntry {
   private switches = -1;
   private layerMask = 0;
   private inheritsVisibility: boolean;
-  private pliable = false;
 
   public constructor(
     public readonly mesh: AbstractMesh,
@@ -82,11 +84,11 @@ export class MeshEntry {
   }
 
   /** Takes the signatures, and says whether they are new. */
-  public measure(): boolean {
+  public measure(poses: Map<Skeleton, number>): boolean {
     const { mesh, signature } = this;
     this.inheritsVisibility = mesh.inheritVisibility;
     this.pliable = isPliable(mesh);
-    this.shape = shapeSignatureOf(mesh);
+    this.shape = shapeSignatureOf(mesh, poses);
     this.signature = mixAll(this.shape, settleWorldMatrix(mesh).m);
     // Filters and marks are inherited.
     for (let node: Node | null = mesh.parent; node; node = node.parent)

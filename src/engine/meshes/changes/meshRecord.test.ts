@@ -70,6 +70,7 @@ test("a still scene reports only the sweep, which comes to every mesh", () => {
   const { scene, box, changes } = createLevel();
   const seen = new Set();
   for (let frame = 0; frame < 21; frame++) {
+    scene.render();
     box.position.x = 0;
     const changed = changes();
     expect(changed).toHaveLength(SWEPT_PER_FRAME);
@@ -83,7 +84,10 @@ test("a table that was not read for longer than the log lasts still drops what h
   const table = selectMeshes(scene, ({ name }) => name === "box").update();
   expect(table.rows.size).toBe(1);
   box.dispose();
-  for (let frame = 0; frame < 800; frame++) meshRecordOf(scene).update();
+  for (let frame = 0; frame < 800; frame++) {
+    scene.render();
+    meshRecordOf(scene).update();
+  }
   expect(table.update().rows.size).toBe(0);
 });
 

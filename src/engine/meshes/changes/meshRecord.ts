@@ -1,3 +1,4 @@
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -23,6 +24,8 @@ let polls = 0;
  * polled once a frame for all readers, if it is a switch that is cheap to read, and otherwise left to the sweep.
  */
 export class MeshRecord implements IMeshRecord {
+  /** Changes with each report that is not just the sweep's. */
+  public version = 0;
   public readonly entries: MeshEntry[] = [];
   public readonly boxes = new MeshBoxes();
 
@@ -31,6 +34,7 @@ export class MeshRecord implements IMeshRecord {
   private readonly materials = new MaterialUsers();
   /** Those that may have moved or changed shape. */
   private readonly suspects = new Set<MeshEntry>();
+  private readonly poses = new Map<Skeleton, number>();
   private readonly log: MeshEntry[] = [];
   /** How many reports have been dropped from the log's start. */
   private logStart = 0;
@@ -39,8 +43,8 @@ export class MeshRecord implements IMeshRecord {
   private seen = 0;
   private swept = 0;
   private meter = NaN;
-  /** The frame whose user code has run, and the one in which all was polled after that. */
-  private readonly frames = { drawing: NaN, polled: NaN };
+  /** The frame whose user code has run, the one in which all was polled after that, and the one last swept in. */
+  private readonly frames = { drawing: NaN, polled: NaN, swept: NaN };
 
   public constructor(private readonly scene: Scene) {
     const { cleanup, frames } = this;
@@ -66,7 +70,7 @@ export class MeshRecord implements IMeshRecord {
     this.findNew();
     if (frames.drawing !== this.scene.getFrameId() || frames.polled !== frames.drawing) this.poll();
     frames.polled = frames.drawing;
-    for (const entry of suspects) this.examine(entry, false);
+    for (const entry of suspects) this.examine(entry, "suspected");
     return this;
   }
 
@@ -105,7 +109,7 @@ export class MeshRecord implements IMeshRecord {
 
   /** Has every reader look at every mesh again. */
   public reportAll(): void {
-    for (const entry of this.entries) this.examine(entry, true);
+    for (const entry of this.entries) this.examine(entry, "changed");
   }
 
   private findNew(): void {
@@ -129,7 +133,7 @@ export class MeshRecord implements IMeshRecord {
     this.entries.push(entry);
     this.byMesh.set(mesh, entry);
     entry.pollSwitches();
-    this.examine(entry, true);
+    this.examine(entry, "changed");
     return entry;
   }
 
@@ -151,6 +155,7 @@ export class MeshRecord implements IMeshRecord {
     const { entries, log, scene } = this;
     const kept = entries.length + LOG_SLACK;
     if (log.length > 2 * kept) this.logStart += log.splice(0, log.length - kept).length;
+    this.poses.clear();
     const switched = this.materials.poll();
     const stamp = ++polls;
     for (let slot = 0; slot < entries.length; slot++) {
@@ -158,26 +163,35 @@ export class MeshRecord implements IMeshRecord {
       if (entry.pollSwitches()) switched.push(entry);
       if (entry.mayHaveMoved(stamp)) this.suspects.add(entry);
     }
-    for (const entry of switched) this.examine(entry, true);
+    for (const entry of switched) this.examine(entry, "changed");
     if (this.meter !== unitsPerMeter(scene)) this.reportAll();
     this.meter = unitsPerMeter(scene);
-    const { meshes } = scene;
-    for (let count = meshes.length > FEW_MESHES ? SWEPT_PER_FRAME : meshes.length; count > 0; count--)
-      this.examine(this.entryOf(meshes[(this.swept = (this.swept + 1) % meshes.length)]), true);
+    this.sweep();
   }
 
-  private examine(entry: MeshEntry, isChanged: boolean): void {
+  private sweep(): void {
+    const { scene, frames } = this;
+    const { meshes } = scene;
+    if (meshes.length <= FEW_MESHES) return meshes.forEach((mesh) => this.examine(this.entryOf(mesh), "changed"));
+    for (let count = frames.swept === scene.getFrameId() ? 0 : SWEPT_PER_FRAME; count > 0; count--)
+      this.examine(this.entryOf(meshes[(this.swept = (this.swept + 1) % meshes.length)]), "swept");
+    frames.swept = scene.getFrameId();
+  }
+
+  private examine(entry: MeshEntry, reason: "changed" | "suspected" | "swept"): void {
     const { mesh, shape } = entry;
-    if (entry.measure() || isChanged) {
-      this.boxes.set(entry.slot, mesh, entry.isShown);
+    const hasMoved = entry.measure(this.poses);
+    if (hasMoved || reason !== "suspected") {
+      this.boxes.set(entry.slot, mesh);
       this.materials.list(entry);
-      this.write(entry);
+      this.write(entry, hasMoved || reason === "changed");
     }
     if (entry.shape !== shape && mesh.hasInstances) this.suspect(mesh);
     this.suspects.delete(entry);
   }
 
-  private write(entry: MeshEntry): void {
+  private write(entry: MeshEntry, isChanged = true): void {
+    if (isChanged) this.version++;
     entry.logged = this.logStart + this.log.push(entry) - 1;
   }
 }

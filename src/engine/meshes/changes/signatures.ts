@@ -1,3 +1,4 @@
+import type { Skeleton } from "@babylonjs/core/Bones/skeleton.js";
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
@@ -48,17 +49,18 @@ export function isPliable(mesh: AbstractMesh): boolean {
   );
 }
 
-/** Of the mesh's shape, in its own space. */
-export function shapeSignatureOf(mesh: AbstractMesh): number {
+/** Of the mesh's shape, in its own space. `poses` holds those of the skeletons that have been posed already. */
+export function shapeSignatureOf(mesh: AbstractMesh, poses: Map<Skeleton, number>): number {
   const source = sourceOf(mesh);
   const { skeleton, morphTargetManager: morphs } = source;
   let hash = mix(shapeVersionOf(mesh), shapeVersionOf(source));
   hash = mix(hash, bufferVersionOf(source.getVertexBuffer(VertexBuffer.PositionKind)));
   if (mesh.hasThinInstances) hash = mix(mix(hash, source.thinInstanceCount), thinInstanceVersionOf(source));
-  if (skeleton) {
+  if (skeleton && !poses.has(skeleton)) {
     skeleton.prepare(true);
-    hash = mixAll(hash, skeleton.getTransformMatrices(source));
+    poses.set(skeleton, mixAll(0, skeleton.getTransformMatrices(source)));
   }
+  if (skeleton) hash = mix(hash, poses.get(skeleton)!);
   for (let index = 0; morphs && index < morphs.numTargets; index++) hash = mix(hash, morphs.getTarget(index).influence);
   return mix(hash, source.bakedVertexAnimationManager?.time ?? 0);
 }

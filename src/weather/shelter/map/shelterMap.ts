@@ -27,7 +27,7 @@ const GRIDS: Readonly<Record<Quality, readonly [cells: number, cellMeters: numbe
 const REACH_PER_FOCUS = { near: 8, far: 1.3 };
 const USABLE_SHARE = 0.42;
 
-/** A change of slope up to this is followed only once the wind has been steady for so many frames. */
+/** A map that is dear to draw follows a change of slope up to this only once the wind has been steady for so many frames. */
 const SLIGHT_TURN = 1 / 64;
 const STEADY_FRAMES = 30;
 /** In draw calls: what a new grid may cost to be drawn at once, after a steady spell and while changes go on. */
@@ -48,6 +48,8 @@ export class ShelterMap {
   private readonly size: number;
   private readonly cellMeters: number;
   private readonly pass: ShelterPass;
+  /** Those whose shaders are known to be compiled. */
+  private readonly warm = new WeakSet<ICaster>();
   private shown!: ShelterSheet;
   /** On another grid. It takes over once it is whole, so that no seam shows. */
   private next: ShelterSheet | null = null;
@@ -97,7 +99,7 @@ export class ShelterMap {
   }
 
   /**
-   * Draws every mesh, so as to compile all shaders, and says whether they are. It is for outside a frame, and leaves the next
+   * Draws every new mesh, so as to compile all shaders, and says whether they are. It is for outside a frame, and leaves the next
    * one to draw the map again.
    */
   public warmUp(fall: Vector3, focus: IFocus): boolean {
@@ -105,8 +107,10 @@ export class ShelterMap {
     this.restart(focus);
     this.isLost = true;
     const { window } = this.grid;
-    const meshes = Array.from(this.casters.all, ({ mesh }) => mesh);
+    const cold = [...this.casters.all].filter((caster) => !this.warm.has(caster));
+    const meshes = cold.map(({ mesh }) => mesh);
     const isDrawn = this.pass.draw(this.texture, this.grid, { lap: window, cells: window, meshes, clears: true });
+    if (isDrawn) for (const caster of cold) this.warm.add(caster);
     return isDrawn && !isFetchingCutouts(this.camera.getScene());
   }
 
@@ -136,9 +140,9 @@ export class ShelterMap {
     this.next?.scroll(focus);
     if (shown.grid.isOffLevel || shown.isMostlyStale) return this.restart(focus);
     const turn = turnBetween(shown.grid, this.wanted);
-    const isDue = this.isDated || turn > (this.steadyFrames >= STEADY_FRAMES ? 0 : SLIGHT_TURN);
-    if (!isDue || this.next) return;
+    if (this.next || (turn === 0 && !this.isDated)) return;
     if (this.kind === "flash" || shown.cost <= atOnce) return this.restart(focus);
+    if (turn <= SLIGHT_TURN && this.steadyFrames < STEADY_FRAMES && !this.isDated) return;
     this.next = this.createSheet((this.spare ??= this.pass.createTexture()), focus);
   }
 

@@ -7,13 +7,14 @@ import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
-import { removeFrom } from "../../../core/lists.js";
+import { removeFrom, haveSameItems } from "../../../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
 import type { Quality } from "../../../core/quality.js";
 import { unitsPerMeter } from "../../../core/units.js";
 import { willCompile } from "../../../engine/materials/materialKinds.js";
 import { hasCurrentShaders } from "../../../engine/materials/recompile.js";
 import { isUnbounded } from "../../../engine/meshes/changes/meshBoxes.js";
+import { meshRecordOf } from "../../../engine/meshes/changes/meshRecord.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
@@ -29,6 +30,8 @@ const MARGIN_X = 0.04;
 const MARGIN_Y = 0.14;
 /** Ground within this many metres over the water is not mirrored. */
 const SKIN = 0.004;
+/** While nothing moves, what a pass draws is chosen anew after this many frames, since something may have begun to glow. */
+const FRAMES_LISTED = 15;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
 
 /** Level water that may mirror the scene. */
@@ -81,6 +84,7 @@ export class MirrorPass {
   private readonly eye = new Vector3();
   /** In this frame. */
   private readonly readySources = new Set<AbstractMesh>();
+  private listed = { meshes: [] as AbstractMesh[], view: [] as number[], until: 0 };
   private host: RenderTargetTexture[] | null = null;
   private budget = 0;
   private overridesBefore = 0;
@@ -210,7 +214,19 @@ export class MirrorPass {
     }
     const surfaces = this.visible.filter(({ pass }) => pass === this);
     const filters = surfaces.map(({ surface }) => surface.reflectionExclude).filter((filter) => filter !== null);
+    const { version } = meshRecordOf(scene).update();
+    const view = [
+      version,
+      camera.layerMask,
+      this.budget,
+      ...this.viewProjection.asArray(),
+      ...surfaces.flatMap(({ rect }) => rect.asArray()),
+    ];
+    const { listed } = this;
+    if (filters.length === 0 && scene.getFrameId() < listed.until && haveSameItems(view, listed.view))
+      return listed.meshes;
     const meshes: AbstractMesh[] = [];
+    this.listed = { meshes, view, until: filters.length === 0 ? scene.getFrameId() + FRAMES_LISTED : 0 };
     // Instances are drawn with their source, so the largest of them speaks for all.
     const kept = new Set<AbstractMesh>();
     let draws = 0;

@@ -40,6 +40,7 @@ export function rankByMirrorSize(scene: Scene, viewProjection: Matrix, rect: Vec
       const v = x * m[1] + y * m[5] + z * m[9] + m[13];
       const halfV = halfX * abs(m[1]) + halfY * abs(m[5]) + halfZ * abs(m[9]);
       if (v + halfV < rect.y * w - abs(rect.y) * halfW || v - halfV > rect.w * w + abs(rect.w) * halfW) continue;
+      if (!entries[slot].isShown) continue;
       const nearest = max(w - halfW, NEAREST_W);
       size = min(2, (2 * halfU) / nearest) * min(2, (2 * halfV) / nearest);
     }
