@@ -41,10 +41,13 @@ void main() {
   vec2 pixel = gl_FragCoord.xy;
   float scale = frame.size.y / HEIGHT_MM;
   CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 1.0);
-  CbRunner none = CbRunner(CbDrop(vec2(0.0), 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0);
-  CbDrop large = cbStandingDrop(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM, none);
-  CbDrop medium = cbStandingDrop(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM, none);
-  CbDrop drop = cbMerged(large, medium);
+  CbDisc large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM);
+  CbDisc medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM);
+  // Blurred edges overlap, so they are blended.
+  CbDrop one = cbShaped(large, sheet);
+  CbDrop other = cbShaped(medium, sheet);
+  float share = other.cover * (1.0 - one.cover) / (one.cover + other.cover * (1.0 - one.cover) + 1e-6);
+  CbDrop drop = CbDrop(mix(one.spot * step(1e-3, one.cover), other.spot * step(1e-3, other.cover), share), mix(one.radius, other.radius, share), max(one.cover, other.cover), mix(one.luck, other.luck, share));
   if (drop.cover <= 0.2) discard;
   float cover = smoothstep(0.2, 1.0, drop.cover);
   vec2 offset = drop.spot * drop.radius * scale;
@@ -65,10 +68,12 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let pixel = fragmentInputs.position.xy;
   let scale = frame.size.y / HEIGHT_MM;
   let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 1.0);
-  let none = CbRunner(CbDrop(vec2f(0.0), 0.0, 0.0, 0.0, 0.0), 0.0, 0.0, 0.0);
-  let large = cbStandingDrop(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM, none);
-  let medium = cbStandingDrop(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM, none);
-  let drop = cbMerged(large, medium);
+  let large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM);
+  let medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM);
+  let one = cbShaped(large, sheet);
+  let other = cbShaped(medium, sheet);
+  let share = other.cover * (1.0 - one.cover) / (one.cover + other.cover * (1.0 - one.cover) + 1e-6);
+  let drop = CbDrop(mix(one.spot * step(1e-3, one.cover), other.spot * step(1e-3, other.cover), share), mix(one.radius, other.radius, share), max(one.cover, other.cover), mix(one.luck, other.luck, share));
   if (drop.cover <= 0.2) { discard; }
   let cover = smoothstep(0.2, 1.0, drop.cover);
   let offset = drop.spot * drop.radius * scale;

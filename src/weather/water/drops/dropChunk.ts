@@ -41,8 +41,9 @@ export const dropChunk: IShaderChunk = {
     RUN_MM,
     /** So many runners follow each other in a lane before they repeat. */
     RUNNERS: RUN_PERIOD / 4,
+    NEXT_RUNNER: [27, 39, 11],
     RUNNER_RADIUS_MM: [2.2, 3],
-    /** Two bends of its path and two halts of its pace: how often, and how much. */
+    /** The bends of its path and the halts of its pace: how often, and how much. */
     WANDER_PER_MM: [1 / 310, 1 / 127, 1 / 53, 1 / 23],
     WANDER_MM: [6.5, 3.6, 1.5, 0.4],
     HALTS_PER_RUN: [5, 12],
@@ -52,17 +53,19 @@ export const dropChunk: IShaderChunk = {
     TRAIL_MM: 330,
     TRAIL_WIDTH: 0.52,
     DROPLET_SPACING_MM: 11,
-    DROPLET_RADIUS_MM: [0.5, 1.25],
+    DROPLET_RADIUS_MM: [0.6, 1.45],
   },
   glsl: /* glsl */ `
 // "tilt" is the slope of the true surface against the sheet, and "flow" the unit way in which water runs.
 struct CbSheet { vec2 point; vec2 tilt; vec2 flow; float steep; float pixel; float thinning; };
 // "amount" and "running" are the shares of the drops and the runners that are there. "slide" is in mm.
 struct CbDropRain { float amount; float running; float lives; float runs; float slide; float seed; };
-// "spot" is where in the drop the point lies, with its edge at 1. "luck" is the same all over one drop.
-struct CbDrop { vec2 spot; float radius; float cover; float luck; float depth; };
+// A round drop: the point's offset from its middle, and the square of its radius. "luck" is the same all over it.
+struct CbDisc { vec2 offset; float square; float luck; };
+// "spot" is where in the drop the point lies, with its edge at 1.
+struct CbDrop { vec2 spot; float radius; float cover; float luck; };
 // The point lies "aside" of a runner's path and "behind" its head.
-struct CbRunner { CbDrop drop; float aside; float behind; float radius; };
+struct CbRunner { CbDrop body; CbDisc droplet; float aside; float behind; float radius; };
 
 // Rounded waves from -1 to 1, of period 1.
 vec4 cbSway(vec4 phase) {
@@ -70,177 +73,184 @@ vec4 cbSway(vec4 phase) {
   return zigzag * (1.5 - 0.5 * zigzag * zigzag);
 }
 float cbSwell(CbSheet sheet) {
-  return clamp(sheet.pixel / TRUE_PIXEL_MM, 1.0, MAX_SWELL);
+  return clamp(sheet.pixel * (1.0 / TRUE_PIXEL_MM), 1.0, MAX_SWELL);
 }
-CbDrop cbDropShape(vec2 spot, float reach, float radius, float luck, CbSheet sheet) {
-  float pixels = radius / sheet.pixel;
-  float cover = clamp((1.0 - reach) * pixels + 0.5, 0.0, 1.0) * clamp((pixels - RESOLVED.x) / (RESOLVED.y - RESOLVED.x), 0.0, 1.0);
-  return CbDrop(spot, radius, cover, luck, cover * radius * radius * max(1.1 - reach, 0.01));
+float cbCoverOf(float reach, float radius, CbSheet sheet) {
+  float pixels = radius * (1.0 / sheet.pixel);
+  return clamp((1.0 - reach) * pixels + 0.5, 0.0, 1.0) * clamp((pixels - RESOLVED.x) * (1.0 / (RESOLVED.y - RESOLVED.x)), 0.0, 1.0);
 }
-// Drops that touch run together.
-CbDrop cbMerged(CbDrop one, CbDrop other) {
-  float depth = one.depth + other.depth;
-  float share = other.depth / (depth + 1e-9);
-  return CbDrop(mix(one.spot, other.spot, share), mix(one.radius, other.radius, share), max(one.cover, other.cover), mix(one.luck, other.luck, share), depth);
+// Drops that touch share one outline, and meet along the chord between them.
+CbDisc cbDeeper(CbDisc one, CbDisc other) {
+  bool isOther = other.square - dot(other.offset, other.offset) > one.square - dot(one.offset, one.offset);
+  vec4 deeper = isOther ? vec4(other.offset, other.square, other.luck) : vec4(one.offset, one.square, one.luck);
+  return CbDisc(deeper.xy, deeper.z, deeper.w);
 }
-CbDrop cbStandingDrop(CbSheet sheet, CbDropRain rain, vec4 lattice, CbRunner runner) {
-  // The wind shifts a drop by its size.
-  vec2 point = sheet.point - sheet.flow * rain.slide * (lattice.y - SMALL_MM.y);
-  vec2 grid = vec2(point.x, point.y + lattice.w * point.x) / lattice.x;
+CbDisc cbStandingDisc(CbSheet sheet, CbDropRain rain, vec4 lattice) {
+  // The airflow shifts a drop by its size.
+  vec2 point = sheet.point - sheet.flow * (rain.slide * (lattice.y - SMALL_MM.y));
+  vec2 grid = vec2(point.x, point.y + lattice.w * point.x) * (1.0 / lattice.x);
   grid.x += 0.382 * floor(grid.y);
   vec3 random = cbHash(vec3(floor(grid), rain.seed + lattice.x));
   float lives = rain.lives + random.z;
   vec4 own = fract(vec4(random.xy, random.yx * 61.0) + floor(lives) * NEXT_LIFE);
-  float size = mix(lattice.y, lattice.z, own.z * (0.6 + 0.4 * own.z));
+  float size = lattice.y + (lattice.z - lattice.y) * own.z * (0.6 + 0.4 * own.z);
   float widest = min(size * MAX_SWELL, 0.39 * lattice.x);
   vec2 offset = (fract(grid) - 0.5) * lattice.x - (own.xy - 0.5) * (lattice.x - 2.3 * widest);
   offset.y -= lattice.w * offset.x;
-  float ahead = dot(offset, sheet.flow);
   float age = fract(lives);
-  float share = rain.amount / (1.0 + (cbSwell(sheet) - 1.0) * sheet.thinning * (THINNING_MM - lattice.y));
-  float grown = min(min(age * LANDING, (1.0 - age) * DRYING), (share * (1.0 + 1.0 / GROWTH) - own.w) * GROWTH);
-  // A runner swallows what it touches, and new drops come only when its trail has gone.
-  float behind = runner.behind + ahead;
-  float aside = abs(runner.aside - offset.x * sheet.flow.y + offset.y * sheet.flow.x);
-  float swollen = min(size * cbSwell(sheet), widest);
-  float spared = max(max(aside - runner.radius - swollen, -0.3 * (behind + runner.radius)), behind / RUN_MM * 8.0 - 3.0 - 2.5 * own.z - 1.0);
-  float radius = swollen * sqrt(clamp(min(grown, max(spared + 1.0, 1.0 - runner.radius)), 1e-6, 1.0));
-  vec2 spot = offset / radius;
+  float rank = own.w * (1.0 + (cbSwell(sheet) - 1.0) * sheet.thinning * (THINNING_MM - lattice.y));
+  float grown = min(min(age * LANDING, (1.0 - age) * DRYING), rain.amount * (GROWTH + 1.0) - rank * GROWTH);
+  float radius = min(size * cbSwell(sheet), widest);
+  return CbDisc(offset, radius * radius * clamp(grown, 0.0, 1.0), own.x);
+}
+// No drop is quite round, and on a slope it hangs.
+CbDrop cbShaped(CbDisc disc, CbSheet sheet) {
+  float radius = sqrt(disc.square + 1e-6);
+  vec2 spot = disc.offset * (1.0 / radius);
   float rise = dot(spot, sheet.tilt);
-  // No drop is quite round, and on a slope it hangs.
-  vec2 lumps = fract(own.zw * 7.0) - 0.5;
-  float square = dot(spot, spot);
-  float shape = LUMPINESS * dot(lumps, vec2(spot.x * spot.x - spot.y * spot.y, 2.0 * spot.x * spot.y));
-  float across = square - ahead * ahead / (radius * radius);
-  shape += SAG * sheet.steep * across * (1.0 - clamp(ahead / radius, -1.0, 1.0) * 1.6);
-  float reach = sqrt(max(square + rise * rise + shape, 0.0));
-  return cbDropShape(spot * reach * inversesqrt(square + 1e-9), reach, radius, own.x, sheet);
+  float ahead = dot(spot, sheet.flow);
+  float square = dot(spot, spot) + 1e-9;
+  float shape = LUMPINESS * dot(fract(disc.luck * vec2(37.0, 91.0)) - 0.5, vec2(spot.x * spot.x - spot.y * spot.y, 2.0 * spot.x * spot.y));
+  shape += SAG * sheet.steep * (square - ahead * ahead) * (1.0 - clamp(ahead, -1.0, 1.0) * 1.6);
+  return CbDrop(spot, radius, cbCoverOf(sqrt(max(square + rise * rise + shape, 0.0)), radius, sheet), disc.luck);
 }
 CbRunner cbRunner(CbSheet sheet, CbDropRain rain) {
   vec2 side = vec2(sheet.flow.y, -sheet.flow.x);
   float along = dot(sheet.point, sheet.flow);
-  float lane = dot(sheet.point, side) / LANE_MM;
+  float lane = dot(sheet.point, side) * (1.0 / LANE_MM);
   vec3 pace = cbHash(vec3(floor(lane), rain.seed, -1.0));
   // It goes in fits and starts, but never back.
-  float runs = rain.runs * (2.0 + floor(pace.x * 4.0)) * 0.25 + pace.y;
-  float place = runs + dot(cbSway(vec4(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along / RUN_MM;
-  vec3 own = cbHash(vec3(floor(lane), rain.seed, fract(floor(place) / RUNNERS) * RUNNERS));
+  float runs = rain.runs * (0.5 + 0.25 * floor(pace.x * 4.0)) + pace.y;
+  float place = runs + dot(cbSway(vec4(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along * (1.0 / RUN_MM);
+  vec3 own = fract(pace.zxy * 53.0 + fract(floor(place) * (1.0 / RUNNERS)) * NEXT_RUNNER);
   float behind = fract(place) * RUN_MM - HEAD_MM;
   float aside = (fract(lane) - 0.5) * LANE_MM - dot(cbSway(along * WANDER_PER_MM + own.x * vec4(1.0, 7.0, 23.0, 59.0)), WANDER_MM);
   float swell = cbSwell(sheet) * clamp((rain.running * sheet.steep - own.y) * GROWTH, 0.0, 1.0);
   float radius = mix(RUNNER_RADIUS_MM.x, RUNNER_RADIUS_MM.y, own.z) * swell + 1e-3;
 
   // The head is round in front, and draws out into the trail.
-  float front = max(-behind / radius, 0.0);
-  float neck = clamp(behind / (4.0 * radius), 0.0, 1.0);
-  float slot = along / DROPLET_SPACING_MM;
+  float back = behind / radius;
+  float neck = clamp(0.25 * back, 0.0, 1.0);
+  float slot = along * (1.0 / DROPLET_SPACING_MM);
   float swelling = cbSway(vec4(slot * 0.31 + own.z)).x;
-  float trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * sqrt(clamp(1.0 - behind / (TRAIL_MM * (0.4 + own.z)), 1e-6, 1.0));
-  float width = radius * mix(1.0, trail, neck * neck * (3.0 - 2.0 * neck));
-  vec2 spot = vec2(aside / width, front - 2.4 * neck * (1.0 - neck) + (0.15 + 0.25 * swelling) * neck);
-  CbDrop body = cbDropShape(side * spot.x + sheet.flow * spot.y, length(vec2(spot.x, front)), width, own.x * (1.0 - neck), sheet);
+  float worn = min(behind * (1.0 / TRAIL_MM) * (2.2 - 1.4 * own.z), 1.0);
+  float trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * (1.001 - worn * worn);
+  float width = radius * mix(1.0, trail, neck * (2.0 - neck));
+  vec2 spot = vec2(aside / width, max(-back, 0.0));
+  float rolled = spot.y + neck * (0.15 + 0.25 * swelling - 2.4 * (1.0 - neck));
+  CbDrop body = CbDrop(side * spot.x + sheet.flow * rolled, width, cbCoverOf(length(spot), width, sheet), mix(own.x, 0.4, neck));
 
-  float luck = fract(floor(slot) * 0.618 + own.x) * fract(floor(slot) * 0.277 + own.z);
-  float left = clamp(min(behind / HEAD_MM - 1.0, 6.0 - 6.3 * behind / RUN_MM), 1e-3, 1.0);
-  float size = mix(DROPLET_RADIUS_MM.x, DROPLET_RADIUS_MM.y, sqrt(luck)) * swell * left + 1e-3;
-  vec2 inside = vec2(aside, (fract(slot) - 0.4 - 0.2 * fract(luck * 31.0)) * DROPLET_SPACING_MM) / size;
-  CbDrop droplet = cbDropShape(side * inside.x + sheet.flow * inside.y, length(inside), size, luck, sheet);
-  return CbRunner(cbMerged(body, droplet), aside, behind, radius);
+  float luck = fract(floor(slot) * 0.618 + own.x);
+  float left = clamp(min(behind * (1.0 / HEAD_MM) - 1.0, 6.0 - behind * (6.3 / RUN_MM)), 0.0, 1.0);
+  float size = mix(DROPLET_RADIUS_MM.x, DROPLET_RADIUS_MM.y, luck * fract(floor(slot) * 0.277 + own.z)) * swell * left;
+  vec2 offset = side * aside + sheet.flow * ((fract(slot) - 0.4 - 0.2 * luck) * DROPLET_SPACING_MM);
+  return CbRunner(body, CbDisc(offset, size * size, luck), aside, behind, radius);
 }
 CbDrop cbDrops(CbSheet sheet, CbDropRain rain) {
   CbRunner runner = cbRunner(sheet, rain);
-  CbDrop small = cbStandingDrop(sheet, rain, SMALL_MM, runner);
-  CbDrop medium = cbStandingDrop(sheet, rain, MEDIUM_MM, runner);
-  CbDrop large = cbStandingDrop(sheet, rain, LARGE_MM, runner);
-  return cbMerged(cbMerged(small, medium), cbMerged(large, runner.drop));
+  CbDisc disc = cbDeeper(cbStandingDisc(sheet, rain, SMALL_MM), cbStandingDisc(sheet, rain, MEDIUM_MM));
+  disc = cbDeeper(disc, cbStandingDisc(sheet, rain, LARGE_MM));
+  // A runner swallows what it touches, and new drops come only when its trail has gone.
+  float behind = runner.behind + dot(disc.offset, sheet.flow);
+  float aside = abs(runner.aside - disc.offset.x * sheet.flow.y + disc.offset.y * sheet.flow.x);
+  float missed = max(aside - runner.radius - sqrt(disc.square), -0.3 * (behind + runner.radius)) + 1.0;
+  disc.square *= clamp(max(max(missed, 1.0 - runner.radius), behind * (8.0 / RUN_MM) - 3.0 - 2.5 * disc.luck), 0.0, 1.0);
+  CbDrop drop = cbShaped(cbDeeper(disc, runner.droplet), sheet);
+  CbDrop body = runner.body;
+  vec4 shown = body.cover >= drop.cover ? vec4(body.spot, body.radius, body.luck) : vec4(drop.spot, drop.radius, drop.luck);
+  return CbDrop(shown.xy, shown.z, max(body.cover, drop.cover), shown.w);
 }`,
   wgsl: /* wgsl */ `
 struct CbSheet { point: vec2f, tilt: vec2f, flow: vec2f, steep: f32, pixel: f32, thinning: f32 }
 struct CbDropRain { amount: f32, running: f32, lives: f32, runs: f32, slide: f32, seed: f32 }
-struct CbDrop { spot: vec2f, radius: f32, cover: f32, luck: f32, depth: f32 }
-struct CbRunner { drop: CbDrop, aside: f32, behind: f32, radius: f32 }
+struct CbDisc { offset: vec2f, square: f32, luck: f32 }
+struct CbDrop { spot: vec2f, radius: f32, cover: f32, luck: f32 }
+struct CbRunner { body: CbDrop, droplet: CbDisc, aside: f32, behind: f32, radius: f32 }
 
 fn cbSway(phase: vec4f) -> vec4f {
   let zigzag = abs(fract(phase) - 0.5) * 4.0 - 1.0;
   return zigzag * (1.5 - 0.5 * zigzag * zigzag);
 }
 fn cbSwell(sheet: CbSheet) -> f32 {
-  return clamp(sheet.pixel / TRUE_PIXEL_MM, 1.0, MAX_SWELL);
+  return clamp(sheet.pixel * (1.0 / TRUE_PIXEL_MM), 1.0, MAX_SWELL);
 }
-fn cbDropShape(spot: vec2f, reach: f32, radius: f32, luck: f32, sheet: CbSheet) -> CbDrop {
-  let pixels = radius / sheet.pixel;
-  let cover = saturate((1.0 - reach) * pixels + 0.5) * saturate((pixels - RESOLVED.x) / (RESOLVED.y - RESOLVED.x));
-  return CbDrop(spot, radius, cover, luck, cover * radius * radius * max(1.1 - reach, 0.01));
+fn cbCoverOf(reach: f32, radius: f32, sheet: CbSheet) -> f32 {
+  let pixels = radius * (1.0 / sheet.pixel);
+  return saturate((1.0 - reach) * pixels + 0.5) * saturate((pixels - RESOLVED.x) * (1.0 / (RESOLVED.y - RESOLVED.x)));
 }
-fn cbMerged(one: CbDrop, other: CbDrop) -> CbDrop {
-  let depth = one.depth + other.depth;
-  let share = other.depth / (depth + 1e-9);
-  return CbDrop(mix(one.spot, other.spot, share), mix(one.radius, other.radius, share), max(one.cover, other.cover), mix(one.luck, other.luck, share), depth);
+fn cbDeeper(one: CbDisc, other: CbDisc) -> CbDisc {
+  let isOther = other.square - dot(other.offset, other.offset) > one.square - dot(one.offset, one.offset);
+  let deeper = select(vec4f(one.offset, one.square, one.luck), vec4f(other.offset, other.square, other.luck), isOther);
+  return CbDisc(deeper.xy, deeper.z, deeper.w);
 }
-fn cbStandingDrop(sheet: CbSheet, rain: CbDropRain, lattice: vec4f, runner: CbRunner) -> CbDrop {
-  let point = sheet.point - sheet.flow * rain.slide * (lattice.y - SMALL_MM.y);
-  var grid = vec2f(point.x, point.y + lattice.w * point.x) / lattice.x;
+fn cbStandingDisc(sheet: CbSheet, rain: CbDropRain, lattice: vec4f) -> CbDisc {
+  let point = sheet.point - sheet.flow * (rain.slide * (lattice.y - SMALL_MM.y));
+  var grid = vec2f(point.x, point.y + lattice.w * point.x) * (1.0 / lattice.x);
   grid.x += 0.382 * floor(grid.y);
   let random = cbHash(vec3f(floor(grid), rain.seed + lattice.x));
   let lives = rain.lives + random.z;
   let own = fract(vec4f(random.xy, random.yx * 61.0) + floor(lives) * NEXT_LIFE);
-  let size = mix(lattice.y, lattice.z, own.z * (0.6 + 0.4 * own.z));
+  let size = lattice.y + (lattice.z - lattice.y) * own.z * (0.6 + 0.4 * own.z);
   let widest = min(size * MAX_SWELL, 0.39 * lattice.x);
   var offset = (fract(grid) - 0.5) * lattice.x - (own.xy - 0.5) * (lattice.x - 2.3 * widest);
   offset.y -= lattice.w * offset.x;
-  let ahead = dot(offset, sheet.flow);
   let age = fract(lives);
-  let share = rain.amount / (1.0 + (cbSwell(sheet) - 1.0) * sheet.thinning * (THINNING_MM - lattice.y));
-  let grown = min(min(age * LANDING, (1.0 - age) * DRYING), (share * (1.0 + 1.0 / GROWTH) - own.w) * GROWTH);
-  let behind = runner.behind + ahead;
-  let aside = abs(runner.aside - offset.x * sheet.flow.y + offset.y * sheet.flow.x);
-  let swollen = min(size * cbSwell(sheet), widest);
-  let spared = max(max(aside - runner.radius - swollen, -0.3 * (behind + runner.radius)), behind / RUN_MM * 8.0 - 3.0 - 2.5 * own.z - 1.0);
-  let radius = swollen * sqrt(clamp(min(grown, max(spared + 1.0, 1.0 - runner.radius)), 1e-6, 1.0));
-  let spot = offset / radius;
+  let rank = own.w * (1.0 + (cbSwell(sheet) - 1.0) * sheet.thinning * (THINNING_MM - lattice.y));
+  let grown = min(min(age * LANDING, (1.0 - age) * DRYING), rain.amount * (GROWTH + 1.0) - rank * GROWTH);
+  let radius = min(size * cbSwell(sheet), widest);
+  return CbDisc(offset, radius * radius * saturate(grown), own.x);
+}
+fn cbShaped(disc: CbDisc, sheet: CbSheet) -> CbDrop {
+  let radius = sqrt(disc.square + 1e-6);
+  let spot = disc.offset * (1.0 / radius);
   let rise = dot(spot, sheet.tilt);
-  let lumps = fract(own.zw * 7.0) - 0.5;
-  let square = dot(spot, spot);
-  var shape = LUMPINESS * dot(lumps, vec2f(spot.x * spot.x - spot.y * spot.y, 2.0 * spot.x * spot.y));
-  let across = square - ahead * ahead / (radius * radius);
-  shape += SAG * sheet.steep * across * (1.0 - clamp(ahead / radius, -1.0, 1.0) * 1.6);
-  let reach = sqrt(max(square + rise * rise + shape, 0.0));
-  return cbDropShape(spot * reach * inverseSqrt(square + 1e-9), reach, radius, own.x, sheet);
+  let ahead = dot(spot, sheet.flow);
+  let square = dot(spot, spot) + 1e-9;
+  var shape = LUMPINESS * dot(fract(disc.luck * vec2f(37.0, 91.0)) - 0.5, vec2f(spot.x * spot.x - spot.y * spot.y, 2.0 * spot.x * spot.y));
+  shape += SAG * sheet.steep * (square - ahead * ahead) * (1.0 - clamp(ahead, -1.0, 1.0) * 1.6);
+  return CbDrop(spot, radius, cbCoverOf(sqrt(max(square + rise * rise + shape, 0.0)), radius, sheet), disc.luck);
 }
 fn cbRunner(sheet: CbSheet, rain: CbDropRain) -> CbRunner {
   let side = vec2f(sheet.flow.y, -sheet.flow.x);
   let along = dot(sheet.point, sheet.flow);
-  let lane = dot(sheet.point, side) / LANE_MM;
+  let lane = dot(sheet.point, side) * (1.0 / LANE_MM);
   let pace = cbHash(vec3f(floor(lane), rain.seed, -1.0));
-  let runs = rain.runs * (2.0 + floor(pace.x * 4.0)) * 0.25 + pace.y;
-  let place = runs + dot(cbSway(vec4f(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along / RUN_MM;
-  let own = cbHash(vec3f(floor(lane), rain.seed, fract(floor(place) / RUNNERS) * RUNNERS));
+  let runs = rain.runs * (0.5 + 0.25 * floor(pace.x * 4.0)) + pace.y;
+  let place = runs + dot(cbSway(vec4f(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along * (1.0 / RUN_MM);
+  let own = fract(pace.zxy * 53.0 + fract(floor(place) * (1.0 / RUNNERS)) * NEXT_RUNNER);
   let behind = fract(place) * RUN_MM - HEAD_MM;
   let aside = (fract(lane) - 0.5) * LANE_MM - dot(cbSway(along * WANDER_PER_MM + own.x * vec4f(1.0, 7.0, 23.0, 59.0)), WANDER_MM);
   let swell = cbSwell(sheet) * saturate((rain.running * sheet.steep - own.y) * GROWTH);
   let radius = mix(RUNNER_RADIUS_MM.x, RUNNER_RADIUS_MM.y, own.z) * swell + 1e-3;
 
-  let front = max(-behind / radius, 0.0);
-  let neck = saturate(behind / (4.0 * radius));
-  let slot = along / DROPLET_SPACING_MM;
+  let back = behind / radius;
+  let neck = saturate(0.25 * back);
+  let slot = along * (1.0 / DROPLET_SPACING_MM);
   let swelling = cbSway(vec4f(slot * 0.31 + own.z)).x;
-  let trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * sqrt(clamp(1.0 - behind / (TRAIL_MM * (0.4 + own.z)), 1e-6, 1.0));
-  let width = radius * mix(1.0, trail, neck * neck * (3.0 - 2.0 * neck));
-  let spot = vec2f(aside / width, front - 2.4 * neck * (1.0 - neck) + (0.15 + 0.25 * swelling) * neck);
-  let body = cbDropShape(side * spot.x + sheet.flow * spot.y, length(vec2f(spot.x, front)), width, own.x * (1.0 - neck), sheet);
+  let worn = min(behind * (1.0 / TRAIL_MM) * (2.2 - 1.4 * own.z), 1.0);
+  let trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * (1.001 - worn * worn);
+  let width = radius * mix(1.0, trail, neck * (2.0 - neck));
+  let spot = vec2f(aside / width, max(-back, 0.0));
+  let rolled = spot.y + neck * (0.15 + 0.25 * swelling - 2.4 * (1.0 - neck));
+  let body = CbDrop(side * spot.x + sheet.flow * rolled, width, cbCoverOf(length(spot), width, sheet), mix(own.x, 0.4, neck));
 
-  let luck = fract(floor(slot) * 0.618 + own.x) * fract(floor(slot) * 0.277 + own.z);
-  let left = clamp(min(behind / HEAD_MM - 1.0, 6.0 - 6.3 * behind / RUN_MM), 1e-3, 1.0);
-  let size = mix(DROPLET_RADIUS_MM.x, DROPLET_RADIUS_MM.y, sqrt(luck)) * swell * left + 1e-3;
-  let inside = vec2f(aside, (fract(slot) - 0.4 - 0.2 * fract(luck * 31.0)) * DROPLET_SPACING_MM) / size;
-  let droplet = cbDropShape(side * inside.x + sheet.flow * inside.y, length(inside), size, luck, sheet);
-  return CbRunner(cbMerged(body, droplet), aside, behind, radius);
+  let luck = fract(floor(slot) * 0.618 + own.x);
+  let left = saturate(min(behind * (1.0 / HEAD_MM) - 1.0, 6.0 - behind * (6.3 / RUN_MM)));
+  let size = mix(DROPLET_RADIUS_MM.x, DROPLET_RADIUS_MM.y, luck * fract(floor(slot) * 0.277 + own.z)) * swell * left;
+  let offset = side * aside + sheet.flow * ((fract(slot) - 0.4 - 0.2 * luck) * DROPLET_SPACING_MM);
+  return CbRunner(body, CbDisc(offset, size * size, luck), aside, behind, radius);
 }
 fn cbDrops(sheet: CbSheet, rain: CbDropRain) -> CbDrop {
   let runner = cbRunner(sheet, rain);
-  let small = cbStandingDrop(sheet, rain, SMALL_MM, runner);
-  let medium = cbStandingDrop(sheet, rain, MEDIUM_MM, runner);
-  let large = cbStandingDrop(sheet, rain, LARGE_MM, runner);
-  return cbMerged(cbMerged(small, medium), cbMerged(large, runner.drop));
+  var disc = cbDeeper(cbStandingDisc(sheet, rain, SMALL_MM), cbStandingDisc(sheet, rain, MEDIUM_MM));
+  disc = cbDeeper(disc, cbStandingDisc(sheet, rain, LARGE_MM));
+  let behind = runner.behind + dot(disc.offset, sheet.flow);
+  let aside = abs(runner.aside - disc.offset.x * sheet.flow.y + disc.offset.y * sheet.flow.x);
+  let missed = max(aside - runner.radius - sqrt(disc.square), -0.3 * (behind + runner.radius)) + 1.0;
+  disc.square *= saturate(max(max(missed, 1.0 - runner.radius), behind * (8.0 / RUN_MM) - 3.0 - 2.5 * disc.luck));
+  let drop = cbShaped(cbDeeper(disc, runner.droplet), sheet);
+  let body = runner.body;
+  let shown = select(vec4f(drop.spot, drop.radius, drop.luck), vec4f(body.spot, body.radius, body.luck), body.cover >= drop.cover);
+  return CbDrop(shown.xy, shown.z, max(body.cover, drop.cover), shown.w);
 }`,
 };

@@ -16,9 +16,12 @@ export const dropLookChunk: IShaderChunk = {
     /** The rim mirrors the dark room. It is widest at the top. */
     RIM: [0.55, 0.98],
     RIM_DARKNESS: 0.85,
-    GUESSED_GROUND: 0.2,
-    GUESSED_SKY: 2.2,
+    GUESSED_GROUND: 0.1,
+    GUESSED_SKY: 1.5,
     GUESS_OPACITY: 0.66,
+    FILM_MIP: 0.7,
+    /** Light that is added to a gamma-space picture counts less than on black. */
+    TOE: 0.12,
     GATHERED: 1.9,
     /** The sky's own glint: where it lies, its radius, and how bright it is. */
     SKY_SPOT: [-0.18, 0.46],
@@ -33,7 +36,7 @@ vec3 cbAsOutput(vec3 light) {
 #ifdef IMAGEPROCESSINGPOSTPROCESS
   return light;
 #else
-  return sqrt(light / (1.0 + 0.5 * light));
+  return light * inversesqrt(light + TOE + 0.5 * light * light);
 #endif
 }
 // Where the drop looks, in heights of the view from the pixel.
@@ -65,21 +68,22 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
   vec3 painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints);
   return vec4(mix(color.rgb, painted, drop.cover), color.a);
 #else
-  vec3 seen = cbAsOutput(state.sky * mix(GUESSED_GROUND, GUESSED_SKY, foot)) * (1.0 - rim);
+  vec3 seen = vec3(0.0);
   float hidden = drop.cover * mix(GUESS_OPACITY, 1.0, rim);
+  float sky = mix(GUESSED_GROUND, GUESSED_SKY, foot);
 #ifndef CB_NO_BACKDROP
   if (cbBackdropView().there > 0.0) {
-    vec2 look = mix(drop.bend, cbDropLook(drop) * state.rows, step(1e-3, drop.cover));
-    vec3 through = cbBackdropAt(gl_FragCoord.xy + look, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)));
-    through = (through + cbAsOutput(state.sky * SKY_BEYOND) * foot * foot) * (1.0 - rim);
-    seen = mix(cbBackdropAt(gl_FragCoord.xy + drop.bend, 0.5 * drop.film), through, drop.cover);
-    hidden = step(1e-3, drop.cover + drop.film);
+    float inDrop = step(1e-3, drop.cover);
+    float mip = mix(FILM_MIP * drop.film, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)), inDrop);
+    seen = cbBackdropAt(gl_FragCoord.xy + mix(drop.bend, cbDropLook(drop) * state.rows, inDrop), mip) * (1.0 - rim * inDrop);
+    hidden = mix(1.0, drop.cover, inDrop);
+    sky = SKY_BEYOND * foot * foot;
   }
 #endif
   // What the material lets through is replaced. One that refracts by itself has looked through the drop already.
   float covered = (1.0 - alpha) * hidden;
   vec3 sum = own * (1.0 - rim * drop.cover * alpha) + seen * covered;
-  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + 0.5 * alpha * foot * (1.0 - rim)) + glints) * drop.cover;
+  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + mix(sky, 0.5 * foot, alpha) * (1.0 - rim)) + glints) * drop.cover;
   float total = mix(color.a, alpha + covered, state.blends);
 #ifdef PREMULTIPLYALPHA
   return vec4(sum, total);
@@ -93,7 +97,7 @@ fn cbAsOutput(light: vec3f) -> vec3f {
 #ifdef IMAGEPROCESSINGPOSTPROCESS
   return light;
 #else
-  return sqrt(light / (1.0 + 0.5 * light));
+  return light * inverseSqrt(light + TOE + 0.5 * light * light);
 #endif
 }
 fn cbDropLook(drop: CbSurfaceDrop) -> vec2f {
@@ -123,20 +127,21 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop, toEye: vec3f) -> vec4f {
   let painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints);
   return vec4f(mix(color.rgb, painted, drop.cover), color.a);
 #else
-  var seen = cbAsOutput(state.sky * mix(GUESSED_GROUND, GUESSED_SKY, foot)) * (1.0 - rim);
+  var seen = vec3f(0.0);
   var hidden = drop.cover * mix(GUESS_OPACITY, 1.0, rim);
+  var sky = mix(GUESSED_GROUND, GUESSED_SKY, foot);
 #ifndef CB_NO_BACKDROP
   if (cbBackdropView().there > 0.0) {
-    let look = mix(drop.bend, cbDropLook(drop) * state.rows, step(1e-3, drop.cover));
-    var through = cbBackdropAt(fragmentInputs.position.xy + look, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)));
-    through = (through + cbAsOutput(state.sky * SKY_BEYOND) * foot * foot) * (1.0 - rim);
-    seen = mix(cbBackdropAt(fragmentInputs.position.xy + drop.bend, 0.5 * drop.film), through, drop.cover);
-    hidden = step(1e-3, drop.cover + drop.film);
+    let inDrop = step(1e-3, drop.cover);
+    let mip = mix(FILM_MIP * drop.film, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)), inDrop);
+    seen = cbBackdropAt(fragmentInputs.position.xy + mix(drop.bend, cbDropLook(drop) * state.rows, inDrop), mip) * (1.0 - rim * inDrop);
+    hidden = mix(1.0, drop.cover, inDrop);
+    sky = SKY_BEYOND * foot * foot;
   }
 #endif
   let covered = (1.0 - alpha) * hidden;
   var sum = own * (1.0 - rim * drop.cover * alpha) + seen * covered;
-  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + 0.5 * alpha * foot * (1.0 - rim)) + glints) * drop.cover;
+  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + mix(sky, 0.5 * foot, alpha) * (1.0 - rim)) + glints) * drop.cover;
   let total = mix(color.a, alpha + covered, state.blends);
 #ifdef PREMULTIPLYALPHA
   return vec4f(sum, total);

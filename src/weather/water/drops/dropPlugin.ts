@@ -5,7 +5,7 @@ import { DROP_FEATURES } from "./dropUniforms.js";
 import { restChunk } from "./surfaceDropChunk.js";
 
 /** Drops stand on what is smoother than the first roughness, and soak into what is rougher than the second. */
-export const BEADING_ROUGHNESS = [0.35, 0.5];
+export const BEADING_ROUGHNESS = [0.28, 0.4];
 
 // No named hook lies on every path to the PBR shader's roughness, nor where a material looks through itself.
 const AFTER_PBR_REFLECTIVITY = "!reflectivityOut=reflectivityBlock[^;]*;";

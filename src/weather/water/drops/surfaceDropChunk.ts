@@ -140,7 +140,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, state.slide, state.seed);
   CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   vec2 shown = toScreen * drop.spot;
-  vec2 spot = shown * min(length(drop.spot), 1.0) * inversesqrt(dot(shown, shown) + 1e-12);
+  vec2 spot = shown * sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12));
   vec2 bend = vec2(0.0);
   float film = 0.0;
 #ifndef CB_NO_BACKDROP
@@ -222,7 +222,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, state.slide, state.seed);
   let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   let shown = toScreen * drop.spot;
-  let spot = shown * min(length(drop.spot), 1.0) * inverseSqrt(dot(shown, shown) + 1e-12);
+  let spot = shown * sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12));
   var bend = vec2f(0.0);
   var film = 0.0;
 #ifndef CB_NO_BACKDROP
