@@ -1,7 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { sum } from "../core/math.js";
 import { slicesOf } from "../core/slices/slices.js";
-import { finish, takeSteps, type Steps } from "../core/slices/steps.js";
+import { finish, type Steps } from "../core/slices/steps.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
 import { triangleCountOf } from "../deform/modelMeshes.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
@@ -10,8 +10,8 @@ import { InflatedMesh } from "./inflatedMesh.js";
 import { InflatedSource, worstReadiness, type Readiness } from "./inflatedSource.js";
 import { hasRoomForAttribute } from "./vertexLimits.js";
 
-/** A model of few triangles has so much of its balloon worked out at once, which is all unless it is cut very finely. */
-const AT_ONCE = { triangles: 6000, items: 4_000_000 };
+/** The balloon of a model with more triangles is worked out in slices. */
+const TRIANGLES_AT_ONCE = 6000;
 
 /** Changes when one of the meshes gains or loses a level of detail. */
 function levelsKeyOf(meshes: readonly AbstractMesh[]): number {
@@ -94,8 +94,8 @@ export class InflatedModel {
   private startRounding(rounding: Steps): void {
     const sources = new Set(this.members.map((member) => sourceOf(member.shape)));
     const triangles = sum([...sources].flatMap((source) => source.subMeshes.map(triangleCountOf)));
-    if (triangles > AT_ONCE.triangles || !takeSteps(rounding, AT_ONCE.items))
-      this.stopSlices = slicesOf(this.meshes[0].getScene()).add(rounding);
+    if (triangles <= TRIANGLES_AT_ONCE) finish(rounding);
+    else this.stopSlices = slicesOf(this.meshes[0].getScene()).add(rounding);
   }
 
   private stopRounding(): void {

@@ -259,7 +259,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
 
   private *makeInSlice(): Steps {
     this.madePuddle();
-    yield 1;
+    yield;
   }
 
   private makePuddle(scene: Scene, host: TransformNode | null, cleanup: Cleanup): void {

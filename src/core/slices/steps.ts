@@ -1,25 +1,15 @@
 const ITEMS_PER_STEP = 4096;
 
-/** Work that yields wherever it may be put aside, with the number of items that it has done since. */
-export type Steps<Result = void> = Generator<number, Result, void>;
+/** Work that yields wherever it may be put aside. */
+export type Steps<Result = void> = Generator<void, Result, void>;
 
 /** Counts from 0 up to `count`, in steps. */
 export function* loop(count: number, body: (index: number) => unknown): Steps {
   for (let start = 0; start < count; start += ITEMS_PER_STEP) {
     const end = Math.min(count, start + ITEMS_PER_STEP);
     for (let index = start; index < end; index++) body(index);
-    yield end - start;
+    yield;
   }
-}
-
-/** Takes steps until about that many items are done, and says whether that was all. */
-export function takeSteps(steps: Steps, items: number): boolean {
-  while (items > 0) {
-    const step = steps.next();
-    if (step.done) return true;
-    items -= step.value;
-  }
-  return false;
 }
 
 export function finish<Result>(steps: Steps<Result>): Result {

@@ -139,7 +139,7 @@ function* carrySmallPieces(
       normal.fromArray(normals, other * 3).scaleAndAddToRef(Math.exp(-far) * bulges[other], carried);
     }
     addTo(fills, id * 3, carried, 1 / total);
-    yield sizes.length / stride / 4;
+    yield;
   }
 }
 

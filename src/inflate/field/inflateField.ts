@@ -177,7 +177,7 @@ function* refineParts(
     const ids = surface.ids[part];
     const limits = Float32Array.from(ids, (id) => share * limitAt(id));
     refinements.push(refinement!(() => refine(gather(points, ids), geometry, limits)));
-    yield refinements[part].indices.length;
+    yield;
   }
   return refinements;
 }
