@@ -24,7 +24,7 @@ describeOnBackEnds("the shelter of a large level", ({ run, backEnd }) => {
           }
           const kept = stage.frame(scene);
           const changed = kept.countDifferent(fresh, 8);
-          forget();
+          forget(stage);
           fresh = await stage.capture(scene);
           rounds.push({ changed, wrong: kept.countDifferent(fresh, 8) });
         }

@@ -76,10 +76,9 @@ export function buildRoofs(scene: Scene, seed: number, withInstances: boolean) {
 
   let release = holdMeshRecord(scene);
   /** Throws away the map, and all that is known of the meshes. */
-  const forget = () => {
+  const forget = (stage) => {
     reader.active = false;
-    reader.isReady();
-    scene.render();
+    stage.render(scene);
     release();
     release = holdMeshRecord(scene);
     reader.active = true;
