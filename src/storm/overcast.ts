@@ -12,9 +12,9 @@ import { keptOf, type Daylight } from "./daylight.js";
 /** How much of the daylight's own hue the clouds take. */
 const HUE_SHARE = 0.3;
 /** The horizon's radiance, as a share of the light on the ground: with a filmic tone curve, which darkens it, and without. */
-const HORIZON_SHARE = { filmic: 0.5, plain: 0.27 };
+const HORIZON_SHARE = { filmic: 0.43, plain: 0.27 };
 /** The sky sheds at most this many times the horizon's radiance, or wet ground would outshine what it mirrors. */
-const MAX_DIFFUSE = 1.9;
+const MAX_DIFFUSE = 2.1;
 /** How much brighter the clouds are towards a sun that is all of the daylight. */
 const SUN_GLOW = 0.4;
 
@@ -37,7 +37,8 @@ export class Overcast implements ISkyColors {
     const level = total.toLuminance() || 1e-9;
     const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
-    this.dusk = (level + 0.04) / (level + 0.4);
+    // A filmic curve darkens it enough by itself.
+    this.dusk = isFilmic(this.scene) ? (level + 0.1) / (level + 0.06) : (level + 0.04) / (level + 0.4);
     const light = keptOf(this.scene, level, gloom) * level * this.dusk;
     const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
     // Bright cloud levels off short of white.
@@ -55,7 +56,7 @@ export class Overcast implements ISkyColors {
   /** The linear light that the clouds shed on level ground: of the `wanted` luminance, as far as they are bright enough. */
   public diffuseLight(wanted: number): Color3 {
     const color = this.horizon.toLinearSpace();
-    return color.scaleInPlace(Math.min(MAX_DIFFUSE / this.dusk ** 0.5, wanted / (color.toLuminance() || 1)));
+    return color.scaleInPlace(Math.min(MAX_DIFFUSE / Math.min(this.dusk, 1) ** 0.5, wanted / (color.toLuminance() || 1)));
   }
 
   /** For this frame, takes the fog and the sky these shares of the way to the horizon's colour. */

@@ -1,6 +1,7 @@
 import { chunkOf } from "../render/graph/blockSpec.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
+import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
 import { WET_SURFACE } from "./wetSurfaceChunk.js";
 
 /**
@@ -9,7 +10,7 @@ import { WET_SURFACE } from "./wetSurfaceChunk.js";
  */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
-  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), groundMirrorChunk],
+  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), wetFresnelChunk, groundMirrorChunk],
   constants: {
     WATER_REFLECTANCE: 0.02,
     /** Grazing light is mirrored in full below a roughness of 0.075, and not at all above 0.575. */

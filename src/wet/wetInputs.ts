@@ -28,6 +28,8 @@ import { WET_FEATURES, WetDraw, WetState } from "./wetUniforms.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
 const FLASH_IN_SKY = 0.45;
+/** As a decal has it by default. */
+const WATER_REFLECTANCE = 0.06;
 
 export interface IWetSettings {
   readonly wetness: number;
@@ -189,6 +191,7 @@ export class WetInputs {
     skyOf(scene).color.toLinearSpaceToRef(sky);
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
+      reflectance: skyOf(scene).reflectanceOf(WATER_REFLECTANCE),
       farAbove: shelter.focusOf(camera).farAbove,
       waves: this.waves.prepare(eye, time),
       flash: weather.flash.color.scale(FLASH_IN_SKY),

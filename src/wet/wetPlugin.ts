@@ -32,6 +32,11 @@ const HOOK_SCOPE: IShaderScope = {
     OCCLUSION_CAVITY: [2.4, 0.3],
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
+    EVENING: [0.64, 0.28, 0.1],
+    /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
+    FILM_UP: [0.6, 0.95],
+    /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
+    COVER_SHADE: [0.18, 0.27, 0],
   },
 };
 
@@ -53,7 +58,7 @@ cbOutward = normalize(${varying}vNormalW);
 #endif
 ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic}, ${cavity});
 normalW = cbWet.wetNormal.xyz;
-${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit);`;
+${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
 ${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;
@@ -108,7 +113,13 @@ ${local("float")} cbGlint = 1.0;`,
 #if defined(REFLECTION) && !defined(UNLIT)
 finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironmentReflectance, ${clouds});
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
+${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
+${local("float")} cbFilm = cbOvercast * cbWet.wetness * smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
+finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;
+${local("float")} cbAlbedo = getLuminance(surfaceAlbedo);
+finalIrradiance *= mix(1.0, EVENING.x * (cbAlbedo + EVENING.y) / (cbAlbedo + EVENING.z), cbOvercast);
+finalIrradiance *= (1.0 - cbFilm) * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,
     };

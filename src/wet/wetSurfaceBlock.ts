@@ -83,6 +83,11 @@ export class WetSurfaceBlock extends FunctionBlock<typeof WET_SURFACE> {
     return this.outputs[4];
   }
 
+  /** How far something above keeps the rain off this point now, 0 to 1. */
+  public get cover(): NodeMaterialConnectionPoint {
+    return this.outputs[5];
+  }
+
   /** The name of the class, also in a minified bundle. */
   public override getClassName(): string {
     return WET_SURFACE.className;

@@ -8,7 +8,8 @@ import { poolWavesChunk } from "./water/poolWaves.js";
 import { WET_UNIFORMS } from "./wetUniforms.js";
 
 /**
- * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, and how much water stands on it.
+ * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, how much water stands on it, and
+ * how covered it is.
  * `WetInputs` sets its uniforms.
  *
  * Two samples of one noise serve both kinds of surface. On level ground they are its mottle and its grain. On a wall they
@@ -27,7 +28,7 @@ export const WET_SURFACE = {
     cavity: "Float",
   },
   optional: ["cavity"],
-  outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float" },
+  outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float", cover: "Float" },
   uniforms: WET_UNIFORMS,
   needs: [
     shelterChunk,
@@ -72,6 +73,8 @@ export const WET_SURFACE = {
     SHEET_SLOPE: [0.07, 0.05],
     GRAIN_SLOPE: 0.16,
     RING_SLOPE: 1.4,
+    /** A film shows this share of the rings that a pool does. */
+    FILM_RINGS: 0.4,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -80,20 +83,22 @@ export const WET_SURFACE = {
     /** The share of diffuse light that a film of water sends back into the surface (Lekner and Dorf 1988). */
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
+    /** Wet blades and leaves droop, and shade each other. */
+    LEAF_DARKENING: 0.12,
     POOL_DARKENING: 0.18,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
     SOFT_ROUGHNESS: [0.3, 0.5],
     /** The share of its roughness that a soft surface keeps. */
     DAMP_ROUGHNESS: 0.78,
-    /** The share of its roughness that a soaked surface keeps; twice that where it stands highest out of the film. */
-    FILM_ROUGHNESS: 0.28,
+    /** The share of its roughness that a soaked surface keeps, and how much more where it stands highest out of the film. */
+    FILM_ROUGHNESS: [0.12, 0.42],
     WATER_ROUGHNESS: 0.07,
     FILM_FLATTENING: 0.15,
   },
   glsl: /* glsl */ `
   CbWetState state = cbWetState;
-  if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0);
+  if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0);
   vec3 offset = worldPosition.xyz - state.eye;
   vec3 metres = offset * state.metresPerUnit;
   CbWetGround map = cbWetGround;
@@ -119,7 +124,8 @@ export const WET_SURFACE = {
   float shore = clamp(1.5 * fwidth(ground.depth), MIN_SHORE, 1.0);
 
   vec3 probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3(ragged, 0.0).xzy / state.metresPerUnit;
-  float open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, steep ? 0.0 : ground.memory);
+  float exposure = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter);
+  float open = mix(exposure, ground.soaked, steep ? 0.0 : ground.memory);
   open *= smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
   if (state.dryVolumes > 0.0) open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ);
   float rise = steep ? 0.5 + broad.x : ground.rise;
@@ -156,11 +162,12 @@ export const WET_SURFACE = {
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    if (water > 0.0) {
+    float ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    if (ringing > 0.0) {
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      vec2 tilt = rings.slope * RING_SLOPE;
-      if (axes.waves > 0.0) tilt += cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
-      slope -= vec3(tilt.x, 0.0, tilt.y) * water;
+      vec2 tilt = rings.slope * RING_SLOPE * ringing;
+      if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
+      slope -= vec3(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
     }
 #endif
@@ -170,16 +177,16 @@ export const WET_SURFACE = {
   float porosity = state.porosity < 0.0 ? guessed : state.porosity;
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
-  vec3 wetColor = color * (1.0 - trapped) * (1.0 - PORE_DARKENING * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green) * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
-  float filmRoughness = roughness * mix(1.0, mix(FILM_ROUGHNESS * (1.0 + relief), DAMP_ROUGHNESS, soft), wetness);
+  float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
   vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
-  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water);`,
+  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - exposure);`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
-  if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0); }
+  if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0); }
   let offset = worldPosition.xyz - state.eye;
   let metres = offset * state.metresPerUnit;
   let map = cbWetGround;
@@ -205,7 +212,8 @@ export const WET_SURFACE = {
   let shore = clamp(1.5 * fwidth(ground.depth), MIN_SHORE, 1.0);
 
   let probe = offset + outward * (1.0 - outward.y) * WALL_PROBE_CELLS / cbWetFrame.cellsPerUnit + vec3f(ragged, 0.0).xzy / state.metresPerUnit;
-  var open = mix(cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter), ground.soaked, select(ground.memory, 0.0, steep));
+  let exposure = cbShelterExposure(probe, outward, cbWetFrame, cbWetShelter);
+  var open = mix(exposure, ground.soaked, select(ground.memory, 0.0, steep));
   open *= smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y);
   if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
   let rise = select(ground.rise, 0.5 + broad.x, steep);
@@ -239,11 +247,12 @@ export const WET_SURFACE = {
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    if (water > 0.0) {
+    let ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    if (ringing > 0.0) {
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      var tilt = rings.slope * RING_SLOPE;
-      if (axes.waves > 0.0) { tilt += cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
-      slope -= vec3f(tilt.x, 0.0, tilt.y) * water;
+      var tilt = rings.slope * RING_SLOPE * ringing;
+      if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
+      slope -= vec3f(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
     }
 #endif
@@ -253,11 +262,11 @@ export const WET_SURFACE = {
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
-  var wetColor = color * (1.0 - trapped) * (1.0 - PORE_DARKENING * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
+  var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green) * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
-  let filmRoughness = roughness * mix(1.0, mix(FILM_ROUGHNESS * (1.0 + relief), DAMP_ROUGHNESS, soft), wetness);
+  let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
   let filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
-  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water);`,
+  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - exposure);`,
 } as const satisfies IBlockSpec;

@@ -33,6 +33,8 @@ export const WetDraw = /* @__PURE__ */ definePacked("WetDraw", "Matrix", {
   sunHidden: "2.y",
   /** From 0 to 1 as the camera climbs. */
   farAbove: "2.z",
+  /** Of water that is seen from above. */
+  reflectance: "2.w",
   /** Lightning in the sky. Linear. */
   flash: "3.xyz",
   waves: "3.w",

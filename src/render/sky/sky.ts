@@ -3,6 +3,8 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 
+const OVERCAST_GAIN = 1.4;
+
 /** The sky of a scene, about which all that is lit, mirrored or hazed agrees. A storm writes it in a frame's advance step. */
 export class Sky {
   /** The share of it that a deck of clouds hides, from 0 to 1. */
@@ -25,6 +27,15 @@ export class Sky {
     return this.environmentShare < 1
       ? Math.max(0, this.cloudCover - this.environmentShare) / (1 - this.environmentShare)
       : 0;
+  }
+
+  /**
+   * What water mirrors when seen from above, given its `own` reflectance. A storm's clouds are drawn darker than the
+   * light that they shed, so that a level stays playable, and under them true reflections would drown.
+   */
+  public reflectanceOf(own: number): number {
+    const gain = 1 + OVERCAST_GAIN * this.sunHidden;
+    return (own * gain) / (1 + own * (gain - 1));
   }
 
   /** Its colour at the horizon, in gamma space: a storm's, or else the scene's own background. */

@@ -36,7 +36,7 @@ export const hazeChunk: IShaderChunk = {
   constants: {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
-    CURTAIN_REACH_M: 130,
+    CURTAIN_REACH_M: 75,
     CURTAIN_DEPTH: 0.6,
     CURTAIN_LIGHT: 0.07,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
@@ -63,7 +63,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
 #else
   float towardsGlow = max(dot(ray, haze.glow), 0.0);
   float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
-  float curtain = cbWaves(ray * (range * CURTAIN_REACH_M / (range + CURTAIN_REACH_M)), curtains);
+  float curtain = cbWaves(ray * range * inversesqrt(1.0 + range * range / (CURTAIN_REACH_M * CURTAIN_REACH_M)), curtains);
   vec2 level = ray.xz - haze.slope * ray.y;
   float girth = length(level) + 1e-6;
   float across = cbBearing(level) * haze.lanes;
@@ -94,7 +94,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
 #else
   let towardsGlow = max(dot(ray, haze.glow), 0.0);
   let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
-  let curtain = cbWaves(ray * (range * CURTAIN_REACH_M / (range + CURTAIN_REACH_M)), curtains);
+  let curtain = cbWaves(ray * range * inverseSqrt(1.0 + range * range / (CURTAIN_REACH_M * CURTAIN_REACH_M)), curtains);
   let level = ray.xz - haze.slope * ray.y;
   let girth = length(level) + 1e-6;
   let across = cbBearing(level) * haze.lanes;

@@ -46,8 +46,8 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
     CLOUD_CONTRAST: 0.9,
     CLOUD_EDGE: [0.35, 0.85],
     MIPS_PER_ROUGHNESS: 60,
-    SMEAR_PER_ROUGHNESS: 3.4,
-    MAX_SMEAR: 0.08,
+    SMEAR_PER_ROUGHNESS: 5,
+    MAX_SMEAR: 0.12,
     /** A wave that faces away is still seen at this share of level water's cosine. */
     MIN_FACING: 0.25,
   },
@@ -68,7 +68,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
 #ifdef CB_NO_RAIN
   vec4 sum = texture(mirror, clamp(centre, area.lowest, area.highest)) * bendU.mirrorWeight;
 #else
-  vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.5, bendU, bendV, area, mirror);
+  vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.0, 0.5, bendU, bendV, area, mirror);
 #endif
   float cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
@@ -89,7 +89,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
 #ifdef CB_NO_RAIN
   var sum = textureSample(mirror, mirrorSampler, clamp(centre, area.lowest, area.highest)) * bendU.mirrorWeight;
 #else
-  let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.5, bendU, bendV, area, mirror, mirrorSampler);
+  let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.0, 0.5, bendU, bendV, area, mirror, mirrorSampler);
 #endif
   let cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,

@@ -1,6 +1,8 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { mirrorChunk } from "../../weather/water/mirror/mirrorChunk.js";
+import { WetDraw } from "../wetUniforms.js";
+import { wetFresnelChunk } from "./wetFresnelChunk.js";
 
 export const WetMirror = /* @__PURE__ */ definePacked("WetMirror", "Matrix", {
   bendU: "0.xyzw",
@@ -17,7 +19,7 @@ export const WetMirror = /* @__PURE__ */ definePacked("WetMirror", "Matrix", {
  */
 export const groundMirrorChunk: IShaderChunk = {
   name: "groundMirror",
-  needs: [mirrorChunk],
+  needs: [mirrorChunk, wetFresnelChunk, WetDraw],
   uniforms: { cbWetMirror: WetMirror, cbWetToMirror: "Matrix" },
   samplers: { cbWetMirrorMap: "2d" },
   feature: "MIRROR",
@@ -26,16 +28,15 @@ export const groundMirrorChunk: IShaderChunk = {
     OFF_PLANE: [0.03, 0.075],
     MAX_OFF_PLANE_M: 40,
     LEVEL_UP: [0.95, 0.992],
-    /** As a decal has it by default. */
-    WATER_REFLECTANCE: 0.06,
-    /** A film mirrors less than water, by its roughness, and its grain bends the image less than it tilts. */
-    FILM_GLOSS: [1.15, -1.2],
+    /** A film's grain bends the image less than it tilts. */
     FILM_BEND: 0.55,
-    SMEAR_PER_ROUGHNESS: 0.7,
+    SMEAR_PER_ROUGHNESS: 1.3,
     SMOOTHEST: 0.06,
+    /** Under closed cloud, lamps glare more the further they are smeared. */
+    GLARE_PER_SMEAR: 8,
   },
   glsl: /* glsl */ `
-vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float roughness, float wetness, float water, float metresPerUnit) {
+vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float roughness, float wetness, float water, float metresPerUnit, CbWetDraw draw) {
 #ifdef CB_NO_MIRROR
   return vec4(0.0);
 #else
@@ -44,7 +45,6 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   CbBendV bendV = cbUnpackBendV(plane.bendV);
   float off = offset.y + plane.eyeOverPlane;
   float range = min(length(offset) + 1e-6, MAX_OFF_PLANE_M / metresPerUnit);
-  float gloss = mix(clamp(dot(vec2(1.0, roughness), FILM_GLOSS), 0.0, 1.0), 1.0, water);
   bendU.mirrorWeight *= wetness * smoothstep(LEVEL_UP.x, LEVEL_UP.y, outward.y) * (1.0 - smoothstep(OFF_PLANE.x, OFF_PLANE.y, abs(off) / range));
   if (bendU.mirrorWeight <= 0.0) bendV.samples = 1.0;
   vec3 bounce = reflect(-toEye, normalize(mix(outward, normal, mix(FILM_BEND, 1.0, water))));
@@ -52,15 +52,13 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   vec4 image = cbWetToMirror * vec4(offset.x, offset.y - 2.0 * off, offset.z, 1.0);
   vec2 centre = image.xy / max(image.w, 1e-6) + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   float phase = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)));
-  vec4 seen = cbMirrored(centre, SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0), phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap);
-  // Schlick's fifth power is a fourth here. Games' ground is paler than real, and would drown true reflections.
-  float grazing = 1.0 - clamp(dot(normal, toEye), 0.25 * toEye.y, 1.0);
-  float fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing) * gloss;
-  return vec4(seen.rgb * fresnel, clamp(seen.a, 0.0, 1.0));
+  float smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
+  vec4 seen = cbMirrored(centre, smear, GLARE_PER_SMEAR * smear * draw.sunHidden, phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap);
+  return vec4(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), clamp(seen.a, 0.0, 1.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
-fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, roughness: f32, wetness: f32, water: f32, metresPerUnit: f32) -> vec4f {
+fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, roughness: f32, wetness: f32, water: f32, metresPerUnit: f32, draw: CbWetDraw) -> vec4f {
 #ifdef CB_NO_MIRROR
   return vec4f(0.0);
 #else
@@ -69,7 +67,6 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   var bendV = cbUnpackBendV(plane.bendV);
   let off = offset.y + plane.eyeOverPlane;
   let range = min(length(offset) + 1e-6, MAX_OFF_PLANE_M / metresPerUnit);
-  let gloss = mix(saturate(dot(vec2f(1.0, roughness), FILM_GLOSS)), 1.0, water);
   bendU.mirrorWeight *= wetness * smoothstep(LEVEL_UP.x, LEVEL_UP.y, outward.y) * (1.0 - smoothstep(OFF_PLANE.x, OFF_PLANE.y, abs(off) / range));
   if (bendU.mirrorWeight <= 0.0) { bendV.samples = 1.0; }
   let bounce = reflect(-toEye, normalize(mix(outward, normal, mix(FILM_BEND, 1.0, water))));
@@ -77,10 +74,9 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   let image = cbWetToMirror * vec4f(offset.x, offset.y - 2.0 * off, offset.z, 1.0);
   let centre = image.xy / max(image.w, 1e-6) + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   let phase = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698)));
-  let seen = cbMirrored(centre, SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0), phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler);
-  let grazing = 1.0 - clamp(dot(normal, toEye), 0.25 * toEye.y, 1.0);
-  let fresnel = mix(WATER_REFLECTANCE, 1.0, grazing * grazing * grazing * grazing) * gloss;
-  return vec4f(seen.rgb * fresnel, saturate(seen.a));
+  let smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
+  let seen = cbMirrored(centre, smear, GLARE_PER_SMEAR * smear * draw.sunHidden, phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler);
+  return vec4f(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), saturate(seen.a));
 #endif
 }`,
 };
