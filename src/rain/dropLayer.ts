@@ -106,6 +106,7 @@ export class DropLayer {
     const { rain, precipitation } = this;
     const { motion, light, shelter } = precipitation;
     const { rate, splashes, texture, opacity } = rain;
+    if (rate === 0) return false;
     if (subMesh !== this.layer.mesh.subMeshes[this.leanVariant.covers(this.needs(light.lampCount)) ? 0 : 1])
       return false;
     this.splatDepth.draw(view.camera.layerMask, rain.renderingGroupId);

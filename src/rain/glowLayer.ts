@@ -31,7 +31,7 @@ export function addGlowLayer(precipitation: Precipitation, rain: IRainSettings):
       haze.scaleInPlace(GLOW * hazeOf(rain));
       unitsPerMeter.value = view.unitsPerMeter;
       glow.textures.shelter = shelter.map;
-      return rain.mist > 0 && light.lampCount > 0 && !view.orthographic;
+      return hazeOf(rain) > 0 && light.lampCount > 0 && !view.orthographic;
     },
   });
   applyRings(mesh, 4, RINGS, (lamp, ring, x, y) => {

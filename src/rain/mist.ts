@@ -6,7 +6,6 @@ import { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { wrap } from "../core/math.js";
 import { randomAt } from "../core/random.js";
-import { drawnCamerasOf } from "../engine/cameras.js";
 import { isRecompiled } from "../engine/materials/recompile.js";
 import { wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
@@ -84,13 +83,7 @@ export class Mist implements IHazeSource {
       }),
     );
     cleanup.add(haze.add(this));
-    let drawnFrame = NaN;
-    // Added after the shelter's observer, so that the maps are up to date.
-    cleanup.observe(scene.onBeforeRenderTargetsRenderObservable, () => {
-      if (drawnFrame !== scene.getFrameId())
-        this.rings.update(drawnCamerasOf(scene).filter((camera) => this.hasRing(camera)));
-      drawnFrame = scene.getFrameId();
-    });
+    precipitation.afterShelter((cameras) => this.rings.update(cameras.filter((camera) => this.hasRing(camera))));
   }
 
   public get defines(): ShaderDefines | null {

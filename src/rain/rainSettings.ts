@@ -11,6 +11,7 @@ export interface IRainSettings extends IPrecipitationSettings {
   readonly streakWidth: number;
   readonly texture: BaseTexture | null;
   readonly splashes: boolean;
+  readonly drips: boolean;
   readonly mist: number;
   readonly dryVolumes: readonly AbstractMesh[];
 }

@@ -21,6 +21,8 @@ import { Precipitation } from "../weather/precipitation/precipitation.js";
 import { exposureAt } from "../weather/shelter/exposure.js";
 import { levelGroupOf } from "../weather/shelter/levelGroup.js";
 import { weatherOf } from "../weather/weather.js";
+import { Drips } from "./drips/drips.js";
+import { Runoff } from "./drips/runoff.js";
 import { DropLayer } from "./dropLayer.js";
 import { addGlowLayer } from "./glowLayer.js";
 import { Mist } from "./mist.js";
@@ -46,6 +48,7 @@ export type IRainSystemOptions = OptionsOf<
   | "shelter"
   | "shelterExclude"
   | "splashes"
+  | "drips"
   | "mist"
   | "layerMask"
   | "renderingGroupId"
@@ -83,6 +86,7 @@ function rules(options?: IRainSystemOptions): OptionRules {
     shelter: rule.booleanOption(true),
     shelterExclude: rule.meshFilterOption(),
     splashes: rule.booleanOption(true),
+    drips: { ...rule.booleanOption(true), defaultFor: (quality) => quality !== "low" },
     mist: rule.numberOption(0.5, 0, 1),
     layerMask: rule.integerOption(WORLD_LAYERS, 0, 0xffffffff),
     renderingGroupId: rule.integerOption(0, 0, 3),
@@ -130,6 +134,8 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   declare public shelterExclude: MeshFilter | null;
   /** Whether drops splash where they land. Default true. */
   declare public splashes: boolean;
+  /** Whether water falls from the edges of whatever shelters. It needs `shelter`. Default true; false on low. */
+  declare public drips: boolean;
   /** Haze that grows with distance, with curtains of rain in it, from 0 to 1. Default 0.5. */
   declare public mist: number;
   /** Rain on a scene falls for the cameras that share a bit with this 32-bit mask. Default 0x0FFFFFFF, as a mesh's. */
@@ -138,12 +144,14 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   declare public quality: Quality;
 
   private readonly motion = new FallMotion();
+  private readonly runoff = new Runoff();
   private readonly dropMaterial = new RainMaterial();
   private volumes: readonly AbstractMesh[] = [];
   private failedTexture: BaseTexture | null = null;
   private precipitation: Precipitation | null = null;
   private drops: DropLayer | null = null;
   private haze: Mist | null = null;
+  private dripping: Drips | null = null;
   private adaptationChosen: boolean;
   private groupChosen: boolean;
 
@@ -230,7 +238,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
 
   protected override onJoin(_target: Scene | Camera, scene: Scene, cleanup: Cleanup): void {
     cleanup.add(weatherOf(scene).addRain(this));
-    cleanup.add(() => this.motion.reset());
+    cleanup.add(() => this.onTimeSet());
     cleanup.own(this.dropMaterial);
     cleanup.add(watchUploads(scene.getEngine()));
   }
@@ -244,8 +252,9 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
     if (glow) addGlowLayer(precipitation, this);
     const drops = (this.drops = new DropLayer(precipitation, this, cleanup));
     this.dropMaterial.follow(drops.layer, cleanup);
+    this.dripping = new Drips(precipitation, this, this.runoff, cleanup);
     this.precipitation = precipitation;
-    cleanup.add(() => (this.precipitation = this.drops = this.haze = null));
+    cleanup.add(() => (this.precipitation = this.drops = this.haze = this.dripping = null));
     const sliders = { rate: [0, 200], gusts: [0, 1], mist: [0, 1], opacity: [0, 1], radius: [1, 50] } as const;
     cleanup.add(
       showSliders<RainSystem>(drops.layer.material, this, { ...sliders, streakLength: [0, 4], streakWidth: [0, 4] }),
@@ -261,12 +270,13 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
 
   protected override onTimeSet(): void {
     this.motion.reset();
+    this.runoff.reset();
     this.precipitation?.forgetPast();
   }
 
   protected override isReady(): boolean {
     this.reportFailedTexture();
-    const parts = [this.precipitation!, this.haze!, this.drops!].map((part) => part.isReady());
+    const parts = [this.precipitation!, this.haze!, this.drops!, this.dripping!].map((part) => part.isReady());
     return parts.every(Boolean) && isSettled(this.texture);
   }
 
@@ -275,6 +285,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
     if (!this.groupChosen) this.options.set("renderingGroupId", levelGroupOf(this.getScene()!, this.layerMask));
     this.drops!.update(this.timeStep > 0);
     this.haze!.update();
+    this.dripping!.update(this.timeStep);
   }
 
   private reportFailedTexture(): void {

@@ -32,7 +32,8 @@ const HOOK_SCOPE: IShaderScope = {
     OCCLUSION_CAVITY: [2.4, 0.3],
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
-    EVENING: [0.64, 0.28, 0.1],
+    /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
+    ADAPTATION: [0.66, 0.26, 0.11],
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.6, 0.95],
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
@@ -118,7 +119,7 @@ ${local("float")} cbFilm = cbOvercast * cbWet.wetness * smoothstep(FILM_UP.x, FI
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;
 ${local("float")} cbAlbedo = getLuminance(surfaceAlbedo);
-finalIrradiance *= mix(1.0, EVENING.x * (cbAlbedo + EVENING.y) / (cbAlbedo + EVENING.z), cbOvercast);
+finalIrradiance *= mix(1.0, ADAPTATION.x * (cbAlbedo + ADAPTATION.y) / (cbAlbedo + ADAPTATION.z), cbOvercast * cbWet.wetness);
 finalIrradiance *= (1.0 - cbFilm) * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,

@@ -28,7 +28,14 @@ export const WET_SURFACE = {
     cavity: "Float",
   },
   optional: ["cavity"],
-  outputs: { wetColor: "Color3", wetRoughness: "Float", wetNormal: "Vector4", wetness: "Float", water: "Float", cover: "Float" },
+  outputs: {
+    wetColor: "Color3",
+    wetRoughness: "Float",
+    wetNormal: "Vector4",
+    wetness: "Float",
+    water: "Float",
+    cover: "Float",
+  },
   uniforms: WET_UNIFORMS,
   needs: [
     shelterChunk,

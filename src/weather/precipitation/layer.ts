@@ -1,5 +1,7 @@
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { FunctionBlock } from "../../render/graph/functionBlock.js";
@@ -61,4 +63,16 @@ export function createLayer(
   // Otherwise a wait for the scene would not notice a clip plane set since the last frame.
   layer.ownMaterial.checkReadyOnEveryCall = true;
   return layer;
+}
+
+/** Gives a layer's mesh a `slot` number for each corner of this many triangles. A draw sets how many it takes. */
+export function applySlots(mesh: Mesh, triangles: number): void {
+  const slots = new Float32Array(3 * triangles);
+  for (let slot = 0; slot < slots.length; slot++) slots[slot] = slot;
+  // The engine wants positions, and takes the mesh's size and bounds from them. The shader reads only `slot`.
+  mesh.isUnIndexed = true;
+  mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
+  mesh.setVerticesBuffer(new VertexBuffer(mesh.getEngine(), slots, "slot", { size: 1, stride: 1 }));
+  // Particles are near, so no other see-through mesh may paint over them.
+  mesh.alphaIndex = Infinity;
 }

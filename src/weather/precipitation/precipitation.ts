@@ -6,6 +6,7 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds } from "../../core/frameLoop.js";
+import { drawnCamerasOf } from "../../engine/cameras.js";
 import { uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../../render/graphMesh.js";
 import { isEnvironmentReady } from "../../render/sky/environment.js";
@@ -51,6 +52,8 @@ export class Precipitation {
   public focus = FIXED_FOCUS;
   /** How far single particles are drawn, in metres. */
   public radius = 0;
+  /** Whether something still falls though the rate may be 0. */
+  public lingers = false;
 
   private readonly camera: Camera | null;
   private readonly slabView = new View();
@@ -96,6 +99,17 @@ export class Precipitation {
     return layer;
   }
 
+  /** Has `draw` called once a frame with the cameras that are drawn, when the shelter maps are up to date. */
+  public afterShelter(draw: (cameras: readonly Camera[]) => void): void {
+    const { scene } = this;
+    let drawnFrame = NaN;
+    // The shelter's observer was added first.
+    this.cleanup.observe(scene.onBeforeRenderTargetsRenderObservable, () => {
+      if (drawnFrame !== scene.getFrameId()) draw(drawnCamerasOf(scene));
+      drawnFrame = scene.getFrameId();
+    });
+  }
+
   /** The gamma-space colour and the alpha of a particle in the scene's light. `tone` multiplies that light. */
   public shade(position: Source, toEye: Source, tone: Source, alpha: Source): Source {
     const light = this.light.fromAll(position, toEye);
@@ -111,7 +125,7 @@ export class Precipitation {
   /** For when an option has changed. */
   public followSettings(): void {
     const { enabled, rate, opacity, renderingGroupId } = this.settings;
-    this.shelter.active = enabled && rate > 0 && opacity > 0;
+    this.shelter.active = enabled && (rate > 0 || this.lingers) && opacity > 0;
     for (const { mesh } of this.layers) Object.assign(mesh, { renderingGroupId, layerMask: this.layerMask });
   }
 

@@ -1,4 +1,3 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { randomAt } from "../../../core/random.js";
@@ -6,6 +5,7 @@ import { overridesOf } from "../../../engine/overrides.js";
 import { attribute, uniform, uniforms, wire } from "../../../render/graph/nodeGraph.js";
 import type { ValueOf } from "../../../render/shader/packed.js";
 import type { View } from "../../../render/view.js";
+import { applySlots } from "../layer.js";
 import { SPEED_BY_ZOOM, Tier } from "../particleChunk.js";
 import type { Precipitation } from "../precipitation.js";
 import { LatticeBlock, RANK_SLACK } from "./latticeBlock.js";
@@ -72,14 +72,7 @@ export class ParticleLattice {
 
   /** Gives a layer's mesh a vertex for each corner of each particle. */
   public applyTo(mesh: Mesh): void {
-    const slots = new Float32Array(3 * this.perRank * this.rankCount);
-    for (let slot = 0; slot < slots.length; slot++) slots[slot] = slot;
-    // The engine wants positions, and takes the mesh's size and bounds from them. The shader reads only `slot`.
-    mesh.isUnIndexed = true;
-    mesh.setVerticesData(VertexBuffer.PositionKind, new Float32Array(9));
-    mesh.setVerticesBuffer(new VertexBuffer(mesh.getEngine(), slots, "slot", { size: 1, stride: 1 }));
-    // Particles are near, so no other see-through mesh may paint over them.
-    mesh.alphaIndex = Infinity;
+    applySlots(mesh, this.perRank * this.rankCount);
   }
 
   /** Chooses the cells for a view, and has `subMesh` draw `share` of the budget. */

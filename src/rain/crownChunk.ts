@@ -1,0 +1,80 @@
+import type { IShaderChunk } from "../render/shader/shaderChunk.js";
+import { SplashGrain, Sprite } from "../weather/precipitation/landingBlock.js";
+
+/** A crown seen at an angle: a ring on the surface and eight jets, four to a side, that rise from it and break into droplets. */
+export const crownChunk: IShaderChunk = {
+  name: "crown",
+  needs: [Sprite, SplashGrain],
+  // Lengths are in the splash's radii.
+  constants: {
+    FIRST_SPREAD: 0.2,
+    MIN_BLUR: 0.04,
+    BLUR_PIXELS: 1.1,
+    /** Four random numbers from one, and four others for the other side. */
+    RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
+    OTHER_SIDE: [0.37, 0.61, 0.23, 0.79],
+    /** Where the jets leave the ring: sideways, and away from the eye. */
+    JET_ACROSS: [0.02, 0.22, 0.45, 0.62],
+    JET_SCATTER: 0.3,
+    JET_DEPTH: [0.8, -0.8, 0.6, -0.4],
+    LOWEST_JET: 0.25,
+    JET_HEIGHT_SPREAD: 0.8,
+    LAUNCH_SPEED: 3,
+    FALL_BACK: 2.3,
+    /** The share of a jet that is missing at its foot: at first, and more with age, until only a droplet is left. */
+    FIRST_GAP: 0.3,
+    GAP_GROWTH: 1.1,
+    FAINTEST_JET: 0.4,
+    RING_RADIUS: 0.75,
+    RING_WIDTH_BLURS: 2.2,
+    RING_ALPHA: 0.35,
+    /** Jets that are drawn thicker than this fade, down to the floor. */
+    JET_RADIUS: 0.035,
+    BLURRED_FLOOR: 0.1,
+  },
+  glsl: /* glsl */ `
+float cbCrown(CbSprite sprite, CbSplashGrain grain) {
+  float age = sprite.age;
+  vec2 point = sprite.point;
+  float upright = sqrt(max(0.0, 1.0 - sprite.facing * sprite.facing));
+  float spread = FIRST_SPREAD + (1.0 - FIRST_SPREAD) * age * (2.0 - age);
+  float blur = max(MIN_BLUR, grain.pixelInRadii * BLUR_PIXELS);
+  vec4 random = fract(grain.random * RANDOM_STEPS + step(0.0, point.x) * OTHER_SIDE);
+
+  // The tips of this side's four jets, and the pixel's offset from the nearest point of each.
+  vec4 tipX = spread * (JET_ACROSS + JET_SCATTER * random.wzyx);
+  vec4 rise = (LOWEST_JET + JET_HEIGHT_SPREAD * random) * age * (LAUNCH_SPEED - FALL_BACK * age);
+  vec4 tipY = spread * JET_DEPTH * sprite.facing + rise * upright;
+  vec4 gap = vec4(min(1.0, FIRST_GAP + GAP_GROWTH * age));
+  vec4 along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4(1.0));
+  vec4 x = abs(point.x) - tipX * along;
+  vec4 y = point.y - tipY * along;
+  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4(0.0)) * along * (FAINTEST_JET + random.yzwx);
+
+  float rim = length(vec2(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
+  float ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
+  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, JET_RADIUS / blur + BLURRED_FLOOR);
+}`,
+  wgsl: /* wgsl */ `
+fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
+  let age = sprite.age;
+  let point = sprite.point;
+  let upright = sqrt(max(0.0, 1.0 - sprite.facing * sprite.facing));
+  let spread = FIRST_SPREAD + (1.0 - FIRST_SPREAD) * age * (2.0 - age);
+  let blur = max(MIN_BLUR, grain.pixelInRadii * BLUR_PIXELS);
+  let random = fract(grain.random * RANDOM_STEPS + step(0.0, point.x) * OTHER_SIDE);
+
+  let tipX = spread * (JET_ACROSS + JET_SCATTER * random.wzyx);
+  let rise = (LOWEST_JET + JET_HEIGHT_SPREAD * random) * age * (LAUNCH_SPEED - FALL_BACK * age);
+  let tipY = spread * JET_DEPTH * sprite.facing + rise * upright;
+  let gap = vec4f(min(1.0, FIRST_GAP + GAP_GROWTH * age));
+  let along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4f(1.0));
+  let x = abs(point.x) - tipX * along;
+  let y = point.y - tipY * along;
+  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (FAINTEST_JET + random.yzwx);
+
+  let rim = length(vec2f(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
+  let ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
+  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, JET_RADIUS / blur + BLURRED_FLOOR);
+}`,
+};
