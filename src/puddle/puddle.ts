@@ -21,6 +21,7 @@ import { isInScene } from "../engine/meshes/sceneMembership.js";
 import { GraphMesh } from "../render/graphMesh.js";
 import { readLights } from "../render/sceneLights.js";
 import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
+import { skyOf } from "../render/sky/sky.js";
 import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
 import { groundWaterOf } from "../weather/groundWater.js";
@@ -343,7 +344,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     });
     graph.murk.set({ light: lighting.falling, opacity: options.opacity ** 2 });
     graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0;
-    graph.reflectance.value = options.reflectance;
+    graph.reflectance.value = skyOf(scene).reflectanceOf(options.reflectance);
     graph.reflectionBlock.textures.environment = lighting.environment;
   }
 

@@ -66,6 +66,8 @@ export interface IExposureOptions {
   radius?: number | undefined;
 }
 
+type RainHistory = SavedFall & { runoff: number | null };
+
 function rules(options?: IRainSystemOptions): OptionRules {
   return {
     rate: rule.numberOption(10, 0, 500),
@@ -190,13 +192,14 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   }
 
   /** @internal */
-  public get [HISTORY](): SavedFall {
+  public get [HISTORY](): RainHistory {
     this.options.acceptEdits();
-    return this.motion.saved;
+    return { ...this.motion.saved, runoff: this.runoff.level };
   }
 
   /** @internal */
-  public set [HISTORY](saved: SavedFall) {
+  public set [HISTORY](saved: RainHistory) {
+    this.runoff.level = saved.runoff;
     this.motion.saved = saved;
   }
 
@@ -270,7 +273,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
 
   protected override onTimeSet(): void {
     this.motion.reset();
-    this.runoff.reset();
+    this.runoff.level = null;
     this.precipitation?.forgetPast();
   }
 

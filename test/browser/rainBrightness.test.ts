@@ -31,6 +31,47 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
     expect(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.3)).toEqual([]);
   });
 
+  test("is about the same through a pane of transmissive glTF glass as without, by night", async () => {
+    const [bare, behindGlass] = await run(async (stage) => {
+      const corners = Float32Array.of(-9, -5, 1, 9, -5, 1, 0, 9, 1, -9, -5, -1, 9, -5, -1, 0, 9, -1);
+      const pane = {
+        asset: { version: "2.0" },
+        extensionsUsed: ["KHR_materials_transmission"],
+        scenes: [{ nodes: [0] }],
+        nodes: [{ mesh: 0 }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+        materials: [
+          {
+            doubleSided: true,
+            pbrMetallicRoughness: { metallicFactor: 0, roughnessFactor: 0 },
+            extensions: { KHR_materials_transmission: { transmissionFactor: 1 } },
+          },
+        ],
+        accessors: [{ bufferView: 0, componentType: 5126, count: 6, type: "VEC3" }],
+        bufferViews: [{ buffer: 0, byteLength: corners.byteLength }],
+        buffers: [
+          { byteLength: corners.byteLength, uri: `data:;base64,${BABYLON.EncodeArrayBufferToBase64(corners)}` },
+        ],
+      };
+      const added = [];
+      for (const glazed of [false, true]) {
+        const options = { quality: "medium", shelter: false };
+        const { scene, sky, rain, shoot } = await helpers.rain.setUp(stage, options, { width: 320, height: 180 });
+        sky.specular.setAll(0);
+        helpers.rain.blackBox(scene, [90, 60, 1], [0, 0, 25]).material.emissiveColor.setAll(0.04);
+        if (glazed) await BABYLON.ImportMeshAsync(`data:${JSON.stringify(pane)}`, scene, { pluginExtension: ".gltf" });
+        await shoot();
+        const raining = await shoot();
+        rain.enabled = false;
+        await shoot();
+        added.push(raining.mean() - (await shoot()).mean());
+      }
+      return added;
+    });
+    expect(bare).toBeGreaterThan(2);
+    expect(Math.abs(behindGlass / bare - 1)).toBeLessThan(0.35);
+  });
+
   test("comes from baked light, iblIntensity, and clustered and area lights, for puddles too", async () => {
     const seen = await run(async (stage) => {
       const { scene, sky, rain, shoot } = await helpers.rain.setUp(stage);

@@ -113,6 +113,34 @@ describeOnBackEnds("a storm's sky", ({ run }) => {
     expect(desert.under[1]).toBeGreaterThan(30 + desert.under[0]);
   });
 
+  test("leaves a filmic night's clouds in sight, and no dry patch looking sunlit", async () => {
+    const { night, patch } = await run(async (stage) => {
+      const { sunnyEnvironment, matte, box, look, stillStorm, around } = helpers.level;
+      const scene = await stage.scene({ width: 96, height: 64 });
+      await sunnyEnvironment(scene, { sun: 0 });
+      const filmic = {
+        toneMappingEnabled: true,
+        toneMappingType: BABYLON.ImageProcessingConfiguration.TONEMAPPING_ACES,
+      };
+      Object.assign(scene.imageProcessingConfiguration, filmic);
+      box(scene, [200, 0.1, 200], [0, -0.05, 0], matte(scene, 0.4));
+      box(scene, [4, 0.1, 4], [2, 3, 3], matte(scene, 0.4));
+      look(scene, [0, 2.5, -3], [0, 0.8, 3]);
+      const preset = { ...CLOUDBURST.StormPresets.thunderstorm, wind: BABYLON.Vector3.Zero() };
+      const storm = stillStorm(scene, { preset, wetSurfaces: { pooling: 0, reflection: "environment" } });
+      const covered = async () => (await stage.capture(scene)).mean(around(scene, [2, 0, 3]));
+      const patch = { shaded: await covered() };
+      storm.wetSurfaces.enabled = false;
+      patch.open = await covered();
+      scene.environmentIntensity = 0.15;
+      return { patch, night: (await stage.capture(scene)).mean([0, 0, 0.4, 0.1]) };
+    });
+    expect(patch.shaded / patch.open).toBeGreaterThan(0.5);
+    expect(patch.shaded / patch.open).toBeLessThan(0.85);
+    expect(night).toBeGreaterThan(12);
+    expect(night).toBeLessThan(50);
+  });
+
   test("is darker low down than overhead, and stays in front of the Atmosphere add-on", async () => {
     const { low, high, blueSky, closed, broken } = await run(async (stage) => {
       const { look, stillStorm } = helpers.level;

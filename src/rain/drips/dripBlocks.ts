@@ -52,7 +52,9 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     RING_SECONDS: 0.42,
     /** The sizes are for a map of cells this large. In close-up they shrink with its root. */
     USUAL_CELL_M: 0.1,
-    HALF_WIDTH_M: 0.005,
+    /** Half a drop's width, and what is added for each metre of its distance so that it still shows. */
+    HALF_WIDTH_M: [0.0007, 0.0007],
+    MAX_ALPHA: 0.42,
     RING_RADIUS_M: 0.16,
     /** A drop is drawn over this much of its past: when alone, and in a string. */
     SHUTTER_SECONDS: [0.035, 0.15],
@@ -94,21 +96,21 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
   vec2 point = vertex < 0.5 ? vec2(0.0) : vec2(vertex * 3.0 - 4.5, 1.0);
   vec3 corner;
   CbSprite sprite = CbSprite(point, -1.0, 0.0);
-  float radius = RING_RADIUS_M * size * (0.7 + 0.5 * random.z);
+  float radius = RING_RADIUS_M * size * min(0.4 + fallSeconds, 1.0) * (0.7 + 0.5 * random.z);
   if (seconds < fallSeconds) {
     float earlier = max(flown - mix(SHUTTER_SECONDS.x, SHUTTER_SECONDS.y, flow * flow), 0.0);
-    float width = HALF_WIDTH_M * size * (0.7 + 0.3 * random.z + 0.5 * flow);
+    float width = (HALF_WIDTH_M.x * size + HALF_WIDTH_M.y * seen.range) * (0.7 + 0.3 * random.z + 0.5 * flow);
     float drawn = length(vec2(width, seen.pixel));
     vec3 tip = start + 0.5 * pull * earlier * earlier + vec3(0.0, 4.0 * drawn, 0.0);
     corner = vertex < 0.5 ? tip : head + normalize(cross(pull, seen.toEye) + 1e-4) * drawn * point.x;
-    alpha *= state.opacity * width / drawn;
+    alpha *= state.opacity * min(width / drawn, MAX_ALPHA);
   } else {
     vec3 up = normalize(vec3(1e-4, 1.0, 2e-4) - seen.toEye * seen.toEye.y);
     point = vec2(point.x / 1.5 * TRIANGLE.x, vertex < 0.5 ? TRIANGLE.y : TRIANGLE.z);
     // Towards the eye, or the ground would cut it.
     corner = head + (cross(up, seen.toEye) * point.x + up * point.y + seen.toEye) * radius;
     sprite = CbSprite(point, (seconds - fallSeconds) / RING_SECONDS, abs(seen.toEye.y));
-    alpha *= state.splashOpacity * step(sprite.age, 1.0) * step(0.0, seen.toEye.y) * radius / (radius + 4.0 * seen.pixel);
+    alpha *= state.splashOpacity * step(sprite.age, 1.0) * step(0.0, seen.toEye.y) * min(radius / (radius + 4.0 * seen.pixel), 0.6);
   }
   return Result(cbUnlessHidden(corner, alpha, lens), seen.toEye, alpha, sprite, CbSplashGrain(random.y, seen.pixel / radius));`,
   wgsl: /* wgsl */ `
@@ -141,20 +143,20 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
   var point = select(vec2f(vertex * 3.0 - 4.5, 1.0), vec2f(0.0), vertex < 0.5);
   var corner: vec3f;
   var sprite = CbSprite(point, -1.0, 0.0);
-  let radius = RING_RADIUS_M * size * (0.7 + 0.5 * random.z);
+  let radius = RING_RADIUS_M * size * min(0.4 + fallSeconds, 1.0) * (0.7 + 0.5 * random.z);
   if (seconds < fallSeconds) {
     let earlier = max(flown - mix(SHUTTER_SECONDS.x, SHUTTER_SECONDS.y, flow * flow), 0.0);
-    let width = HALF_WIDTH_M * size * (0.7 + 0.3 * random.z + 0.5 * flow);
+    let width = (HALF_WIDTH_M.x * size + HALF_WIDTH_M.y * seen.range) * (0.7 + 0.3 * random.z + 0.5 * flow);
     let drawn = length(vec2f(width, seen.pixel));
     let tip = start + 0.5 * pull * earlier * earlier + vec3f(0.0, 4.0 * drawn, 0.0);
     corner = select(head + normalize(cross(pull, seen.toEye) + 1e-4) * drawn * point.x, tip, vertex < 0.5);
-    alpha *= state.opacity * width / drawn;
+    alpha *= state.opacity * min(width / drawn, MAX_ALPHA);
   } else {
     let up = normalize(vec3f(1e-4, 1.0, 2e-4) - seen.toEye * seen.toEye.y);
     point = vec2f(point.x / 1.5 * TRIANGLE.x, select(TRIANGLE.z, TRIANGLE.y, vertex < 0.5));
     corner = head + (cross(up, seen.toEye) * point.x + up * point.y + seen.toEye) * radius;
     sprite = CbSprite(point, (seconds - fallSeconds) / RING_SECONDS, abs(seen.toEye.y));
-    alpha *= state.splashOpacity * step(sprite.age, 1.0) * step(0.0, seen.toEye.y) * radius / (radius + 4.0 * seen.pixel);
+    alpha *= state.splashOpacity * step(sprite.age, 1.0) * step(0.0, seen.toEye.y) * min(radius / (radius + 4.0 * seen.pixel), 0.6);
   }
   return Result(cbUnlessHidden(corner, alpha, lens), seen.toEye, alpha, sprite, CbSplashGrain(random.y, seen.pixel / radius));`,
 });

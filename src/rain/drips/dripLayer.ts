@@ -20,7 +20,7 @@ const DROPS = LINES * WAYS * EDGES_PER_WAY * DROPS_PER_SPOUT;
 const DRIP_ALPHA = 1.3;
 const SPLASH_ALPHA = 1.4;
 /** A drip is larger than a raindrop, and catches more light. */
-const TONE = 1.6;
+const TONE = 1.2;
 /** From a camera that has climbed further than this, drips are too small to see. */
 const HIGHEST = 0.6;
 

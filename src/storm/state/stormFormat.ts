@@ -75,7 +75,7 @@ export function stormFormat(): IField {
       dimming: share,
       rain: behaviorField(
         { seed: number, ...weatherFields(200), color, opacity: share, streakLength: stretch, streakWidth: stretch },
-        { fall: listField(4, total), wind: drift, gusts: drift },
+        { fall: listField(4, total), wind: drift, gusts: drift, runoff: orNull(share) },
       ),
       wetSurfaces: orNull(
         behaviorField(
