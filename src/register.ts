@@ -6,6 +6,7 @@ import { PuddleFadeBlock, PuddleWaterBlock } from "./puddle/blocks/blendBlocks.j
 import { DropletShadeBlock, DropletVertexBlock } from "./puddle/blocks/dropletBlocks.js";
 import { PuddleRippleBlock } from "./puddle/blocks/rippleBlock.js";
 import { PuddleShoreBlock, PuddleVertexBlock } from "./puddle/blocks/shoreBlocks.js";
+import { DripBlock, DripPaintBlock } from "./rain/drips/dripBlocks.js";
 import { DropPaintBlock } from "./rain/dropPaintBlock.js";
 import { GlowBlock } from "./rain/glowBlock.js";
 import { GlowPaintBlock } from "./rain/glowPaintBlock.js";
@@ -39,7 +40,7 @@ export function registerCloudburst(): void {
   const blocks = [
     [VertexFogBlock, VertexImageProcessingBlock, ProcessedColorBlock],
     [LatticeBlock, LandingBlock, SkyLightBlock, LampLightBlock, ToneBlock],
-    [StreakBlock, DropPaintBlock, GlowBlock, GlowPaintBlock],
+    [StreakBlock, DropPaintBlock, DripBlock, DripPaintBlock, GlowBlock, GlowPaintBlock],
     [SkyDomeBlock, SkyHazeBlock, LinearBlendBlock, MistBlock],
     [WaterReflectionBlock, WaterGlintBlock],
     [PuddleVertexBlock, PuddleShoreBlock, PuddleRippleBlock, PuddleWaterBlock, PuddleFadeBlock],

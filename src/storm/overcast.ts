@@ -56,9 +56,8 @@ export class Overcast implements ISkyColors {
   /** The linear light that the clouds shed on level ground: of the `wanted` luminance, as far as they are bright enough. */
   public diffuseLight(wanted: number): Color3 {
     const color = this.horizon.toLinearSpace();
-    return color.scaleInPlace(
-      Math.min(MAX_DIFFUSE / Math.min(this.dusk, 1) ** 0.5, wanted / (color.toLuminance() || 1)),
-    );
+    const [most, lifted] = [MAX_DIFFUSE / Math.min(this.dusk, 1) ** 0.5, wanted * Math.max(this.dusk, 1) ** 2];
+    return color.scaleInPlace(Math.min(most, lifted / (color.toLuminance() || 1)));
   }
 
   /** For this frame, takes the fog and the sky these shares of the way to the horizon's colour. */
