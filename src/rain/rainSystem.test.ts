@@ -7,6 +7,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { createNullScene, takeMessages } from "../../test/harness/nullScene.js";
 import { weatherOf } from "../weather/weather.js";
+import { DROPS_PER_SPOUT } from "./drips/dripBlocks.js";
 import { RainSystem } from "./rainSystem.js";
 
 function attached(options = {}) {
@@ -95,8 +96,10 @@ test.each([
     scene.render();
     expect(badInputs(scene)).toEqual([]);
   }
-  expect(draws).toHaveBeenCalledTimes(3);
-  for (const [, , vertices] of draws.mock.calls) expect(vertices).toBeLessThanOrEqual(3 * options.maxDrops);
+  // The drips have a budget of their own.
+  const streaks = draws.mock.calls.filter(([, , vertices]) => vertices !== 3 * 640 * DROPS_PER_SPOUT);
+  expect(streaks).toHaveLength(3);
+  for (const [, , vertices] of streaks) expect(vertices).toBeLessThanOrEqual(3 * options.maxDrops);
 });
 
 // Last, since the precision stays for every later matrix.

@@ -5,6 +5,7 @@ import { frameSeconds } from "../../core/frameLoop.js";
 import { clamp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
+import { isSeeThrough } from "../../engine/materials/seeThrough.js";
 import { castRayInScene } from "../../render/sceneRays.js";
 import type { IRainSource } from "../weather.js";
 import { shelters } from "./shelterCasters.js";
@@ -115,7 +116,8 @@ class ViewFocus implements IFocus {
     const { m } = camera.getProjectionMatrix();
     const orthographic = m[11] === 0;
     const isSolid = (mesh: AbstractMesh): boolean => shelters(mesh, null, eye, camera.layerMask);
-    const isOpaque = (mesh: AbstractMesh): boolean => isSolid(mesh) && !mesh.material?.needAlphaBlendingForMesh(mesh);
+    const isOpaque = (mesh: AbstractMesh): boolean =>
+      isSolid(mesh) && !(mesh.material && isSeeThrough(mesh.material, mesh));
     const depths = RAYS.map(([x, y]) => {
       const { origin: from, direction: along } = screenRayOf(camera, x, y);
       return castRayInScene(scene, from, along, isOpaque).distance / meter;

@@ -11,7 +11,8 @@ import { ShaderVariant, type ShaderDefines } from "../../render/shader/shaderVar
 import type { View } from "../../render/view.js";
 import type { ShelterReader } from "../../weather/shelter/shelterReader.js";
 import { DropInputs, isInView } from "../../weather/water/drops/dropInputs.js";
-import { dropSurfacesOf, isSeeThrough, type IDropSource } from "../../weather/water/drops/dropSurfaces.js";
+import { isSeeThrough } from "../../engine/materials/seeThrough.js";
+import { dropSurfacesOf, type IDropSource } from "../../weather/water/drops/dropSurfaces.js";
 import { DROP_FEATURES } from "../../weather/water/drops/dropUniforms.js";
 import { Pane } from "../../weather/water/drops/pane.js";
 import { weatherOf } from "../../weather/weather.js";

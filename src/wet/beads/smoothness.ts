@@ -1,12 +1,12 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { refracts } from "../../engine/materials/seeThrough.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { isPhysical, isUnlit } from "../../engine/materials/materialKinds.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
 import { isEffectMesh } from "../../render/effectMesh.js";
 import { isOpenWater } from "../../weather/shelter/openWater.js";
 import { BEADING_ROUGHNESS } from "../../weather/water/drops/dropPlugin.js";
-import { refracts } from "../../weather/water/drops/dropSurfaces.js";
 
 /** The members by which Babylon's materials say how smooth they are. Each kind has only some. */
 interface IFinish {

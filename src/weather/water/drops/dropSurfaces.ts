@@ -18,22 +18,6 @@ export interface IDropSource {
   bind(effect: Effect, mesh: AbstractMesh, material: Material, view: View): void;
 }
 
-interface IRefracting {
-  readonly subSurface?: { readonly isRefractionEnabled: boolean };
-  readonly refractionTexture?: unknown;
-  readonly transmissionWeight?: number;
-}
-
-/** Whether it shows what lies behind it without blending. */
-export function refracts(material: Material): boolean {
-  const { subSurface, refractionTexture, transmissionWeight } = material as IRefracting;
-  return Boolean(subSurface?.isRefractionEnabled || refractionTexture || transmissionWeight);
-}
-
-export function isSeeThrough(material: Material, mesh: AbstractMesh): boolean {
-  return material.needAlphaBlendingForMesh(mesh) || refracts(material);
-}
-
 /** Decides whose drops a mesh gets. It has those of one behavior only. */
 class DropSurfaces implements IPluginSource {
   private readonly sources: IDropSource[] = [];
