@@ -99,7 +99,7 @@ export const WET_SURFACE = {
     /** The share of its roughness that a soft surface keeps. */
     DAMP_ROUGHNESS: 0.78,
     /** The share of its roughness that a soaked surface keeps, and how much more where it stands highest out of the film. */
-    FILM_ROUGHNESS: [0.12, 0.42],
+    FILM_ROUGHNESS: [0.2, 0.36],
     WATER_ROUGHNESS: 0.07,
     FILM_FLATTENING: 0.15,
   },

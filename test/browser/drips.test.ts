@@ -21,7 +21,7 @@ describeOnBackEnds("drips", ({ run }) => {
       await shoot();
       const edge = (4 + 2 * Math.cos(0.2)) / 8;
       const sideways = {
-        atEdge: over(times, (picture) => litPixels(picture, [edge - 0.02, 0.16, edge + 0.025, 0.92])),
+        atEdge: over(times, (picture) => litPixels(picture, [edge - 0.02, 0.16, edge + 0.04, 0.92])),
         anywhere: over(times, litPixels),
       };
 

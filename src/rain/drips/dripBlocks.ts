@@ -60,6 +60,8 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     SHUTTER_SECONDS: [0.035, 0.15],
     /** The share of the wind's speed that a drop gains each second. */
     WIND_UPTAKE: 0.4,
+    /** In m/s², so that its rings clear the foot of that wall. */
+    OUTWARD_PULL: 0.45,
     /** Most spouts get a little water, and a few get much. */
     SPOUT_SHARES: [0.3, 2],
     TRIANGLE: [1.75, -2, 1],
@@ -74,18 +76,21 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
   vec4 spout = texelFetch(spouts, ivec2(number - row * LINES, row), 0);
   // Its place across the edge is only as exact as the map, so the lane along the edge names it.
   vec2 lanes = mod(floor(spout.xz / LINE_CELLS) + state.first, 1024.0);
-  lanes = mod(row, WAYS) < 2.0 ? lanes.yx : vec2(lanes.x + 1024.0, lanes.y);
+  bool alongX = mod(row, WAYS) < 2.0;
+  lanes = alongX ? lanes.yx : vec2(lanes.x + 1024.0, lanes.y);
+  vec3 outward = (alongX ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0)) * sign(spout.w);
   vec3 own = cbHash(vec3(lanes.x, floor(lanes.y / 32.0), state.salt));
-  float flow = min(state.flow * fract(spout.w) * dot(vec2(1.0, own.x * own.x * own.x), SPOUT_SHARES), 1.0);
+  float flow = min(state.flow * fract(abs(spout.w)) * dot(vec2(1.0, own.x * own.x * own.x), SPOUT_SHARES), 1.0);
 
-  float fallSeconds = sqrt(0.5 * floor(spout.w) * state.cellMetres / GRAVITY);
+  float fallSeconds = sqrt(0.5 * floor(abs(spout.w)) * state.cellMetres / GRAVITY);
   float period = fallSeconds < 0.9 ? 1.333333 : 2.666667;
   float cycle = state.time / period + own.y + fract(drop * 3.0 / DROPS_PER_SPOUT);
   vec3 random = cbHash(vec3(own.z * 65536.0, drop, floor(cycle)));
   float seconds = (fract(cycle) - 0.06 * random.y) * period;
   float alpha = clamp((flow * DROPS_PER_SPOUT - drop - random.x) * 8.0, 0.0, 1.0) * step(0.0, seconds);
 
-  vec3 pull = vec3(state.wind * WIND_UPTAKE, -GRAVITY).xzy;
+  // Only ever away from the roof, or the wind would carry it through the wall below.
+  vec3 pull = outward * (OUTWARD_PULL + WIND_UPTAKE * max(dot(state.wind, outward.xz), 0.0)) - vec3(0.0, GRAVITY, 0.0);
   vec3 start = state.origin + spout.xyz * state.cellMetres;
   float flown = min(seconds, fallSeconds);
   vec3 head = start + 0.5 * pull * flown * flown;
@@ -121,18 +126,20 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
   let row = floor((number + 0.5) / LINES);
   let spout = textureLoad(spouts, vec2i(vec2f(number - row * LINES, row)), 0);
   var lanes = fract((floor(spout.xz / LINE_CELLS) + state.first) / 1024.0) * 1024.0;
-  lanes = select(vec2f(lanes.x + 1024.0, lanes.y), lanes.yx, row % WAYS < 2.0);
+  let alongX = row % WAYS < 2.0;
+  lanes = select(vec2f(lanes.x + 1024.0, lanes.y), lanes.yx, alongX);
+  let outward = select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), alongX) * sign(spout.w);
   let own = cbHash(vec3f(lanes.x, floor(lanes.y / 32.0), state.salt));
-  let flow = min(state.flow * fract(spout.w) * dot(vec2f(1.0, own.x * own.x * own.x), SPOUT_SHARES), 1.0);
+  let flow = min(state.flow * fract(abs(spout.w)) * dot(vec2f(1.0, own.x * own.x * own.x), SPOUT_SHARES), 1.0);
 
-  let fallSeconds = sqrt(0.5 * floor(spout.w) * state.cellMetres / GRAVITY);
+  let fallSeconds = sqrt(0.5 * floor(abs(spout.w)) * state.cellMetres / GRAVITY);
   let period = select(2.666667, 1.333333, fallSeconds < 0.9);
   let cycle = state.time / period + own.y + fract(drop * 3.0 / DROPS_PER_SPOUT);
   let random = cbHash(vec3f(own.z * 65536.0, drop, floor(cycle)));
   let seconds = (fract(cycle) - 0.06 * random.y) * period;
   var alpha = saturate((flow * DROPS_PER_SPOUT - drop - random.x) * 8.0) * step(0.0, seconds);
 
-  let pull = vec3f(state.wind * WIND_UPTAKE, -GRAVITY).xzy;
+  let pull = outward * (OUTWARD_PULL + WIND_UPTAKE * max(dot(state.wind, outward.xz), 0.0)) - vec3f(0.0, GRAVITY, 0.0);
   let start = state.origin + spout.xyz * state.cellMetres;
   let flown = min(seconds, fallSeconds);
   let head = start + 0.5 * pull * flown * flown;

@@ -10,7 +10,8 @@ export const EDGES_PER_WAY = 2;
 
 /**
  * Finds the spouts: the spots from which a roof's water falls. A texel is one edge on one line, as its place in cells from
- * the frame's origin, and in `w` its fall in whole quarter cells plus its share of the water, which is under 1. 0 is none.
+ * the frame's origin, and in `w` its fall in whole quarter cells plus its share of the water, which is under 1. Its sign is
+ * the way off the roof, along the line. 0 is none.
  *
  * The map is sheared by the wind, so a spout is moved along its edge to a lattice that is fixed in the world. `first` is
  * the origin's place in that lattice.
@@ -94,7 +95,7 @@ vec4 cbSpout(vec2 texel) {
   float floorHeight = cbTop(edge.xy + outward);
   for (float again = 0.0; again < 12.0; again++) floorHeight = min(floorHeight, cbTop(place + cbLean(floorHeight)));
   float fall = min(top - floorHeight, FALL_LIMITS.y);
-  return vec4(place.x, top, place.y, step(FALL_LIMITS.x, fall) * (floor(4.0 * fall) + share));
+  return vec4(place.x, top, place.y, step(FALL_LIMITS.x, fall) * (floor(4.0 * fall) + share) * (outward.x + outward.y));
 }
 void main() {
   gl_FragColor = cbSpout(floor(gl_FragCoord.xy));
@@ -154,7 +155,7 @@ fn cbSpout(texel: vec2f) -> vec4f {
   var floorHeight = cbTop(edge.xy + outward);
   for (var again = 0.0; again < 12.0; again += 1) { floorHeight = min(floorHeight, cbTop(place + cbLean(floorHeight))); }
   let fall = min(top - floorHeight, FALL_LIMITS.y);
-  return vec4f(place.x, top, place.y, step(FALL_LIMITS.x, fall) * (floor(4.0 * fall) + share));
+  return vec4f(place.x, top, place.y, step(FALL_LIMITS.x, fall) * (floor(4.0 * fall) + share) * (outward.x + outward.y));
 }
 @fragment
 fn main(input: FragmentInputs) -> FragmentOutputs {
