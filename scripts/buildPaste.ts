@@ -5,7 +5,7 @@ import { transform, type Plugin } from "esbuild";
 import { gzipSync } from "fflate";
 import { bundleOnGlobalBabylon } from "../test/harness/bundle.js";
 import { writeOrCheck } from "./generatedFile.js";
-import { withWordTable } from "./paste/wordTable.js";
+import { packShaders } from "./paste/packShaders.js";
 
 const TOP = `// Cloudburst: a thunderstorm for Babylon.js. Click to inflate the ship until it pops.
 export const createScene = async (engine, canvas) => {
@@ -58,6 +58,6 @@ const bundle = (await bundleOnGlobalBabylon(ENTRY, [gzippedModels])).replace(/\b
     .replace(/\n\s+/g, "\n")
     .replace(/(?<!>) ([*+/=]|[*+-]=) |(,) /g, "$1$2"),
 );
-const code = await minifyAsync(withWordTable(await minifyAsync(bundle)), 4000);
+const code = await minifyAsync(packShaders(await minifyAsync(bundle)), 4000);
 const paste = `${TOP}const bundled = {};\n${code}const { CLOUDBURST, createShowcaseAsync } = bundled;\n`;
 writeOrCheck("playground/paste.js", Buffer.from(paste), "npm run build:paste");
