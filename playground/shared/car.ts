@@ -11,7 +11,7 @@ const WHEEL_RADIUS = 0.34;
 
 export interface ICar {
   body: Mesh;
-  cabin: Mesh;
+  cabin: Mesh[];
   windscreen: Mesh;
   wipers: TransformNode[];
   wheels: Mesh[];
@@ -29,7 +29,7 @@ export function createCar(scene: Scene): ICar {
   const shell = new Kit()
     .box(PAINT, [1.66, 0.52, 3.8], [0, 0.62, 0])
     .box(TRIM, [1.7, 0.16, 3.9], [0, 0.38, 0])
-    .box(TRIM, [1.5, 0.08, 0.4], [0, 0.9, 0.6])
+    .box(TRIM, [1.5, 0.08, 0.36], [0, 0.9, 0.53])
     .box(PAINT, [1.56, 0.06, 1.8], [0, 1.5, -0.45]);
   for (const side of [-1, 1]) {
     shell.tube(TRIM, [0.76 * side, 0.88, 0.85], [0.74 * side, 1.5, 0.42], 0.04);
@@ -39,8 +39,9 @@ export function createCar(scene: Scene): ICar {
       .box(TRIM, [0.5, 0.45, 0.14], [0.38 * side, 1.05, -0.7]);
   }
   const body = shell.toMesh("car", material);
-  const cabin = place(CreateBox("cabin", { width: 1.5, height: 0.6, depth: 2 }, scene), body, [0, 1.18, -0.55]);
-  cabin.isVisible = false;
+  const dryBox = (height: number, depth: number, centre: Triple): Mesh =>
+    place(Object.assign(CreateBox("cabin", { width: 1.52, height, depth }, scene), { isVisible: false }), body, centre);
+  const cabin = [dryBox(0.6, 1.9, [0, 1.18, -0.5]), dryBox(0.3, 0.5, [0, 0.93, 0.5])];
 
   const frame = place(new TransformNode("windscreen frame", scene), body, [0, 1.19, 0.635]);
   frame.rotation.x = -0.6;

@@ -70,7 +70,7 @@ async function character(stage: Stage): Promise<Picture> {
 
 async function car(stage: Stage): Promise<Picture> {
   const scene = await stage.scene(HALF);
-  const camera = Object.assign(look(scene, [-0.2, 1.25, -0.35], [-0.15, 1.15, 1]), { minZ: 0.05, fov: 0.9 });
+  const camera = Object.assign(look(scene, [-0.15, 1.25, -0.1], [-0.1, 1.19, 1]), { minZ: 0.05, fov: 0.9 });
   const { intangibles } = createSet(camera, "medium");
   const driven = createCar(scene);
   const storm = new Storm({ preset: "rain", time: 60, rain: { rate: 25, shelterExclude: intangibles } });
@@ -86,11 +86,13 @@ async function car(stage: Stage): Promise<Picture> {
     for (let frame = 0; frame < frames; frame++) {
       driven.body.movePOV(0, 0, -0.6);
       stage.frame(scene);
+      // What the road remembers is read back between frames.
+      await wait(0.03);
     }
     return stage.captures.at(-1)!;
   };
   const inside = await driveAsync(13);
-  look(scene, [3.4, 1.3, -6.2], [0, 0.7, -1]);
+  look(scene, [3.6, 1.2, -7], [0, 0.7, -1.8]);
   return inRow([inside, await driveAsync(18)]);
 }
 
@@ -176,7 +178,7 @@ async function react(): Promise<Picture> {
   box.style.cssText = `width:${WHOLE.width}px;height:${WHOLE.height}px`;
   const root = recipes.createRoot(box);
   root.render(recipes.createElement(recipes.StormView, { preset: "downpour", quality: "medium" }));
-  await wait(8);
+  await wait(20);
   const engine = EngineStore.LastCreatedEngine!;
   const picture = await new Promise<Picture>((resolve) =>
     engine.onEndFrameObservable.addOnce(() => resolve(new Picture(engine.getRenderingCanvas()!))),
@@ -189,7 +191,7 @@ async function worker(): Promise<Picture> {
   const { width, height } = WHOLE;
   const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width, height }));
   recipes.startWorker(canvas, { time: 60, timeScale: 0 });
-  await wait(12);
+  await wait(20);
   return new Picture(canvas);
 }
 
