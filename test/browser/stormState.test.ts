@@ -47,3 +47,35 @@ describeOnBackEnds("A storm with a past", ({ run }) => {
     for (const name of ["medium", "following", "withoutPast"]) expect(result[name]).toBeGreaterThan(200);
   });
 });
+
+describeOnBackEnds("A quality that is changed within a frame", ({ run }) => {
+  test("draws what that quality draws from the start, with the edits to a material", async () => {
+    const result = await run(async (stage) => {
+      const scene = await stage.scene({ width: 96, height: 72 });
+      const { ground } = helpers.effects.addProps(scene);
+      const drawAsync = async (first, last) => {
+        const rain = new CLOUDBURST.RainSystem({ quality: first, rate: 50, mist: 0, timeScale: 0 });
+        const puddle = new CLOUDBURST.PuddleDecal({ quality: first, size: 4, timeScale: 0 });
+        rain.attach(scene);
+        puddle.attach(ground);
+        rain.material.getBlockByName("color").value = new BABYLON.Color3(0, 4, 0);
+        await stage.ready(scene);
+        scene.onBeforeDrawPhaseObservable.addOnce(() => (rain.quality = puddle.quality = last));
+        stage.render(scene);
+        await stage.capture(scene);
+        const picture = await stage.capture(scene);
+        for (const effect of [rain, puddle]) effect.detach();
+        return picture;
+      };
+      const [changed, medium, low] = [
+        await drawAsync("low", "medium"),
+        await drawAsync("medium", "medium"),
+        await drawAsync("low", "low"),
+      ];
+      const green = changed.count(([red, green, blue]) => green > red + 10 && green > blue + 10);
+      return { green, fromMedium: changed.countDifferent(medium, 2), fromLow: changed.countDifferent(low, 2) };
+    });
+    expect(result.fromMedium).toBe(0);
+    expect(Math.min(result.green, result.fromLow)).toBeGreaterThan(100);
+  });
+});
