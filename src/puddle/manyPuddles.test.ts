@@ -19,8 +19,13 @@ test("many scattered puddles are made in slices, but answer at once", async () =
   puddles[21].dispose();
   await scene.whenReadyAsync();
   expect(decalsIn(scene)).toBe(23);
+  expect(scene.materials.filter(({ name }) => name === "puddle")).toHaveLength(2);
+  puddles[1].quality = "high";
+  expect(new Set(puddles.slice(0, 3).map(({ material }) => material)).size).toBe(3);
   scatterPuddles(groundIn(scene), 3);
   expect(decalsIn(scene)).toBe(26);
+  for (const ground of scene.getMeshesById("ground")) ground.dispose();
+  expect(scene.materials.filter(({ name }) => name === "puddle")).toEqual([]);
 });
 
 test("puddles take turns to look for a roof when rain starts, and none gains or loses water by it", () => {

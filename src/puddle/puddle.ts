@@ -1,10 +1,9 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -16,30 +15,24 @@ import type { MeshFilter } from "../core/meshFilter.js";
 import type { Quality } from "../core/quality.js";
 import { Drift } from "../core/runningTotal.js";
 import { unitsPerMeter } from "../core/units.js";
-import { isPhysical } from "../engine/materials/materialKinds.js";
 import { isInScene } from "../engine/meshes/sceneMembership.js";
 import { GraphMesh } from "../render/graphMesh.js";
-import { readLights } from "../render/sceneLights.js";
 import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
 import { skyOf } from "../render/sky/sky.js";
 import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
-import { groundWaterOf } from "../weather/groundWater.js";
-import { ShelterReader } from "../weather/shelter/shelterReader.js";
-import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
 import { mirrorsOf } from "../weather/water/mirror/mirrors.js";
 import { RING_PERIOD, ringsToRef } from "../weather/water/rings.js";
-import { WaterLighting } from "../weather/water/waterLighting.js";
+import type { WaterLighting } from "../weather/water/waterLighting.js";
 import { WATER_QUALITY } from "../weather/water/waterQuality.js";
 import { Waves } from "../weather/water/waves.js";
 import { waveOf } from "../weather/water/waveShader.js";
 import { weatherOf } from "../weather/weather.js";
 import type { Droplets, IDropletSource } from "./droplets.js";
 import { Decal } from "./ground/decal.js";
-import { groundColorToRef, groundMaterialOf } from "./ground/groundColor.js";
 import { groundMeshes } from "./ground/groundTriangles.js";
-import { PuddleGraph } from "./puddleGraph.js";
+import type { PuddleLook } from "./puddleLook.js";
 import { MAP_SPAN } from "./shape/depthMap.js";
 import { overlap, type IOverlapping } from "./shape/overlaps.js";
 
@@ -93,6 +86,8 @@ export interface IPuddleShared {
   readonly noise: BaseTexture;
   readonly waveShader: EffectWrapper;
   readonly droplets: Droplets;
+  /** It lasts until `cleanup` runs. */
+  lookFor(puddle: Puddle, cleanup: Cleanup): PuddleLook;
   /** Asks for what all puddles wait for. Of many puddles, only one has to. */
   isReady(what: "shelter" | "mirrors", ask: () => boolean): boolean;
 }
@@ -101,23 +96,18 @@ export interface IPuddleShared {
 export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   public readonly drawn: GraphMesh;
   public readonly decal: Decal;
-  public readonly lighting: WaterLighting;
   public depthTexture: RawTexture | null = null;
   public shown = false;
   public seen = false;
   public overlapKey = 0;
 
-  private readonly graph: PuddleGraph;
-  private readonly shelter: ShelterReader;
-  private readonly mirror = new MirrorLookup(this);
+  private readonly look: PuddleLook;
   private readonly waves: Waves;
   private readonly ground: AbstractMesh | null;
   private readonly wind = new Drift();
   private readonly point = new Vector3();
-  private readonly groundColor = new Color3();
   private defines: ShaderDefines;
   private blown = { x: 0, z: 0 };
-  private isFilledIn = false;
 
   public constructor(
     public readonly options: IPuddleSettings,
@@ -125,31 +115,23 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     private readonly shared: IPuddleShared,
     private readonly scene: Scene,
     private readonly host: TransformNode | null,
+    public readonly sharesLook: boolean,
     cleanup: Cleanup,
   ) {
     cleanup.add(() => (this.shown = false));
     this.ground = host && (groundMeshes(host)[0] ?? (host instanceof AbstractMesh ? host : null));
-    this.shelter = cleanup.own(new ShelterReader(scene, options.quality));
+    this.look = shared.lookFor(this, cleanup);
     this.waves = cleanup.own(new Waves(scene, shared.waveShader, WATER_QUALITY[options.quality].waveSide));
-    this.lighting = new WaterLighting(scene);
     this.defines = shared.variant.defines;
-    const graph = (this.graph = new PuddleGraph(this.shelter, this.lighting, this.mirror));
-    graph.shoreBlock.textures.noise =
-      graph.rippleBlock.textures.noise =
-      graph.reflectionBlock.textures.noise =
-        shared.noise;
-    const { mesh, ownMaterial } = (this.drawn = cleanup.own(
+    const { mesh } = (this.drawn = cleanup.own(
       new GraphMesh("puddle", scene, {
         bounded: true,
-        graph: graph.outputs,
+        graph: this.look.material,
         prepare: (view) => this.prepare(view),
         defines: () => shared.variant.defines,
         onError: owner.fail,
       }),
     ));
-    ownMaterial.alphaMode = Constants.ALPHA_PREMULTIPLIED_PORTERDUFF;
-    ownMaterial.zOffset = -0.25;
-    ownMaterial.zOffsetUnits = -4;
     // Keeps it out of the scene's extents. Its world matrix is frozen, so this does not move it.
     mesh.infiniteDistance = true;
     mesh.alphaIndex = ALPHA_INDEX;
@@ -159,6 +141,11 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
 
   public get mesh(): Mesh {
     return this.drawn.mesh;
+  }
+
+  public get lighting(): WaterLighting {
+    this.look.light(this.decal.origin, this.ground, this.mesh);
+    return this.look.lighting;
   }
 
   public get bounds(): IMirrorSurface["bounds"] {
@@ -202,7 +189,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { options, shared } = this;
     const ready = [
       ...[this.drawn, shared.droplets.drawn, shared.waveShader].map((part) => part.isReady()),
-      !this.shelter.active || shared.isReady("shelter", () => this.shelter.isReady()),
+      !this.look.shelter.active || shared.isReady("shelter", () => this.look.shelter.isReady()),
       options.reflection !== "mirror" || shared.isReady("mirrors", () => mirrorsOf(this.scene).isReady()),
     ];
     return ready.every(Boolean) && isSettled(options.texture);
@@ -237,7 +224,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const isHostShown = !host || (host.isEnabled() && isInScene(host));
     this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && isHostShown;
     mesh.isVisible = this.shown;
-    this.shelter.active = this.shown && weatherOf(this.scene).rate > 0;
+    this.askForShelter();
     this.followFeatures();
     if (!ground) return;
     mesh.layerMask = ground.layerMask;
@@ -246,7 +233,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   }
 
   public followQuality(): void {
-    this.shelter.quality = this.quality;
+    this.look.shelter.quality = this.quality;
     this.waves.maxSide = WATER_QUALITY[this.quality].waveSide;
   }
 
@@ -258,15 +245,21 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     this.waves.update(this.options.time, this.decal, this.seen);
     const { wind } = weatherOf(this.scene);
     if (this.shown) this.blown = this.wind.update(this.time, -CHOP_PER_WIND * wind.x, -CHOP_PER_WIND * wind.z);
-    this.isFilledIn = false;
-    // One that no camera sees may yet be drawn by a probe or a portal.
-    if (this.shown && this.seen) this.fillIn();
+    this.askForShelter();
+    // Others are filled in when they are drawn. One that no camera sees may yet be, by a probe or a portal.
+    if (this.shown && this.seen && !this.sharesLook) this.fillIn();
+  }
+
+  private askForShelter(): void {
+    const { shelter } = this.look;
+    shelter.active = (this.sharesLook && shelter.active) || (this.shown && weatherOf(this.scene).rate > 0);
   }
 
   /** What is the same for every camera. */
   private fillIn(): void {
-    const { options, decal, graph, waves } = this;
-    this.isFilledIn = true;
+    const { options, decal, look, waves } = this;
+    const { graph } = look;
+    look.filledFor = look.mirror.surface = this;
     const damp = this.owner.dampLevel();
     const metresPerUnit = 1 / unitsPerMeter(this.scene);
     const { x, z } = decal.restOrigin;
@@ -284,7 +277,9 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     graph.shoreBlock.textures.depthMap = this.depthTexture;
     graph.rippleBlock.textures.waves = waves.slopes;
     this.updateSurface(metresPerUnit);
-    this.updateLight();
+    look.light(decal.origin, this.ground, this.mesh);
+    graph.murk.setField("opacity", options.opacity ** 2);
+    graph.reflectance.value = skyOf(this.scene).reflectanceOf(options.reflectance);
   }
 
   private followFeatures(): void {
@@ -300,7 +295,8 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   }
 
   private updateSurface(metresPerUnit: number): void {
-    const { options, graph } = this;
+    const { options } = this;
+    const { graph } = this.look;
     const { time } = options;
     const weather = weatherOf(this.scene);
     const { wind } = weather;
@@ -332,27 +328,12 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       });
   }
 
-  private updateLight(): void {
-    const { scene, options, graph, lighting, ground } = this;
-    const material = groundMaterialOf(scene, ground);
-    const lights = readLights(scene.lightsEnabled ? (ground ?? this.mesh).lightSources : []);
-    const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
-    lighting.update(this.decal.origin, lights, isPhysical(material));
-    graph.ground.set({
-      color: groundColorToRef(material, ground !== null, lighting.falling, this.groundColor),
-      linearBlend: applyByPostProcess && isEnabled,
-    });
-    graph.murk.set({ light: lighting.falling, opacity: options.opacity ** 2 });
-    graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0;
-    graph.reflectance.value = skyOf(scene).reflectanceOf(options.reflectance);
-    graph.reflectionBlock.textures.environment = lighting.environment;
-  }
-
   /** Fills in what depends on the view. A frozen list of active meshes has the decal drawn whether it shows or not. */
   private prepare(view: View): boolean {
     if (!this.shown) return false;
-    if (!this.isFilledIn) this.fillIn();
-    const { graph, shelter, mirror, point } = this;
+    if (this.look.filledFor !== this) this.fillIn();
+    const { point } = this;
+    const { graph, shelter, mirror } = this.look;
     const { origin } = this.decal;
     if (view.orthographic)
       graph.eye.set({ offset: view.forward.scaleToRef(-1e4 * view.unitsPerMeter, point), pull: 2e-7 });

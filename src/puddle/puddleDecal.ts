@@ -5,7 +5,7 @@ import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
-import type { Cleanup } from "../core/cleanup.js";
+import { Cleanup } from "../core/cleanup.js";
 import { showSliders } from "../core/inspector.js";
 import type { MeshFilter } from "../core/meshFilter.js";
 import { checkPoint, numberOption, parseOption } from "../core/optionRules.js";
@@ -51,8 +51,11 @@ export type IPuddleDecalOptions = OptionsOf<
   | "timeScale"
 > & { size?: number | Vector2 | undefined };
 
-/** Puddles whose next attach leaves their mesh and material to be made in a slice, or when they are asked for. */
-export const postponed = /* @__PURE__ */ new WeakSet<PuddleDecal>();
+/**
+ * Puddles that are one of many. The next attach leaves the mesh to be made in a slice, or when it is needed, and they
+ * share a material until the user asks for theirs.
+ */
+export const oneOfMany = /* @__PURE__ */ new WeakSet<PuddleDecal>();
 
 /**
  * A puddle that mirrors the scene, rings in the rain and carries waves. On a mesh it is laid on that mesh, and on any other
@@ -108,8 +111,9 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   private givenLevel: number;
   private jumped = true;
   private roof: RoofWatch | null = null;
-  /** Makes `puddle`, while that is still to be done. */
-  private make: (() => void) | null = null;
+  private sharesLook = false;
+  /** Of `puddle`. */
+  private readonly made = new Cleanup();
 
   public constructor(options?: IPuddleDecalOptions) {
     super("PuddleDecal", { Scene, TransformNode }, puddleRules(), options);
@@ -160,11 +164,11 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
    * Setting null brings back the puddle's own.
    */
   public get material(): NodeMaterial | null {
-    return this.madePuddle()?.drawn.material ?? null;
+    return this.ownPuddle()?.drawn.material ?? null;
   }
 
   public set material(material: NodeMaterial | null) {
-    replaceMaterial("PuddleDecal", this.madePuddle()?.drawn, material);
+    replaceMaterial("PuddleDecal", this.ownPuddle()?.drawn, material);
   }
 
   /** The water's depth over or under a world point, as it is drawn: from 0 (dry) to 1 (the middle of a full puddle). */
@@ -194,20 +198,23 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   }
 
   protected override onAttach(target: Scene | TransformNode, scene: Scene, cleanup: Cleanup): void {
-    const host = (this.host = target instanceof Scene ? null : target);
+    this.host = target instanceof Scene ? null : target;
     cleanup.add(() => {
       this.options.store("position", this.position);
-      this.puddle = this.source = this.host = this.roof = this.make = null;
+      this.source = this.host = this.roof = null;
     });
     this.roof = new RoofWatch(scene, () => this.pointOverWater());
     this.pin();
-    this.make = () => this.makePuddle(scene, host, cleanup);
-    if (postponed.delete(this)) cleanup.add(slicesOf(scene).add(this.makeInSlice()));
+    this.source = cleanup.own(new DepthMapSource(this, scene, (cause) => this.setFailure(cause)));
+    cleanup.add(() => this.made.run());
+    this.sharesLook = oneOfMany.delete(this);
+    if (this.sharesLook) cleanup.add(slicesOf(scene).add(this.makeInSlice()));
     else this.madePuddle();
   }
 
   protected override followQuality(): void {
-    this.puddle?.followQuality();
+    if (this.sharesLook && this.puddle) this.makePuddle();
+    else this.puddle?.followQuality();
   }
 
   protected override onOptionChanged(name: string): void {
@@ -251,10 +258,15 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   }
 
   private madePuddle(): Puddle | null {
-    const { make } = this;
-    this.make = null;
-    make?.();
+    if (!this.puddle && this.source) this.makePuddle();
     return this.puddle;
+  }
+
+  /** With a material of its own. */
+  private ownPuddle(): Puddle | null {
+    this.sharesLook = false;
+    if (this.puddle?.sharesLook) this.makePuddle();
+    return this.madePuddle();
   }
 
   private *makeInSlice(): Steps {
@@ -262,20 +274,22 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
     yield;
   }
 
-  private makePuddle(scene: Scene, host: TransformNode | null, cleanup: Cleanup): void {
-    const fail = (cause: string | null): void => this.setFailure(cause);
-    this.source = cleanup.own(new DepthMapSource(this, scene, fail));
+  private makePuddle(): void {
+    const { made, sharesLook } = this;
+    made.run();
+    made.add(() => (this.puddle = null));
+    this.needsLaying = true;
     const owner: IPuddleOwner = {
       sync: () => this.sync(),
       level: () => this.options.get("level"),
       dampLevel: () => this.damp,
       timeStep: () => this.timeStep,
-      fail,
+      fail: (cause) => this.setFailure(cause),
     };
-    this.puddle = puddleSetOf(scene).add(this, owner, host, cleanup);
+    this.puddle = puddleSetOf(this.getScene()!).add(this, owner, this.host, sharesLook, made);
     const share = [0, 1] as const;
     const sliders = { level: share, softness: share, opacity: share, reflectance: share, swirl: [0, 0.2] as const };
-    cleanup.add(showSliders<PuddleDecal>(this.puddle.drawn.material, this, sliders));
+    if (!sharesLook) made.add(showSliders<PuddleDecal>(this.puddle.drawn.material, this, sliders));
     this.puddle.place();
   }
 

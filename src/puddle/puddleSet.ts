@@ -5,6 +5,7 @@ import { joinFrameLoop } from "../core/frameLoop.js";
 import { removeFrom } from "../core/lists.js";
 import { integerOption, nullable, parseOption } from "../core/optionRules.js";
 import { perScene } from "../core/perScene.js";
+import type { Quality } from "../core/quality.js";
 import { checkScene } from "../core/targets.js";
 import { watchUploads } from "../engine/meshes/bufferVersions.js";
 import { ShaderVariant } from "../render/shader/shaderVariant.js";
@@ -13,6 +14,7 @@ import { createWaterNoise } from "../weather/water/waterNoise.js";
 import { createWaveShader } from "../weather/water/waveShader.js";
 import { Droplets } from "./droplets.js";
 import { Puddle, PUDDLE_FEATURES, type IPuddleOwner, type IPuddleSettings, type IPuddleShared } from "./puddle.js";
+import { PuddleLook } from "./puddleLook.js";
 import { shareOverlaps } from "./shape/overlaps.js";
 
 /** More puddles than this share for a while each answer to whether the shelter or the mirrors are ready. */
@@ -26,15 +28,31 @@ export class PuddleSet {
   private shared: IPuddleShared | null = null;
   private readonly variant = new ShaderVariant(PUDDLE_FEATURES);
   private readonly cleanup = new Cleanup();
+  /** By the puddle that has one to itself, or by the quality of those that share one. */
+  private readonly looks = new Map<Puddle | Quality, PuddleLook>();
   private readonly answers = new Map<string, { readonly ready: boolean; readonly until: number }>();
 
   public constructor(private readonly scene: Scene) {}
 
   /** Makes a puddle, which lasts until `cleanup` runs. */
-  public add(settings: IPuddleSettings, owner: IPuddleOwner, host: TransformNode | null, cleanup: Cleanup): Puddle {
+  public add(
+    settings: IPuddleSettings,
+    owner: IPuddleOwner,
+    host: TransformNode | null,
+    sharesLook: boolean,
+    cleanup: Cleanup,
+  ): Puddle {
     const { puddles } = this;
     cleanup.add(() => puddles.length === 0 && this.cleanup.run());
-    const puddle = new Puddle(settings, owner, (this.shared ??= this.share(owner.fail)), this.scene, host, cleanup);
+    const puddle = new Puddle(
+      settings,
+      owner,
+      (this.shared ??= this.share(owner.fail)),
+      this.scene,
+      host,
+      sharesLook,
+      cleanup,
+    );
     puddles.push(puddle);
     this.answers.clear();
     cleanup.add(() => removeFrom(puddles, puddle));
@@ -52,8 +70,23 @@ export class PuddleSet {
       noise: cleanup.own(createWaterNoise(scene)),
       waveShader: createWaveShader(scene, cleanup),
       droplets: new Droplets(scene, cleanup, onError),
+      lookFor: (puddle, own) => this.lookFor(puddle, own),
       isReady: (what, ask) => this.isReady(what, ask),
     };
+  }
+
+  private lookFor(puddle: Puddle, cleanup: Cleanup): PuddleLook {
+    const { looks, puddles } = this;
+    const { quality, sharesLook } = puddle;
+    const key = sharesLook ? quality : puddle;
+    const fail = (message: string): void => {
+      for (const { owner } of sharesLook ? puddles.filter((each) => each.sharesLook) : [puddle]) owner.fail(message);
+    };
+    const look = looks.get(key) ?? new PuddleLook(this.scene, puddle, quality, this.shared!.noise, fail);
+    looks.set(key, look);
+    look.users++;
+    cleanup.add(() => --look.users === 0 && looks.delete(key) && look.dispose());
+    return look;
   }
 
   private isReady(what: string, ask: () => boolean): boolean {
@@ -68,6 +101,7 @@ export class PuddleSet {
     const { puddles } = this;
     mirrorsOf(this.scene).update();
     this.answers.clear();
+    for (const look of this.looks.values()) look.beginFrame();
     shareOverlaps(puddles);
     for (const puddle of puddles) puddle.update();
     this.shared!.droplets.update();

@@ -7,7 +7,7 @@ import { seededRandom } from "../core/random.js";
 import { sceneOfTarget } from "../core/targets.js";
 import { unitsPerMeter } from "../core/units.js";
 import { LevelGround } from "./ground/levelGround.js";
-import { postponed, PuddleDecal, type IPuddleDecalOptions } from "./puddleDecal.js";
+import { oneOfMany, PuddleDecal, type IPuddleDecalOptions } from "./puddleDecal.js";
 import { puddleRules } from "./puddleRules.js";
 
 /** The options of `scatterPuddles`. Those of `PuddleDecal` are given to every puddle. */
@@ -98,7 +98,7 @@ export function scatterPuddles(mesh: TransformNode, count: number, options?: ISc
     size.maximizeInPlaceFromFloats(0.001, 0.001).minimizeInPlaceFromFloats(1e6, 1e6);
     const shape = { position, size, angle: 2 * Math.PI * random(), seed: Math.floor(random() * 1e6) };
     const puddle = new PuddleDecal({ ...common, ...shape });
-    if (spots.length > MADE_AT_ONCE) postponed.add(puddle);
+    if (spots.length > MADE_AT_ONCE) oneOfMany.add(puddle);
     mesh.addBehavior(puddle);
     return puddle;
   });

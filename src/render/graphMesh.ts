@@ -16,13 +16,16 @@ import { meshVariants, type ShaderDefines } from "./shader/shaderVariant.js";
 import { viewOf, type View } from "./view.js";
 
 export interface IGraphMeshOptions extends IEffectMeshOptions {
-  readonly graph: IGraphOutputs;
+  /** Or a material that was made from one. That stays its maker's to dispose of, and other meshes may have it too. */
+  readonly graph: IGraphOutputs | NodeMaterial;
   /** Sets the graph's inputs for the view that is being drawn. False skips the draw. Its overrides last for that draw. */
   prepare(view: View, subMesh: SubMesh): boolean;
   /** The variant of the shader for each submesh. */
   defines?(subMesh: SubMesh): ShaderDefines;
   onError(message: string): void;
 }
+
+const inputsOf = /* @__PURE__ */ new WeakMap<NodeMaterial, GraphInputs>();
 
 /** One draw of an effect: a mesh, and its node material, which the user may edit or replace with an edited copy. */
 export class GraphMesh {
@@ -31,7 +34,7 @@ export class GraphMesh {
   public readonly ownMaterial: NodeMaterial;
 
   /** Someone else will dispose of `ownMaterial`. */
-  public materialIsKept = false;
+  public materialIsKept: boolean;
 
   private readonly inputs: GraphInputs;
   private readonly materialHooks = new Cleanup();
@@ -42,9 +45,13 @@ export class GraphMesh {
     private readonly options: IGraphMeshOptions,
   ) {
     const mesh = (this.mesh = createEffectMesh(name, scene, options));
-    const material = (this.ownMaterial = createGraphMaterial(name, scene, options.graph, options.onError));
+    const { graph } = options;
+    const material = graph instanceof NodeMaterial ? graph : createGraphMaterial(name, scene, graph, options.onError);
+    this.ownMaterial = material;
+    this.materialIsKept = material === graph;
     material.backFaceCulling = false;
-    this.inputs = new GraphInputs(material);
+    this.inputs = inputsOf.get(material) ?? new GraphInputs(material);
+    inputsOf.set(material, this.inputs);
     if (options.defines) meshVariants.set(mesh, options.defines);
     mesh.onMaterialChangedObservable.add(() => this.followMaterial());
     mesh.material = material;

@@ -169,6 +169,31 @@ describeOnBackEnds("a puddle's mirror", ({ run }) => {
     expect(result.skies).toEqual(["100", "010", "001"]);
   });
 
+  test("puddles that share a material look as they do with one each, by day and by lamplight", async () => {
+    const results = await run(async (stage) => {
+      const { box, ground, look, v } = helpers.puddle;
+      const scene = await stage.scene();
+      const floor = ground(scene, 0.4, 14);
+      box(scene, [0, 2, 7], [9, 4, 0.1], [1, 0, 0]);
+      look(scene, [0, 5, -9]);
+      const dry = await stage.capture(scene);
+      const results = [];
+      for (const hasLamp of [false, true]) {
+        if (hasLamp) new BABYLON.PointLight("lamp", v(2, 1.5, 4));
+        const puddles = CLOUDBURST.scatterPuddles(floor, 20, { timeScale: 0, maxSize: 2, reflectance: 0.5 });
+        Object.assign(puddles[0], { level: 0.4, opacity: 1, color: BABYLON.Color3.Green() });
+        Object.assign(puddles[1], { reflection: "environment", opacity: 0.7 });
+        const shared = await stage.capture(scene);
+        const materials = new Set(puddles.map(({ material }) => material)).size;
+        const own = await stage.capture(scene);
+        results.push({ isWet: shared.countDifferent(dry) > 500, materials, wrong: own.countDifferent(shared, 2) });
+        for (const puddle of puddles) puddle.dispose();
+      }
+      return results;
+    });
+    expect(results).toEqual(new Array(2).fill({ isWet: true, materials: 20, wrong: 0 }));
+  });
+
   test("each of four new lamps glints in the next frame, and none compiles a shader", async () => {
     const { glints, compiled } = await run(async (stage) => {
       const { lay, look, pixelOf, v } = helpers.puddle;

@@ -22,7 +22,7 @@ export class MirrorLookup {
   public readonly bendV = BendV.create();
   public readonly area = MirrorArea.create().value;
 
-  public constructor(private readonly surface: IMirrorSurface) {}
+  public constructor(public surface: IMirrorSurface) {}
 
   /** For a `WaterReflectionBlock`. */
   public inputs(): Record<string, Source> {

@@ -30,16 +30,18 @@ export class MirrorView {
   public lastFrame = -1;
 
   private readonly ranked: IRankedSurface[] = [];
+  private readonly entries = new Map<IMirrorSurface, IRankedSurface>();
   private readonly passes: MirrorPass[] = [];
 
   public constructor(public readonly camera: Camera) {}
 
   public visibilityOf(surface: IMirrorSurface): IVisibleSurface | null {
-    return this.ranked.find((entry) => entry.surface === surface) ?? null;
+    return this.entries.get(surface) ?? null;
   }
 
   public forget(surface: IMirrorSurface): void {
     removeFrom<IVisibleSurface | null>(this.ranked, this.visibilityOf(surface));
+    this.entries.delete(surface);
   }
 
   /** Compiles what a pass may draw. All passes use the same shaders. */
@@ -70,16 +72,31 @@ export class MirrorView {
 
   private track(surfaces: readonly IMirrorSurface[]): void {
     for (let index = this.ranked.length; index < surfaces.length; index++) {
-      const seen = { surface: surfaces[index], rect: new Vector4(), area: 0, pass: null, weight: 0 };
-      this.ranked.push({ ...seen, asks: false, asked: false, leader: null, score: 0, wanted: false });
+      const surface = surfaces[index];
+      // Written out, since a spread would give each a shape of its own.
+      const entry = {
+        surface,
+        rect: new Vector4(),
+        area: 0,
+        pass: null,
+        weight: 0,
+        asks: false,
+        asked: false,
+        leader: null,
+        score: 0,
+        wanted: false,
+      };
+      this.ranked.push(entry);
+      this.entries.set(surface, entry);
     }
   }
 
   private measure(tolerance: number): void {
     const { camera, ranked } = this;
     const active = this.lastFrame === camera.getScene().getFrameId();
-    for (let index = 0; index < ranked.length; index++) {
-      const entry = ranked[index];
+    const leaders: IRankedSurface[] = [];
+    const heights: number[] = [];
+    for (const entry of ranked) {
       const { surface, rect } = entry;
       const { minimumWorld, maximumWorld } = surface.bounds;
       const drawn = active && surface.shown && surface.isSeenBy(camera);
@@ -91,13 +108,13 @@ export class MirrorView {
       entry.score = 0;
       entry.leader = null;
       if (!entry.asks) continue;
-      let leader = entry;
-      for (let other = 0; other < index && leader === entry; other++) {
-        const gap = Math.abs(ranked[other].surface.height - surface.height);
-        if (ranked[other].score > 0 && gap <= tolerance) leader = ranked[other];
-      }
-      entry.leader = leader;
+      const { height } = surface;
+      const leader = (entry.leader =
+        leaders[heights.findIndex((other) => Math.abs(other - height) <= tolerance)] ?? entry);
       leader.score += entry.area * (entry.pass ? HYSTERESIS : 1);
+      if (leader !== entry || entry.score === 0) continue;
+      leaders.push(entry);
+      heights.push(height);
     }
   }
 
@@ -109,7 +126,7 @@ export class MirrorView {
     for (let index = 0; index < ranked.length; index++) {
       const entry = ranked[index];
       let rank = 0;
-      for (let other = 0; entry.score > 0 && other < ranked.length; other++) {
+      for (let other = 0; entry.score > 0 && rank < limit && other < ranked.length; other++) {
         const lead = ranked[other].score - entry.score;
         if (lead > 0 || (lead === 0 && other < index)) rank++;
       }
