@@ -10,6 +10,11 @@ export const HISTORY = /* @__PURE__ */ Symbol("history");
 /** The key of the seconds by which a clock is to gain, or lose, in its next frame. */
 export const SLEW = /* @__PURE__ */ Symbol("slew");
 
+const CLOCK_RULES = {
+  time: /* @__PURE__ */ numberOption(0, -1e12, 1e12),
+  timeScale: /* @__PURE__ */ numberOption(1, 0, 1000),
+};
+
 /** A behavior in which something moves. */
 export abstract class TimedBehavior<Target extends Scene | Node> extends CloudburstBehavior<Target> {
   /** How fast `time` runs against the scene's clock, from 0 (paused) to 1,000. Default 1. */
@@ -22,8 +27,7 @@ export abstract class TimedBehavior<Target extends Scene | Node> extends Cloudbu
   protected timeStep = 0;
 
   protected constructor(className: string, targets: TargetClasses, rules: OptionRules, options: object | undefined) {
-    const clockRules = { time: numberOption(0, -1e12, 1e12), timeScale: numberOption(1, 0, 1000) };
-    super(className, targets, { ...rules, ...clockRules }, options);
+    super(className, targets, { ...rules, ...CLOCK_RULES }, options);
   }
 
   /**

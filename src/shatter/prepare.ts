@@ -50,7 +50,7 @@ export function holdShards(owner: string, meshes: readonly AbstractMesh[], size:
     const scale = lengths.map((length) => roundScale(length / (size || Math.max(...lengths)))) as unknown as Triple;
     const fixedKey = fixedShapeKey(mesh);
     let shape = fixedKey ? null : readShape(mesh, scale);
-    const key = `${fixedKey ?? contentKey(shape!)}/${scale}/${size > 0}`;
+    const key = `${fixedKey ?? contentKey(shape!)}/${scale[0]},${scale[1]},${scale[2]}/${size > 0}`;
     const known = shardSetsOf(mesh.getScene()).get(key);
     if (!known && !shapes.has(key)) {
       shape ??= readShape(mesh, scale);

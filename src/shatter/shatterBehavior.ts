@@ -43,6 +43,8 @@ export type IShatterBehaviorOptions = OptionsOf<
   | "timeScale"
 >;
 
+let knownRules: OptionRules | undefined;
+
 function rules(): OptionRules {
   return {
     progress: numberOption(0, 0, 1),
@@ -122,7 +124,7 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
   private readonly distances = new Vector2();
 
   public constructor(options?: IShatterBehaviorOptions) {
-    super(NAME, { TransformNode }, rules(), options);
+    super(NAME, { TransformNode }, (knownRules ??= rules()), options);
   }
 
   /** Whether `play` is moving `progress`. Read-only. */

@@ -24,15 +24,16 @@ export function copiesOf(mesh: AbstractMesh): number {
 /** Names the shape of a mesh that draws fixed buffers as they are. Null for others, which have to be read to tell. */
 export function fixedShapeKey(mesh: AbstractMesh): string | null {
   const source = sourceOf(mesh);
-  const buffers = Object.values(source.geometry?.getVertexBuffers() ?? {});
   const moves = source.skeleton || source.morphTargetManager || mesh.hasThinInstances || drawnShapeVersion(mesh) !== 0;
-  if (moves || tintsOf(mesh) || buffers.some((buffer) => !buffer.getIsInstanced() && buffer.isUpdatable())) return null;
-  return [
-    buffers.map((buffer) => (buffer.getIsInstanced() ? "" : buffer.uniqueId)).filter(String),
-    source.geometry?.getIndexBuffer()?.uniqueId,
-    source.subMeshes.map((part) => [part.materialIndex, part.indexStart, part.indexCount]),
-    source.material?.sideOrientation ?? source.sideOrientation,
-  ].join("/");
+  if (moves || tintsOf(mesh)) return null;
+  let key = `${source.geometry?.getIndexBuffer()?.uniqueId}/${source.material?.sideOrientation ?? source.sideOrientation}`;
+  for (const buffer of Object.values(source.geometry?.getVertexBuffers() ?? {})) {
+    if (buffer.getIsInstanced()) continue;
+    if (buffer.isUpdatable()) return null;
+    key += `,${buffer.uniqueId}`;
+  }
+  for (const part of source.subMeshes) key += `/${part.materialIndex},${part.indexStart},${part.indexCount}`;
+  return key;
 }
 
 /** Names a shape by its contents. */

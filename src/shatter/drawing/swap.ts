@@ -31,7 +31,8 @@ export function swapIn(original: AbstractMesh, shardMesh: ShardMesh, bounds: Bou
   );
   undo.add(wrapMethod(original, "getBoundingInfo", () => () => bounds));
   // A new instance copies its source's bounds, which are now the shards'.
-  undo.add(wrapMethod(original as Mesh, "createInstance", (create) => (name) => create(name).refreshBoundingInfo()));
+  if (!original.isAnInstance)
+    undo.add(wrapMethod(original as Mesh, "createInstance", (create) => (name) => create(name).refreshBoundingInfo()));
   undo.observe(
     original.getScene().onMeshRemovedObservable,
     (mesh) => mesh === original && shardMesh.useOriginalId(false),
