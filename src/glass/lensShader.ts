@@ -41,8 +41,9 @@ void main() {
   vec2 pixel = gl_FragCoord.xy;
   float scale = frame.size.y / HEIGHT_MM;
   CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 1.0);
-  CbDisc large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM);
-  CbDisc medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM);
+  vec2 slide = sheet.flow * lens.slide;
+  CbDisc large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, slide, lens.seed), LARGE_MM);
+  CbDisc medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, slide, lens.seed), MEDIUM_MM);
   // Blurred edges overlap, so they are blended.
   CbDrop one = cbShaped(large, sheet);
   CbDrop other = cbShaped(medium, sheet);
@@ -68,8 +69,9 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let pixel = fragmentInputs.position.xy;
   let scale = frame.size.y / HEIGHT_MM;
   let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 1.0);
-  let large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, lens.slide, lens.seed), LARGE_MM);
-  let medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, lens.slide, lens.seed), MEDIUM_MM);
+  let slide = sheet.flow * lens.slide;
+  let large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, slide, lens.seed), LARGE_MM);
+  let medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, slide, lens.seed), MEDIUM_MM);
   let one = cbShaped(large, sheet);
   let other = cbShaped(medium, sheet);
   let share = other.cover * (1.0 - one.cover) / (one.cover + other.cover * (1.0 - one.cover) + 1e-6);

@@ -67,7 +67,8 @@ export async function createWorld(stage, { origin = Vector3.Zero(), scale = 1, .
 export function withGlass(world) {
   const { scene, camera, at } = world;
   const pane = CreatePlane("pane", { size: Vector3.Distance(at(0, 0, 0), at(0.4, 0, 0)) }, scene);
-  pane.position = at(-0.35, 1.3, -5);
+  // A place that 32 bits hold exactly, even 1,000 km out.
+  pane.position = at(-0.375, 1.3, -5);
   pane.material = Object.assign(new StandardMaterial("glass", scene), { alpha: 0.1 });
   const glass = new CLOUDBURST.WetGlass({ amount: 0.7, dropSize: 8, ...PAUSED });
   const lens = new CLOUDBURST.LensDrops({ timeScale: 0 });

@@ -47,7 +47,7 @@ export const dropChunk: IShaderChunk = {
     WANDER_PER_MM: [1 / 310, 1 / 127, 1 / 53, 1 / 23],
     WANDER_MM: [6.5, 3.6, 1.5, 0.4],
     HALTS_PER_RUN: [5, 12],
-    HALT_RUNS: [1 / 42, 1 / 150],
+    HALT_RUNS: [1 / 48, 1 / 192],
     /** Behind a runner: where its head lies, the trail that stays whole, and the droplets that this breaks into. */
     HEAD_MM: 24,
     TRAIL_MM: 330,
@@ -59,7 +59,7 @@ export const dropChunk: IShaderChunk = {
 // "tilt" is the slope of the true surface against the sheet, and "flow" the unit way in which water runs.
 struct CbSheet { vec2 point; vec2 tilt; vec2 flow; float steep; float pixel; float thinning; };
 // "amount" and "running" are the shares of the drops and the runners that are there. "slide" is in mm.
-struct CbDropRain { float amount; float running; float lives; float runs; float slide; float seed; };
+struct CbDropRain { float amount; float running; float lives; float runs; vec2 slide; float seed; };
 // A round drop: the point's offset from its middle, and the square of its radius. "luck" is the same all over it.
 struct CbDisc { vec2 offset; float square; float luck; };
 // "spot" is where in the drop the point lies, with its edge at 1.
@@ -87,7 +87,7 @@ CbDisc cbDeeper(CbDisc one, CbDisc other) {
 }
 CbDisc cbStandingDisc(CbSheet sheet, CbDropRain rain, vec4 lattice) {
   // The airflow shifts a drop by its size.
-  vec2 point = sheet.point - sheet.flow * (rain.slide * (lattice.y - SMALL_MM.y));
+  vec2 point = sheet.point - rain.slide * (lattice.y - SMALL_MM.y);
   vec2 grid = vec2(point.x, point.y + lattice.w * point.x) * (1.0 / lattice.x);
   grid.x += 0.382 * floor(grid.y);
   vec3 random = cbHash(vec3(floor(grid), rain.seed + lattice.x));
@@ -162,7 +162,7 @@ CbDrop cbDrops(CbSheet sheet, CbDropRain rain) {
 }`,
   wgsl: /* wgsl */ `
 struct CbSheet { point: vec2f, tilt: vec2f, flow: vec2f, steep: f32, pixel: f32, thinning: f32 }
-struct CbDropRain { amount: f32, running: f32, lives: f32, runs: f32, slide: f32, seed: f32 }
+struct CbDropRain { amount: f32, running: f32, lives: f32, runs: f32, slide: vec2f, seed: f32 }
 struct CbDisc { offset: vec2f, square: f32, luck: f32 }
 struct CbDrop { spot: vec2f, radius: f32, cover: f32, luck: f32 }
 struct CbRunner { body: CbDrop, droplet: CbDisc, aside: f32, behind: f32, radius: f32 }
@@ -184,7 +184,7 @@ fn cbDeeper(one: CbDisc, other: CbDisc) -> CbDisc {
   return CbDisc(deeper.xy, deeper.z, deeper.w);
 }
 fn cbStandingDisc(sheet: CbSheet, rain: CbDropRain, lattice: vec4f) -> CbDisc {
-  let point = sheet.point - sheet.flow * (rain.slide * (lattice.y - SMALL_MM.y));
+  let point = sheet.point - rain.slide * (lattice.y - SMALL_MM.y);
   var grid = vec2f(point.x, point.y + lattice.w * point.x) * (1.0 / lattice.x);
   grid.x += 0.382 * floor(grid.y);
   let random = cbHash(vec3f(floor(grid), rain.seed + lattice.x));

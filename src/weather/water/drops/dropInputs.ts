@@ -15,16 +15,15 @@ import { fallDirectionToRef } from "../../dropPhysics.js";
 import type { ShelterReader } from "../../shelter/shelterReader.js";
 import { weatherOf } from "../../weather.js";
 import { LIFE_PERIOD, RUN_PERIOD } from "./dropChunk.js";
-import { DropFlow, DropPull, DropState } from "./dropUniforms.js";
+import { DropFlow, DropState } from "./dropUniforms.js";
 import { Glints } from "./glints.js";
 import { RUNS_PER_SECOND, type Pane } from "./pane.js";
 
 const LIVES_PER_SECOND = 1 / 9;
 /** The slide starts again after this many mm, while the drops are in full flight. */
 const SLIDE_PERIOD = 16_384;
-/** The air spreads from a point this many of the pane's widths below its middle, with this share of its drag. */
+/** The air spreads from a point this many of the pane's widths below its middle. */
 const SOURCE_DEPTH = 0.7;
-const SPREAD = 0.9;
 const FLASH_IN_SKY = 0.45;
 
 /** The water of one behavior, in this frame. */
@@ -71,7 +70,6 @@ export function isInView(mesh: AbstractMesh, reach = Infinity): boolean {
 export class DropInputs {
   private readonly state = DropState.create();
   private readonly flow = DropFlow.create();
-  private readonly pull = DropPull.create();
   private readonly glints = new Glints();
   private readonly lives = new RunningTotal();
   private readonly fall = new Vector3(0, -1, 0);
@@ -104,27 +102,25 @@ export class DropInputs {
   }
 
   public bind(effect: Effect, mesh: AbstractMesh, material: Material, view: View, pane?: Pane): void {
-    const { state, flow, pull, shelter, glints } = this;
+    const { state, flow, shelter, glints } = this;
     if (view.version !== this.preparedView) this.prepare(view);
     const millimetres = 1000 / this.dropSize;
-    const drag = pane?.drag ?? Vector3.ZeroReadOnly;
     state.setField("runs", wrap(pane?.runs ?? this.runs, RUN_PERIOD));
     state.setField("slide", wrap(pane?.slide ?? 0, SLIDE_PERIOD));
     state.setField("blends", Number(material.needAlphaBlendingForMesh(mesh)));
-    pull.setField("pull", drag.x, drag.y - 1, drag.z, millimetres / view.unitsPerMeter);
     if (pane) {
       const { center, extendSize } = mesh.getBoundingInfo().boundingBox;
       const { m } = mesh.getWorldMatrix();
       const below = new Vector3(m[1], m[5], m[9]).divide(pane.scale).normalize();
       below.scaleInPlace(-2 * SOURCE_DEPTH * extendSize.multiply(pane.scale).length());
       const source = center.multiply(pane.scale).addInPlace(below).scaleInPlace(millimetres);
-      flow.set({ air: drag.scale(SPREAD), source, toSample: pane.toSample(millimetres) });
+      flow.set({ stream: pane.stream, push: pane.push, source, toSample: pane.toSample(millimetres) });
       effect.setVector4("cbDropSprayLow", Vector4.FromArray(pane.spray));
       effect.setVector4("cbDropSprayHigh", Vector4.FromArray(pane.spray, 4));
     }
     effect.setMatrix("cbDropState", state.value);
     effect.setMatrix("cbDropFlow", flow.value);
-    effect.setVector4("cbDropPull", pull.value);
+    effect.setFloat("cbDropScale", millimetres / view.unitsPerMeter);
     glints.bind(effect, Boolean(pane));
     effect.setMatrix("cbDropFrame", shelter.frame.value);
     effect.setMatrix("cbDropDryX", shelter.dryX);

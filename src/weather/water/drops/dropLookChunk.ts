@@ -15,7 +15,7 @@ export const dropLookChunk: IShaderChunk = {
     FIELD: 0.42,
     /** The rim mirrors the dark room. It is widest at the top. */
     RIM: [0.55, 0.98],
-    RIM_DARKNESS: 0.85,
+    RIM_DARKNESS: 0.76,
     GUESSED_GROUND: 0.1,
     GUESSED_SKY: 1.5,
     GUESS_OPACITY: 0.66,
@@ -52,6 +52,9 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
   CbDropState state = cbDropStateNow();
   vec2 spot = drop.spot;
   float rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.28 * spot.y - 0.1 * spot.x) * RIM_DARKNESS;
+#ifdef IMAGEPROCESSINGPOSTPROCESS
+  rim *= 2.0 - rim;
+#endif
   float foot = 1.0 - smoothstep(-0.75, 0.1, spot.y - 0.4 * spot.x);
   float blur = SKY_SPOT_RADIUS * SKY_SPOT_RADIUS + 0.5 / (drop.radius * drop.radius);
   float skySpot = max(1.0 - dot(spot - SKY_SPOT, spot - SKY_SPOT) / blur, 0.0) * SKY_SPOT_RADIUS * SKY_SPOT_RADIUS / blur;
@@ -110,7 +113,10 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop, toEye: vec3f) -> vec4f {
   if (drop.cover + drop.film <= 0.0) { return color; }
   let state = cbDropStateNow();
   let spot = drop.spot;
-  let rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.28 * spot.y - 0.1 * spot.x) * RIM_DARKNESS;
+  var rim = smoothstep(RIM.x, RIM.y, length(spot) + 0.28 * spot.y - 0.1 * spot.x) * RIM_DARKNESS;
+#ifdef IMAGEPROCESSINGPOSTPROCESS
+  rim *= 2.0 - rim;
+#endif
   let foot = 1.0 - smoothstep(-0.75, 0.1, spot.y - 0.4 * spot.x);
   let blur = SKY_SPOT_RADIUS * SKY_SPOT_RADIUS + 0.5 / (drop.radius * drop.radius);
   let skySpot = max(1.0 - dot(spot - SKY_SPOT, spot - SKY_SPOT) / blur, 0.0) * SKY_SPOT_RADIUS * SKY_SPOT_RADIUS / blur;

@@ -26,21 +26,14 @@ export const DropState = /* @__PURE__ */ definePacked("DropState", "Matrix", {
 
 /** What drives the water on one mesh, and what reaches it. */
 export const DropFlow = /* @__PURE__ */ definePacked("DropFlow", "Matrix", {
-  /** The air that presses on it, as a multiple of a drop's weight. It spreads from a source, in the mesh's own mm. */
-  air: "0.xyz",
+  /** The air's unit way in the mesh's own space, its drag in a drop's weights, and whence it spreads, in mm. */
+  stream: "0.xyz",
+  push: "0.w",
   source: "1.xyz",
   /** The unit way in which the rain falls. */
   fall: "2.xyz",
   /** From the mesh's own mm to the number of a spray sample. */
   toSample: "3.xyzw",
-});
-
-/** For the vertex stage. */
-export const DropPull = /* @__PURE__ */ definePacked("DropPull", "Vector4", {
-  /** A drop's weight and the air's drag together. */
-  pull: "xyz",
-  /** Over the size of the drops. */
-  millimetresPerUnit: "w",
 });
 
 export const DROP_UNIFORMS = {

@@ -1,4 +1,4 @@
-import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { clamp, lerp } from "../../../core/math.js";
 import { RunningTotal } from "../../../core/runningTotal.js";
@@ -31,8 +31,9 @@ const LEVEL_HEIGHT = 0.15;
  * out of the rain's straight way. Spray needs open sky overhead, which is sampled along the pane's width.
  */
 export class Pane {
-  /** The air's drag on a drop, in its weights, in the world. */
-  public readonly drag = new Vector3();
+  /** The way in which air last streamed over it, in its own space, and that air's drag now, in a drop's weights. */
+  public readonly stream = new Vector3();
+  public push = 0;
   public runs = 0;
   public slide = 0;
   /** The share of drops at each sample. */
@@ -69,8 +70,12 @@ export class Pane {
     const measured = this.motion.update(centre.scale(1 / unitsPerMeter(scene)), scene.getFrameId(), seconds);
     Vector3.LerpToRef(velocity, measured, 1 - Math.exp(-seconds / SETTLING_SECONDS), velocity);
     const speed = velocity.length() / BALANCE_SPEED;
-    const push = airflow ? Math.min(speed * speed, MAX_PUSH) : 0;
-    velocity.normalizeToRef(this.drag).scaleInPlace(-push);
+    const push = (this.push = airflow ? Math.min(speed * speed, MAX_PUSH) : 0);
+    // Drops that have slid stay where they are, if this does.
+    if (push > 1 || this.slide === 0) {
+      Vector3.TransformNormalToRef(velocity, Matrix.Transpose(mesh.getWorldMatrix()), this.stream);
+      this.stream.divideInPlace(this.scale).negateInPlace().normalize();
+    }
     const blown = Math.max(push - 1, 0);
     this.runs = this.runTotal.at(time, RUNS_PER_SECOND + BLOWN_RUNS_PER_SECOND * blown);
     this.slide = this.slideTotal.at(time, SLIDE_MM_PER_SECOND * blown);

@@ -1,15 +1,15 @@
 import type { IShaderChunk } from "../../../render/shader/shaderChunk.js";
 import { shelterDepthChunk } from "../../shelter/shelterChunk.js";
 import { dropChunk } from "./dropChunk.js";
-import { DROP_UNIFORMS, DropPull } from "./dropUniforms.js";
+import { DROP_UNIFORMS } from "./dropUniforms.js";
 
 /**
- * `cbRest`: where a vertex lies on its mesh before bones and the world move it, in mm; and how far down the pull. The one
+ * `cbRest`: where a vertex lies on its mesh before bones and the world move it, in mm; and how far down it hangs. The one
  * varying holds all that pins the drops to a surface, with no UVs.
  */
 export const restChunk: IShaderChunk = {
   name: "dropRest",
-  uniforms: { cbDropPull: DropPull },
+  uniforms: { cbDropScale: "Float" },
   glsl: /* glsl */ `
 varying vec4 vCbRest;
 vec4 cbRest(vec3 point, mat4 posed, mat4 unposed) {
@@ -19,7 +19,7 @@ vec4 cbRest(vec3 point, mat4 posed, mat4 unposed) {
   vec3 own = vec3(length(unposed[0].xyz), length(unposed[1].xyz), length(unposed[2].xyz));
   scale = own * pow(10.0, round(log(scale.x / own.x + 1e-9) / log(10.0)));
 #endif
-  return vec4(point * scale, dot((posed * vec4(point, 0.0)).xyz, cbDropPull.pull)) * cbDropPull.millimetresPerUnit;
+  return vec4(point * scale, -(posed * vec4(point, 0.0)).y) * cbDropScale;
 }`,
   wgsl: /* wgsl */ `
 varying vCbRest: vec4f;
@@ -29,7 +29,7 @@ fn cbRest(point: vec3f, posed: mat4x4f, unposed: mat4x4f) -> vec4f {
   let own = vec3f(length(unposed[0].xyz), length(unposed[1].xyz), length(unposed[2].xyz));
   scale = own * pow(10.0, round(log(scale.x / own.x + 1e-9) / log(10.0)));
 #endif
-  return vec4f(point * scale, dot((posed * vec4f(point, 0.0)).xyz, cbDropPull.pull)) * cbDropPull.millimetresPerUnit;
+  return vec4f(point * scale, -(posed * vec4f(point, 0.0)).y) * cbDropScale;
 }`,
 };
 
@@ -48,6 +48,7 @@ export const surfaceDropChunk: IShaderChunk = {
     SHEET_BIAS: [1, 0.83, 1.13],
     /** The flow takes this many directions in each eighth of a turn, so that lanes are straight on a curved mesh. */
     FLOW_STEPS: 3,
+    SPREAD: 0.9,
     STEEP: [0.25, 0.55],
     PATCHINESS: 0.25,
     /** On paint, and on glass, which has to be seen through. */
@@ -65,7 +66,9 @@ export const surfaceDropChunk: IShaderChunk = {
     FILM_ACROSS: [1 / 173, 1 / 61, 1 / 37, -1 / 83],
     FILM_ALONG: [1 / 410, -1 / 230, 1 / 120, 1 / 67],
     FILM_PER_RUN: [1, -4, 9, 17],
-    FILM_BEND_MM: 3.2,
+    /** How far it shifts the picture: on the glass, and at most in heights of the view. */
+    FILM_BEND_MM: 4,
+    FILM_BEND_HEIGHTS: 0.008,
   },
   glsl: /* glsl */ `
 varying vec4 vCbRest;
@@ -82,6 +85,10 @@ float cbDropsReaching(vec3 offset, vec3 outward, vec2 ragged) {
   open *= cbOutsideDryVolumes(probe, cbDropDryX, cbDropDryY, cbDropDryZ);
 #endif
   return open * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y) * clamp(GRAZING - FACING * dot(outward, cbDropFlow.fall), 0.0, 1.0);
+}
+vec2 cbSnapped(vec2 way) {
+  vec2 sure = way + vec2(0.0, 1e-3);
+  return normalize(round(sure * (FLOW_STEPS / (max(abs(sure.x), abs(sure.y)) + 1e-9))));
 }
 CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   CbDropState state = cbDropState;
@@ -124,20 +131,28 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
 
   vec2 gradient = vec2(stepX.w, stepY.w) * toScreen;
   vec2 flow = gradient - tilt * dot(tilt, gradient) / (1.0 + dot(tilt, tilt));
+  vec2 slide = vec2(0.0);
 #ifndef CB_NO_PANE
-  vec2 spread = point - vec2(dot(cbDropFlow.source, axisU), dot(cbDropFlow.source, axisV));
-  flow += spread * inversesqrt(dot(spread, spread) + 1.0) * abs(dot(normal, cbDropFlow.air));
+  // The air slips along a pane, and spreads out over one that it meets head on.
+  CbDropFlow air = cbDropFlow;
+  vec3 unit = face * inversesqrt(dot(face, face) + 1e-30);
+  float headOn = dot(unit, air.stream);
+  vec3 spread = rest.xyz - air.source;
+  spread -= unit * dot(unit, spread);
+  vec3 blown = air.stream - unit * headOn + spread * (SPREAD * abs(headOn) * inversesqrt(dot(spread, spread) + 1.0));
+  vec2 breeze = vec2(dot(blown, axisU), dot(blown, axisV));
+  flow += breeze * air.push;
+  slide = cbSnapped(breeze) * state.slide;
 #endif
   float steep = smoothstep(STEEP.x, STEEP.y, length(vec3(flow, dot(flow, tilt))));
-  flow.y += 1e-3;
-  flow = normalize(round(FLOW_STEPS * flow / max(abs(flow.x), abs(flow.y))));
+  flow = cbSnapped(flow);
 
 #ifdef CB_NO_PANE
   float thinning = THINNING.x;
 #else
   float thinning = THINNING.y;
 #endif
-  CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, state.slide, state.seed);
+  CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   vec2 shown = toScreen * drop.spot;
   vec2 spot = shown * sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12));
@@ -149,7 +164,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   vec2 lie = vec2(dot(point, side), dot(point, flow));
   vec4 waves = cbSway((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
   film = clamp(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y, 0.0, 1.0) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far);
-  bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * 0.5 * FILM_BEND_MM * film;
+  bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
   return CbSurfaceDrop(spot, max(drop.radius / pixel, 1.0), drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
 }`,
@@ -166,6 +181,10 @@ fn cbDropsReaching(offset: vec3f, outward: vec3f, ragged: vec2f) -> f32 {
   open *= cbOutsideDryVolumes(probe, cbDropDryX, cbDropDryY, cbDropDryZ);
 #endif
   return open * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y) * saturate(GRAZING - FACING * dot(outward, cbDropFlow.fall));
+}
+fn cbSnapped(way: vec2f) -> vec2f {
+  let sure = way + vec2f(0.0, 1e-3);
+  return normalize(round(sure * (FLOW_STEPS / (max(abs(sure.x), abs(sure.y)) + 1e-9))));
 }
 fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let state = cbDropState;
@@ -206,20 +225,27 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
 
   let gradient = vec2f(stepX.w, stepY.w) * toScreen;
   var flow = gradient - tilt * dot(tilt, gradient) / (1.0 + dot(tilt, tilt));
+  var slide = vec2f(0.0);
 #ifndef CB_NO_PANE
-  let spread = point - vec2f(dot(cbDropFlow.source, axisU), dot(cbDropFlow.source, axisV));
-  flow += spread * inverseSqrt(dot(spread, spread) + 1.0) * abs(dot(normal, cbDropFlow.air));
+  let air = cbDropFlow;
+  let unit = face * inverseSqrt(dot(face, face) + 1e-30);
+  let headOn = dot(unit, air.stream);
+  var spread = rest.xyz - air.source;
+  spread -= unit * dot(unit, spread);
+  let blown = air.stream - unit * headOn + spread * (SPREAD * abs(headOn) * inverseSqrt(dot(spread, spread) + 1.0));
+  let breeze = vec2f(dot(blown, axisU), dot(blown, axisV));
+  flow += breeze * air.push;
+  slide = cbSnapped(breeze) * state.slide;
 #endif
   let steep = smoothstep(STEEP.x, STEEP.y, length(vec3f(flow, dot(flow, tilt))));
-  flow.y += 1e-3;
-  flow = normalize(round(FLOW_STEPS * flow / max(abs(flow.x), abs(flow.y))));
+  flow = cbSnapped(flow);
 
 #ifdef CB_NO_PANE
   let thinning = THINNING.x;
 #else
   let thinning = THINNING.y;
 #endif
-  let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, state.slide, state.seed);
+  let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   let shown = toScreen * drop.spot;
   let spot = shown * sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12));
@@ -230,7 +256,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let lie = vec2f(dot(point, side), dot(point, flow));
   let waves = cbSway((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
   film = saturate(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far);
-  bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * 0.5 * FILM_BEND_MM * film;
+  bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
   return CbSurfaceDrop(spot, max(drop.radius / pixel, 1.0), drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
 }`,
