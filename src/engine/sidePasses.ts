@@ -105,10 +105,15 @@ export function isMirrorPass(scene: Scene): boolean {
   return Boolean(scene._mirroredCameraPosition);
 }
 
+/** Lets `overrideToStandStill` leave no trace on the engine, once the returned function has been called. */
+export function allowStandingStill(scene: Scene): () => void {
+  return wrapMethod(scene.getEngine(), "getDeltaTime", (getDeltaTime) => getDeltaTime);
+}
+
 /** Overrides sprites and GPU particles to stand still. Each would take a step in every pass that draws it. */
 export function overrideToStandStill(scene: Scene): void {
   const overrides = overridesOf(scene);
-  overrides.onRestore(wrapMethod(scene.getEngine(), "getDeltaTime", () => () => 0));
+  overrides.set(scene.getEngine(), "getDeltaTime", () => 0);
   for (const system of scene.particleSystems) {
     if (!("updateInAnimate" in system)) continue;
     const simulated = system as unknown as { updateInAnimate: boolean; _timeDelta: number };

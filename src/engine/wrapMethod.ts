@@ -12,6 +12,7 @@ const wraps = /* @__PURE__ */ new WeakMap<Method, IWrap>();
 /**
  * Replaces a method of one object with what `wrap` makes of it, until the returned function is called. Wraps nest, and
  * come off in any order. One that other code has since wrapped in turn stays in place, and only passes its calls on.
+ * Taking the last one off makes V8 slow to read that object, so a wrap is no way to change something for a moment.
  */
 export function wrapMethod<Host extends object, Name extends keyof Host>(
   host: Host,

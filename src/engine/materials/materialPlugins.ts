@@ -1,7 +1,7 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.js";
-import { wrapMethod } from "../wrapMethod.js";
+import { overridesOf } from "../overrides.js";
 import "@babylonjs/core/Materials/materialPluginManager.js";
 
 /**
@@ -18,12 +18,12 @@ export function ensurePlugin<Plugin extends MaterialPluginBase>(
   if (existing) return existing;
   // It has nothing to save, but cloning throws if the original has plugins and the copy ends up with none.
   const doNotSerialize = material.pluginManager !== undefined;
-  const unwrap = keepShaders ? wrapMethod(material, "resetDrawCache", () => () => undefined) : null;
-  try {
+  const overrides = overridesOf(material.getScene());
+  return overrides.during(() => {
+    // So `resetDrawCache` finds nothing. Taking a wrap of it off again would make V8 slow to read the material for good.
+    if (keepShaders) overrides.set(material.getScene(), "meshes", []);
     return Object.assign(create(), { doNotSerialize });
-  } finally {
-    unwrap?.();
-  }
+  });
 }
 
 /** Makes a material read normals even where it is unlit. */

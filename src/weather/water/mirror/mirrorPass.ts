@@ -18,7 +18,12 @@ import { meshRecordOf } from "../../../engine/meshes/changes/meshRecord.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
-import { guardRenderTarget, overrideForMirror, overrideToStandStill } from "../../../engine/sidePasses.js";
+import {
+  allowStandingStill,
+  guardRenderTarget,
+  overrideForMirror,
+  overrideToStandStill,
+} from "../../../engine/sidePasses.js";
 import { showsInMirrors } from "../../../render/effectMesh.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
@@ -73,6 +78,7 @@ export class MirrorPass {
   public height = NaN;
 
   private readonly scene: Scene;
+  private readonly releaseEngine: () => void;
   private readonly rect = new Vector4(-1, -1, 1, 1);
   private readonly meshRect = new Vector4();
   private readonly viewport = new Viewport(0, 0, 1, 1);
@@ -102,6 +108,7 @@ export class MirrorPass {
       samplingMode: Constants.TEXTURE_BILINEAR_SAMPLINGMODE,
     }));
     guardRenderTarget(scene, target);
+    this.releaseEngine = allowStandingStill(scene);
     target.anisotropicFilteringLevel = 1;
     target.renderSprites = true;
     target.activeCamera = camera;
@@ -167,6 +174,7 @@ export class MirrorPass {
   public dispose(): void {
     this.list(null);
     this.target.dispose();
+    this.releaseEngine();
   }
 
   private list(host: RenderTargetTexture[] | null): void {
