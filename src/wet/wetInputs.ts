@@ -1,10 +1,8 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { wrap } from "../core/math.js";
@@ -18,13 +16,12 @@ import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { RING_PERIOD, Rings, ringsToRef } from "../weather/water/rings.js";
 import { weatherOf } from "../weather/weather.js";
 import { groundTolerance } from "./ground/groundMap.js";
-import { drawHoldsWater, isSoft, motionOf } from "./ground/groundMeshes.js";
 import { Grounds } from "./ground/grounds.js";
+import { MeshInputs } from "./meshInputs.js";
 import { FLOW_PERIOD } from "./trickleChunk.js";
 import { WetMirror } from "./water/groundMirrorChunk.js";
-import { WetGround } from "./water/poolChunk.js";
 import { PoolWaves } from "./water/poolWaves.js";
-import { WET_FEATURES, WetDraw, WetState } from "./wetUniforms.js";
+import { WET_FEATURES, WetState } from "./wetUniforms.js";
 
 const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
 const FLASH_IN_SKY = 0.45;
@@ -45,13 +42,14 @@ export class WetInputs {
   public readonly shelter: ShelterReader;
   public readonly grounds: Grounds;
   public readonly waves = new PoolWaves();
+  public readonly meshes = new MeshInputs();
   /** Whether spots keep what the rain has done to them. */
   public remembers = false;
 
   private readonly variant: ShaderVariant<(typeof WET_FEATURES)[number]>;
   private readonly state = WetState.create();
-  private readonly draw = WetDraw.create();
-  private readonly ground = WetGround.create();
+  private readonly draw = this.meshes.draw;
+  private readonly ground = this.meshes.ground;
   private readonly mirror = WetMirror.create();
   private readonly toMirror = Matrix.Zero();
   private groundMap: BaseTexture | null = null;
@@ -93,7 +91,8 @@ export class WetInputs {
     }).defines;
   }
 
-  public bind(effect: Effect, mesh: AbstractMesh, material: Material, view: View): void {
+  /** What is the same for all the meshes of a view. */
+  public bind(effect: Effect, view: View): void {
     const { shelter } = this;
     if (view.version !== this.preparedView) this.prepare(view);
     effect.setMatrix("cbWetState", this.state.value);
@@ -111,38 +110,6 @@ export class WetInputs {
     effect.setMatrix("cbWetToMirror", this.toMirror);
     if (this.draw.get("waves") > 0)
       this.waves.matrices.forEach((waves, index) => effect.setMatrix(`cbWetWaves${index}`, waves));
-    effect.setMatrix("cbWetGround", this.groundFor(mesh, view));
-
-    const { m } = mesh.getWorldMatrix();
-    const length = Math.hypot(m[0], m[2]);
-    const cos = length > 0 ? m[0] / length : 1;
-    const sin = length > 0 ? -m[2] / length : 0;
-    const x = (view.origin.x - m[12]) / view.unitsPerMeter;
-    const z = (view.origin.z - m[14]) / view.unitsPerMeter;
-    this.draw.setField("alongX", cos, 0, -sin, (cos * x - sin * z) % RING_PERIOD);
-    this.draw.setField("alongZ", sin, 0, cos, (sin * x + cos * z) % RING_PERIOD);
-    this.draw.setField("soft", Number(isSoft(mesh, material)));
-    effect.setMatrix("cbWetDraw", this.draw.value);
-  }
-
-  private groundFor(mesh: AbstractMesh, { origin, unitsPerMeter }: View): Matrix {
-    // One draw may hold many instances, and their source need not be where they are.
-    const motion = mesh.hasInstances ? null : motionOf(mesh);
-    const { m } = motion?.toRest ?? Matrix.IdentityReadOnly;
-    const { ground } = this;
-    for (let axis = 0; axis <= 2; axis += 2) {
-      const atEye = origin.x * m[axis] + origin.y * m[4 + axis] + origin.z * m[8 + axis] + m[12 + axis];
-      ground.setField(
-        axis ? "restZ" : "restX",
-        m[axis],
-        m[4 + axis],
-        m[8 + axis],
-        wrap(atEye / unitsPerMeter, RING_PERIOD),
-      );
-    }
-    ground.setField("mapped", Number(this.groundMap !== null && !motion?.isMoving));
-    ground.setField("holdsWater", Number(drawHoldsWater(mesh as Mesh)));
-    return ground.value;
   }
 
   private prepareGround(view: View): void {
@@ -182,6 +149,7 @@ export class WetInputs {
   private prepare(view: View): void {
     const { version, camera, origin, eye, unitsPerMeter } = view;
     this.prepareGround(view);
+    this.meshes.prepare(view, this.groundMap !== null);
     const { scene, shelter, sky } = this;
     const { wetness, porosity, pooling, time, quality } = this.settings;
     const weather = weatherOf(scene);

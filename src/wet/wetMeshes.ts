@@ -45,6 +45,12 @@ export interface IWetScope {
   warn(message: string): void;
 }
 
+/** Whether the scope's `exclude` is asked about the mesh. Levels of detail and shards go by their originals. */
+function isFiltered(mesh: AbstractMesh, { root, settings }: IWetScope): boolean {
+  if (!settings.enabled || !mesh.subMeshes?.length || isEffectMesh(mesh)) return false;
+  return detailMasterOf(originalOf(mesh)) === mesh && (!root || root === mesh || mesh.isDescendantOf(root));
+}
+
 /** Decides for each mesh of a scene which `WetSurfaces` wets it, and gives its materials the plugin. */
 class WetMeshes implements IPluginSource {
   /** There while any scope is. */
@@ -62,6 +68,8 @@ class WetMeshes implements IPluginSource {
   private readonly warnedKinds = new Set<string>();
   private readonly terrainHooks = new Cleanup();
   private viewpoint = Vector3.Zero();
+  /** That of the last draw. */
+  private bound: IWetScope | null | undefined;
   private scannedFrame = -1;
   private readonly cubeFix: CubeFilterFix;
 
@@ -72,7 +80,7 @@ class WetMeshes implements IPluginSource {
   /** Counts `scope` in, until the returned function is called. */
   public add(scope: IWetScope): () => void {
     this.scopes.push(scope);
-    this.watches.set(scope, { filter: new FilterWatch(this.scene), defines: null });
+    this.watches.set(scope, { filter: new FilterWatch(this.scene, (mesh) => isFiltered(mesh, scope)), defines: null });
     this.noise ??= createWetNoise(this.scene, scope.settings.quality);
     return () => {
       removeFrom(this.scopes, scope);
@@ -80,7 +88,7 @@ class WetMeshes implements IPluginSource {
       if (!this.scene.isDisposed) this.scan();
       if (this.scopes.length > 0) return;
       this.noise?.dispose();
-      this.noise = this.wet = null;
+      this.noise = this.wet = this.bound = null;
       this.terrainHooks.run();
     };
   }
@@ -118,11 +126,16 @@ class WetMeshes implements IPluginSource {
     return this.variants.get(source) ?? null;
   }
 
-  public bind(effect: Effect, mesh: AbstractMesh, material: Material): void {
-    const scope = this.scopeOf.get(sourceOf(mesh));
+  public bind(effect: Effect, mesh: AbstractMesh, material: Material, repeats = false): void {
+    const scope = this.scopeOf.get(repeats ? mesh : sourceOf(mesh));
+    if (repeats && scope && scope === this.bound) return scope.inputs.meshes.bind(effect, mesh, material, true);
     const view = viewOf(this.scene);
     bindTexture(effect, "cbWetNoise", this.noise);
-    if (scope && view) return scope.inputs.bind(effect, mesh, material, view);
+    this.bound = view && scope;
+    if (scope && view) {
+      scope.inputs.bind(effect, view);
+      return scope.inputs.meshes.bind(effect, mesh, material, false);
+    }
     // A wet shader may outlast its scope while the dry one compiles.
     for (const name of ["cbWetShelter", "cbWetGroundMap", "cbWetMirrorMap"]) bindTexture(effect, name, null);
     effect.setMatrix("cbWetState", this.dry);

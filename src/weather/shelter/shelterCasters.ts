@@ -40,11 +40,15 @@ export function stopsRain(subMesh: SubMesh): boolean {
   return material.alpha > 0 && !addsLight && !hasClearVertices(mesh);
 }
 
+/** Whether it is a surface of the user's that a camera of that layer mask draws. */
+export function showsSurface(mesh: AbstractMesh, layers: number): boolean {
+  if (!mesh.isVisible || mesh.visibility <= 0 || mesh.isBlocked || !(mesh.layerMask & layers)) return false;
+  return mesh.isEnabled() && mesh.subMeshes?.length > 0 && !isEffectMesh(mesh) && hasSurface(mesh);
+}
+
 /** Whether the mesh keeps rain off, as seen from `viewpoint` by a camera of that layer mask. Updates its world matrix. */
 export function shelters(mesh: AbstractMesh, exclude: MeshFilter | null, viewpoint: Vector3, layers: number): boolean {
-  if (!mesh.isVisible || mesh.visibility <= 0 || mesh.isBlocked || !(mesh.layerMask & layers)) return false;
-  if (!mesh.isEnabled() || !mesh.subMeshes?.length) return false;
-  if (isEffectMesh(mesh) || !hasSurface(mesh) || matchesFilter(exclude, mesh)) return false;
+  if (!showsSurface(mesh, layers) || matchesFilter(exclude, mesh)) return false;
   if (!mesh.subMeshes.some(stopsRain)) return false;
   worldMatrixNow(mesh);
   return !isSkyBox(mesh, viewpoint);

@@ -11,13 +11,17 @@ export class FilterWatch {
   /** The nodes of a list, or the meshes that pass a predicate. */
   private picked: readonly Node[] = [];
 
-  public constructor(private readonly scene: Scene) {}
+  /** The user's predicate sees only the meshes that are `eligible`. */
+  public constructor(
+    private readonly scene: Scene,
+    private readonly eligible: (mesh: AbstractMesh) => boolean,
+  ) {}
 
   /** A predicate may go by anything, so it is asked about every mesh. */
   public update(filter: MeshFilter | null): void {
     const { picked: before, scene } = this;
     const isPredicate = typeof filter === "function";
-    const picked = isPredicate ? scene.meshes.filter((mesh) => mesh.subMeshes?.length && filter(mesh)) : (filter ?? []);
+    const picked = isPredicate ? scene.meshes.filter((mesh) => this.eligible(mesh) && filter(mesh)) : (filter ?? []);
     if (haveSameItems(picked, before)) return;
     this.picked = [...picked];
     const flipped = new Set(before);

@@ -14,8 +14,8 @@ interface INodeData {
 }
 
 /**
- * What a mesh was like when it was last looked at. A mesh has so many members that engines keep them in a hash table, so
- * what is polled is read from the small objects behind its getters, which takes a tenth of the time.
+ * What a mesh was like when it was last looked at. What is polled is read straight from the small objects behind its
+ * getters, since going through the mesh itself takes several times as long.
  */
 export class MeshEntry {
   /** Changes with its shape, and with that or its place. */

@@ -55,6 +55,7 @@ export function shapeSignatureOf(mesh: AbstractMesh, poses: Map<Skeleton, number
   const { skeleton, morphTargetManager: morphs } = source;
   let hash = mix(shapeVersionOf(mesh), shapeVersionOf(source));
   hash = mix(hash, bufferVersionOf(source.getVertexBuffer(VertexBuffer.PositionKind)));
+  hash = mix(mix(hash, source.geometry?.getIndexBuffer()?.uniqueId ?? -1), source.subMeshes?.length ?? 0);
   if (mesh.hasThinInstances) hash = mix(mix(hash, source.thinInstanceCount), thinInstanceVersionOf(source));
   if (skeleton && !poses.has(skeleton)) {
     skeleton.prepare(true);

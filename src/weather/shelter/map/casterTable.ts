@@ -6,7 +6,7 @@ import { MeshTable } from "../../../engine/meshes/changes/meshTable.js";
 import { drawnBoxOf } from "../../../engine/meshes/drawnBox.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { skyCandidatesOf } from "../../../render/sky/skyBoxes.js";
-import { leavesNoDrySpot, shelters } from "../shelterCasters.js";
+import { leavesNoDrySpot, shelters, showsSurface } from "../shelterCasters.js";
 import { signatureOf } from "../shelterChanges.js";
 
 /** A mesh that has changed in this many frames is on the move. Fewer may be its being put in place. */
@@ -39,7 +39,7 @@ export class CasterTable {
     onChange: (before: ICaster | undefined, caster: ICaster | undefined) => void,
   ) {
     this.table = new MeshTable(camera.getScene(), (mesh, before) => this.casterOf(mesh, before), onChange);
-    this.filter = new FilterWatch(camera.getScene());
+    this.filter = new FilterWatch(camera.getScene(), (mesh) => showsSurface(mesh, camera.layerMask));
     this.layers = camera.layerMask;
   }
 
