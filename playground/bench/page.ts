@@ -1,3 +1,4 @@
+import crates from "./cases/crates.js";
 import drops from "./cases/drops.js";
 import inflate from "./cases/inflate.js";
 import levels from "./cases/levels.js";
@@ -6,10 +7,22 @@ import rain from "./cases/rain.js";
 import shatter from "./cases/shatter.js";
 import start from "./cases/start.js";
 import storm from "./cases/storm.js";
+import terrain from "./cases/terrain.js";
 import { describeRatio, type IRow } from "./report.js";
 import { Rig, type BenchCase } from "./rig.js";
 
-const CASES: Record<string, BenchCase> = { start, rain, drops, puddles, inflate, shatter, storm, levels };
+const CASES: Record<string, BenchCase> = {
+  start,
+  rain,
+  drops,
+  puddles,
+  inflate,
+  shatter,
+  storm,
+  levels,
+  crates,
+  terrain,
+};
 
 const form = document.querySelector("form")!;
 const status = document.querySelector("output")!;

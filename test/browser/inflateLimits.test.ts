@@ -12,16 +12,15 @@ describeOnBackEnds("inflating at the device's limits", ({ run }) => {
       ]) {
         const scene = await flatScene(stage);
         const box = Object.assign(BABYLON.CreateBox("box"), { material: unlit() });
-        // Position, normal, colour and these make the seven buffers that WebGPU allows beside the instances' matrices.
+        // Position, colour and these make the seven buffers that WebGPU allows beside the instances' matrices.
         box.setVerticesData("color", new Array(96).fill(1));
-        const slots = ["diffuse", "ambient", "emissive", "opacity"];
-        for (let set = 0; set < 4; set++) {
+        const slots = ["diffuse", "ambient", "emissive", "opacity", "lightmap"];
+        for (let set = 0; set < 5; set++) {
           box.setVerticesData(`uv${set ? set + 1 : ""}`, box.getVerticesData("uv"));
           const texture = BABYLON.RawTexture.CreateRGBATexture(new Uint8Array(4).fill(255), 1, 1, scene);
           box.material[`${slots[set]}Texture`] = Object.assign(texture, { coordinatesIndex: set });
         }
         for (let kind = 0; kind < more; kind++) box.setVerticesData(`own${kind}`, new Array(24).fill(0), false, 1);
-        box.material.disableLighting = false;
         const instance = box.createInstance("instance");
         [box.position.x, instance.position.x] = [-2, 2];
         instance.addBehavior(new CLOUDBURST.InflateBehavior({ amount: 0.5, roundness }));
