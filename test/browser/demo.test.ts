@@ -126,6 +126,9 @@ describeInBrowser("the demo", ({ open }) => {
 
   test("shows a .glb that is dropped on any scene in a storm, and a click pops it", async () => {
     const page = await openDemo(open, "scene=classic&quality=low");
+    await drop(page, "empty.gltf", JSON.stringify({ asset: { version: "2.0" } }));
+    await page.locator("#message.error", { hasText: "empty.gltf. It holds no meshes" }).waitFor();
+    await until(page, `scene.getTransformNodeByName("spaceship") && scene.getFrameId() > 0`);
     await dropFile(page, "assets/ship.glb");
     await page.getByText("Loaded ship.glb.").waitFor();
     await until(
