@@ -1,5 +1,6 @@
 import crates from "./cases/crates.js";
 import drops from "./cases/drops.js";
+import glass from "./cases/glass.js";
 import inflate from "./cases/inflate.js";
 import levels from "./cases/levels.js";
 import puddles from "./cases/puddles.js";
@@ -15,6 +16,7 @@ const CASES: Record<string, BenchCase> = {
   start,
   rain,
   drops,
+  glass,
   puddles,
   inflate,
   shatter,

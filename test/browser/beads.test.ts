@@ -47,20 +47,24 @@ describeOnBackEnds("beads", ({ run }) => {
       camera.position.z = -0.15;
       pane.material.roughness = 0.8;
       const rough = shareOf(...(await both()));
+      const compiledAtLast = hasCode();
+      pane.material = Object.assign(new BABYLON.StandardMaterial("gloss"), { specularPower: 256 });
+      const [onStandard, bare] = await both();
       return {
+        standard: [shareOf(onStandard, bare) > 0.02, onStandard.count(([red]) => red < 10)],
         share: shareOf(picture, without),
         moved,
         skinned,
         later,
         far,
         rough,
-        compiled: [...compiled, hasCode()],
+        compiled: [...compiled, compiledAtLast],
       };
     });
     expect(result.share).toBeGreaterThan(0.02);
     expect(Math.min(result.moved, result.skinned)).toBeGreaterThan(0.8);
     expect(result.later).toBeLessThan(0.7);
-    expect(result).toMatchObject({ far: 0, rough: 0, compiled: [false, true, false] });
+    expect(result).toMatchObject({ standard: [true, 0], far: 0, rough: 0, compiled: [false, true, false] });
   });
 
   test("show on blended and transmissive glass from either side, but not indoors", async () => {

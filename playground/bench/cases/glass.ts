@@ -20,7 +20,7 @@ function addWindow(scene: Scene, wet?: WetGlass | WetSurfaces | LensDrops): Scen
   const pane = CreatePlane("pane", { width: 2, height: 1 }, scene);
   pane.position.set(0, 1.7, 0.6);
   pane.material = Object.assign(createLitMaterial("glass", scene, 0.05), { alpha: 0.15, albedoColor: Color3.Gray() });
-  new RainSystem({ rate: 40, maxDrops: 1, splashes: false, mist: 0 }).attach(scene);
+  new RainSystem({ rate: 40, maxDrops: 1, splashes: false, drips: false, mist: 0 }).attach(scene);
   if (wet instanceof LensDrops) {
     wet.attach(scene);
     scene.onBeforeRenderObservable.add(() => wet.splash(0.01));

@@ -107,7 +107,7 @@ export class DropInputs {
     const millimetres = 1000 / this.dropSize;
     state.setField("runs", wrap(pane?.runs ?? this.runs, RUN_PERIOD));
     state.setField("slide", wrap(pane?.slide ?? 0, SLIDE_PERIOD));
-    state.setField("blends", Number(material.needAlphaBlendingForMesh(mesh)));
+    state.setField("blends", material.needAlphaBlendingForMesh(mesh) ? 1 : 0);
     if (pane) {
       const { center, extendSize } = mesh.getBoundingInfo().boundingBox;
       const { m } = mesh.getWorldMatrix();

@@ -25,20 +25,12 @@ cbDrop = cbSurfaceDrop(${varying}vPositionW, cbDropNormal);`,
     [BEFORE_CUBE_REFRACTION]: "refractionVector.y += cbDropLook(cbDrop).y * cbDrop.cover;",
     CUSTOM_FRAGMENT_BEFORE_FRAGCOLOR: `${color} = cbWithDrop(${color}, cbDrop, viewDirectionW);`,
   };
-  const roughened = (roughness: string): string => `
-#ifdef CB_NO_PANE
-${local("float")} cbBeading = 1.0 - smoothstep(BEADING_ROUGHNESS.x, BEADING_ROUGHNESS.y, ${roughness});
-#ifdef CLEARCOAT
-cbBeading = 1.0;
-#endif
-cbDrop.cover *= cbBeading;
-#endif
-${local("float")} cbRoughening = max(HAZE_ROUGHNESS - ${roughness}, 0.0) * cbDrop.haze;
-${roughness} += cbRoughening;`;
-  if (kind === "openPbr") hooks.CUSTOM_FRAGMENT_BEFORE_LIGHTS = roughened("specular_roughness");
-  if (kind === "pbr")
-    hooks[AFTER_PBR_REFLECTIVITY] =
-      `$0${roughened("reflectivityOut.roughness")}\nreflectivityOut.microSurface -= cbRoughening;`;
+  const soakedUp = (roughness: string): string => `
+#if defined(CB_NO_PANE) && !defined(CLEARCOAT)
+cbDrop.cover *= 1.0 - smoothstep(BEADING_ROUGHNESS.x, BEADING_ROUGHNESS.y, ${roughness});
+#endif`;
+  if (kind === "openPbr") hooks.CUSTOM_FRAGMENT_BEFORE_LIGHTS = soakedUp("specular_roughness");
+  if (kind === "pbr") hooks[AFTER_PBR_REFLECTIVITY] = `$0${soakedUp("reflectivityOut.roughness")}`;
   return hooks;
 }
 
@@ -51,7 +43,7 @@ export const dropPlugin = /* @__PURE__ */ defineSurfacePlugin({
   litOnly: false,
   isExpendable: true,
   chunk: dropLookChunk,
-  scope: { constants: { BEADING_ROUGHNESS, HAZE_ROUGHNESS: 0.25 } },
+  scope: { constants: { BEADING_ROUGHNESS } },
   hooks: dropHooks,
   vertex: {
     chunk: restChunk,
