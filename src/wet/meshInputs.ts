@@ -4,6 +4,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { wrap } from "../core/math.js";
+import { mixAll } from "../engine/meshes/changes/signatures.js";
 import { originalOf } from "../engine/meshes/proxies.js";
 import type { View } from "../render/view.js";
 import { RING_PERIOD } from "../weather/water/rings.js";
@@ -22,6 +23,8 @@ class Placement {
   /** How far it has come along its own axes since it was first seen, in scene units. */
   public shiftX = 0;
   public shiftZ = 0;
+  /** A signature of those four, which is quicker to read. */
+  public axes = 0;
   /** Null for one that has never moved. */
   public toRest: Matrix | null = null;
   public isMoving = false;
@@ -48,6 +51,7 @@ class Placement {
     this.first ??= along.map((units) => units || 0);
     this.shiftX = along[0] - this.first[0];
     this.shiftZ = along[1] - this.first[1];
+    this.axes = mixAll(0, [this.cos, this.sin + 0, this.shiftX, this.shiftZ]);
     // One draw may hold many instances, and their source need not be where they are.
     const motion = mesh.hasInstances ? null : motionOf(mesh);
     this.toRest = motion?.hasMoved ? motion.toRest : null;
@@ -86,9 +90,7 @@ export class MeshInputs {
     if (!own) placements.set(mesh, (own = new Placement(mesh)));
     own.update(this.frame);
     const soft = repeats && own.hasBones === last?.hasBones ? this.soft : isSoft(mesh, material);
-    const isTurned =
-      !last || own.cos !== last.cos || own.sin !== last.sin || own.shiftX !== last.shiftX || own.shiftZ !== last.shiftZ;
-    const isNewDraw = isTurned || soft !== this.soft;
+    const isNewDraw = own.axes !== last?.axes || soft !== this.soft;
     const isNewGround = !last || own.toRest !== last.toRest || own.holdsWater !== last.holdsWater;
     this.last = own;
     this.soft = soft;

@@ -70,6 +70,7 @@ class WetMeshes implements IPluginSource {
   private viewpoint = Vector3.Zero();
   /** That of the last draw. */
   private bound: IWetScope | null | undefined;
+  private isShared = false;
   private scannedFrame = -1;
   private readonly cubeFix: CubeFilterFix;
 
@@ -127,11 +128,13 @@ class WetMeshes implements IPluginSource {
   }
 
   public bind(effect: Effect, mesh: AbstractMesh, material: Material, repeats = false): void {
-    const scope = this.scopeOf.get(repeats ? mesh : sourceOf(mesh));
+    // With one scope for all, a mesh that has the wet shader has that scope.
+    const scope = repeats && this.isShared ? this.bound : this.scopeOf.get(sourceOf(mesh));
     if (repeats && scope && scope === this.bound) return scope.inputs.meshes.bind(effect, mesh, material, true);
     const view = viewOf(this.scene);
     bindTexture(effect, "cbWetNoise", this.noise);
     this.bound = view && scope;
+    this.isShared = this.scopes.length === 1 && Boolean(scope && !scope.root && !scope.settings.exclude);
     if (scope && view) {
       scope.inputs.bind(effect, view);
       return scope.inputs.meshes.bind(effect, mesh, material, false);

@@ -93,6 +93,16 @@ test("a table that was not read for longer than the log lasts still drops what h
   expect(table.update().rows.size).toBe(0);
 });
 
+test("a table loses no change to an exception", () => {
+  const { scene, box } = createLevel();
+  const isShown = jest.fn((mesh) => mesh === box && mesh.isVisible);
+  const table = selectMeshes(scene, isShown).update();
+  box.isVisible = false;
+  isShown.mockImplementationOnce(() => JSON.parse("{"));
+  expect(() => table.update()).toThrow();
+  expect(table.update().rows.size).toBe(0);
+});
+
 test("the record leaves a mesh's matrix free to change, and no observer behind", () => {
   const { scene, box, changes } = createLevel();
   box.position.x = 1;

@@ -8,6 +8,9 @@ export class MeshTable<Row> {
   /** Changes whenever a row comes, goes or is replaced. */
   public version = 0;
 
+  /** False after an update in which the user's filter has thrown. */
+  private isWhole = true;
+
   /** `rowOf` gives undefined for a mesh that has no row, and the row `before` if that still holds. */
   public constructor(
     private readonly scene: Scene,
@@ -17,7 +20,10 @@ export class MeshTable<Row> {
 
   public update(): this {
     const changed = meshRecordOf(this.scene).update().changesFor(this);
-    return this.revisit(changed ?? new Set([...this.scene.meshes, ...this.rows.keys()]));
+    const due = (this.isWhole && changed) || new Set([...this.scene.meshes, ...this.rows.keys()]);
+    this.isWhole = false;
+    this.revisit(due).isWhole = true;
+    return this;
   }
 
   /** For meshes whose rows depend on more than the meshes themselves. */

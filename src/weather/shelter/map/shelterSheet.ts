@@ -89,14 +89,13 @@ export class ShelterSheet {
       spent += caster.cost;
     }
     const draws = [...(clears || turn.size > 0 ? this.plan(grid.window, turn, clears) : []), ...this.planStale()];
+    // They stay stale if the user's code throws during a draw.
+    for (const { cells } of draws) stale.add(cells);
+    this.version += draws.length;
+    const missed = draws.filter((draw) => !this.pass.draw(this.texture, grid, draw));
     stale.patches = [];
-    this.missed = false;
-    for (const draw of draws) {
-      this.version++;
-      if (this.pass.draw(this.texture, grid, draw)) continue;
-      this.missed = true;
-      stale.add(draw.cells);
-    }
+    for (const { cells } of missed) stale.add(cells);
+    this.missed = missed.length > 0;
   }
 
   /** Patch by patch, unless so much lies across them that one pass is cheaper. */
