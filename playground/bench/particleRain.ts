@@ -1,15 +1,16 @@
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/core/Particles/computeShaderParticleSystem.js";
+import { CustomParticleEmitter } from "@babylonjs/core/Particles/EmitterTypes/customParticleEmitter.js";
 import { GPUParticleSystem } from "@babylonjs/core/Particles/gpuParticleSystem.js";
 import { ParticleSystem } from "@babylonjs/core/Particles/particleSystem.js";
 import "@babylonjs/core/Particles/particleSystemComponent.js";
 import "@babylonjs/core/Particles/webgl2ParticleSystem.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { seededRandom } from "../../src/core/random.js";
 
-export const PARTICLES = 100_000;
-
-const HALF_SIDE = 15;
+const REACH = 15;
+const LIFE = 0.25;
 const SPEED = 8;
 const PRE_WARM_CYCLES = 20;
 
@@ -19,11 +20,11 @@ export interface IStreakSize {
   width: number;
 }
 
-/** Babylon's own rain at its best: unlit cards with one tiny texture, in a box that reaches as far as ours does. */
-export function addParticleRain(scene: Scene, onGpu: boolean, size: IStreakSize): Scene {
+/** Babylon's own rain at its best: unlit cards with one tiny texture, emitted only inside the view, as far as ours reach. */
+export function addParticleRain(scene: Scene, onGpu: boolean, size: IStreakSize, count: number): Scene {
   const system = onGpu
-    ? new GPUParticleSystem("rain", { capacity: PARTICLES }, scene)
-    : new ParticleSystem("rain", PARTICLES, scene);
+    ? new GPUParticleSystem("rain", { capacity: count }, scene)
+    : new ParticleSystem("rain", count, scene);
   system.particleTexture = RawTexture.CreateRGBATexture(new Uint8Array([255, 255, 255, 100]), 1, 1, scene, false);
   system.blendMode = ParticleSystem.BLENDMODE_STANDARD;
   system.billboardMode = ParticleSystem.BILLBOARDMODE_Y;
@@ -31,20 +32,25 @@ export function addParticleRain(scene: Scene, onGpu: boolean, size: IStreakSize)
   system.minScaleX = system.maxScaleX = size.width;
   system.minScaleY = system.maxScaleY = size.length;
 
-  // Drops leave a slab at the top, as thick as they fall in a pre-warm cycle, so that they fill the box evenly.
-  // Uneven speeds part the GPU's particles, which share starting points.
-  const life = (2 * HALF_SIDE) / SPEED;
-  const slab = (2 * HALF_SIDE) / PRE_WARM_CYCLES;
-  system.emitter = scene.activeCamera!.position.add(new Vector3(0, HALF_SIDE, 0));
-  const [left, right] = [new Vector3(-0.02, -1, -0.02), new Vector3(0.02, -1, 0.02)];
-  system.createBoxEmitter(left, right, new Vector3(-HALF_SIDE, 0, -HALF_SIDE), new Vector3(HALF_SIDE, slab, HALF_SIDE));
-  system.minEmitPower = SPEED * 0.9;
-  system.maxEmitPower = SPEED * 1.1;
-  system.minLifeTime = system.maxLifeTime = life;
-  system.emitRate = PARTICLES / life;
+  const random = seededRandom(1);
+  const camera = scene.activeCamera!;
+  const [slope, aspect] = [Math.tan(camera.fov / 2), scene.getEngine().getAspectRatio(camera)];
+  const starts: Vector3[] = [];
+  const emitter = (system.particleEmitterType = new CustomParticleEmitter());
+  emitter.particlePositionGenerator = (index, _particle, start): void => {
+    const depth = REACH * Math.cbrt(random());
+    const [across, up] = [2 * random() - 1, 2 * random() - 1];
+    starts[index] = start.set(across * aspect * slope * depth, up * slope * depth + (SPEED * LIFE) / 2, depth).clone();
+  };
+  // The GPU's particles reach their destination as they die, and the CPU's after a second.
+  emitter.particleDestinationGenerator = (index, particle, end): void =>
+    void end.copyFrom(particle?.position ?? starts[index]).addInPlaceFromFloats(0, -SPEED * (onGpu ? LIFE : 1), 0);
+  system.emitter = camera.position.clone();
+  system.minLifeTime = system.maxLifeTime = LIFE;
+  system.emitRate = count / LIFE;
   system.updateSpeed = 1 / 60;
   system.preWarmCycles = PRE_WARM_CYCLES;
-  system.preWarmStepOffset = (life * 60) / PRE_WARM_CYCLES;
+  system.preWarmStepOffset = (LIFE * 60) / PRE_WARM_CYCLES;
   system.start();
   return scene;
 }

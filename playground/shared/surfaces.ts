@@ -23,8 +23,6 @@ export function createLitMaterial(name: string, scene: Scene, roughness: number)
   material.roughness = roughness;
   // Lamps fade out at their range.
   material.useGLTFLightFalloff = true;
-  // Babylon's table of reflectances is smooth and has no mipmaps: this filter only costs time there.
-  material.environmentBRDFTexture!.anisotropicFilteringLevel = 1;
   return material;
 }
 

@@ -8,6 +8,7 @@ import { addDaylight } from "../props.js";
 import type { IRow } from "../report.js";
 import { describeTiming, type Rig } from "../rig.js";
 
+const PARTICLES = 20_000;
 const TOLERANCE = 0.1;
 const MATCHING_ROUNDS = 8;
 const COVERAGE_FRAMES = 4;
@@ -41,8 +42,8 @@ async function matchRains(rig: Rig): Promise<{ cpuSize: IStreakSize; gpuSize: IS
   for (let round = 0; round < MATCHING_ROUNDS; round++) {
     const ours = await coverageOnce(rig, addLitStreaks(rig.scene(), maxDrops));
     const peers = [
-      { size: cpuSize, theirs: await coverageOnce(rig, addParticleRain(rig.scene(), false, cpuSize)) },
-      { size: gpuSize, theirs: await coverageOnce(rig, addParticleRain(rig.scene(), true, gpuSize)) },
+      { size: cpuSize, theirs: await coverageOnce(rig, addParticleRain(rig.scene(), false, cpuSize, PARTICLES)) },
+      { size: gpuSize, theirs: await coverageOnce(rig, addParticleRain(rig.scene(), true, gpuSize, PARTICLES)) },
     ];
     if (peers.every(({ theirs }) => mismatch(ours, theirs) < TOLERANCE / 2)) break;
     let more = 0;
@@ -62,8 +63,8 @@ export default async function rain(rig: Rig): Promise<IRow[]> {
   const { cpuSize, gpuSize, maxDrops } = await matchRains(rig);
   const scenes = {
     ours: addLitStreaks(rig.scene(), maxDrops),
-    cpu: addParticleRain(rig.scene(), false, cpuSize),
-    gpu: addParticleRain(rig.scene(), true, gpuSize),
+    cpu: addParticleRain(rig.scene(), false, cpuSize, PARTICLES),
+    gpu: addParticleRain(rig.scene(), true, gpuSize, PARTICLES),
   };
   const [ours, cpu, gpu] = [
     await coverageOf(rig, scenes.ours),
@@ -71,15 +72,17 @@ export default async function rain(rig: Rig): Promise<IRow[]> {
     await coverageOf(rig, scenes.gpu),
   ];
   const worst = Math.max(mismatch(ours, cpu), mismatch(ours, gpu));
-  const times = await rig.race(scenes);
+  const times = await rig.race({ ...scenes, empty: rig.scene() });
+  const costOf = (name: keyof typeof scenes, { share }: ICoverage): number =>
+    (times[name].frame - times.empty.frame) / share;
   return [
-    { what: "ParticleSystem, 100,000", figures: `${describeTiming(times.cpu)}; ${describeCoverage(cpu)}` },
-    { what: "GPUParticleSystem, 100,000", figures: `${describeTiming(times.gpu)}; ${describeCoverage(gpu)}` },
+    { what: "ParticleSystem, 20,000", figures: `${describeTiming(times.cpu)}; ${describeCoverage(cpu)}` },
+    { what: "GPUParticleSystem, 20,000", figures: `${describeTiming(times.gpu)}; ${describeCoverage(gpu)}` },
     { what: `RainSystem, ${maxDrops}`, figures: `${describeTiming(times.ours)}; ${describeCoverage(ours)}` },
     {
-      what: "Lit streaks: frame time, faster than the faster peer",
+      what: "Lit streaks: added frame time for each pixel of rain, less than the faster peer",
       figures: `${worst > TOLERANCE ? "NOT THE SAME WORK: " : ""}coverage and size differ by ${(worst * 100).toFixed(0)}% at most`,
-      ratio: { value: Math.min(times.cpu.frame, times.gpu.frame) / times.ours.frame, target: 5 },
+      ratio: { value: Math.min(costOf("cpu", cpu), costOf("gpu", gpu)) / costOf("ours", ours), target: 3.5 },
     },
   ];
 }
