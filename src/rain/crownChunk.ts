@@ -27,7 +27,7 @@ export const crownChunk: IShaderChunk = {
     FAINTEST_JET: 0.4,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 2.2,
-    RING_ALPHA: 0.35,
+    RING_ALPHA: 0.55,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.1,

@@ -9,6 +9,7 @@ import { shiningLights } from "../render/sceneLights.js";
 import { environmentLightToRef } from "../render/sky/environment.js";
 import { skyOf } from "../render/sky/sky.js";
 import { isFilmic } from "../render/toneCurve.js";
+import { fadeShadows } from "./sunShadows.js";
 
 /** The most that is taken of daylight, and the level below which it is night and there is little left to dim. */
 const PLAIN = { deepest: 0.76, night: 0.2 };
@@ -89,6 +90,7 @@ export class Daylight {
     for (const { kind, isLamp, source } of shiningLights(scene)) {
       if (isLamp) continue;
       overrides.set(source, "intensity", source.intensity * (kind === "directional" ? directShare : ambientShare));
+      if (kind === "directional") fadeShadows(source, sunGone);
       // Black would make materials compile without highlights.
       overrides.set(source, "specular", source.specular.scale(Math.max(1 - veil, 1e-4)));
     }

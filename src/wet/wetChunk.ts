@@ -5,7 +5,8 @@ import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
 import { WET_SURFACE } from "./wetSurfaceChunk.js";
 
 /**
- * Adds two shares of the sky that a wet surface mirrors. `cbWetSheen` is for a material with no reflection of its own.
+ * Adds three shares of the sky that a wet surface mirrors. `cbWetSheen` is for a material with no reflection of its own.
+ * `cbWetFacets` is for the rings and stones that tilt towards the eye, and so see open sky over whatever stands around.
  * `cbWetOverhead` is exaggeration for a camera far above, from where water truly mirrors only 2%.
  */
 export const wetChunk: IShaderChunk = {
@@ -17,6 +18,9 @@ export const wetChunk: IShaderChunk = {
     SHARP_OFFSET: 1.15,
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
+    /** A facet mirrors this share of the sky, from a tilt of one over the rate on. */
+    FACET_GLINT: 0.85,
+    FACET_RATE: 6,
     OVERHEAD_WATER: 0.1,
     OVERHEAD_FILM: 0.07,
   },
@@ -31,6 +35,10 @@ float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
 vec3 cbAddLight(vec3 color, vec3 light) {
   return light.r + light.g + light.b > 0.0 ? pow(pow(max(color, vec3(1e-6)), vec3(2.2)) + light, vec3(1.0 / 2.2)) : color;
 }
+float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
+  float tilt = clamp(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye), 0.0, 1.0);
+  return FACET_GLINT * tilt * tilt * wet.wetness * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0) * max(outward.y, 0.0);
+}
 float cbWetOverhead(cbWetSurfaceResult wet, vec3 toEye, float farAbove) {
   float film = OVERHEAD_FILM * wet.wetness * clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
   return farAbove * max(film, OVERHEAD_WATER * wet.water) * max(wet.wetNormal.y, 0.0) * min(2.0 * abs(toEye.y), 1.0);
@@ -44,6 +52,10 @@ fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
 }
 fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
   return select(color, pow(pow(max(color, vec3f(1e-6)), vec3f(2.2)) + light, vec3f(1.0 / 2.2)), light.r + light.g + light.b > 0.0);
+}
+fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
+  let tilt = saturate(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye));
+  return FACET_GLINT * tilt * tilt * wet.wetness * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness) * max(outward.y, 0.0);
 }
 fn cbWetOverhead(wet: cbWetSurfaceResult, toEye: vec3f, farAbove: f32) -> f32 {
   let film = OVERHEAD_FILM * wet.wetness * saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);

@@ -11,6 +11,9 @@ const AFTER_PBR_REFLECTIVITY = "!(?:float|var) microSurface[^;=]*=reflectivityOu
 const BEFORE_DAYLIGHT = "!preInfo=compute(?:Hemispheric|Directional)PreLightingInfo[^;]*;";
 const BEFORE_GLINT_IS_ADDED = "!specularBase\\+=info\\.specular\\*shadow;";
 
+// Babylon's table of reflectances is filtered anisotropically, which rippled normals would make slow for no gain.
+const AFTER_BRDF_LOOKUP = "!(?:vec4|var) brdfLookup\\b[^;]*;";
+
 const HOOK_SCOPE: IShaderScope = {
   uniforms: WET_UNIFORMS,
   constants: {
@@ -29,7 +32,7 @@ const HOOK_SCOPE: IShaderScope = {
     SHEEN_SPECULAR: 3,
     DARKEST_COLOR: 0.03,
     /** From occlusion to the depth of a joint: a factor, and what is taken off. And from height. */
-    OCCLUSION_CAVITY: [2.4, 0.3],
+    OCCLUSION_CAVITY: [4, 0.3],
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
@@ -73,7 +76,7 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
   const skyLight = `
 ${local("vec3")} cbSkyLight = ${vec3}(0.0);
 #ifndef CB_NO_DETAIL
-cbSkyLight = cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
+cbSkyLight = cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * (cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove) + cbWetDraw.sunHidden * cbWetFacets(cbWet, cbOutward, viewDirectionW));
 #endif
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);
@@ -108,6 +111,7 @@ surfaceAlbedo = cbWet.wetColor;
 reflectivityOut.microSurface += reflectivityOut.roughness - cbWet.wetRoughness;
 reflectivityOut.roughness = cbWet.wetRoughness;
 ${local("float")} cbGlint = 1.0;`,
+      [AFTER_BRDF_LOOKUP]: `$0brdfLookup = ${uniform ? "textureSampleLevel(environmentBrdfSampler, environmentBrdfSamplerSampler" : "textureLod(environmentBrdfSampler"}, UV, 0.0);`,
       [BEFORE_DAYLIGHT]: "cbGlint = 1.0 - cbWetDraw.sunHidden;",
       [BEFORE_GLINT_IS_ADDED]: "info.specular *= cbGlint;\ncbGlint = 1.0;",
       CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `

@@ -67,7 +67,7 @@ export const WET_SURFACE = {
     /** On soaked ground, water stands in joints deeper than this. */
     JOINT_CAVITY: [0.45, 0.8],
     /** A normal map's bevels lead into joints. */
-    BEVEL_CAVITY: 3,
+    BEVEL_CAVITY: 5,
     WALL_PROBE_CELLS: 0.75,
     /** How ragged the edge of a dry patch is, by the broad and the fine noise. */
     RAGGED_M: [0.1, 0.08],
@@ -79,9 +79,9 @@ export const WET_SURFACE = {
     TRICKLE_LIFT: 0.45,
     SHEET_SLOPE: [0.07, 0.05],
     GRAIN_SLOPE: 0.16,
-    RING_SLOPE: 1.4,
+    RING_SLOPE: 2.1,
     /** A film shows this share of the rings that a pool does. */
-    FILM_RINGS: 0.4,
+    FILM_RINGS: 0.5,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -92,7 +92,7 @@ export const WET_SURFACE = {
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
     LEAF_DARKENING: 0.12,
-    POOL_DARKENING: 0.18,
+    POOL_DARKENING: 0.22,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
     SOFT_ROUGHNESS: [0.3, 0.5],
@@ -101,7 +101,8 @@ export const WET_SURFACE = {
     /** The share of its roughness that a soaked surface keeps, and how much more where it stands highest out of the film. */
     FILM_ROUGHNESS: [0.2, 0.36],
     WATER_ROUGHNESS: 0.07,
-    FILM_FLATTENING: 0.15,
+    /** Gloss brings out a normal map's relief, which the even light of a cloudy sky would hide. */
+    FILM_RELIEF: 0.5,
   },
   glsl: /* glsl */ `
   CbWetState state = cbWetState;
@@ -189,7 +190,7 @@ export const WET_SURFACE = {
   float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
-  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
+  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - exposure);`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
@@ -274,6 +275,6 @@ export const WET_SURFACE = {
   let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
-  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), max(FILM_FLATTENING * wetness, water)) + slope;
+  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - exposure);`,
 } as const satisfies IBlockSpec;

@@ -55,7 +55,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     /** The share of its brightness that the ground keeps. */
     DAMP_GROUND: 0.42,
     FLOODED_GROUND: 0.32,
-    FLOODED_WET_GROUND: 0.83,
+    FLOODED_WET_GROUND: 0.79,
     /** The water also hides the gloss of wet ground, which is about this share of its own. */
     HIDDEN_GLOSS: 0.3,
     /** Damp ground mirrors this share of what water does. */

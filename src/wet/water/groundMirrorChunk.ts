@@ -29,7 +29,7 @@ export const groundMirrorChunk: IShaderChunk = {
     MAX_OFF_PLANE_M: 40,
     LEVEL_UP: [0.95, 0.992],
     /** A film's grain bends the image less than it tilts. */
-    FILM_BEND: 0.55,
+    FILM_BEND: 0.7,
     SMEAR_PER_ROUGHNESS: 1.3,
     SMOOTHEST: 0.06,
     /** Under closed cloud, lamps glare more the further they are smeared. */
