@@ -11,7 +11,7 @@ import { ChunkCutter, type ICutting } from "./chunks/chunkCutter.js";
 import { bonePassOf, type BonePass } from "./flight/bonePass.js";
 import { Flight } from "./flight/flight.js";
 import { Piece } from "./piece.js";
-import { checkDrawnTriangles, holdShards } from "./prepare.js";
+import { checkDrawnTriangles, holdKnownShards, holdShards } from "./prepare.js";
 import type { ShardSet } from "./shardSet.js";
 import { warmUpPasses } from "./drawing/warmUp.js";
 
@@ -47,6 +47,7 @@ export class Burst {
 
   /** Cuts the model as it is now into shards. Those that still fit are kept. */
   public prepare(cutting: ICutting): void {
+    if (this.prepareCopy(cutting)) return;
     const meshes = listModelMeshes(this.root, this.owner, this.warn).filter((mesh) => !mesh.isBlocked);
     const sets = this.hold(meshes, cutting);
     const known = new Map(
@@ -137,6 +138,19 @@ export class Burst {
 
   public dispose(): void {
     this.cleanup.run();
+  }
+
+  /** A level may break hundreds of instances in one frame. False for any other model, and for the first of those. */
+  private prepareCopy({ kind, size }: ICutting): boolean {
+    const mesh = this.root as AbstractMesh;
+    const set = mesh.isAnInstance && kind === "skin" && mesh.getChildren().length === 0 && holdKnownShards(mesh, size);
+    if (!set) return false;
+    this.dropDisposed();
+    const piece = this.pieces.find((each) => each.mesh === mesh) ?? new Piece(mesh, this.pass, this.warn);
+    piece.place(set, 0);
+    this.keepOnly([piece]);
+    this.radius = Math.max(1e-9, piece.radius, Vector3.Distance(piece.min, piece.max) / 2);
+    return true;
   }
 
   /** Chunks for the meshes that can have them, and pieces of skin for the rest. */

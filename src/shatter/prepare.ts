@@ -37,6 +37,25 @@ function checkWork(owner: string, drawn: IWork[], knownTriangles: number, size: 
   checkShardSize(owner, size, units, fits, excess);
 }
 
+function cutScaleOf([x, y, z]: Triple, size: number): Triple {
+  const unit = size || Math.max(x, y, z);
+  return [roundScale(x / unit), roundScale(y / unit), roundScale(z / unit)];
+}
+
+function keyOf(shapeKey: string, [x, y, z]: Triple, size: number): string {
+  return `${shapeKey}/${x},${y},${z}/${size > 0}`;
+}
+
+/** As `holdShards` for one mesh, if a copy of it has been cut, and so has passed all checks. */
+export function holdKnownShards(mesh: AbstractMesh, size: number): ShardSet | undefined {
+  const fixedKey = fixedShapeKey(mesh);
+  if (!fixedKey) return undefined;
+  const scale = cutScaleOf(axisLengthsOf(mesh.computeWorldMatrix(true)), size);
+  return shardSetsOf(mesh.getScene())
+    .get(keyOf(fixedKey, scale, size))
+    ?.hold();
+}
+
 /**
  * The shards of each mesh as it is drawn now, to be released by the caller. `size` is in scene units, or 0 for single
  * triangles. Throws, before anything is cut if it can, where there would be too many shards or triangles.
@@ -47,10 +66,10 @@ export function holdShards(owner: string, meshes: readonly AbstractMesh[], size:
   let knownTriangles = 0;
   const keys = meshes.map((mesh) => {
     const lengths = axisLengthsOf(mesh.computeWorldMatrix(true));
-    const scale = lengths.map((length) => roundScale(length / (size || Math.max(...lengths)))) as unknown as Triple;
+    const scale = cutScaleOf(lengths, size);
     const fixedKey = fixedShapeKey(mesh);
     let shape = fixedKey ? null : readShape(mesh, scale);
-    const key = `${fixedKey ?? contentKey(shape!)}/${scale[0]},${scale[1]},${scale[2]}/${size > 0}`;
+    const key = keyOf(fixedKey ?? contentKey(shape!), scale, size);
     const known = shardSetsOf(mesh.getScene()).get(key);
     if (!known && !shapes.has(key)) {
       shape ??= readShape(mesh, scale);
