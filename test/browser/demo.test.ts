@@ -192,6 +192,13 @@ describeInBrowser("the demo", ({ open }) => {
     await lift();
   });
 
+  test("has a windscreen, whose car drives off at a click", async () => {
+    const page = await openDemo(open, "scene=windscreen&quality=low", { width: 480, height: 320 });
+    await until(page, `scene.getMeshByName("windscreen")?.subMeshes[0].materialDefines?.CLOUDBURST_DROPS`);
+    await page.mouse.click(240, 170);
+    await until(page, `scene.getTransformNodeByName("car").position.z > 1`);
+  });
+
   test("has standing water in its hollows, and a scene that is heard, each with its code", async () => {
     const page = await openDemo(open, "scene=pools&quality=low");
     await page.waitForFunction(

@@ -5,7 +5,7 @@ import type { IShaderChunk } from "../../../render/shader/shaderChunk.js";
 export const LIFE_PERIOD = 16;
 export const RUN_PERIOD = 256;
 /** The way from one runner to the next in its lane. */
-export const RUN_MM = 640;
+const RUN_MM = 520;
 
 /**
  * The drops on a sheet, in mm: `cbDrops(sheet, rain)` is the water at one point. Nothing is stored. Standing drops lie
@@ -28,7 +28,7 @@ export const dropChunk: IShaderChunk = {
     /** As they swell they thin out, the more the farther their least radius is under this. */
     THINNING_MM: 2.1,
     /** The radii in pixels over which a drop fades in. */
-    RESOLVED: [0.6, 1.3],
+    RESOLVED: [0.6, 1.5],
     /** From one life to the next: its place, its size and its rank. All repeat with `LIFE_PERIOD`. */
     NEXT_LIFE: [7 / 16, 11 / 16, 5 / 16, 3 / 16],
     /** How fast it lands and dries, for each life; and how fast it grows once there is water enough for its rank. */
@@ -50,7 +50,7 @@ export const dropChunk: IShaderChunk = {
     HALT_RUNS: [1 / 48, 1 / 192],
     /** Behind a runner: where its head lies, the trail that stays whole, and the droplets that this breaks into. */
     HEAD_MM: 24,
-    TRAIL_MM: 330,
+    TRAIL_MM: 290,
     TRAIL_WIDTH: 0.52,
     DROPLET_SPACING_MM: 11,
     DROPLET_RADIUS_MM: [0.6, 1.45],

@@ -20,8 +20,6 @@ export const dropLookChunk: IShaderChunk = {
     GUESSED_SKY: 1.5,
     GUESS_OPACITY: 0.66,
     FILM_MIP: 0.7,
-    /** Light that is added to a gamma-space picture counts less than on black. */
-    TOE: 0.12,
     GATHERED: 1.9,
     /** The sky's own glint: where it lies, its radius, and how bright it is. */
     SKY_SPOT: [-0.18, 0.46],
@@ -31,12 +29,12 @@ export const dropLookChunk: IShaderChunk = {
     SKY_BEYOND: 1.7,
   },
   glsl: /* glsl */ `
-// Linear light, as the shader's output holds it.
-vec3 cbAsOutput(vec3 light) {
+// Adds linear light to a share of a pixel, as the shader's output holds it.
+vec3 cbPlusLight(vec3 color, vec3 light, float cover) {
 #ifdef IMAGEPROCESSINGPOSTPROCESS
-  return light;
+  return color + light * cover;
 #else
-  return light * inversesqrt(light + TOE + 0.5 * light * light);
+  return sqrt(color * color + light * (cover * cover) / (1.0 + 0.7 * light));
 #endif
 }
 // Where the drop looks, in heights of the view from the pixel.
@@ -68,7 +66,7 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
 
 #ifdef CB_NO_PANE
   vec3 lit = own * mix(0.6, GATHERED, foot) * (1.0 - 0.8 * rim);
-  vec3 painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints);
+  vec3 painted = cbPlusLight(lit, state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints, 1.0);
   return vec4(mix(color.rgb, painted, drop.cover), color.a);
 #else
   vec3 seen = vec3(0.0);
@@ -86,7 +84,7 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
   // What the material lets through is replaced. One that refracts by itself has looked through the drop already.
   float covered = (1.0 - alpha) * hidden;
   vec3 sum = own * (1.0 - rim * drop.cover * alpha) + seen * covered;
-  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + mix(sky, 0.5 * foot, alpha) * (1.0 - rim)) + glints) * drop.cover;
+  sum = cbPlusLight(sum, state.sky * (skySpot * SKY_GLINT * 0.5 + mix(sky, 0.5 * foot, alpha) * (1.0 - rim)) + glints, drop.cover);
   float total = mix(color.a, alpha + covered, state.blends);
 #ifdef PREMULTIPLYALPHA
   return vec4(sum, total);
@@ -96,11 +94,11 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
 #endif
 }`,
   wgsl: /* wgsl */ `
-fn cbAsOutput(light: vec3f) -> vec3f {
+fn cbPlusLight(color: vec3f, light: vec3f, cover: f32) -> vec3f {
 #ifdef IMAGEPROCESSINGPOSTPROCESS
-  return light;
+  return color + light * cover;
 #else
-  return light * inverseSqrt(light + TOE + 0.5 * light * light);
+  return sqrt(color * color + light * (cover * cover) / (1.0 + 0.7 * light));
 #endif
 }
 fn cbDropLook(drop: CbSurfaceDrop) -> vec2f {
@@ -130,7 +128,7 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop, toEye: vec3f) -> vec4f {
 
 #ifdef CB_NO_PANE
   let lit = own * mix(0.6, GATHERED, foot) * (1.0 - 0.8 * rim);
-  let painted = lit + cbAsOutput(state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints);
+  let painted = cbPlusLight(lit, state.sky * (skySpot * SKY_GLINT + 0.3 * foot * (1.0 - rim)) + glints, 1.0);
   return vec4f(mix(color.rgb, painted, drop.cover), color.a);
 #else
   var seen = vec3f(0.0);
@@ -147,7 +145,7 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop, toEye: vec3f) -> vec4f {
 #endif
   let covered = (1.0 - alpha) * hidden;
   var sum = own * (1.0 - rim * drop.cover * alpha) + seen * covered;
-  sum += cbAsOutput(state.sky * (skySpot * SKY_GLINT * 0.5 + mix(sky, 0.5 * foot, alpha) * (1.0 - rim)) + glints) * drop.cover;
+  sum = cbPlusLight(sum, state.sky * (skySpot * SKY_GLINT * 0.5 + mix(sky, 0.5 * foot, alpha) * (1.0 - rim)) + glints, drop.cover);
   let total = mix(color.a, alpha + covered, state.blends);
 #ifdef PREMULTIPLYALPHA
   return vec4f(sum, total);

@@ -13,8 +13,8 @@ const BALANCE_SPEED = 8;
 const MAX_PUSH = 3.5;
 const SETTLING_SECONDS = 0.08;
 /** How many runs a runner makes in a second, and what each weight of drag adds. */
-export const RUNS_PER_SECOND = 0.11;
-const BLOWN_RUNS_PER_SECOND = 0.2;
+export const RUNS_PER_SECOND = 0.135;
+const BLOWN_RUNS_PER_SECOND = 0.24;
 const SLIDE_MM_PER_SECOND = 22;
 
 const SAMPLES = 8;

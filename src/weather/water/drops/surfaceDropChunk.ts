@@ -60,6 +60,7 @@ export const surfaceDropChunk: IShaderChunk = {
     GRAZING: 0.8,
     FACING: 0.9,
     UNDERSIDE_UP: [-0.75, -0.35],
+    DETAILED_RADIUS: 2.1,
     /** No drop is drawn on larger pixels than this. */
     FAR_PIXEL_MM: [4, 9],
     /** The waves of a film: across and along the flow, and for each run. */
@@ -155,7 +156,9 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   vec2 shown = toScreen * drop.spot;
-  vec2 spot = shown * sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12));
+  float radius = max(drop.radius / pixel, 1.0);
+  // A small drop has less within it, so that it does not flicker as it crosses the pixels.
+  vec2 spot = shown * (sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12)) * min(radius * (1.0 / DETAILED_RADIUS), 1.0));
   vec2 bend = vec2(0.0);
   float film = 0.0;
 #ifndef CB_NO_BACKDROP
@@ -166,7 +169,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   film = clamp(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y, 0.0, 1.0) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far);
   bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
-  return CbSurfaceDrop(spot, max(drop.radius / pixel, 1.0), drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
+  return CbSurfaceDrop(spot, radius, drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
 }`,
   wgsl: /* wgsl */ `
 varying vCbRest: vec4f;
@@ -248,7 +251,8 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   let shown = toScreen * drop.spot;
-  let spot = shown * sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12));
+  let radius = max(drop.radius / pixel, 1.0);
+  let spot = shown * (sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12)) * min(radius * (1.0 / DETAILED_RADIUS), 1.0));
   var bend = vec2f(0.0);
   var film = 0.0;
 #ifndef CB_NO_BACKDROP
@@ -258,6 +262,6 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   film = saturate(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far);
   bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
-  return CbSurfaceDrop(spot, max(drop.radius / pixel, 1.0), drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
+  return CbSurfaceDrop(spot, radius, drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
 }`,
 };
