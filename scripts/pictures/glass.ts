@@ -3,7 +3,7 @@ import { Storm, WetGlass } from "../../src/index.js";
 import type { Stage } from "../../test/harness/stage.js";
 
 export default async (stage: Stage): Promise<void> => {
-  const scene = await stage.scene({ width: 800, height: 450 });
+  const scene = await stage.scene({ width: 800, height: 450, antialias: true });
   const { windscreen, blades, intangibles, controls } = createNightDrive(scene);
   const storm = new Storm({ time: 60, lens: true, lightning: false, rain: { shelterExclude: intangibles } });
   storm.attach(scene);
@@ -19,5 +19,6 @@ export default async (stage: Stage): Promise<void> => {
   controls.pause = 0;
   await keep("glass-windscreen", 5);
   Object.assign(controls, { outside: true, speed: 14 });
+  storm.lens!.splash(1.2);
   await keep("glass-lens", 14);
 };

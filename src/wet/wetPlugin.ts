@@ -1,6 +1,7 @@
 import type { PluginHostKind } from "../engine/materials/materialKinds.js";
 import { defineSurfacePlugin, type IHookSyntax } from "../render/plugins/surfacePlugin.js";
 import type { IShaderScope } from "../render/shader/shaderChunk.js";
+import { BEADS_ON_WET } from "./beads/beadHook.js";
 import { wetChunk } from "./wetChunk.js";
 import { WET_FEATURES, WET_UNIFORMS } from "./wetUniforms.js";
 
@@ -61,6 +62,7 @@ ${local("vec3")} cbOutward = normalW;
 cbOutward = normalize(${varying}vNormalW);
 #endif
 ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic}, ${cavity});
+${BEADS_ON_WET}
 normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
