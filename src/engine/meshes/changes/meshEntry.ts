@@ -35,6 +35,7 @@ export class MeshEntry {
   private readonly ownData: AbstractMesh["_internalAbstractMeshDataInfo"];
   private readonly sourceData: AbstractMesh["_internalAbstractMeshDataInfo"];
   private readonly thinData: Mesh["_thinInstanceDataStorage"];
+  private geometry: Mesh["geometry"] = null;
   private switches = -1;
   private layerMask = 0;
   private inheritsVisibility: boolean;
@@ -80,13 +81,16 @@ export class MeshEntry {
 
   /** Or changed its shape, while it is shown. */
   public mayHaveMoved(stamp: number): boolean {
-    return this.switches > 0 && (this.pose.mayHaveMoved(stamp) || this.pliable);
+    return (
+      this.switches > 0 && (this.pose.mayHaveMoved(stamp) || this.pliable || this.source._geometry !== this.geometry)
+    );
   }
 
   /** Takes the signatures, and says whether they are new. */
   public measure(poses: Map<Skeleton, number>): boolean {
     const { mesh, signature } = this;
     this.inheritsVisibility = mesh.inheritVisibility;
+    this.geometry = this.source.geometry;
     this.pliable = isPliable(mesh);
     this.shape = shapeSignatureOf(mesh, poses);
     this.signature = mixAll(this.shape, settleWorldMatrix(mesh).m);
