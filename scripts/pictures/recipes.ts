@@ -190,15 +190,26 @@ async function react(): Promise<Picture> {
 async function worker(): Promise<Picture> {
   const { width, height } = WHOLE;
   const canvas = document.body.appendChild(Object.assign(document.createElement("canvas"), { width, height }));
+  // The recipe keeps its worker to itself, and left running that would slow all later pictures.
+  const { Worker: PlainWorker } = globalThis;
+  let started: Worker | undefined;
+  globalThis.Worker = new Proxy(PlainWorker, {
+    construct: (type, [url, options]) => (started = new type(url, options)),
+  });
   recipes.startWorker(canvas, { time: 60, timeScale: 0 });
+  globalThis.Worker = PlainWorker;
   await wait(20);
-  return new Picture(canvas);
+  const picture = new Picture(canvas);
+  started!.terminate();
+  return picture;
 }
 
-// The worker comes last, since nothing stops it.
-export const SCRIPTS = { character, car, product, "top-down": topDown, multiplayer, quality, day, react, worker };
+const SCRIPTS = { character, car, product, "top-down": topDown, multiplayer, quality, day, react, worker };
 
 export default async (stage: Stage): Promise<void> => {
   await import(`${location.origin}/recipes.js`);
-  for (const [name, script] of Object.entries(SCRIPTS)) stage.keep(`recipe-${name}`, await script(stage));
+  for (const [name, script] of Object.entries(SCRIPTS)) {
+    stage.keep(`recipe-${name}`, await script(stage));
+    for (const engine of [...EngineStore.Instances]) engine.dispose();
+  }
 };
