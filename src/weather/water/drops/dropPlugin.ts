@@ -11,6 +11,7 @@ export const BEADING_ROUGHNESS = [0.28, 0.4];
 const AFTER_PBR_REFLECTIVITY = "!reflectivityOut=reflectivityBlock[^;]*;";
 const BEFORE_FLAT_REFRACTION = "!refractionCoords\\.y=1\\.0-refractionCoords\\.y;";
 const BEFORE_CUBE_REFRACTION = "!refractionVector\\.y=refractionVector\\.y\\*[\\w.]+;";
+const AFTER_PREPASS_TEST = "!(?:float|var) writeGeometryInfo\\b[^;]*;";
 
 function dropHooks(kind: PluginHostKind, { local, vec3, varying }: IHookSyntax): Record<string, string> {
   const color = kind === "standard" ? "color" : "finalColor";
@@ -23,7 +24,10 @@ cbDropNormal = normalize(${varying}vNormalW);
 cbDrop = cbSurfaceDrop(${varying}vPositionW, cbDropNormal);`,
     [BEFORE_FLAT_REFRACTION]: "refractionCoords = cbThroughDrop(refractionCoords);",
     [BEFORE_CUBE_REFRACTION]: "refractionVector.y += cbDropLook(cbDrop).y * cbDrop.cover;",
-    CUSTOM_FRAGMENT_BEFORE_FRAGCOLOR: `${color} = cbWithDrop(${color}, cbDrop, viewDirectionW);`,
+    CUSTOM_FRAGMENT_BEFORE_FRAGCOLOR: `${local("float")} cbOwnAlpha = ${color}.a;
+${color} = cbWithDrop(${color}, cbDrop, viewDirectionW);`,
+    // A drop makes clear glass opaque, but must not put it into a prepass's depths and normals.
+    [AFTER_PREPASS_TEST]: `$0writeGeometryInfo *= max(step(PREPASS_ALPHA, cbOwnAlpha), step(${color}.a, cbOwnAlpha));`,
   };
   const soakedUp = (roughness: string): string => `
 #if defined(CB_NO_PANE) && !defined(CLEARCOAT)
@@ -43,7 +47,7 @@ export const dropPlugin = /* @__PURE__ */ defineSurfacePlugin({
   litOnly: false,
   isExpendable: true,
   chunk: dropLookChunk,
-  scope: { constants: { BEADING_ROUGHNESS } },
+  scope: { constants: { BEADING_ROUGHNESS, PREPASS_ALPHA: 0.4 } },
   hooks: dropHooks,
   vertex: {
     chunk: restChunk,
