@@ -7,7 +7,7 @@ import { ParticleSystem } from "@babylonjs/core/Particles/particleSystem.js";
 import "@babylonjs/core/Particles/particleSystemComponent.js";
 import "@babylonjs/core/Particles/webgl2ParticleSystem.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { seededRandom } from "../../src/core/random.js";
+import { randomAt } from "../../src/core/random.js";
 
 const REACH = 15;
 const LIFE = 0.25;
@@ -32,19 +32,19 @@ export function addParticleRain(scene: Scene, onGpu: boolean, size: IStreakSize,
   system.minScaleX = system.maxScaleX = size.width;
   system.minScaleY = system.maxScaleY = size.length;
 
-  const random = seededRandom(1);
+  let born = 0;
   const camera = scene.activeCamera!;
   const [slope, aspect] = [Math.tan(camera.fov / 2), scene.getEngine().getAspectRatio(camera)];
-  const starts: Vector3[] = [];
-  const emitter = (system.particleEmitterType = new CustomParticleEmitter());
-  emitter.particlePositionGenerator = (index, _particle, start): void => {
-    const depth = REACH * Math.cbrt(random());
-    const [across, up] = [2 * random() - 1, 2 * random() - 1];
-    starts[index] = start.set(across * aspect * slope * depth, up * slope * depth + (SPEED * LIFE) / 2, depth).clone();
+  const startOf = (index: number, start: Vector3): Vector3 => {
+    const depth = REACH * Math.cbrt(randomAt(index, 0));
+    const [across, up] = [2 * randomAt(index, 1) - 1, 2 * randomAt(index, 2) - 1];
+    return start.set(across * aspect * slope * depth, up * slope * depth + (SPEED * LIFE) / 2, depth);
   };
+  const emitter = (system.particleEmitterType = new CustomParticleEmitter());
+  emitter.particlePositionGenerator = (index, particle, start): void => void startOf(particle ? ++born : index, start);
   // The GPU's particles reach their destination as they die, and the CPU's after a second.
   emitter.particleDestinationGenerator = (index, particle, end): void =>
-    void end.copyFrom(particle?.position ?? starts[index]).addInPlaceFromFloats(0, -SPEED * (onGpu ? LIFE : 1), 0);
+    void startOf(particle ? born : index, end).addInPlaceFromFloats(0, -SPEED * (onGpu ? LIFE : 1), 0);
   system.emitter = camera.position.clone();
   system.minLifeTime = system.maxLifeTime = LIFE;
   system.emitRate = count / LIFE;
