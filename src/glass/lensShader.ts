@@ -22,11 +22,11 @@ export const lensShader: IShaderChunk = {
   uniforms: { cbLens: LensState },
   constants: {
     /** The picture's height on the lens, and the blur. */
-    HEIGHT_MM: 86,
+    HEIGHT_MM: 80,
     BLUR_MM: 3.6,
     LARGE_MM: dropChunk.constants!.LARGE_MM,
     MEDIUM_MM: dropChunk.constants!.MEDIUM_MM,
-    MEDIUM_SHARE: 0.55,
+    MEDIUM_SHARE: 0.8,
     /** How far a drop's edge looks aside, in its radii, and the blur of what it shows, in heights of the picture. */
     BEND: 1.45,
     SOFTNESS: 0.017,
@@ -40,7 +40,7 @@ void main() {
   CbBackdropFrame frame = cbBackdropView();
   vec2 pixel = gl_FragCoord.xy;
   float scale = frame.size.y / HEIGHT_MM;
-  CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 0.4);
+  CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 1.0);
   vec2 slide = sheet.flow * lens.slide;
   CbDisc large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, slide, lens.seed), LARGE_MM);
   CbDisc medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, slide, lens.seed), MEDIUM_MM);
@@ -68,7 +68,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let frame = cbBackdropView();
   let pixel = fragmentInputs.position.xy;
   let scale = frame.size.y / HEIGHT_MM;
-  let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 0.4);
+  let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 1.0);
   let slide = sheet.flow * lens.slide;
   let large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, slide, lens.seed), LARGE_MM);
   let medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, slide, lens.seed), MEDIUM_MM);

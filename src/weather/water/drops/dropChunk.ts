@@ -21,12 +21,12 @@ export const dropChunk: IShaderChunk = {
     /** A lattice: its cell, its least and greatest radius, and the slant that hides its rows. */
     SMALL_MM: [5.1, 0.5, 1, 0.23],
     MEDIUM_MM: [10.3, 1, 1.9, -0.31],
-    LARGE_MM: [24.3, 1.9, 3, 0.17],
+    LARGE_MM: [22.7, 1.9, 3, 0.17],
     /** Drops are their true size on pixels up to this. */
     TRUE_PIXEL_MM: 0.66,
     MAX_SWELL: 2.9,
     /** As they swell they thin out, the more the farther their least radius is under this. */
-    THINNING_MM: 2.35,
+    THINNING_MM: 2.1,
     /** The radii in pixels over which a drop fades in. */
     RESOLVED: [0.6, 1.5],
     /** From one life to the next: its place, its size and its rank. All repeat with `LIFE_PERIOD`. */

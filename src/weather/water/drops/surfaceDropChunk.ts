@@ -52,7 +52,7 @@ export const surfaceDropChunk: IShaderChunk = {
     STEEP: [0.25, 0.55],
     PATCHINESS: 0.25,
     /** On paint, and on glass, which has to be seen through. */
-    THINNING: [0.5, 0.8],
+    THINNING: [0.45, 1.1],
     PROBE_CELLS: 1.6,
     RAGGED_CELLS: 0.5,
     RAGGED_PER_MM: [1 / 71, 1 / 113, 1 / 89, 1 / 131],
