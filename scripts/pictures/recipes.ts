@@ -211,5 +211,7 @@ export default async (stage: Stage): Promise<void> => {
   for (const [name, script] of Object.entries(SCRIPTS)) {
     stage.keep(`recipe-${name}`, await script(stage));
     for (const engine of [...EngineStore.Instances]) engine.dispose();
+    // Nothing holds back the render loop of a canvas that lies out of view, and its work piles up.
+    document.body.replaceChildren();
   }
 };
