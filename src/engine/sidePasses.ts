@@ -42,6 +42,13 @@ function noteRenderState(scene: Scene): () => void {
   };
 }
 
+/** A frame graph leaves the depth test and depth writes as its last task had them, and a render target sets neither. */
+function overrideDepthState(scene: Scene): void {
+  const { depthCullingState } = scene.getEngine();
+  overridesOf(scene).set(depthCullingState, "depthTest", true);
+  overridesOf(scene).set(depthCullingState, "depthMask", true);
+}
+
 /**
  * Has a render target of ours leave nothing behind if the user's code throws while it is drawn: neither overrides, nor
  * what Babylon changes in the scene and the engine for the pass.
@@ -56,7 +63,15 @@ export function guardRenderTarget(scene: Scene, target: RenderTargetTexture): vo
       throw error;
     }
   };
-  wrapMethod(target, "render", (render) => (postProcess, dump) => guarded(() => render(postProcess, dump)));
+  wrapMethod(
+    target,
+    "render",
+    (render) => (postProcess, dump) =>
+      guarded(() => {
+        overrideDepthState(scene);
+        render(postProcess, dump);
+      }),
+  );
   wrapMethod(target, "isReadyForRendering", (isReady) => () => guarded(isReady));
 }
 

@@ -37,6 +37,31 @@ describeOnBackEnds("a puddle's mirror", ({ run }) => {
     expect(views).toEqual(Array(4).fill(["100", "010", "001", "000", "000"]));
   });
 
+  test("it has a depth test of its own after a frame graph's task that has none", async () => {
+    const colors = await run(async (stage) => {
+      const { box, ground, lay, look, pixelOf, v } = helpers.puddle;
+      const scene = await stage.scene({ width: 96, height: 64 });
+      const camera = scene.activeCamera;
+      look(scene, [0, 1, -3]);
+      box(scene, [0, 0.6, 0], [1, 1.2, 0.02], [1, 0, 0]);
+      box(scene, [0, 1, 1], [3, 2, 0.02], [0, 1, 0]);
+      lay(ground(scene, 0), { size: 8, reflectance: 1 });
+      const graph = await helpers.frameGraphs.useSteps(scene, camera, ["copy"]);
+      graph.addTask(helpers.frameGraphs.geometryTask(graph, camera));
+      await graph.buildAsync();
+      for (let frame = 0; frame < 3; frame++) await stage.capture(scene);
+      const picture = await stage.capture(scene);
+      scene.activeCamera = camera;
+      const points = [v(0, 0.6, 0), v(0, -0.6, 0), v(1.1, -0.8, 1)];
+      return points.map((point) =>
+        pixelOf(scene, picture, point)
+          .map((channel) => Math.round(channel / 255))
+          .join(""),
+      );
+    });
+    expect(colors).toEqual(["100", "100", "010"]);
+  });
+
   test("passes are shared, capped, culled and idle; a buried half and the user's clip plane", async () => {
     const result = await run(async (stage) => {
       const { box, ground, lay, look, mirrorPasses, pixelOf, v } = helpers.puddle;
