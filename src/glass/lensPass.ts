@@ -4,8 +4,9 @@ import { EffectRenderer, type EffectWrapper } from "@babylonjs/core/Materials/ef
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../core/cleanup.js";
 import { bindFirstColor } from "../engine/frameCopy.js";
+import { pictureTasksOf } from "../engine/frameGraphs.js";
 import { boundTargetOf } from "../engine/postProcesses.js";
-import { backdropOf, isPicturePass, pictureTasksOf } from "../render/backdrop/backdrop.js";
+import { backdropOf, isPicturePass } from "../render/backdrop/backdrop.js";
 import { createPassShader } from "../render/shader/passShader.js";
 import { skyOf } from "../render/sky/sky.js";
 import { viewOf } from "../render/view.js";

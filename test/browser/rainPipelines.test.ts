@@ -43,6 +43,45 @@ describeOnBackEnds("rain in a game's pipeline", ({ run }) => {
     }
   });
 
+  test("so they do in a frame graph, also once it is rebuilt, and TAA keeps none in its history", async () => {
+    const seen = await run(async (stage) => {
+      const { scene, camera, rain } = await helpers.rain.setUp(stage, { shelter: false }, { width: 192, height: 128 });
+      helpers.rain.blackBox(scene, [1, 1, 0.01], [-0.5, 0.5, 0.15]);
+      const graphs = [
+        ["copy", 1],
+        ["taa copy", 1],
+        ["depthOfField", 1],
+        ["taa depthOfField copy", 1],
+        ["copy", 4],
+        ["depthOfField taa copy", 4],
+      ];
+      const [seen, plain] = [{}, {}];
+      for (const [steps, samples] of graphs) {
+        const graph = await helpers.frameGraphs.useSteps(scene, camera, steps.split(" "), samples);
+        await stage.capture(scene);
+        await graph.buildAsync();
+        let picture;
+        for (let frame = 0; frame < 4; frame++) {
+          rain.time = 4 + frame;
+          picture = await stage.capture(scene);
+        }
+        const light = (region) => Math.sqrt(picture.mean(region, (rgb) => rgb[1] ** 2));
+        const open = light([0.55, 0, 1, 1]);
+        plain[samples] ??= open;
+        const hidden = light([0, 0, 0.45, 0.45]) / open;
+        rain.opacity = 0;
+        const left = Math.max(...[0, 1].map(() => stage.frame(scene).count((rgb) => rgb[1] > 1)));
+        rain.opacity = 1;
+        seen[`${steps} ${samples}`] = { shows: open > 3, kept: open / plain[samples], hidden, left };
+        scene.frameGraph = null;
+        graph.dispose();
+      }
+      return seen;
+    });
+    const right = { shows: true, kept: expect.closeTo(1, 1), hidden: expect.closeTo(0, 0.4), left: 0 };
+    expect(seen).toEqual(Object.fromEntries(Object.keys(seen).map((name) => [name, right])));
+  });
+
   test("it is drawn in the level's rendering group, unless one is given", async () => {
     const { groups, pixels } = await run(async (stage) => {
       const { scene, rain, shoot } = await helpers.rain.setUp(stage);

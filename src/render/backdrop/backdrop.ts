@@ -1,18 +1,18 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
-import type { FrameGraphObjectRendererTask } from "@babylonjs/core/FrameGraph/Tasks/Rendering/objectRendererTask.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { InternalTexture } from "@babylonjs/core/Materials/Textures/internalTexture.js";
-import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
+import type { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { perScene } from "../../core/perScene.js";
 import { rigRootOf } from "../../engine/cameras.js";
 import { hasPixels } from "../../engine/capabilities.js";
 import { canvasFormatOf, copyCanvas, drawCountOf, resolveColors } from "../../engine/frameCopy.js";
+import { pictureTasksOf } from "../../engine/frameGraphs.js";
 import { boundTargetOf } from "../../engine/postProcesses.js";
 import { bindTexture } from "../shader/bindTexture.js";
 import { FullPass } from "../shader/fullPass.js";
+import { plainTexture } from "../shader/plainTexture.js";
 import type { IShaderChunk } from "../shader/shaderChunk.js";
 import { BackdropFrame } from "./backdropChunk.js";
 
@@ -37,20 +37,6 @@ interface ICopy {
   readonly target: RenderTargetWrapper;
   readonly texture: ThinTexture;
   frame: number;
-}
-
-/** On WebGL, binding a texture leaves these on it. They are those that a post-process expects. */
-function plainTexture(texture: InternalTexture): ThinTexture {
-  const clamped = Constants.TEXTURE_CLAMP_ADDRESSMODE;
-  return Object.assign(new ThinTexture(texture), { anisotropicFilteringLevel: 1, wrapU: clamped, wrapV: clamped });
-}
-
-/** The tasks in which a frame graph draws a camera's picture. */
-export function pictureTasksOf(scene: Scene): FrameGraphObjectRendererTask[] {
-  return (scene.frameGraph?.tasks ?? []).filter(
-    (task): task is FrameGraphObjectRendererTask =>
-      task.getClassName() === "FrameGraphObjectRendererTask" && !task.disabled,
-  );
 }
 
 /** Whether a camera's own picture is being drawn: not a mirror's, a probe's, a shadow map, or a headset's, which cannot be read. */

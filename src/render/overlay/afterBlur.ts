@@ -1,8 +1,4 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { RenderTargetWrapper } from "@babylonjs/core/Engines/renderTargetWrapper.js";
-import { EffectRenderer, type EffectWrapper } from "@babylonjs/core/Materials/effectRenderer.js";
-import { ThinTexture } from "@babylonjs/core/Materials/Textures/thinTexture.js";
-import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { PostProcess } from "@babylonjs/core/PostProcesses/postProcess.js";
@@ -12,24 +8,8 @@ import { drawnCamerasOf } from "../../engine/cameras.js";
 import { bindFirstColor } from "../../engine/frameCopy.js";
 import { boundTargetOf, lastBlurOf } from "../../engine/postProcesses.js";
 import { wrapMethod } from "../../engine/wrapMethod.js";
-import { createPassShader } from "../shader/passShader.js";
-import type { IShaderChunk } from "../shader/shaderChunk.js";
-
-const overlayShader: IShaderChunk = {
-  name: "overlay",
-  samplers: { overlay: "2d" },
-  glsl: /* glsl */ `
-varying vec2 vUV;
-void main() { gl_FragColor = texture2D(overlay, vUV); }`,
-  wgsl: /* wgsl */ `
-varying vUV: vec2f;
-@fragment
-fn main(input: FragmentInputs) -> FragmentOutputs {
-  fragmentOutputs.color = textureSample(overlay, overlaySampler, input.vUV);
-}`,
-};
-
-const CLEAR = /* @__PURE__ */ new Color4(0, 0, 0, 0);
+import { afterGraphBlurOf } from "./afterGraphBlur.js";
+import { CLEAR, OverlayPass } from "./overlayPass.js";
 
 /**
  * Has a premultiplied, see-through mesh drawn after a camera's TAA and depth of field, which would wipe out what is thin,
@@ -39,7 +19,7 @@ const CLEAR = /* @__PURE__ */ new Color4(0, 0, 0, 0);
 export class AfterBlur {
   private readonly scene: Scene;
   private readonly followed = new WeakSet<PostProcess>();
-  private overlay: { readonly shader: EffectWrapper; readonly renderer: EffectRenderer } | null = null;
+  private overlay: OverlayPass | null = null;
   /** What the camera that is being drawn has put off, and the target that it would have gone into. */
   private readonly waiting: SubMesh[] = [];
   private sceneTarget: RenderTargetWrapper | null = null;
@@ -50,6 +30,7 @@ export class AfterBlur {
     private readonly cleanup: Cleanup,
   ) {
     const scene = (this.scene = mesh.getScene());
+    cleanup.add(afterGraphBlurOf(scene).hold());
     cleanup.observe(scene.onBeforeDrawPhaseObservable, () => (this.waiting.length = 0));
     wrapMethod(mesh, "render", (render) => {
       this.drawNow = render;
@@ -59,24 +40,21 @@ export class AfterBlur {
 
   /** Starts the compile, if a camera needs it. */
   public isReady(): boolean {
+    if (this.scene.frameGraph) return afterGraphBlurOf(this.scene).isReady();
     return !drawnCamerasOf(this.scene).some(lastBlurOf) || this.isOverlayReady();
   }
 
   private isOverlayReady(): boolean {
-    const { scene, cleanup } = this;
-    this.overlay ??= {
-      shader: createPassShader(scene, { fragment: overlayShader }, cleanup),
-      renderer: cleanup.own(new EffectRenderer(scene.getEngine())),
-    };
-    return this.overlay.shader.isReady();
+    return (this.overlay ??= new OverlayPass(this.scene, this.cleanup)).isReady();
   }
 
   private putOff(subMesh: SubMesh): boolean {
     const { scene } = this;
+    if (scene.frameGraph)
+      return afterGraphBlurOf(scene).putOff(this.mesh.renderingGroupId, () => this.drawNow(subMesh, true));
     const engine = scene.getEngine();
     const camera = scene.activeCamera;
-    const blur =
-      camera && !scene.frameGraph && engine.currentRenderPassId === camera.renderPassId && lastBlurOf(camera);
+    const blur = camera && engine.currentRenderPassId === camera.renderPassId && lastBlurOf(camera);
     if (!blur || !boundTargetOf(engine) || this.isDepthClearedLater() || !this.isOverlayReady()) return false;
     if (!this.followed.has(blur)) this.cleanup.observe(blur.onAfterRenderObservable, () => this.draw(blur));
     this.followed.add(blur);
@@ -102,10 +80,9 @@ export class AfterBlur {
     const camera = scene.activeCamera!;
     if (waiting.length === 0 || after !== lastBlurOf(camera)) return;
     const engine = scene.getEngine();
-    const { shader, renderer } = this.overlay!;
     const [output, target] = [boundTargetOf(engine), this.sceneTarget!];
     const viewport = engine.currentViewport;
-    renderer.saveStates();
+    const testsDepth = engine.getDepthBuffer();
     engine.bindFramebuffer(target, 0, undefined, undefined, true);
     bindFirstColor(engine, target);
     engine.clear(CLEAR, true, false, false);
@@ -116,16 +93,7 @@ export class AfterBlur {
     if (output) engine.bindFramebuffer(output, 0, undefined, undefined, true);
     else engine.restoreDefaultFramebuffer();
     if (viewport) engine.setViewport(viewport);
-    renderer.applyEffectWrapper(shader);
-    engine.setState(false);
-    engine.setAlphaMode(Constants.ALPHA_PREMULTIPLIED_PORTERDUFF);
-    // Some drivers blur an anisotropic lookup even at one texel a pixel.
-    shader.effect.setTexture(
-      "overlay",
-      Object.assign(new ThinTexture(target.texture), { anisotropicFilteringLevel: 1 }),
-    );
-    renderer.draw();
-    engine.setAlphaMode(Constants.ALPHA_DISABLE);
-    renderer.restoreStates();
+    engine.setDepthBuffer(testsDepth);
+    this.overlay!.draw(target.texture);
   }
 }
