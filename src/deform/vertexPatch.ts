@@ -5,7 +5,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Cleanup } from "../core/cleanup.js";
 import { deriveEffect } from "../engine/materials/deriveEffect.js";
-import { canHostPlugin } from "../engine/materials/materialKinds.js";
+import { swapsShaders } from "../engine/materials/materialKinds.js";
 import { discardShaders } from "../engine/materials/recompile.js";
 import { interceptDraws, interceptEffects, keepEffectsOnSubMeshes } from "../engine/meshes/drawHooks.js";
 
@@ -88,7 +88,7 @@ export class PassFollower {
     this.cleanup.run();
     for (const release of this.releases.values()) release();
     this.releases.clear();
-    for (const mesh of [this.mesh, ...this.mesh.instances]) discardShaders(mesh, canHostPlugin);
+    for (const mesh of [this.mesh, ...this.mesh.instances]) discardShaders(mesh, swapsShaders);
   }
 
   private follow(mesh: AbstractMesh): number {
@@ -96,7 +96,7 @@ export class PassFollower {
     for (let index = 0; index < count; index++) {
       const subMesh = mesh.subMeshes[index];
       if (this.releases.has(subMesh)) continue;
-      if (index === 0) discardShaders(mesh, canHostPlugin);
+      if (index === 0) discardShaders(mesh, swapsShaders);
       this.releases.set(subMesh, interceptEffects(subMesh, this.replace));
     }
     return count;

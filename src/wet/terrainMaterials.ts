@@ -1,7 +1,6 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Cleanup } from "../core/cleanup.js";
 import type { IEffectEdit } from "../engine/materials/deriveEffect.js";
 import { editShaders } from "../engine/materials/editShaders.js";
 import { isUnlit } from "../engine/materials/materialKinds.js";
@@ -50,8 +49,8 @@ color = ${vec4}(cbAddLight(color.rgb, cbMirror.rgb + cbWetState.sky * cbWetSheen
     .replace(AFTER_LIGHTS, (code) => code + guarded(mirrored));
 }
 
-/** Wets one of those until `cleanup` runs. False for any other material. */
-export function hostInTerrainMaterial(material: Material, source: IPluginSource, cleanup: Cleanup): boolean {
+/** Lets `source` wet one of those, for good, as a plugin would. False for any other material. */
+export function hostInTerrainMaterial(material: Material, source: IPluginSource): boolean {
   if (!COLORS[material.getClassName()]) return false;
   const { uniforms, samplers } = bindingsOf(wetChunk);
   const edit = (stage: string, code: string): string => (stage === "fragment" ? wetSource(code, material) : code);
@@ -60,6 +59,6 @@ export function hostInTerrainMaterial(material: Material, source: IPluginSource,
     const defines = Object.keys(variant ?? {}).filter((name) => variant![name]);
     return variant && { defines: ["CLOUDBURST_WET", ...defines], attributes: [], uniforms, samplers, edit };
   };
-  cleanup.add(editShaders(material, editFor, (effect, mesh) => source.bind(effect, mesh, material)));
+  editShaders(material, editFor, (effect, mesh) => source.bind(effect, mesh, material));
   return true;
 }

@@ -5,7 +5,6 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { Cleanup } from "../core/cleanup.js";
 import { removeFrom } from "../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
@@ -66,7 +65,6 @@ class WetMeshes implements IPluginSource {
   private readonly dry = WetState.create().value;
 
   private readonly warnedKinds = new Set<string>();
-  private readonly terrainHooks = new Cleanup();
   private viewpoint = Vector3.Zero();
   /** That of the last draw. */
   private bound: IWetScope | null | undefined;
@@ -90,7 +88,6 @@ class WetMeshes implements IPluginSource {
       if (this.scopes.length > 0) return;
       this.noise?.dispose();
       this.noise = this.wet = this.bound = null;
-      this.terrainHooks.run();
     };
   }
 
@@ -187,18 +184,12 @@ class WetMeshes implements IPluginSource {
       const material = mesh.subMeshes[part].getMaterial();
       if (!material) continue;
       const isNew = scope && !this.hosts.has(material);
-      if (isNew) this.hosts.set(material, wetPlugin.host(material, this) || this.hostTerrain(material));
+      if (isNew) this.hosts.set(material, wetPlugin.host(material, this) || hostInTerrainMaterial(material, this));
       if (isNew) dropSurfacesOf(this.scene).host(material);
       if (isNew && !this.hosts.get(material)) this.warnOfMaterial(mesh, material, scope);
       if ((isNew || switched) && this.hosts.get(material)) this.stale.add(material);
     }
     return scope !== null;
-  }
-
-  private hostTerrain(material: Material): boolean {
-    const hosts = hostInTerrainMaterial(material, this, this.terrainHooks);
-    if (hosts) this.terrainHooks.add(() => this.hosts.delete(material));
-    return hosts;
   }
 
   /** One warning for each class of material that is lit, and so would be expected to get wet. */

@@ -3,7 +3,7 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { wrapMethod } from "../wrapMethod.js";
-import { discardShadersOf } from "./recompile.js";
+import { rebuildGraph } from "./rebuildGraph.js";
 
 type Port = NodeMaterialConnectionPoint;
 
@@ -109,8 +109,7 @@ class SplicedGraph {
     edits.clear();
     for (const splicer of users.keys()) splicer(edits.set(splicer, new GraphEdit(material)).get(splicer)!);
     if (!(wasEdited || this.isEdited()) || material.getScene().isDisposed) return;
-    material.build();
-    discardShadersOf(material);
+    rebuildGraph(material);
   }
 
   private isEdited(): boolean {

@@ -76,6 +76,11 @@ export function canHostPlugin(material: Material | null): boolean {
   return isPhysical(material) || materialKindOf(material) === "standard";
 }
 
+/** Whether it goes on drawing with its last shader while the next compiles. */
+export function swapsShaders(material: Material | null): boolean {
+  return canHostPlugin(material) || isNodeMaterial(material);
+}
+
 export function isUnlit(material: ISurfaceMaterial | null): boolean {
   return Boolean(material?.disableLighting || material?.unlit);
 }

@@ -106,9 +106,9 @@ export function discardShaders(mesh: AbstractMesh, keeps?: (material: Material |
   }
 }
 
-export function discardShadersOf(material: Material): void {
+export function discardShadersOf(material: Material, keeps?: (material: Material | null) => boolean): void {
   for (const mesh of material.getScene().meshes) {
-    if (mesh.subMeshes?.some((part) => part.getMaterial(false) === material)) discardShaders(mesh);
+    if (mesh.subMeshes?.some((part) => part.getMaterial(false) === material)) discardShaders(mesh, keeps);
   }
 }
 

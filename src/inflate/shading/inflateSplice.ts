@@ -1,3 +1,4 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
@@ -10,6 +11,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { emitFunctions } from "../../engine/materials/blockCode.js";
 import type { GraphEdit } from "../../engine/materials/graphSplice.js";
 import { systemValue } from "../../render/graph/nodeGraph.js";
+import { bindTexture } from "../../render/shader/bindTexture.js";
 import { chunkSource } from "../../render/shader/shaderChunk.js";
 import { hasInflateField } from "./fieldMeshes.js";
 import { InflateBlock } from "./inflateBlock.js";
@@ -23,10 +25,18 @@ class FieldInflateBlock extends InflateBlock {
     defines.setValue("CB_INFLATE_FIELD", mesh !== undefined && hasInflateField(mesh), true);
   }
 
+  /** An inflating shader outlasts its behavior while the plain one compiles. */
+  public override bind(effect: Effect, _material: NodeMaterial, mesh?: AbstractMesh): void {
+    if (!mesh || hasInflateField(mesh) || !effect.defines.includes("CB_INFLATE_FIELD")) return;
+    effect.setFloat4("cbInflate", 0, 0, 0, 0);
+    bindTexture(effect, FIELD_SAMPLER, null);
+  }
+
   protected override stepCode(state: NodeMaterialBuildState, output: string): string {
     const ifInflated = (code: string): string => `#ifdef CB_INFLATE_FIELD\n${code}\n#endif\n`;
     emitFunctions(state, "cloudburst_inflateField", ifInflated(chunkSource(inflateFieldChunk, state.shaderLanguage)));
     state.sharedData.blocksWithDefines.push(this);
+    state.sharedData.forcedBindableBlocks.push(this);
     if (!state.samplers.includes(FIELD_SAMPLER)) {
       state.uniforms.push(...FIELD_UNIFORMS);
       state.samplers.push(FIELD_SAMPLER);
