@@ -23,7 +23,7 @@ import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
 import { mirrorsOf } from "../weather/water/mirror/mirrors.js";
-import { RING_PERIOD, ringsToRef } from "../weather/water/rings.js";
+import { RING_PERIOD } from "../weather/water/rings.js";
 import type { WaterLighting } from "../weather/water/waterLighting.js";
 import { WATER_QUALITY } from "../weather/water/waterQuality.js";
 import { Waves } from "../weather/water/waves.js";
@@ -127,6 +127,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       new GraphMesh("puddle", scene, {
         bounded: true,
         graph: this.look.material,
+        bindsChanges: sharesLook,
         prepare: (view) => this.prepare(view),
         defines: () => shared.variant.defines,
         onError: owner.fail,
@@ -255,25 +256,20 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     shelter.active = (this.sharesLook && shelter.active) || (this.shown && weatherOf(this.scene).rate > 0);
   }
 
-  /** What is the same for every camera. */
+  /** What is the same for every camera. This runs for each draw, so vectors are set whole, in the order of their fields. */
   private fillIn(): void {
     const { options, decal, look, waves } = this;
     const { graph } = look;
+    if (!look.filledFor) look.readWeather();
     look.filledFor = look.mirror.surface = this;
     const damp = this.owner.dampLevel();
     const metresPerUnit = 1 / unitsPerMeter(this.scene);
     const { x, z } = decal.restOrigin;
-    graph.shore.set({
-      waterline: this.owner.level() > 0 ? this.waterline : DRY,
-      dampLine: 1 - damp,
-      width: 0.01 + 0.2 * options.softness + 0.4 * options.softness ** 2,
-      dampness: Math.min(1, 5 * damp),
-    });
+    const { softness } = options;
+    const waterline = this.owner.level() > 0 ? this.waterline : DRY;
+    graph.shore.value.set(waterline, 1 - damp, 0.01 + 0.2 * softness + 0.4 * softness ** 2, Math.min(1, 5 * damp));
     graph.span.copyFrom(decal.span);
-    graph.frame.set({
-      originInMetres: [wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD)],
-      metresPerUnit,
-    });
+    graph.frame.value.set(wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD), metresPerUnit);
     graph.shoreBlock.textures.depthMap = this.depthTexture;
     graph.rippleBlock.textures.waves = waves.slopes;
     this.updateSurface(metresPerUnit);
@@ -298,34 +294,23 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { options } = this;
     const { graph } = this.look;
     const { time } = options;
-    const weather = weatherOf(this.scene);
-    const { wind } = weather;
     const pattern = options.texture?.isReady() ? (options.texture as Texture) : null;
-    ringsToRef(weather, graph.rings);
-    graph.motion.set({
-      swirlRadius: options.swirl,
-      swirlPhase: wrap(SWIRL_SPEED * time, 2 * Math.PI),
-      chop: 0.25 * (1 - Math.exp(-wind.length() / 12)) + 0.01 * graph.rings.get("layers"),
-      patternKind: pattern ? (pattern.gammaSpace ? 2 : 1) : 0,
-    });
+    const patternKind = pattern ? (pattern.gammaSpace ? 2 : 1) : 0;
+    graph.motion.value.set(options.swirl, wrap(SWIRL_SPEED * time, 2 * Math.PI), this.look.chop, patternKind);
     // The layers also slide across each other, so that the chop changes in still air.
     const { x, z } = this.blown;
-    graph.drift.set({
-      fine: [wrap(x + 0.2 * time, 1), wrap(z, 1)],
-      broad: [wrap(0.6 * x - 0.09 * time, 1), wrap(0.6 * z + 0.05 * time, 1)],
-    });
-    options.color.toLinearSpaceToRef(graph.tint);
+    graph.drift.value.set(
+      wrap(x + 0.2 * time, 1),
+      wrap(z, 1),
+      wrap(0.6 * x - 0.09 * time, 1),
+      wrap(0.6 * z + 0.05 * time, 1),
+    );
+    this.look.tint(options.color);
     graph.rippleBlock.textures.pattern = pattern ?? this.shared.noise;
+    const tiles = (PATTERN_TILES_PER_METRE * metresPerUnit) / MAP_SPAN;
     if (pattern)
-      graph.tiling.set({
-        scale: [pattern.uScale ?? 1, pattern.vScale ?? 1],
-        offset: [pattern.uOffset ?? 0, pattern.vOffset ?? 0],
-      });
-    else
-      graph.tiling.set({
-        scale: graph.span.scale((PATTERN_TILES_PER_METRE * metresPerUnit) / MAP_SPAN),
-        offset: [0, 0],
-      });
+      graph.tiling.value.set(pattern.uScale ?? 1, pattern.vScale ?? 1, pattern.uOffset ?? 0, pattern.vOffset ?? 0);
+    else graph.tiling.value.set(graph.span.x * tiles, graph.span.y * tiles, 0, 0);
   }
 
   /** Fills in what depends on the view. A frozen list of active meshes has the decal drawn whether it shows or not. */
@@ -333,23 +318,17 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     if (!this.shown) return false;
     if (this.look.filledFor !== this) this.fillIn();
     const { point } = this;
-    const { graph, shelter, mirror } = this.look;
     const { origin } = this.decal;
-    if (view.orthographic)
-      graph.eye.set({ offset: view.forward.scaleToRef(-1e4 * view.unitsPerMeter, point), pull: 2e-7 });
+    let pull = 2e-7;
+    if (view.orthographic) view.forward.scaleToRef(-1e4 * view.unitsPerMeter, point);
     else {
       view.origin.subtractToRef(origin, point);
       // Logarithmic depth ignores `zOffset`, and positions far from the origin are rounded coarsely.
       const rounding = this.scene.floatingOriginMode ? 0 : (4e-7 * origin.length()) / (Math.abs(point.y) + 1e-9);
-      graph.eye.set({
-        offset: point,
-        pull: (this.drawn.material.useLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02),
-      });
+      pull = (this.usesLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02);
     }
-    shelter.prepare(view.camera, origin);
-    mirror.prepare(view, origin, graph.motion.get("chop") > 0);
-    graph.rippleBlock.textures.shelter = shelter.map;
-    graph.reflectionBlock.textures.mirror = mirror.texture;
+    this.look.graph.eye.value.set(point.x, point.y, point.z, pull);
+    this.look.prepare(view, origin);
     return true;
   }
 }

@@ -1,5 +1,6 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
@@ -10,12 +11,16 @@ import type { Quality } from "../core/quality.js";
 import { isPhysical } from "../engine/materials/materialKinds.js";
 import { wrapMethod } from "../engine/wrapMethod.js";
 import { createGraphMaterial } from "../render/graph/graphMaterial.js";
+import { bindInputs } from "../render/graph/inputBinder.js";
 import { readLights } from "../render/sceneLights.js";
+import { viewOf, type View } from "../render/view.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
+import { ringsToRef } from "../weather/water/rings.js";
 import { WaterLighting } from "../weather/water/waterLighting.js";
+import { weatherOf } from "../weather/weather.js";
 import { groundColorToRef, groundMaterialOf } from "./ground/groundColor.js";
 import { PuddleGraph } from "./puddleGraph.js";
 
@@ -33,13 +38,23 @@ export class PuddleLook {
   /** The puddle that it was last filled in for in this frame, and the ground whose light is the same all over. */
   public filledFor: object | null = null;
   private evenlyLit: AbstractMesh | null = null;
+  /** The slope of the chop that wind and rain raise. */
+  public chop = 0;
+  /** The version of the view for which the weather and this light have been bound. */
+  private boundView: number | undefined;
+
+  /** The version of the view for which there is no shelter anywhere. */
+  private openView = NaN;
 
   private readonly groundColor = new Color3();
+  /** In gamma space. */
+  private readonly color = new Color3();
 
   public constructor(
     private readonly scene: Scene,
     first: IMirrorSurface,
     quality: Quality,
+    private readonly isShared: boolean,
     noise: BaseTexture,
     onError: (message: string) => void,
   ) {
@@ -54,6 +69,7 @@ export class PuddleLook {
       zOffsetUnits: -4,
     });
     this.checkOnceAPass();
+    if (isShared) this.bindOnlyChanges();
   }
 
   public beginFrame(): void {
@@ -61,10 +77,19 @@ export class PuddleLook {
     this.shelter.active = false;
   }
 
+  /** What is the same for all puddles. */
+  public readWeather(): void {
+    const { rings } = this.graph;
+    const weather = weatherOf(this.scene);
+    ringsToRef(weather, rings);
+    this.chop = 0.25 * (1 - Math.exp(-weather.wind.length() / 12)) + 0.01 * rings.get("layers");
+  }
+
   /** For water at `origin` on `ground`. A sheet has none, and takes the lights of its own `mesh`. */
   public light(origin: Vector3, ground: AbstractMesh | null, mesh: AbstractMesh): void {
     if (ground && ground === this.evenlyLit) return;
     const { scene, graph, lighting } = this;
+    this.boundView = undefined;
     const material = groundMaterialOf(scene, ground);
     const lights = readLights(scene.lightsEnabled ? (ground ?? mesh).lightSources : []);
     const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
@@ -79,9 +104,55 @@ export class PuddleLook {
     graph.reflectionBlock.textures.environment = lighting.environment;
   }
 
+  public tint(color: Color3): void {
+    if (this.isShared && this.color.equals(color)) return;
+    this.color.copyFrom(color).toLinearSpaceToRef(this.graph.tint);
+  }
+
+  /** Looks up the shelter and the mirror for water at `origin`. */
+  public prepare(view: View, origin: Vector3): void {
+    const { graph, shelter, mirror } = this;
+    if (view.version !== this.openView) shelter.prepare(view.camera, origin);
+    this.openView = shelter.map || shelter.dryVolumeCount > 0 ? NaN : view.version;
+    mirror.prepare(view, origin, this.chop > 0);
+    graph.rippleBlock.textures.shelter = shelter.map;
+    graph.reflectionBlock.textures.mirror = mirror.texture;
+  }
+
   public dispose(): void {
     this.material.dispose();
     this.shelter.dispose();
+  }
+
+  /** A puddle that is drawn right after another, in the same light, binds only what may differ between them. */
+  private bindOnlyChanges(): void {
+    const { scene, material, graph, shelter, mirror } = this;
+    const inputsOf = (values: unknown[]): InputBlock[] =>
+      material.getInputBlocks().filter((block) => values.includes(block.value));
+    const { eye, frame, shore, motion, tiling, drift, murk, span, tint, reflectance } = graph;
+    const packed = [eye, frame, shore, motion, tiling, drift, murk, mirror.bendU, mirror.bendV, shelter.frame];
+    const own = [
+      reflectance,
+      ...inputsOf([span, tint, mirror.area, mirror.toMirror, ...packed.map(({ value }) => value)]),
+    ];
+    const dryVolumes = inputsOf([shelter.dryX, shelter.dryY, shelter.dryZ]);
+    const blocks = [graph.shoreBlock, graph.rippleBlock, graph.reflectionBlock];
+    wrapMethod(material, "bindForSubMesh", (bindAll) => (world, mesh, part) => {
+      const { effect } = part;
+      const view = viewOf(scene)?.version;
+      const follows = effect && scene.getCachedEffect() === effect && scene.getCachedMaterial() === material;
+      // Without its compatibility mode, WebGPU keeps what is bound for each submesh.
+      if (follows && view === this.boundView && scene.getEngine().compatibilityMode) {
+        material.bindOnlyWorldMatrix(world);
+        bindInputs(effect, own);
+        if (shelter.dryVolumeCount > 0) bindInputs(effect, dryVolumes);
+        for (const block of blocks) block.bindChanges(effect);
+      } else {
+        scene.resetCachedMaterial();
+        bindAll(world, mesh, part);
+        this.boundView = view;
+      }
+    });
   }
 
   /** Babylon goes through the whole graph for each draw. A shader that is right for one puddle is so for the next. */

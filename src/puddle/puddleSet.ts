@@ -15,7 +15,7 @@ import { createWaveShader } from "../weather/water/waveShader.js";
 import { Droplets } from "./droplets.js";
 import { Puddle, PUDDLE_FEATURES, type IPuddleOwner, type IPuddleSettings, type IPuddleShared } from "./puddle.js";
 import { PuddleLook } from "./puddleLook.js";
-import { shareOverlaps } from "./shape/overlaps.js";
+import { Overlaps } from "./shape/overlaps.js";
 
 /** More puddles than this share for a while each answer to whether the shelter or the mirrors are ready. */
 const FEW_PUDDLES = 4;
@@ -27,6 +27,7 @@ export class PuddleSet {
 
   private shared: IPuddleShared | null = null;
   private readonly variant = new ShaderVariant(PUDDLE_FEATURES);
+  private readonly overlaps = new Overlaps();
   private readonly cleanup = new Cleanup();
   /** By the puddle that has one to itself, or by the quality of those that share one. */
   private readonly looks = new Map<Puddle | Quality, PuddleLook>();
@@ -82,7 +83,7 @@ export class PuddleSet {
     const fail = (message: string): void => {
       for (const { owner } of sharesLook ? puddles.filter((each) => each.sharesLook) : [puddle]) owner.fail(message);
     };
-    const look = looks.get(key) ?? new PuddleLook(this.scene, puddle, quality, this.shared!.noise, fail);
+    const look = looks.get(key) ?? new PuddleLook(this.scene, puddle, quality, sharesLook, this.shared!.noise, fail);
     looks.set(key, look);
     look.users++;
     cleanup.add(() => --look.users === 0 && looks.delete(key) && look.dispose());
@@ -102,7 +103,7 @@ export class PuddleSet {
     mirrorsOf(this.scene).update();
     this.answers.clear();
     for (const look of this.looks.values()) look.beginFrame();
-    shareOverlaps(puddles);
+    this.overlaps.update(puddles);
     for (const puddle of puddles) puddle.update();
     this.shared!.droplets.update();
   }

@@ -20,6 +20,8 @@ export interface IGraphMeshOptions extends IEffectMeshOptions {
   readonly graph: IGraphOutputs | NodeMaterial;
   /** Sets the graph's inputs for the view that is being drawn. False skips the draw. Its overrides last for that draw. */
   prepare(view: View, subMesh: SubMesh): boolean;
+  /** The material that was given knows what it has to bind again when it draws twice in a row. */
+  readonly bindsChanges?: boolean;
   /** The variant of the shader for each submesh. */
   defines?(subMesh: SubMesh): ShaderDefines;
   onError(message: string): void;
@@ -109,7 +111,7 @@ export class GraphMesh {
     if (!view || !this.options.prepare(view, subMesh)) return false;
     if (material !== this.ownMaterial) this.inputs.copyTo(material);
     // The inputs differ for each view, even if this material was the last to draw.
-    scene.resetCachedMaterial();
+    if (!this.options.bindsChanges || material !== this.ownMaterial) scene.resetCachedMaterial();
     return true;
   }
 }

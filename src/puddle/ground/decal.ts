@@ -6,6 +6,8 @@ import { hullOf, MAP_SPAN, sampleDepthMap, type IDepthMap } from "../shape/depth
 import { cutDecal, levelSheet } from "./decalGeometry.js";
 import { Surface } from "./surface.js";
 
+let placements = 0;
+
 /** Where a puddle lies: its decal, and the space of that decal, which follows the host. */
 export class Decal {
   public readonly toWorld = Matrix.Identity();
@@ -22,6 +24,8 @@ export class Decal {
 
   /** Counts the times that it was laid. */
   public version = 0;
+  /** New whenever it is laid or moves, and unlike that of any other decal. */
+  public placement = 0;
 
   private surface = new Surface([]);
   private readonly toHost = Matrix.Identity();
@@ -63,6 +67,7 @@ export class Decal {
     const hostWorld = this.host ? worldMatrixNow(this.host) : Matrix.IdentityReadOnly;
     if (hostWorld.updateFlag === this.hostFlag) return;
     this.hostFlag = hostWorld.updateFlag;
+    this.placement = ++placements;
     this.toHost.multiplyToRef(hostWorld, this.toWorld);
     this.toWorld.invertToRef(this.fromWorld);
     this.toWorld.getTranslationToRef(this.origin);

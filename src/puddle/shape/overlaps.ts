@@ -21,6 +21,11 @@ export interface IOverlapping {
   overlapKey: number;
 }
 
+interface INeighbours {
+  readonly puddle: IOverlapping;
+  readonly others: readonly IOverlapping[];
+}
+
 /** Whether two puddles may have water in common. */
 export function overlap(one: IOverlapping, other: IOverlapping): boolean {
   if (one === other || !one.shown || !other.shown) return false;
@@ -57,7 +62,32 @@ function bakeShares(puddle: IOverlapping, others: readonly IOverlapping[]): void
  * Makes overlapping puddles one body of water: each draws where it is the deepest. The shares are kept in the depth map's
  * texture, and worked out again only when the puddles move or their levels drift apart.
  */
-export function shareOverlaps(puddles: readonly IOverlapping[]): void {
+export class Overlaps {
+  /** For each puddle, what the search for its neighbours went by. */
+  private readonly searched: number[] = [];
+  private overlapping: INeighbours[] = [];
+
+  public update(puddles: readonly IOverlapping[]): void {
+    const row = this.haveMoved(puddles) ? findNeighbours(puddles) : this.overlapping;
+    for (const { puddle, others } of row) followOthers(puddle, others);
+    this.overlapping = row.filter(({ others }) => others.length > 0);
+  }
+
+  private haveMoved(puddles: readonly IOverlapping[]): boolean {
+    const { searched } = this;
+    let moved = searched.length !== 2 * puddles.length;
+    searched.length = 2 * puddles.length;
+    puddles.forEach(({ shown, decal, mesh }, index) => {
+      const place = shown ? decal.placement : -1;
+      moved ||= searched[2 * index] !== place || searched[2 * index + 1] !== mesh.layerMask;
+      searched[2 * index] = place;
+      searched[2 * index + 1] = mesh.layerMask;
+    });
+    return moved;
+  }
+}
+
+function findNeighbours(puddles: readonly IOverlapping[]): INeighbours[] {
   const row = puddles
     .filter((puddle) => puddle.shown)
     .map((puddle) => ({ puddle, box: puddle.mesh.getBoundingInfo().boundingBox, others: [] as IOverlapping[] }))
@@ -69,11 +99,9 @@ export function shareOverlaps(puddles: readonly IOverlapping[]): void {
       row[at].others.push(puddle);
     }
     // In an order that stays, so that the key is rounded alike.
-    followOthers(
-      puddle,
-      others.sort((first, second) => first.mesh.uniqueId - second.mesh.uniqueId),
-    );
+    others.sort((first, second) => first.mesh.uniqueId - second.mesh.uniqueId);
   });
+  return row;
 }
 
 function followOthers(puddle: IOverlapping, others: readonly IOverlapping[]): void {

@@ -22,12 +22,19 @@ import { languageName } from "../shader/shaderTypes.js";
 import { meshVariants } from "../shader/shaderVariant.js";
 import { chunkOf, functionNameOf, type IBlockSpec } from "./blockSpec.js";
 
+interface ISamplerSlot {
+  readonly name: string;
+  readonly kind: SamplerKind;
+  uniform: string;
+  bound?: BaseTexture | null | undefined;
+}
+
 /** A node block that is one call of a shader function. */
 export class FunctionBlock<Spec extends IBlockSpec = IBlockSpec> extends NodeMaterialBlock {
   /** What each sampler reads. It may change before any draw at no cost, and is not saved with the graph. */
   public readonly textures: { -readonly [Name in keyof Spec["samplers"]]?: BaseTexture | null } = {};
 
-  private readonly samplerSlots: { readonly name: string; readonly kind: SamplerKind; uniform: string }[];
+  private readonly samplerSlots: ISamplerSlot[];
 
   public constructor(
     /** @internal What the block was made from. */
@@ -67,7 +74,17 @@ export class FunctionBlock<Spec extends IBlockSpec = IBlockSpec> extends NodeMat
 
   public override bind(effect: Effect): void {
     const textures: Record<string, BaseTexture | null | undefined> = this.textures;
-    for (const { name, kind, uniform } of this.samplerSlots) bindTexture(effect, uniform, textures[name], kind);
+    for (const slot of this.samplerSlots)
+      bindTexture(effect, slot.uniform, (slot.bound = textures[slot.name]), slot.kind);
+  }
+
+  /** @internal For a draw that follows one with this block and this effect. */
+  public bindChanges(effect: Effect): void {
+    const textures: Record<string, BaseTexture | null | undefined> = this.textures;
+    for (const slot of this.samplerSlots) {
+      const texture = textures[slot.name];
+      if (texture !== slot.bound) bindTexture(effect, slot.uniform, (slot.bound = texture), slot.kind);
+    }
   }
 
   protected override _buildBlock(state: NodeMaterialBuildState): this {

@@ -36,16 +36,21 @@ export class MirrorLookup {
     const mirrors = mirrorsOf(scene).viewOf(view.camera);
     const visible = scene.renderTargetsEnabled ? mirrors?.visibilityOf(surface) : null;
     this.texture = visible?.pass?.target ?? null;
-    this.bendU.set({ mirrorWeight: visible?.pass ? visible.weight : 0 });
-    this.bendV.set({ samples: visible?.pass && rough ? WATER_QUALITY[surface.quality].samples : 1 });
-    if (!mirrors || !visible?.pass) return void toMirror.copyFrom(Matrix.IdentityReadOnly);
+    // This runs for each draw, so the bends are set whole: the gradient, and then the last field.
+    const [bendU, bendV] = [this.bendU.value, this.bendV.value];
+    bendU.w = visible?.pass ? visible.weight : 0;
+    bendV.w = visible?.pass && rough ? WATER_QUALITY[surface.quality].samples : 1;
+    if (!mirrors || !visible?.pass) {
+      if (!toMirror.isIdentity()) toMirror.copyFrom(Matrix.IdentityReadOnly);
+      return;
+    }
     this.area.copyFrom(visible.pass.area.value);
     this.height = visible.pass.height;
     Matrix.TranslationToRef(origin.x, origin.y, origin.z, toMirror);
     const { m } = toMirror.multiplyToRef(mirrors.toScreen, toMirror);
     const bend = view.orthographic ? view.unitsPerMeter : BEND;
-    const gradientOf = (axis: number): number[] => [0, 4, 8].map((row) => bend * (m[row + axis] - m[row + 3] / 2));
-    this.bendU.set({ gradient: gradientOf(0) });
-    this.bendV.set({ gradient: gradientOf(1) });
+    const slope = (row: number, axis: number): number => bend * (m[row + axis] - m[row + 3] / 2);
+    bendU.set(slope(0, 0), slope(4, 0), slope(8, 0), bendU.w);
+    bendV.set(slope(0, 1), slope(4, 1), slope(8, 1), bendV.w);
   }
 }
