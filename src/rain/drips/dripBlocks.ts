@@ -66,6 +66,8 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     SPOUT_SHARES: [0.3, 2],
     TRIANGLE: [1.75, -2, 1],
     NEAR_FADE_M: [0.15, 0.5],
+    /** A nearer splash, moved towards the eye, would show through a dashboard. */
+    NEAR_SPLASH_M: [0.9, 1.4],
   },
   glsl: /* glsl */ `
   float particle = floor((slot + 0.5) / 3.0);
@@ -115,6 +117,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     // Towards the eye, or the ground would cut it.
     corner = head + (cross(up, seen.toEye) * point.x + up * point.y + seen.toEye) * radius;
     sprite = CbSprite(point, (seconds - fallSeconds) / RING_SECONDS, abs(seen.toEye.y));
+    alpha *= smoothstep(NEAR_SPLASH_M.x, NEAR_SPLASH_M.y, seen.range / size);
     alpha *= state.splashOpacity * step(sprite.age, 1.0) * step(0.0, seen.toEye.y) * min(radius / (radius + 4.0 * seen.pixel), 0.6);
   }
   return Result(cbUnlessHidden(corner, alpha, lens), seen.toEye, alpha, sprite, CbSplashGrain(random.y, seen.pixel / radius));`,
@@ -163,6 +166,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     point = vec2f(point.x / 1.5 * TRIANGLE.x, select(TRIANGLE.z, TRIANGLE.y, vertex < 0.5));
     corner = head + (cross(up, seen.toEye) * point.x + up * point.y + seen.toEye) * radius;
     sprite = CbSprite(point, (seconds - fallSeconds) / RING_SECONDS, abs(seen.toEye.y));
+    alpha *= smoothstep(NEAR_SPLASH_M.x, NEAR_SPLASH_M.y, seen.range / size);
     alpha *= state.splashOpacity * step(sprite.age, 1.0) * step(0.0, seen.toEye.y) * min(radius / (radius + 4.0 * seen.pixel), 0.6);
   }
   return Result(cbUnlessHidden(corner, alpha, lens), seen.toEye, alpha, sprite, CbSplashGrain(random.y, seen.pixel / radius));`,
