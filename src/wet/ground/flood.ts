@@ -70,15 +70,21 @@ export function* flood(heights: Float32Array, size: number, maxDepth: number): G
     if (Number.isNaN(height)) levels[cell] = NaN;
     else if (drains || isPit) heap.push(cell, (levels[cell] = drains ? height : height + maxDepth));
   }
-  for (let taken = 1; heap.size > 0; taken++) {
+  // A cell that is no higher than the one just taken can be taken next, so pools and flat ground need no heap.
+  const even: number[] = [];
+  for (let taken = 1; even.length + heap.size > 0; taken++) {
     if (taken % CELLS_PER_SLICE === 0) yield;
-    const cell = heap.pop();
+    const cell = even.pop() ?? heap.pop();
     if (done[cell]) continue;
     done[cell] = 1;
     // A step past the end of a row lands on an edge cell, whose level is its height already.
-    for (const step of steps) {
-      const level = Math.max(levels[cell], heights[cell + step]);
-      if (level < levels[cell + step]) heap.push(cell + step, (levels[cell + step] = level));
+    const own = levels[cell];
+    for (let step = 0; step < 8; step++) {
+      const next = cell + steps[step];
+      if (next < 0 || next >= levels.length || !(own < levels[next] && heights[next] < levels[next])) continue;
+      levels[next] = Math.max(own, heights[next]);
+      if (levels[next] > own) heap.push(next, levels[next]);
+      else even.push(next);
     }
   }
   return levels;

@@ -9,14 +9,14 @@ const MIN_DEPTH = 0.004;
 const KERB = 0.02;
 const FLAT_SLOPE = 0.004;
 
-function isFlat(heights: Float32Array, size: number, at: number, cell: number): boolean {
-  for (const step of [1, size]) {
-    const ahead = Math.abs(heights[at + step] - heights[at]);
-    const behind = Math.abs(heights[at - step] - heights[at]);
-    const [gentler, steeper] = ahead < behind || Number.isNaN(behind) ? [ahead, behind] : [behind, ahead];
-    if (gentler > FLAT_SLOPE * cell || (steeper > FLAT_SLOPE * cell && steeper < KERB)) return false;
-  }
-  return true;
+/** Along the axis on which the next cell is `step` away. */
+function isFlat(heights: Float32Array, step: number, at: number, cell: number): boolean {
+  const ahead = Math.abs(heights[at + step] - heights[at]);
+  const behind = Math.abs(heights[at - step] - heights[at]);
+  const isAheadGentler = ahead < behind || Number.isNaN(behind);
+  const gentler = isAheadGentler ? ahead : behind;
+  const steeper = isAheadGentler ? behind : ahead;
+  return !(gentler > FLAT_SLOPE * cell || (steeper > FLAT_SLOPE * cell && steeper < KERB));
 }
 
 /**
@@ -55,7 +55,9 @@ export function* hollowsOf(
   }
   for (let at = 0; at < heights.length; at++) {
     if (at % (64 * size) === 0) yield;
-    if (!result[at]) result[at] = !Number.isNaN(heights[at]) && isFlat(heights, size, at, cell) ? FLAT : SLOPING;
+    if (result[at]) continue;
+    const isLevel = !Number.isNaN(heights[at]) && isFlat(heights, 1, at, cell) && isFlat(heights, size, at, cell);
+    result[at] = isLevel ? FLAT : SLOPING;
   }
   return result;
 }

@@ -238,13 +238,16 @@ export class MirrorPass {
     // Instances are drawn with their source, so the largest of them speaks for all.
     const kept = new Set<AbstractMesh>();
     let draws = 0;
+    let hasInstances = false;
     for (const { mesh, source } of rankByMirrorSize(scene, this.viewProjection, this.rect, this.plane.d)) {
+      if (draws >= this.budget && !hasInstances) break;
       const isKept = kept.has(source);
       if (!isKept && (draws >= this.budget || draws + mesh.subMeshes?.length > this.budget)) continue;
       const isShown = isKept ? mesh.layerMask & camera.layerMask : isCandidate(mesh) && mesh.visibility > 0;
       if (!isShown || !mesh.isVisible || !mesh.isEnabled()) continue;
       if (filters.some((filter) => matchesFilter(filter, mesh)) || !(isKept || this.shows(mesh, surfaces))) continue;
       if (!isKept) draws += mesh.subMeshes.length;
+      hasInstances ||= source.instances?.length > 0;
       kept.add(source);
       meshes.push(mesh);
     }

@@ -49,6 +49,6 @@ export function rankByMirrorSize(scene: Scene, viewProjection: Matrix, rect: Vec
   }
   const ranked: MeshEntry[] = [];
   keys.subarray(0, count).sort();
-  while (count-- > 0) ranked.push(entries[keys[count] % SLOTS]);
+  while (count-- > 0) ranked.push(entries[keys[count] & (SLOTS - 1)]);
   return ranked;
 }
