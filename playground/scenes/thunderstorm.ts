@@ -29,9 +29,14 @@ export const thunderstorm: IDemoScene = {
       gusts: [0, 1],
       mist: [0, 1],
       splashes: true,
+      drips: true,
       shelter: true,
     });
-    const wet = panel.expose(panel.gui.addFolder("Wet surfaces").close(), storm.wetSurfaces!, { pooling: [0, 1] });
+    const wet = panel.expose(panel.gui.addFolder("Wet surfaces").close(), storm.wetSurfaces!, {
+      pooling: [0, 1],
+      beads: [0, 1],
+      reflection: ["scene", "environment"],
+    });
     const flashes = panel.expose(panel.gui.addFolder("Lightning").close(), lightning, {
       strikesPerMinute: [0, 30, 1],
       intensity: [0, 3],
