@@ -80,6 +80,20 @@ test("the hillside that a disc lies on is no cover", () => {
   expect(rain.exposureAt(new Vector3(0, -1, 0), { radius: 0.5 })).toBe(0);
 });
 
+test.each([0.1, 0.3])("what lies %d m over the ground is cover, from under it and from beside it", (height) => {
+  const { scene, rain } = raining();
+  CreateGround("ground", { width: 100, height: 100 }, scene);
+  CreateGround("sheet", { width: 20, height: 20 }, scene).position.y = height;
+  CreateBox("bench", { width: 10, height: 0.1, depth: 10 }, scene).position.set(30, height, 0);
+  expect(rain.exposureAt(Vector3.Zero(), { radius: 3 })).toBe(0);
+  expect(rain.exposureAt(new Vector3(24.5, 0, 0), { radius: 1 })).toBeCloseTo(1 - beyond(0.5), 1);
+});
+
+test("a list can be mapped through it, index and all", () => {
+  const { rain } = raining();
+  expect(Array.from([Vector3.Zero(), Vector3.One()], rain.exposureAt, rain)).toEqual([1, 1]);
+});
+
 test("reads a few triangles of many, and sees at once that they were moved or taken out", () => {
   const { scene, rain } = raining();
   const roof = CreateGround("roof", { width: 10, height: 10, subdivisions: 100, updatable: true }, scene);

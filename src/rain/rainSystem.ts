@@ -219,7 +219,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
       rule.parseOption("RainSystem", `the ${name} of exposureAt`, optionRule, value, false);
     parse("point", rule.vector3Option(Vector3.ZeroReadOnly), point ?? null);
     // `points.map(rain.exposureAt, rain)` passes an index.
-    if (arguments.length < 3) rule.checkOptionNames("RainSystem.exposureAt", options, ["ignore", "radius"]);
+    if (!Number.isInteger(options)) rule.checkOptionNames("RainSystem.exposureAt", options, ["ignore", "radius"]);
     const ignore = parse("ignore", rule.meshFilterOption(), options?.ignore);
     const radius = parse("radius", rule.numberOption(0, 0, 1000), options?.radius);
     const scene = this.getScene();

@@ -45,12 +45,8 @@ interface IExposureScope {
 /**
  * The share of a disc about `point` that rain reaches, past meshes and dry volumes. Without `own`, the scene's rain counts.
  */
-export function exposureAt(
-  scene: Scene,
-  point: Vector3,
-  own: IRainSource | null,
-  { meshes, ignores, radius = 0 }: IExposureScope = {},
-): number {
+export function exposureAt(scene: Scene, point: Vector3, own: IRainSource | null, scope: IExposureScope = {}): number {
+  const { meshes, ignores, radius = 0 } = scope;
   const rain = own ?? weatherOf(scene).rain;
   const meter = unitsPerMeter(scene);
   const fall = rain ? fallDirectionToRef(rain, a) : a.set(0, -1, 0);
@@ -68,7 +64,12 @@ export function exposureAt(
     if (rays.isClosed) return 0;
     if (covers(mesh)) castAtMesh(rays, mesh, point, CLEARANCE_METERS * meter);
   }
-  return rays.openShare(() => castRayInScene(scene, start, Vector3.DownReadOnly, covers).distance);
+  // What also covers the centre is a low roof, and no rising ground.
+  return rays.openShare(() =>
+    exposureAt(scene, point, own, { ...scope, radius: 0 }) === 0
+      ? Infinity
+      : castRayInScene(scene, start, Vector3.DownReadOnly, covers).distance,
+  );
 }
 
 function castAtMesh(rays: RayBundle, mesh: AbstractMesh, point: Vector3, clearance: number): void {

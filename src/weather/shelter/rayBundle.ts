@@ -9,6 +9,8 @@ const TURN = 0.55;
 const OVERLAP = 1e-6;
 /** A smaller disc, in scene units, is a point. */
 const MIN_RADIUS = 1e-6;
+/** Heights within this share of the bank are those of one surface, such as a road that is laid on a hill. */
+const SAME_SURFACE = 0.06;
 
 const corners = /* @__PURE__ */ [0, 1, 2].map(() => new Vector3());
 
@@ -24,7 +26,7 @@ export class RayBundle {
 
   private readonly side: number;
   private readonly weights: number[] = [];
-  /** For each ray: how far it starts from the centre, and the greatest height at which it has met something. */
+  /** For each ray: how far it starts from the centre, and the height at which it has met something. */
   private readonly distances: number[] = [];
   private readonly tops: number[] = [];
   private open = 0;
@@ -104,15 +106,15 @@ export class RayBundle {
             const ofB = ((c.x - x) * (a.y - y) - (c.y - y) * (a.x - x)) / area;
             const ofC = 1 - ofA - ofB;
             const height = ofA * a.z + ofB * b.z + ofC * c.z;
-            const isHigher = Math.min(ofA, ofB, ofC) > -OVERLAP && height > tops[ray] && tops[ray] <= bank;
-            if (isHigher && isSolid(corner, ofA, ofB)) this.meet(ray, height);
+            const isMet = Math.min(ofA, ofB, ofC) > -OVERLAP && height > 0 && tops[ray] <= bank;
+            if (isMet && isSolid(corner, ofA, ofB)) this.meet(ray, height);
           }
         }
       },
     );
   }
 
-  /** `depthOfGround` gives how far the ground lies under the centre. It is asked once at most. */
+  /** `depthOfGround` gives how far the ground lies under the centre, or Infinity if that is covered. It is asked once at most. */
   public openShare(depthOfGround: () => number): number {
     let depth: number | undefined;
     let [open, all] = [0, 0];
@@ -125,7 +127,9 @@ export class RayBundle {
   }
 
   private meet(ray: number, height: number): void {
-    this.tops[ray] = height;
-    if (height > this.bank) this.open--;
+    const { tops, bank } = this;
+    // Ground has no underside, as a bench or a car has.
+    tops[ray] = tops[ray] > 0 && Math.abs(height - tops[ray]) > SAME_SURFACE * bank ? Infinity : height;
+    if (tops[ray] > bank) this.open--;
   }
 }
