@@ -9,6 +9,8 @@ import type { TargetClasses } from "./targets.js";
 export const HISTORY = /* @__PURE__ */ Symbol("history");
 /** The key of the seconds by which a clock is to gain, or lose, in its next frame. */
 export const SLEW = /* @__PURE__ */ Symbol("slew");
+/** The key of the seconds that a clock has been wound back by, which do not count again as it returns. */
+export const REWOUND = /* @__PURE__ */ Symbol("rewound");
 
 const CLOCK_RULES = {
   time: /* @__PURE__ */ numberOption(0, -1e12, 1e12),
@@ -22,6 +24,9 @@ export abstract class TimedBehavior<Target extends Scene | Node> extends Cloudbu
 
   /** @internal */
   public [SLEW] = 0;
+
+  /** @internal */
+  public [REWOUND] = 0;
 
   /** The seconds of `time` that the current frame adds: 0 while it is paused or wound back, and when it is set. */
   protected timeStep = 0;
@@ -42,7 +47,7 @@ export abstract class TimedBehavior<Target extends Scene | Node> extends Cloudbu
   public set time(seconds: number) {
     this.wakeUp();
     this.options.set("time", seconds);
-    this.timeStep = 0;
+    this.timeStep = this[REWOUND] = 0;
     this.onTimeSet?.();
   }
 
@@ -52,7 +57,8 @@ export abstract class TimedBehavior<Target extends Scene | Node> extends Cloudbu
   protected override onTick(seconds: number): void {
     const step = seconds * this.timeScale + this[SLEW];
     this[SLEW] = 0;
-    this.timeStep = Math.max(0, step);
+    this.timeStep = Math.max(0, step - this[REWOUND]);
+    this[REWOUND] = Math.max(0, this[REWOUND] - step);
     this.options.store("time", this.time + step);
   }
 }

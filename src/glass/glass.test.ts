@@ -57,3 +57,30 @@ test("a splash refuses a strength that is no number, and a lens anything but a c
     /^LensDrops: the target must be a Camera or Scene/,
   );
 });
+
+test("a pane pauses with the storm, and is dry at once when a dry day is restored", () => {
+  const { scene, box } = addProps(createNullScene());
+  const storm = new Storm({ quality: "low", timeScale: 0 });
+  const glass = new WetGlass();
+  storm.attach(scene);
+  box.addBehavior(glass);
+  scene.render();
+  expect([glass.time, glass.level]).toEqual([0, expect.closeTo(1, 1)]);
+  storm.restore(new Storm({ preset: "clear" }).serialize());
+  scene.render();
+  expect([glass.time, glass.level]).toEqual([0.016, 0]);
+});
+
+test("the body that carries a camera is no roof for its lens, but a car is", () => {
+  const levels = [0.6, 2].map((width) => {
+    const scene = createNullScene();
+    const storm = new Storm({ quality: "low", lens: true, time: 5 });
+    const camera = Object.assign(scene.activeCamera, { position: Vector3.Zero() });
+    camera.parent = CreateBox("body", { width, height: 1.9, depth: width }, scene);
+    camera.rotation.x = -1.2;
+    storm.attach(scene);
+    scene.render();
+    return storm.lens.level;
+  });
+  expect(levels).toEqual([expect.closeTo(1, 1), 0]);
+});

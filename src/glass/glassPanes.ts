@@ -24,6 +24,8 @@ import { Pane } from "../weather/water/drops/pane.js";
 import { WipeMap } from "./wipeMap.js";
 import { wipeShader } from "./wipeShader.js";
 
+const FRAMES_BETWEEN_SEARCHES = 30;
+
 export interface IGlassSettings {
   readonly enabled: boolean;
   readonly amount: number | null;
@@ -121,6 +123,8 @@ export class GlassPanes implements IDropSource {
     this.isWet = water.amount > 0;
     inputs.update(water);
     inputs.shelter.idle = true;
+    // A list can be edited, and a blade given another parent, with no notice.
+    if (scene.getFrameId() % FRAMES_BETWEEN_SEARCHES === 0) this.findWipersAgain();
     let turn = scene.getFrameId() % this.panes.size;
     for (const own of this.panes.values()) {
       own.wipes?.refill(refill);

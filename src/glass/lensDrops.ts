@@ -76,7 +76,9 @@ export class LensDrops extends TimedEffectBehavior<Camera | Scene> {
   }
 
   protected override onOptionChanged(name: string): void {
-    if (name === "enabled") this.pass?.drawFor(null);
+    if (name !== "enabled") return;
+    this.pass?.drawFor(null);
+    this.level = 0;
   }
 
   protected override onTimeSet(): void {
@@ -116,9 +118,10 @@ export class LensDrops extends TimedEffectBehavior<Camera | Scene> {
     const oncoming = motion.scale(1 / RAIN_SPEED).subtract(fallDirectionToRef(rain, new Vector3()));
     const facing = ramp(FACING, oncoming.dot(direction));
     if (facing > 0 && (this.jumped || !(Math.abs(this.time - this.rayTime) < SECONDS_BETWEEN_RAYS))) {
-      // The player's own head, or what they hold, is no roof.
+      // The player's own head or body, or what they hold, is no roof.
       const ignores = (mesh: AbstractMesh): boolean =>
-        mesh.isDescendantOf(camera) || Boolean(mesh.skeleton && leavesNoDrySpot(mesh, false));
+        mesh.isDescendantOf(camera) ||
+        ((Boolean(mesh.skeleton) || camera.isDescendantOf(mesh)) && leavesNoDrySpot(mesh, false));
       this.exposure = exposureAt(scene, origin, null, { ignores });
       this.rayTime = this.time;
     }

@@ -65,6 +65,7 @@ export class WetGlass extends TimedEffectBehavior<TransformNode> {
   /** The water on the glass now. Null takes what steady weather would have left. */
   private level: number | null = null;
   private flowing = 0;
+  private jumpsSeen = 0;
 
   public constructor(options?: IWetGlassOptions) {
     const rules = {
@@ -104,9 +105,16 @@ export class WetGlass extends TimedEffectBehavior<TransformNode> {
     return this.panes!.isReady();
   }
 
+  protected override onTick(seconds: number): void {
+    super.onTick(seconds * weatherOf(this.getScene()!).pace);
+  }
+
   protected override onUpdate(): void {
     const { time, timeStep: seconds, dropSize, seed } = this;
-    const steady = this.amount ?? amountInRain(weatherOf(this.getScene()!).rate);
+    const { rate, jumps } = weatherOf(this.getScene()!);
+    if (jumps !== this.jumpsSeen) this.level = null;
+    this.jumpsSeen = jumps;
+    const steady = this.amount ?? amountInRain(rate);
     const before = this.amount ?? this.level ?? steady;
     const wetting = (seconds * steady) / WETTING_SECONDS;
     const amount = (this.level = clamp(steady, before - seconds / DRYING_SECONDS, before + wetting));

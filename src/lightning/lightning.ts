@@ -130,7 +130,7 @@ export class Lightning extends TimedEffectBehavior<Scene> {
 
   protected override onOptionChanged(name: string): void {
     this.request.enabled = this.enabled;
-    if (name === "enabled") this.forget();
+    if (name === "enabled") this.silence();
     if (name === "seed" && !Number.isNaN(this.slot)) {
       this.slot = NaN;
       this.start = -Infinity;
@@ -145,6 +145,9 @@ export class Lightning extends TimedEffectBehavior<Scene> {
     // So that a strike in the very first frame is announced.
     if (this.enabled && !this.schedule.started) this.followSchedule();
     super.onTick(seconds);
+    // It keeps count while it is off, so that it comes back in step with other players'.
+    if (!this.enabled && !this.schedule.isAheadOf(this.time))
+      this.schedule.step(this.time, this.strikesPerMinute / 60, this.seed);
   }
 
   protected override onAdvance(): void {
@@ -224,6 +227,10 @@ export class Lightning extends TimedEffectBehavior<Scene> {
 
   private forget(): void {
     this.schedule = new StrikeSchedule();
+    this.silence();
+  }
+
+  private silence(): void {
     this.ordered.length = this.rumbles.length = this.request.level = 0;
     this.start = -Infinity;
     this.slot = NaN;

@@ -7,12 +7,13 @@ import { showSliders } from "../core/inspector.js";
 import { numberOption, parseOption } from "../core/optionRules.js";
 import type { Quality } from "../core/quality.js";
 import { Drift } from "../core/runningTotal.js";
-import { HISTORY, SLEW } from "../core/timedBehavior.js";
+import { HISTORY, REWOUND, SLEW } from "../core/timedBehavior.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
 import { LensDrops, type ILensDropsOptions } from "../glass/lensDrops.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
 import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
 import { WeatherSound, type IWeatherSoundOptions } from "../sound/weatherSound.js";
+import { weatherOf } from "../weather/weather.js";
 import { WetSurfaces, type IWetSurfacesOptions } from "../wet/wetSurfaces.js";
 import { expandPreset, presetOption, turnedWind, type IStormPreset, type StormPresetName } from "./presets.js";
 import { ClockSync } from "./state/clockSync.js";
@@ -133,13 +134,15 @@ export class Storm extends TimedEffectBehavior<Scene> {
 
   /** The weather as it is now, in mid-transition too, and with what has been set on the parts. A new copy each time. */
   public get current(): Required<IStormPreset> {
+    this.options.acceptEdits();
     return this.course.current;
   }
 
   /** @internal */
   public get [HISTORY](): StormHistory {
     this.options.acceptEdits();
-    return { ...this.course.saved, cloudDrift: this.cloudDrift.saved, sync: this.sync.saved };
+    const sync = { ...this.sync.saved, rewound: this[REWOUND] };
+    return { ...this.course.saved, cloudDrift: this.cloudDrift.saved, sync };
   }
 
   /** @internal */
@@ -147,6 +150,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
     this.course.saved = history;
     this.cloudDrift.saved = history.cloudDrift;
     this.sync.saved = history.sync;
+    this[REWOUND] = history.sync.rewound;
   }
 
   /**
@@ -173,6 +177,7 @@ export class Storm extends TimedEffectBehavior<Scene> {
    */
   public restore(state: IStormState): void {
     restoreState(this, state);
+    for (const part of this.parts) part[REWOUND] = this[REWOUND];
   }
 
   /**
@@ -222,12 +227,14 @@ export class Storm extends TimedEffectBehavior<Scene> {
     this.course.finish();
     this.cloudDrift.reset();
     this.sync.stop();
+    if (this.sky) weatherOf(this.getScene()!).jumps++;
     this.passOn("time");
   }
 
   protected override onTick(seconds: number): void {
     const slew = this.sync.take(seconds);
-    for (const clock of [this, ...this.parts]) clock[SLEW] = slew;
+    // A part that is paused by itself stays so.
+    for (const clock of [this, ...this.parts]) clock[SLEW] = clock.timeScale === 0 && this.timeScale > 0 ? 0 : slew;
     super.onTick(seconds);
     this.course.step(this.timeStep);
   }

@@ -38,6 +38,9 @@ export class Weather {
   /** The storm that sets the pace of all water. */
   public storm: { readonly enabled: boolean; readonly timeScale: number } | null = null;
 
+  /** How often that storm's clock has been set, after which things are as steady weather would have left them. */
+  public jumps = 0;
+
   private readonly rains: IRainSource[] = [];
   private readonly calm = new Vector3(0, 0, 0);
 

@@ -64,3 +64,44 @@ test("setting the time ends a sync, and a bad time is refused", () => {
   run(10);
   expect(storm.time).toBeCloseTo(5.16, 9);
 });
+
+test("time that is wound back does not count twice, for the transition or the wetness", () => {
+  const [steady, client, joiner] = [...pair({ wetSurfaces: { soakTime: 40 } }), pair()[0]];
+  for (const { storm } of [steady, client]) void storm.transitionToAsync("downpour", 20);
+  client.run(400);
+  client.storm.syncTime(client.storm.time - 4.8);
+  client.run(100);
+  joiner.storm.restore(client.storm.serialize());
+  for (const { run } of [client, joiner]) run(400);
+  steady.run(600);
+  for (const { storm } of [client, joiner]) {
+    expect(storm.time).toBeCloseTo(steady.storm.time, 6);
+    expect(storm.rain.rate).toBeCloseTo(steady.storm.rain.rate, 3);
+    expect(storm.wetSurfaces.wetness).toBeCloseTo(steady.storm.wetSurfaces.wetness, 2);
+  }
+});
+
+test("a part that is paused by itself is not moved", () => {
+  const [{ storm, run }] = pair({ rain: { timeScale: 0, maxDrops: 30 } });
+  storm.syncTime(1);
+  run(125);
+  expect([storm.time, storm.rain.time]).toEqual([expect.closeTo(3), 0]);
+});
+
+test("lightning that was off for a while strikes with the others again", () => {
+  const players = pair();
+  for (const { storm, run } of players) {
+    run(50);
+    storm.lightning.strikesPerMinute = 170;
+    run(50);
+  }
+  players[1].storm.enabled = false;
+  for (const { storm, run, strikes } of players) {
+    run(100);
+    storm.enabled = true;
+    strikes.length = 0;
+    run(200);
+  }
+  expect(players[0].strikes.length).toBeGreaterThan(5);
+  expect(players[1].strikes).toEqual(players[0].strikes);
+});

@@ -102,7 +102,7 @@ export function stormFormat(): IField {
       strikesByItself: flag,
       transition: orNull(transition),
       cloudDrift: drift,
-      sync: groupField({ lag: numberField(-2e12, 2e12), pace: positive }),
+      sync: groupField({ lag: numberField(-2e12, 2e12), pace: positive, rewound: positive }),
     },
   );
 }

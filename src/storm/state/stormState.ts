@@ -13,7 +13,7 @@ export interface IStormState {
   readonly time: number;
 }
 
-export type StormHistory = SavedCourse & { cloudDrift: SavedTotal[]; sync: SavedSync };
+export type StormHistory = SavedCourse & { cloudDrift: SavedTotal[]; sync: SavedSync & { rewound: number } };
 
 type Restorable = { [HISTORY]: unknown };
 type Checked = { history: unknown };
