@@ -73,3 +73,33 @@ test("puddles are scattered over turned and scaled instances, and stay off their
   const places = scatterPuddles(level, 10).map(({ position }) => `${Math.round(position.x / 20 - 0.5)} ${position.y}`);
   expect([...new Set(places)].sort()).toEqual(["2 2", "3 2"]);
 });
+
+test("they lie as they were scattered, however the ground is turned before they are made", async () => {
+  const depths = [];
+  for (const turn of [Vector3.Zero(), new Vector3(0, 1.5, 0), new Vector3(1.5, 0, 0)]) {
+    const scene = createNullScene();
+    const ground = groundIn(scene);
+    const puddles = scatterPuddles(ground, 17);
+    ground.rotation = turn;
+    await scene.whenReadyAsync();
+    ground.rotation = Vector3.Zero();
+    scene.render();
+    depths.push(puddles.map((puddle) => puddle.depthAt(puddle.position.add(new Vector3(0.4, 0, 0.1)))));
+  }
+  expect(Math.max(...depths[0])).toBeGreaterThan(0.5);
+  for (const turned of depths) expect(turned).toEqual(depths[0].map((depth) => expect.closeTo(depth, 3)));
+});
+
+test("each gets its turn to see that the roof has gone, even if others are due again by then", async () => {
+  const scene = createNullScene();
+  new RainSystem({ rate: 40, maxDrops: 30 }).attach(scene);
+  const roof = Object.assign(groundIn(scene, { width: 200, height: 200 }), { position: new Vector3(0, 5, 0) });
+  const puddles = scatterPuddles(groundIn(scene), 30, { followRain: true, level: 0, timeScale: 20, quality: "low" });
+  const dryAfter = (frames) => {
+    while (frames-- > 0) scene.render();
+    return puddles.filter(({ level }) => level === 0).length;
+  };
+  expect(dryAfter(5)).toBe(30);
+  roof.dispose();
+  expect(dryAfter(40)).toBe(0);
+});

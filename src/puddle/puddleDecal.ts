@@ -1,7 +1,7 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3, type Matrix, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { OptionsOf } from "../core/behavior.js";
@@ -104,6 +104,8 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   /** `position` in the host's space. */
   private readonly anchor = new Vector3();
   private readonly point = new Vector3();
+  /** The host's world matrix when it was scattered, for one that is laid in a later slice. */
+  private scatteredPose: Matrix | null = null;
   private needsLaying = true;
   private units = 1;
   private damp: number;
@@ -208,6 +210,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
     this.source = cleanup.own(new DepthMapSource(this, scene, (cause) => this.setFailure(cause)));
     cleanup.add(() => this.made.run());
     this.sharesLook = oneOfMany.delete(this);
+    this.scatteredPose = this.sharesLook ? this.host!.getWorldMatrix().clone() : null;
     if (this.sharesLook) cleanup.add(slicesOf(scene).add(this.makeInSlice()));
     else this.madePuddle();
   }
@@ -302,6 +305,7 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
   /** Ties `position` to the host where it stands now. */
   private pin(): void {
     this.needsLaying = true;
+    this.scatteredPose = null;
     this.roof?.forget();
     const world = this.host?.computeWorldMatrix(true);
     if (!world) return;
@@ -321,12 +325,14 @@ export class PuddleDecal extends TimedEffectBehavior<Scene | TransformNode> {
     puddle.depthTexture = source.texture;
     if (!source.depthMap) decal.depthMap = null;
     else if (this.needsLaying) {
-      const { position } = this;
+      const pose = this.scatteredPose;
+      const position = pose ? Vector3.TransformCoordinates(this.anchor, pose) : this.position;
+      this.scatteredPose = null;
       const size = this.size.scale(units);
       this.needsLaying = false;
       const bounds = host?.getHierarchyBoundingVectors();
       const gap = bounds && this.hasPosition ? Math.max(size.x, size.y, bounds.max.y - bounds.min.y) : Infinity;
-      if (!decal.lay(source.depthMap, position, size, this.angle, gap) && host) {
+      if (!decal.lay(source.depthMap, position, size, this.angle, gap, pose) && host) {
         this.warn(
           groundMeshes(host).length > 0
             ? `it misses "${host.name}". Give it a position on a level part of that mesh, or attach it to the scene.`

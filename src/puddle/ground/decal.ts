@@ -37,15 +37,27 @@ export class Decal {
     private readonly host: TransformNode | null,
   ) {}
 
-  /** Cuts the decal. False if it misses the host, or if the host's surface is more than `maxGap` above or below. */
-  public lay(depthMap: IDepthMap, position: Vector3, size: Vector2, angle: number, maxGap: number): boolean {
+  /**
+   * Cuts the decal, as if the host still had the world matrix `pose`. False if it misses the host, or if the host's surface is
+   * more than `maxGap` above or below.
+   */
+  public lay(
+    depthMap: IDepthMap,
+    position: Vector3,
+    size: Vector2,
+    angle: number,
+    maxGap: number,
+    pose: Matrix | null,
+  ): boolean {
     const { host, mesh, span } = this;
+    const world = host?.computeWorldMatrix(true) ?? Matrix.Identity();
     span.copyFrom(size).scaleInPlace(MAP_SPAN);
     const hull = hullOf(depthMap, span.x, span.y);
     const reach = Math.max(span.x, span.y) / 2;
     const frame = Matrix.RotationY(angle).setTranslation(position);
+    const fromWorld = pose ? Matrix.Invert(world).multiply(pose).multiply(Matrix.Invert(frame)) : Matrix.Invert(frame);
     const { surface, height } = host
-      ? cutDecal(host, Matrix.Invert(frame), hull, reach)
+      ? cutDecal(host, fromWorld, hull, reach)
       : { surface: levelSheet(hull, reach), height: 0 };
     const hit = Math.abs(height) <= maxGap && surface.positions.length > 0;
     this.depthMap = hit ? depthMap : null;
@@ -54,7 +66,7 @@ export class Decal {
     this.version++;
     this.restOrigin.set(position.x, position.y + height, position.z);
     frame.setTranslation(this.restOrigin);
-    this.toHost.copyFrom(host ? frame.multiply(Matrix.Invert(host.computeWorldMatrix(true))) : frame);
+    this.toHost.copyFrom(frame.multiply(Matrix.Invert(pose ?? world)));
     mesh.setVerticesData("position", new Float32Array(surface.positions));
     mesh.setIndices(Array.from({ length: surface.positions.length / 3 }, (_, index) => index));
     this.hostFlag = NaN;
