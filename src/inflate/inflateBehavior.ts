@@ -71,7 +71,6 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
     if (!this.attachedNode) throw new Error("InflateBehavior: bake() needs the behavior to be attached.");
     this.model?.update(this.amount, this.roundness);
     this.model?.finishRounding();
-    this.model?.update(this.amount, this.roundness);
     const isOn = this.attachedNode.isEnabled();
     return this.meshes
       .filter((mesh) => !mesh.isDisposed() && !mesh.isBlocked && (!isOn || mesh.isEnabled()))

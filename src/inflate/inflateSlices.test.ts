@@ -3,6 +3,7 @@ import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateTorusKnot } from "@babylonjs/core/Meshes/Builders/torusKnotBuilder.js";
 import { createNullScene } from "../../test/harness/nullScene.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
+import { ShatterBehavior } from "../shatter/shatterBehavior.js";
 import { InflateBehavior } from "./inflateBehavior.js";
 
 const knotIn = (scene) => CreateTorusKnot("knot", { radialSegments: 200, tubularSegments: 16 }, scene);
@@ -46,4 +47,13 @@ test("frames alone finish a balloon, of the vertices that the mesh has by then, 
     jest.restoreAllMocks();
     jest.useRealTimers();
   }
+});
+
+test("a large model that breaks before it is round breaks in its round shape", () => {
+  const scene = createNullScene();
+  const knot = knotIn(scene);
+  inflate(knot);
+  knot.addBehavior(new ShatterBehavior({ progress: 0.01, shardSize: 1 }));
+  scene.render();
+  expect(isRound(knot)).toBe(true);
 });

@@ -70,6 +70,7 @@ export class InflatedMesh implements IDrawnShape {
   /** @param shape What it is drawn with: itself, or for an instance one of its source's levels of detail. */
   public constructor(
     public readonly mesh: AbstractMesh,
+    public readonly settle: () => void,
     public readonly shape = mesh,
   ) {}
 

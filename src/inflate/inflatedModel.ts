@@ -28,6 +28,8 @@ export class InflatedModel {
   private settings!: IModelSettings;
   private readonly meshes: readonly AbstractMesh[];
   private levelsKey = 0;
+  private amount = 0;
+  private roundness = 0;
   /** What is left of working out the balloon, and how to stop that once it goes on in slices. */
   private rounding: Steps | null = null;
   private stopSlices: (() => void) | null = null;
@@ -53,12 +55,16 @@ export class InflatedModel {
   }
 
   /** Works out the rest of a balloon that has been begun. */
-  public finishRounding(): void {
-    if (this.stopSlices) finish(this.rounding!);
-  }
+  public readonly finishRounding = (): void => {
+    if (!this.stopSlices) return;
+    finish(this.rounding!);
+    this.update(this.amount, this.roundness);
+  };
 
   /** Brings the shapes and bounds up to date. */
   public update(amount: number, roundness: number): void {
+    this.amount = amount;
+    this.roundness = roundness;
     if (this.levelsKey !== levelsKeyOf(this.meshes)) this.prepare(this.settings);
     for (const member of this.members) {
       if (member.isGone || this.refuses(member)) this.release(member);
@@ -131,7 +137,7 @@ export class InflatedModel {
     if (shapes.has(mesh))
       this.warn(`"${mesh.name}" is under another InflateBehavior and is skipped. Detach that one first.`);
     if (shapes.has(mesh) || mesh.isDisposed()) return false;
-    const member = new InflatedMesh(mesh);
+    const member = new InflatedMesh(mesh, this.finishRounding);
     this.members.push(member);
     shapes.set(mesh, member);
     return true;
@@ -144,7 +150,7 @@ export class InflatedModel {
     for (const mesh of this.meshes) {
       for (const { mesh: level } of sourceOf(mesh).getLODLevels()) {
         if (!level || claimed.has(`${(mesh.isAnInstance ? mesh : level).uniqueId} ${level.uniqueId}`)) continue;
-        if (mesh.isAnInstance) this.members.push(new InflatedMesh(mesh, level));
+        if (mesh.isAnInstance) this.members.push(new InflatedMesh(mesh, this.finishRounding, level));
         else this.claim(level);
       }
     }

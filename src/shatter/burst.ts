@@ -4,6 +4,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Cleanup } from "../core/cleanup.js";
+import { settleDrawnShapes } from "../deform/drawnShape.js";
 import { listModelMeshes } from "../deform/modelMeshes.js";
 import { isReplaced } from "../engine/meshes/proxies.js";
 import { bakeShards } from "./bakeShards.js";
@@ -74,6 +75,7 @@ export class Burst {
 
   public shatter(cutting: ICutting): void {
     this.broken = this.stale = true;
+    settleDrawnShapes(this.root);
     try {
       this.prepare(cutting);
     } catch (error) {

@@ -48,3 +48,18 @@ test("a whole model takes no part in a frame, while its clock runs on and its ve
   render();
   expect(behaviors[0].time).toBeCloseTo(0.016, 9);
 });
+
+test("the shared shards give up the name of a copy that is whole again", async () => {
+  const { scene, meshes, behaviors, render } = await crates(3);
+  meshes.forEach((mesh, index) => (mesh.name = `crate ${index}`));
+  for (const behavior of behaviors) behavior.play();
+  render();
+  behaviors[0].rewind();
+  scene.removeMesh(meshes[0]);
+  render();
+  expect(meshes.map(({ name }) => scene.getMeshByName(name)?.uniqueId)).toEqual([
+    undefined,
+    meshes[1].uniqueId,
+    meshes[2].uniqueId,
+  ]);
+});

@@ -55,7 +55,7 @@ export class ShardDrawing {
   private readonly lists: CopyLists<IDrawnCopy>;
   private readonly graphEdits = new Cleanup();
   private materials: (Material | null)[] = [];
-  private shown = 0;
+  private readonly shown = new Set<IDrawnCopy>();
   private followedFrame = -1;
 
   private constructor(first: IDrawnCopy) {
@@ -100,11 +100,11 @@ export class ShardDrawing {
   /** Draws a copy, until `undo` is run. */
   public show(copy: IDrawnCopy, undo: Cleanup): void {
     const { mesh, lists } = this;
-    if (this.shown++ === 0) {
+    if (this.shown.add(copy).size === 1) {
       this.moveTo(copy);
       mesh.useOriginalId(true);
     }
-    undo.add(() => --this.shown === 0 && mesh.useOriginalId(false));
+    undo.add(() => this.hide(copy));
     if (!copy.mesh.isAnInstance) return;
     undo.add(leaveInstanceBatch(copy.mesh, (renderId, isSidePass) => lists.add(copy, renderId, isSidePass)));
   }
@@ -116,7 +116,7 @@ export class ShardDrawing {
     if (frame === this.followedFrame || mesh.isDisposed()) return;
     this.followedFrame = frame;
     mesh.follow();
-    if (this.shown > 0 && !mesh.sharesId) mesh.useOriginalId(true);
+    if (this.shown.size > 0 && !mesh.sharesId) mesh.useOriginalId(true);
     const { subMeshes } = mesh;
     let same = subMeshes.length === this.materials.length;
     for (let index = 0; same && index < subMeshes.length; index++) {
@@ -129,6 +129,15 @@ export class ShardDrawing {
       (part) => (part.effect ?? part.getMaterial()?.getEffect())?.vertexSourceCode.includes("boneSampler") === false,
     );
     this.rigid = rigid?.getMaterial() ?? null;
+  }
+
+  /** The shard mesh goes by the name of one that it draws. */
+  private hide(copy: IDrawnCopy): void {
+    const { mesh, shown } = this;
+    shown.delete(copy);
+    if (shown.size > 0 && mesh.original !== copy.mesh) return;
+    if (shown.size > 0) mesh.standFor([...shown].pop()!.mesh);
+    mesh.useOriginalId(shown.size > 0);
   }
 
   /**
