@@ -119,7 +119,7 @@ describeOnBackEnds("on a lesser device", ({ run, backEnd }) => {
           if (result) helpers.drivers.setUndefinedResult(scene, result);
           const camera = scene.activeCamera;
           const storm = helpers.yard.addStorm(scene);
-          const { puddle, at } = helpers.yard.addYard(scene, camera);
+          const { puddle, at } = helpers.yard.withGlass({ scene, camera, ...helpers.yard.addYard(scene, camera) });
           new BABYLON.SpotLight("lamp", at(0, 4, 0), at(0, -1, 0), 1.5, 2);
           const toScreen = new BABYLON.ImageProcessingPostProcess(
             "screen",
@@ -159,7 +159,7 @@ describeOnBackEnds("on a lesser device", ({ run, backEnd }) => {
   // Phones honour precision and software drivers do not, so this reads the shaders.
   testOnWebGl("our samplers and integers ask for high precision", async () => {
     const { shaders, low } = await run(async (stage) => {
-      const { scene } = await helpers.yard.createWorld(stage);
+      const { scene } = helpers.yard.withGlass(await helpers.yard.createWorld(stage));
       await stage.capture(scene);
       const sources = Object.values(scene.getEngine()._compiledEffects).map((effect) => [
         effect.name,

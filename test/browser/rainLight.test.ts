@@ -158,7 +158,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
     expect(result.vignetted).toBeLessThan(0.5);
   });
 
-  test("by default it shows against any sky, its mist deepens with distance, and it keeps to 3 draw calls", async () => {
+  test("by default it shows against any sky, its mist deepens with distance, and it keeps to 3 draw calls and one for drips", async () => {
     const result = await run(async (stage) => {
       const { blackBox } = helpers.rain;
       const scene = await stage.scene({ width: 480, height: 270 });
@@ -181,6 +181,8 @@ describeOnBackEnds("rain and light", ({ run }) => {
       const calls = [drawCalls()];
       lamp.dispose();
       calls.push(drawCalls());
+      rain.drips = false;
+      calls.push(drawCalls());
       rain.rate = 0;
       calls.push(drawCalls());
 
@@ -202,7 +204,7 @@ describeOnBackEnds("rain and light", ({ run }) => {
       return { contrasts, calls, haze, drift, shortSighted, fogMode: scene.fogMode };
     });
     for (const share of result.contrasts) expect(share).toBeGreaterThan(0.02);
-    expect(result).toMatchObject({ calls: [3, 2, 0], fogMode: 0 });
+    expect(result).toMatchObject({ calls: [4, 3, 2, 0], fogMode: 0 });
     expect(result.haze[0]).toBeLessThan(1);
     for (const step of [1, 2, 3]) expect(result.haze[step]).toBeGreaterThan(result.haze[step - 1] + 4);
     expect(result.drift).toBeGreaterThan(3);

@@ -1,6 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
+import { Cleanup } from "../../core/cleanup.js";
 import { sourceMeshesOf } from "../meshes/sourceMesh.js";
 import { overridesOf } from "../overrides.js";
 import { wrapMethod } from "../wrapMethod.js";
@@ -72,5 +73,8 @@ export function rebuildGraph(material: NodeMaterial): void {
   // Its meshes no longer keep the scene from calling itself ready.
   const check = { isReady: () => !material.buildIsInProgress };
   scene.addIsReadyCheck(check);
-  material.onBuildObservable.addOnce(() => scene.removeIsReadyCheck(check));
+  const waiting = new Cleanup();
+  waiting.add(() => scene.removeIsReadyCheck(check));
+  waiting.observe(material.onBuildObservable, () => waiting.run());
+  waiting.observe(material.onDisposeObservable, () => waiting.run());
 }

@@ -51,6 +51,12 @@ test.each([
   ["a stadium called SkyDome", "solid", () => dress(ball(80, { slice: 0.5 }), lit(), [0, 0, 90], { name: "SkyDome" })],
   ["a sky box that the camera has left", "open", () => dress(box(20), unlit(), [0, 0, 30], { name: "skyBox" })],
   ["a half dome", "hidden", () => dress(ball(1000, { slice: 0.5 }), unlit())],
+  ["a finely divided dome", "hidden", () => dress(ball(1000, { segments: 100 }), unlit())],
+  [
+    "the lid of a sky box in six parts",
+    "open",
+    () => dress(sheet(1000), lit(), [0, 500, 0], { name: "Skybox_primitive2" }),
+  ],
   ["a lit half dome", "open", () => dress(ball(1000, { slice: 0.5 }), lit())],
   ["a squashed dome", "hidden", () => dress(ball(1000, { diameterY: 400 }), unlit())],
   [

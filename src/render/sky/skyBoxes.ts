@@ -2,6 +2,7 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 import { unitsPerMeter } from "../../core/units.js";
@@ -9,7 +10,9 @@ import { viewpointOf } from "../../engine/cameras.js";
 import { isLit, isUnlit, materialKindOf, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 import { perMeshRecord } from "../../engine/meshes/changes/meshRecord.js";
 import { selectMeshes } from "../../engine/meshes/changes/meshTable.js";
+import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../engine/overrides.js";
+import { wrapMethod } from "../../engine/wrapMethod.js";
 import { isEffectMesh } from "../effectMesh.js";
 import { skyMarkOf } from "./skyMarks.js";
 import { isVault } from "./vault.js";
@@ -18,7 +21,6 @@ const SKY_NAME = /sky[\s_-]?(box|dome|sphere)|^sky$/i;
 /** Enough for a mesh that also has the shape of a sky. */
 const SKY_LIKE_NAME = /sky[\s_-]?$/i;
 const CLOUD_NAME = /cloud/i;
-const MAX_SKY_VERTICES = 20_000;
 /** Half the least side, in metres: of any sky, of a shell that is unlit or lit, and of one too large to be a hall. */
 const MIN_HALF_SIZE = { any: 5, unlit: 15, lit: 40, beyondDoubt: 100 };
 /** Half the width of a dome that is wider than it is tall, in metres. A lit one as large as a stadium is a roof. */
@@ -82,10 +84,10 @@ function looksLikeCloud(mesh: AbstractMesh, material: ISurfaceMaterial | null): 
   );
 }
 
-/** A wide layer, high overhead, that is see-through, unlit or named a cloud. */
+/** A wide layer, high overhead, that is see-through, unlit, or named a cloud or a sky box, whose lid it may be. */
 function isCloudSheet(mesh: AbstractMesh, material: ISurfaceMaterial | null): boolean {
   if (size.bottom < LARGEST_HALL) return false;
-  if (CLOUD_NAME.test(mesh.name)) return true;
+  if (CLOUD_NAME.test(mesh.name) || SKY_NAME.test(mesh.name)) return true;
   return size.radius >= MIN_HALF_SIZE.beyondDoubt && looksLikeCloud(mesh, material);
 }
 
@@ -113,7 +115,7 @@ function skyKindOf(mesh: AbstractMesh, viewpoint: Vector3): SkyKind {
   const claimed = claimedKindOf(mesh, material);
   if (claimed) return claimed;
   if (isCloudSheet(mesh, material)) return "shell";
-  if (!hasSizeOfSky(material) || mesh.getTotalVertices() > MAX_SKY_VERTICES || !isVault(mesh)) return null;
+  if (!hasSizeOfSky(material) || !isVault(mesh)) return null;
   if (SKY_LIKE_NAME.test(mesh.name) || materialKindOf(material) === "background") return "sky";
   return isSelfLit(material) && size.top - size.bottom >= 2 * LARGEST_HALL ? "sky" : "shell";
 }
@@ -129,15 +131,15 @@ function mayBeSky(mesh: AbstractMesh): boolean {
   if (mark !== null || mesh.infiniteDistance) return mark ?? true;
   if (!mesh.subMeshes?.length || mesh.hasThinInstances) return false;
   const material = outerMaterialOf(mesh);
-  if (material?.reflectionTexture?.coordinatesMode === Constants.TEXTURE_SKYBOX_MODE || CLOUD_NAME.test(mesh.name))
-    return true;
+  if (material?.reflectionTexture?.coordinatesMode === Constants.TEXTURE_SKYBOX_MODE) return true;
+  if (CLOUD_NAME.test(mesh.name) || SKY_NAME.test(mesh.name)) return true;
   measure(mesh, Vector3.ZeroReadOnly);
   if (size.radius >= MIN_HALF_SIZE.beyondDoubt && looksLikeCloud(mesh, material)) return true;
   if (size.least < MIN_HALF_SIZE.any) return false;
-  if (materialKindOf(material) === "sky" || SKY_NAME.test(mesh.name)) return true;
+  if (materialKindOf(material) === "sky") return true;
   const isLarge =
     size.least >= MIN_HALF_SIZE[isUnlit(material) || size.radius >= MIN_DOME_RADIUS.unlit ? "unlit" : "lit"];
-  return isLarge && mesh.getTotalVertices() <= MAX_SKY_VERTICES && isVault(mesh);
+  return isLarge && isVault(mesh);
 }
 
 const candidatesOf = /* @__PURE__ */ perMeshRecord((scene) =>
@@ -165,6 +167,21 @@ export function sendBackdropsBack(scene: Scene): readonly AbstractMesh[] {
   const overrides = overridesOf(scene);
   const meshes = backdropsOf(scene, viewpointOf(scene)).filter((mesh) => mesh.isVisible);
   overrides.set(known, "meshes", meshes);
-  for (const mesh of meshes) overrides.set(mesh.material!, "disableDepthWrite", true);
+  for (const mesh of meshes) overrides.onRestore(drawWithoutDepth(sourceOf(mesh)));
   return meshes;
+}
+
+/** Only for its own draws, since the level may share its material, as with one palette for all. */
+function drawWithoutDepth(sky: Mesh): () => void {
+  const overrides = overridesOf(sky.getScene());
+  return wrapMethod(
+    sky,
+    "render",
+    (render) => (subMesh, blends, replacement) =>
+      overrides.during(() => {
+        const material = subMesh.getMaterial();
+        if (material) overrides.set(material, "disableDepthWrite", true);
+        return render(subMesh, blends, replacement);
+      }),
+  );
 }

@@ -1,4 +1,5 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { sourceOf } from "../sourceMesh.js";
 
 /** Whether a shader or the camera places the mesh, so that its bounds say nothing. */
 export function isUnbounded(mesh: AbstractMesh): boolean {
@@ -25,6 +26,7 @@ export class MeshBoxes {
       const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
       minimumWorld.toArray(numbers as unknown as number[], at);
       maximumWorld.toArray(numbers as unknown as number[], at + 3);
+      if (mesh.doNotSyncBoundingInfo || mesh.isAnInstance) this.addSourceBox(at, mesh);
     }
   }
 
@@ -50,5 +52,18 @@ export class MeshBoxes {
     return this.where(
       (box, at) => box[at] <= right && box[at + 3] >= left && box[at + 2] <= front && box[at + 5] >= back,
     );
+  }
+
+  /** Babylon's own box stays behind a mesh that does not sync it, and behind an instance whose source is reshaped. */
+  private addSourceBox(at: number, mesh: AbstractMesh): void {
+    const { numbers } = this;
+    const { center: c, extendSize: e } = sourceOf(mesh).getRawBoundingInfo().boundingBox;
+    const { m } = mesh.worldMatrixFromCache;
+    for (let axis = 0; axis < 3; axis++) {
+      const middle = c.x * m[axis] + c.y * m[4 + axis] + c.z * m[8 + axis] + m[12 + axis];
+      const half = e.x * Math.abs(m[axis]) + e.y * Math.abs(m[4 + axis]) + e.z * Math.abs(m[8 + axis]);
+      if (middle - half < numbers[at + axis]) numbers[at + axis] = middle - half;
+      if (middle + half > numbers[at + 3 + axis]) numbers[at + 3 + axis] = middle + half;
+    }
   }
 }

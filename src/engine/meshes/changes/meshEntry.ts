@@ -13,6 +13,11 @@ interface INodeData {
   readonly _isParentEnabled: boolean;
 }
 
+interface IGeometryData {
+  readonly _extend: unknown;
+  readonly _indexBuffer: unknown;
+}
+
 /**
  * What a mesh was like when it was last looked at. What is polled is read straight from the small objects behind its
  * getters, since going through the mesh itself takes several times as long.
@@ -35,7 +40,9 @@ export class MeshEntry {
   private readonly ownData: AbstractMesh["_internalAbstractMeshDataInfo"];
   private readonly sourceData: AbstractMesh["_internalAbstractMeshDataInfo"];
   private readonly thinData: Mesh["_thinInstanceDataStorage"];
-  private geometry: Mesh["geometry"] = null;
+  /** Babylon makes these anew when a geometry is given other positions or triangles. */
+  private extent: unknown;
+  private indices: unknown;
   private switches = -1;
   private layerMask = 0;
   private inheritsVisibility: boolean;
@@ -81,16 +88,19 @@ export class MeshEntry {
 
   /** Or changed its shape, while it is shown. */
   public mayHaveMoved(stamp: number): boolean {
-    return (
-      this.switches > 0 && (this.pose.mayHaveMoved(stamp) || this.pliable || this.source._geometry !== this.geometry)
-    );
+    if (this.switches <= 0) return false;
+    const geometry = this.source._geometry as unknown as IGeometryData | null;
+    const isRebuilt = geometry?._extend !== this.extent || geometry?._indexBuffer !== this.indices;
+    return this.pose.mayHaveMoved(stamp) || this.pliable || isRebuilt;
   }
 
   /** Takes the signatures, and says whether they are new. */
   public measure(poses: Map<Skeleton, number>): boolean {
     const { mesh, signature } = this;
     this.inheritsVisibility = mesh.inheritVisibility;
-    this.geometry = this.source.geometry;
+    const geometry = this.source._geometry as unknown as IGeometryData | null;
+    this.extent = geometry?._extend;
+    this.indices = geometry?._indexBuffer;
     this.pliable = isPliable(mesh);
     this.shape = shapeSignatureOf(mesh, poses);
     this.signature = mixAll(this.shape, settleWorldMatrix(mesh).m);

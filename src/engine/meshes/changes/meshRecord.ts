@@ -4,6 +4,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../../core/cleanup.js";
 import { unitsPerMeter } from "../../../core/units.js";
+import { overridesOf } from "../../overrides.js";
 import { watchUploads } from "../bufferVersions.js";
 import { MaterialUsers } from "./materialUsers.js";
 import { MeshBoxes } from "./meshBoxes.js";
@@ -41,6 +42,7 @@ export class MeshRecord implements IMeshRecord {
   private readonly cursors = new WeakMap<object, number>();
   /** How many of `scene.meshes` have been seen. New ones come after those. */
   private seen = 0;
+  private lastSeen: AbstractMesh | undefined;
   private swept = 0;
   private meter = NaN;
   /** The frame whose user code has run, the one in which all was polled after that, and the one last swept in. */
@@ -49,13 +51,15 @@ export class MeshRecord implements IMeshRecord {
   public constructor(private readonly scene: Scene) {
     const { cleanup, frames } = this;
     const first = scene.onBeforeRenderTargetsRenderObservable.add(
-      () => (frames.drawing = scene.getFrameId()),
+      () => overridesOf(scene).set(frames, "drawing", scene.getFrameId()),
       undefined,
       true,
     );
     cleanup.add(() => scene.onBeforeRenderTargetsRenderObservable.remove(first));
-    cleanup.observe(scene.onAfterRenderObservable, () => (frames.drawing = NaN));
-    cleanup.observe(scene.onMeshRemovedObservable, (mesh) => (this.seen -= Number(this.remove(mesh))));
+    cleanup.observe(scene.onMeshRemovedObservable, (mesh) => {
+      this.seen -= Number(this.remove(mesh));
+      if (mesh === this.lastSeen) this.lastSeen = scene.meshes[this.seen - 1];
+    });
     cleanup.add(watchUploads(scene.getEngine()));
   }
 
@@ -114,14 +118,15 @@ export class MeshRecord implements IMeshRecord {
 
   private findNew(): void {
     const { meshes } = this.scene;
-    // Someone has edited the list itself.
-    if (meshes.length < this.seen) {
+    // Someone has edited or reordered the list itself.
+    if (meshes[this.seen - 1] !== this.lastSeen) {
       const listed = new Set(meshes);
       for (const mesh of this.byMesh.keys()) if (!listed.has(mesh)) this.remove(mesh);
       this.seen = 0;
     }
     // Babylon tells of a new mesh only in a later task.
     while (this.seen < meshes.length) this.entryOf(meshes[this.seen++]);
+    this.lastSeen = meshes[this.seen - 1];
   }
 
   private entryOf(mesh: AbstractMesh): MeshEntry {
