@@ -35,7 +35,7 @@ describeOnBackEnds("a user's edit to a material", ({ run }) => {
           const paused = { time: 5, timeScale: 0 };
           const behavior =
             effect === "rain"
-              ? new CLOUDBURST.RainSystem({ rate: 50, mist: 0, ...paused })
+              ? new CLOUDBURST.RainSystem({ rate: 50, mist: 0, drips: false, ...paused })
               : new CLOUDBURST.PuddleDecal({ size: 4, opacity: 1, ...paused });
           behavior.attach(effect === "rain" ? scene : ground);
           const change = () => (effect === "rain" ? (behavior.time += 1) : (behavior.level -= 0.3));
