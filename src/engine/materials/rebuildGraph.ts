@@ -1,4 +1,6 @@
+import type { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Cleanup } from "../../core/cleanup.js";
@@ -18,15 +20,24 @@ interface IGraphInternals {
   _sharedData: IBuild["sharedData"];
 }
 
-/** The shaders that outlast their builds, for each graph: the engine shares one among all builds with the same code. */
-const oldBuildsOf = /* @__PURE__ */ new WeakMap<NodeMaterial, WeakMap<Effect, IBuild>>();
+/** A graph on its way from one build to the next. */
+interface IChangeover {
+  /** The shaders that outlast their builds: the engine shares one among all builds with the same code. */
+  readonly oldBuilds: WeakMap<Effect, IBuild>;
+  /** The passes that may still draw with one of them. */
+  readonly passes: Set<DrawWrapper>;
+}
 
-function noteBuild(material: NodeMaterial, oldBuilds: WeakMap<Effect, IBuild>): void {
+const changeovers = /* @__PURE__ */ new WeakMap<NodeMaterial, IChangeover>();
+
+function noteBuild(material: NodeMaterial, { oldBuilds, passes }: IChangeover): void {
   const { _sharedData: sharedData } = material as unknown as IGraphInternals;
   for (const mesh of sourceMeshesOf(material.getScene())) {
     const parts = mesh.subMeshes?.filter((part) => part.getMaterial(false) === material) ?? [];
     for (const pass of parts.flatMap((part) => part._drawWrappers)) {
-      if (!pass?.effect || oldBuilds.has(pass.effect)) continue;
+      if (!pass?.effect || typeof pass.defines === "string") continue;
+      passes.add(pass);
+      if (oldBuilds.has(pass.effect)) continue;
       const inputNames = sharedData.inputBlocks.map((input) => input._associatedVariableName);
       oldBuilds.set(pass.effect, { sharedData, inputNames });
     }
@@ -34,11 +45,9 @@ function noteBuild(material: NodeMaterial, oldBuilds: WeakMap<Effect, IBuild>): 
 }
 
 /** While its blocks load their code a graph is not ready, and has forgotten its inputs and their names. */
-function drawWithOldBuilds(material: NodeMaterial): WeakMap<Effect, IBuild> {
+function drawWithOldBuilds(material: NodeMaterial, oldBuilds: WeakMap<Effect, IBuild>): () => void {
   const overrides = overridesOf(material.getScene());
-  const oldBuilds = new WeakMap<Effect, IBuild>();
-  oldBuildsOf.set(material, oldBuilds);
-  wrapMethod(material, "isReadyForSubMesh", (isReady) => (mesh, part, instanced) => {
+  const unwrapReady = wrapMethod(material, "isReadyForSubMesh", (isReady) => (mesh, part, instanced) => {
     if (material.buildIsInProgress && oldBuilds.has(part.effect!)) return part.effect!.isReady();
     const wasSettled = part._drawWrapper._wasPreviouslyReady;
     const ready = isReady(mesh, part, instanced);
@@ -48,7 +57,7 @@ function drawWithOldBuilds(material: NodeMaterial): WeakMap<Effect, IBuild> {
     if (waits && (material.isFrozen || oldBuilds.has(part.effect!))) part._drawWrapper._wasPreviouslyReady = false;
     return ready;
   });
-  wrapMethod(material, "bindForSubMesh", (bind) => (world, mesh, part) => {
+  const unwrapBind = wrapMethod(material, "bindForSubMesh", (bind) => (world, mesh, part) => {
     const build = oldBuilds.get(part.effect!);
     if (!build) return bind(world, mesh, part);
     const { sharedData, inputNames } = build;
@@ -60,13 +69,35 @@ function drawWithOldBuilds(material: NodeMaterial): WeakMap<Effect, IBuild> {
       bind(world, mesh, part);
     });
   });
-  return oldBuilds;
+  return () => {
+    unwrapReady();
+    unwrapBind();
+  };
+}
+
+/** Lasts until every pass has its new shader. */
+function beginChangeover(material: NodeMaterial): IChangeover {
+  const changeover: IChangeover = { oldBuilds: new WeakMap(), passes: new Set() };
+  const { oldBuilds, passes } = changeover;
+  changeovers.set(material, changeover);
+  const ending = new Cleanup();
+  ending.add(() => changeovers.delete(material));
+  ending.add(drawWithOldBuilds(material, oldBuilds));
+  ending.observe(material.onDisposeObservable, () => ending.run());
+  ending.observe(material.getScene().onAfterRenderObservable, () => {
+    for (const pass of passes) {
+      if (pass.effect && (oldBuilds.has(pass.effect) || (pass.defines as MaterialDefines | null)?.isDirty)) return;
+      passes.delete(pass);
+    }
+    ending.run();
+  });
+  return changeover;
 }
 
 /** Builds a user's graph again. Its meshes are drawn with the shaders that they have until the new ones are ready. */
 export function rebuildGraph(material: NodeMaterial): void {
   const scene = material.getScene();
-  noteBuild(material, oldBuildsOf.get(material) ?? drawWithOldBuilds(material));
+  noteBuild(material, changeovers.get(material) ?? beginChangeover(material));
   material.build();
   discardShadersOf(material, swapsShaders);
   if (!material.buildIsInProgress) return;
