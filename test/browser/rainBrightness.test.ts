@@ -31,8 +31,11 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
     expect(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.3)).toEqual([]);
   });
 
-  test("is about the same through a pane of transmissive glTF glass as without, by night", async () => {
-    const [bare, behindGlass] = await run(async (stage) => {
+  test.each([
+    ["night", 0.04],
+    ["day", 0.35],
+  ])("is about the same through a pane of transmissive glTF glass as without, by %s", async (_hour, grey) => {
+    const [bare, behindGlass] = await run(async (stage, grey) => {
       const corners = Float32Array.of(-9, -5, 1, 9, -5, 1, 0, 9, 1, -9, -5, -1, 9, -5, -1, 0, 9, -1);
       const pane = {
         asset: { version: "2.0" },
@@ -58,7 +61,7 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
         const options = { quality: "medium", shelter: false };
         const { scene, sky, rain, shoot } = await helpers.rain.setUp(stage, options, { width: 320, height: 180 });
         sky.specular.setAll(0);
-        helpers.rain.blackBox(scene, [90, 60, 1], [0, 0, 25]).material.emissiveColor.setAll(0.04);
+        helpers.rain.blackBox(scene, [90, 60, 1], [0, 0, 25]).material.emissiveColor.setAll(grey);
         if (glazed) await BABYLON.ImportMeshAsync(`data:${JSON.stringify(pane)}`, scene, { pluginExtension: ".gltf" });
         await shoot();
         const raining = await shoot();
@@ -67,7 +70,7 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
         added.push(raining.mean() - (await shoot()).mean());
       }
       return added;
-    });
+    }, grey);
     expect(bare).toBeGreaterThan(2);
     expect(Math.abs(behindGlass / bare - 1)).toBeLessThan(0.35);
   });

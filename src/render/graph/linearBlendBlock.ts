@@ -15,7 +15,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
     DARK_SHARE: 0.062,
     GREY: 0.22,
     /** The ground brightens by at most this many times the alpha. */
-    MAX_BRIGHTENING: 0.85,
+    MAX_BRIGHTENING: 1.15,
     GAMMA: 2.2,
   },
   glsl: /* glsl */ `
