@@ -2,6 +2,7 @@ import type { PluginHostKind } from "../engine/materials/materialKinds.js";
 import { defineSurfacePlugin, type IHookSyntax } from "../render/plugins/surfacePlugin.js";
 import type { IShaderScope } from "../render/shader/shaderChunk.js";
 import { BEADS_ON_WET } from "./beads/beadHook.js";
+import { reflectanceTableHook } from "./reflectanceTable.js";
 import { wetChunk } from "./wetChunk.js";
 import { WET_FEATURES, WET_UNIFORMS } from "./wetUniforms.js";
 
@@ -11,9 +12,6 @@ const AFTER_PBR_REFLECTIVITY = "!(?:float|var) microSurface[^;=]*=reflectivityOu
 // Nor is there one for each light, and a PBR material takes no notice of a light's specular colour.
 const BEFORE_DAYLIGHT = "!preInfo=compute(?:Hemispheric|Directional)PreLightingInfo[^;]*;";
 const BEFORE_GLINT_IS_ADDED = "!specularBase\\+=info\\.specular\\*shadow;";
-
-// Babylon's table of reflectances is filtered anisotropically, which rippled normals would make slow for no gain.
-const AFTER_BRDF_LOOKUP = "!(?:vec4|var) brdfLookup\\b[^;]*;";
 
 const HOOK_SCOPE: IShaderScope = {
   uniforms: WET_UNIFORMS,
@@ -52,10 +50,8 @@ const HOOK_SCOPE: IShaderScope = {
  * A standard material has no roughness: it counts as 0.8 up to the default specular power, and as smoother above.
  * It works in gamma space, and its base colour also tints its emission, which must not darken.
  */
-function wetHooks(
-  kind: PluginHostKind,
-  { local, sample, vec3, vec4, varying, uniform }: IHookSyntax,
-): Record<string, string> {
+function wetHooks(kind: PluginHostKind, syntax: IHookSyntax): Record<string, string> {
+  const { local, sample, vec3, vec4, varying, uniform } = syntax;
   const wet = (color: string, roughness: string, metallic: string, cavity = "0.0"): string => `
 ${local("vec3")} cbOutward = normalW;
 #ifdef NORMAL
@@ -88,6 +84,7 @@ cbSkyLight += cbMirror.rgb;`;
 
   if (kind === "openPbr") {
     return {
+      ...reflectanceTableHook(syntax),
       CUSTOM_FRAGMENT_BEFORE_LIGHTS: `${wet("base_color", "specular_roughness", "base_metalness")}
 base_color = cbWet.wetColor;
 specular_roughness = cbWet.wetRoughness;`,
@@ -113,7 +110,7 @@ surfaceAlbedo = cbWet.wetColor;
 reflectivityOut.microSurface += reflectivityOut.roughness - cbWet.wetRoughness;
 reflectivityOut.roughness = cbWet.wetRoughness;
 ${local("float")} cbGlint = 1.0;`,
-      [AFTER_BRDF_LOOKUP]: `$0brdfLookup = ${uniform ? "textureSampleLevel(environmentBrdfSampler, environmentBrdfSamplerSampler" : "textureLod(environmentBrdfSampler"}, UV, 0.0);`,
+      ...reflectanceTableHook(syntax),
       [BEFORE_DAYLIGHT]: "cbGlint = 1.0 - cbWetDraw.sunHidden;",
       [BEFORE_GLINT_IS_ADDED]: "info.specular *= cbGlint;\ncbGlint = 1.0;",
       CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `

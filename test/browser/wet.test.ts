@@ -49,6 +49,30 @@ describeOnBackEnds("WetSurfaces", ({ run }) => {
     expect(seen).toMatchObject({ changedWhenDry: 0, recompiled: false, changedAfter: 0 });
   });
 
+  test("leaves what is dry mirroring the environment as Babylon has it, at any angle and roughness", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene();
+      helpers.wet.lookDown(scene);
+      scene.lights[0].intensity = 0;
+      await helpers.level.sunnyEnvironment(scene, { sun: 0 });
+      const pbr = (roughness, metallic) => helpers.wet.pbr({ roughness, metallic });
+      const open = Object.assign(new BABYLON.OpenPBRMaterial("open"), { specularRoughness: 0.3, baseMetalness: 1 });
+      [pbr(0, 0), pbr(0.2, 0), pbr(0.1, 1), pbr(0.5, 1), pbr(1, 1), open].forEach((material, index) => {
+        const ball = Object.assign(BABYLON.CreateSphere("ball", { diameter: 5 }), { material });
+        ball.position.set(5.2 * (index % 3) - 5.2, -3, index < 3 ? 3 : -3);
+      });
+      // That filter is a blur that differs from driver to driver.
+      scene.environmentBRDFTexture.anisotropicFilteringLevel = 1;
+      const own = await stage.capture(scene);
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 0 });
+      wet.attach(scene);
+      await wet.whenReadyAsync();
+      return { lit: own.count((rgb) => rgb[1] > 20), changed: stage.frame(scene).countDifferent(own, 2) };
+    });
+    expect(seen.lit).toBeGreaterThan(1000);
+    expect(seen.changed).toBe(0);
+  });
+
   test("deepens colours, leaves grass, cloth and skin matte, and draws trickles lighter than a dark wall", async () => {
     const seen = await run(async (stage) => {
       const { matte, look, rgbOf, sunnyEnvironment, box } = helpers.level;
