@@ -16,7 +16,7 @@ const COVERAGE_FRAMES = 4;
 /** Streaks alone, as the peers draw nothing else, under three lights. */
 export function addLitStreaks(scene: Scene, maxDrops: number): Scene {
   new PointLight("lamp", new Vector3(2, 4, 6), addDaylight(scene)).intensity = 0.3;
-  new RainSystem({ rate: 50, gusts: 0, splashes: false, mist: 0, maxDrops }).attach(scene);
+  new RainSystem({ rate: 50, gusts: 0, splashes: false, drips: false, mist: 0, maxDrops }).attach(scene);
   return scene;
 }
 
