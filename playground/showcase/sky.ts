@@ -48,7 +48,7 @@ function createBands(
     positions.map((_, index) => Number(index % 3 === 1)),
   );
   mesh.material = createUnlitMaterial(name, scene);
-  mesh.applyFog = mesh.isPickable = false;
+  mesh.isPickable = false;
   return mesh;
 }
 
@@ -56,7 +56,7 @@ function createBands(
 export function createDusk(scene: Scene): Mesh {
   scene.clearColor = HAZE.toColor4();
   scene.fogMode = Scene.FOGMODE_EXP2;
-  scene.fogDensity = 0.009;
+  scene.fogDensity = 0.002;
   scene.fogColor = HAZE.scale(0.8);
   setEnvironment(scene, (direction) => duskColor(direction).scale(direction.y < 0 ? 0.4 : 1));
 
@@ -66,7 +66,7 @@ export function createDusk(scene: Scene): Mesh {
       const direction = outward.scale(Math.cos(elevation)).addInPlaceFromFloats(0, Math.sin(elevation), 0);
       return [direction.scale(700), duskColor(direction)];
     });
-  createBands("sky", scene, 48, [dome]).infiniteDistance = true;
+  Object.assign(createBands("sky", scene, 48, [dome]), { infiniteDistance: true, applyFog: false });
 
   const ridges = tilingNoise(16, 4, 5, 0.5);
   const range = (distance: number, height: number, row: number, haze: number) => {
