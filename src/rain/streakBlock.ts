@@ -56,7 +56,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     WIDENING_PER_M: 0.22,
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
     WIDENING_FROM_AFAR: 0.14,
-    STRETCH_FROM_AFAR: 1.6,
+    STRETCH_FROM_AFAR: 2.2,
+    ALPHA_FROM_AFAR: 0.3,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
     ORTHOGRAPHIC_RANGE: 0.9,
@@ -91,7 +92,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  float alpha = strength * look.opacity * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -121,7 +122,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  let alpha = strength * look.opacity * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

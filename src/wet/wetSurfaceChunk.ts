@@ -91,7 +91,7 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.12,
+    LEAF_DARKENING: 0.2,
     POOL_DARKENING: 0.22,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,

@@ -52,14 +52,17 @@ float cbBearing(vec2 level) {
   float across = 0.25 * level.x / (abs(level.x) + abs(level.y) + 1e-6);
   return level.y < 0.0 ? 0.75 - across : 0.25 + across;
 }
+// The first terms of the exponential's series. Their longer tail leaves no edge where the far ground is lost.
+float cbHazeClear(float depth) {
+  return 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.1 * depth)));
+}
 float cbHazePath(float range) {
   return range * range / (range + CLEAR_M);
 }
 vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
 #ifdef CB_NO_CURTAINS
-  // The first terms of the exponential's series.
-  return vec4(haze.color, 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.2 * depth))));
+  return vec4(haze.color, 1.0 - cbHazeClear(depth));
 #else
   float towardsGlow = max(dot(ray, haze.glow), 0.0);
   float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -75,7 +78,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   // Lanes crowd together along the fall, so they fade there.
   streak *= clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0) * (1.0 + curtain);
-  float clear = exp(-depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  float clear = cbHazeClear(depth * max(1.0 + CURTAIN_DEPTH * curtain, 0.0)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
@@ -84,13 +87,16 @@ fn cbBearing(level: vec2f) -> f32 {
   let across = 0.25 * level.x / (abs(level.x) + abs(level.y) + 1e-6);
   return select(0.25 + across, 0.75 - across, level.y < 0.0);
 }
+fn cbHazeClear(depth: f32) -> f32 {
+  return 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.1 * depth)));
+}
 fn cbHazePath(range: f32) -> f32 {
   return range * range / (range + CLEAR_M);
 }
 fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
 #ifdef CB_NO_CURTAINS
-  return vec4f(haze.color, 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.2 * depth))));
+  return vec4f(haze.color, 1.0 - cbHazeClear(depth));
 #else
   let towardsGlow = max(dot(ray, haze.glow), 0.0);
   let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -104,7 +110,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5) * (1.0 + curtain);
-  let clear = exp(-depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  let clear = cbHazeClear(depth * max(1.0 + CURTAIN_DEPTH * curtain, 0.0)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4f(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,

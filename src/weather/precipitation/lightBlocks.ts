@@ -80,9 +80,9 @@ export const LampLightBlock = /* @__PURE__ */ defineBlock({
   needs: [scatterChunk],
   constants: {
     BULB_SIZE_M2: 0.01,
-    /** Past 5 m the light falls faster than the inverse square, so that a lamp makes a pool of bright rain. */
-    POOL_SIZE_M2: 25,
-    POOL_GAIN: 62,
+    /** Past 7 m the light falls faster than the inverse square, so that a lamp makes a pool of bright rain. */
+    POOL_SIZE_M2: 49,
+    POOL_GAIN: 210,
     /** An inverse-square lamp fades out over the last third of its range. */
     RANGE_FADE_RATE: 3,
   },
@@ -130,23 +130,24 @@ export const ToneLevel = /* @__PURE__ */ definePacked("ToneLevel", "Vector2", {
 });
 
 /**
- * Turns linear light into a gamma-space colour and an alpha. Between the knee and white, and a little beyond, brightness
- * goes into the alpha: so a lamp's hue is kept, and dim rain does not draw dark lines over lit windows.
+ * Turns linear light into a gamma-space colour and an alpha. From the knee on, brightness goes into the alpha: so a
+ * lamp's hue is kept, and dim rain does not draw dark lines over lit windows.
  */
 export const ToneBlock = /* @__PURE__ */ defineBlock({
   className: "RainToneBlock",
   stage: "Vertex",
   inputs: { light: "Vector3", tint: "Color3", tone: "Float", alpha: "Float", level: ToneLevel },
   outputs: { color: "Color4" },
+  /** Past white the gain levels off towards this, so that rain stands out in a lamp's cone. */
+  constants: { MAX_GAIN: 6 },
   glsl: /* glsl */ `
   vec3 color = tint * sqrt(light * tone);
   float peak = max(max(color.r, color.g), max(color.b, level.knee));
-  // Past white, the gain levels off towards 2.
-  float gain = min(peak, 2.0 - 2.0 / (max(peak, 1.0) + 1.0));
+  float gain = min(peak, MAX_GAIN * peak / (peak + MAX_GAIN - 1.0));
   return vec4(color / peak, alpha * gain);`,
   wgsl: /* wgsl */ `
   let color = tint * sqrt(light * tone);
   let peak = max(max(color.r, color.g), max(color.b, level.knee));
-  let gain = min(peak, 2.0 - 2.0 / (max(peak, 1.0) + 1.0));
+  let gain = min(peak, MAX_GAIN * peak / (peak + MAX_GAIN - 1.0));
   return vec4f(color / peak, alpha * gain);`,
 });
