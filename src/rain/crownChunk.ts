@@ -27,10 +27,12 @@ export const crownChunk: IShaderChunk = {
     FAINTEST_JET: 0.4,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 2.2,
-    RING_ALPHA: 0.55,
+    RING_ALPHA: 0.36,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.1,
+    /** From near enough to make them out, they are see-through. */
+    CLEAREST: 0.62,
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {
@@ -53,7 +55,7 @@ float cbCrown(CbSprite sprite, CbSplashGrain grain) {
 
   float rim = length(vec2(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   float ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
-  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(1.0, JET_RADIUS / blur + BLURRED_FLOOR);
+  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR);
 }`,
   wgsl: /* wgsl */ `
 fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
@@ -75,6 +77,6 @@ fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
 
   let rim = length(vec2f(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   let ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
-  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(1.0, JET_RADIUS / blur + BLURRED_FLOOR);
+  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR);
 }`,
 };

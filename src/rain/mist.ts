@@ -29,7 +29,7 @@ import { hazeOf, RAIN_QUALITY, type IRainSettings } from "./rainSettings.js";
 /** The optical depth of a metre, far out, at `mist` 1 and 50 mm/h. */
 const DENSITY = 0.038;
 /** What a camera looks at is never hazier than something this many metres away. */
-const CLEAREST_FOCUS_M = 36;
+const CLEAREST_FOCUS_M = 42;
 /** A filmic tone curve would crush thin haze on dark things. */
 const FILMIC_DENSITY = 1.5;
 /** Three fronts of heavier rain: waves a metre along x, y and z, and waves a second in still air. */

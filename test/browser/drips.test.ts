@@ -99,4 +99,22 @@ describeOnBackEnds("drips", ({ run }) => {
     expect(seen.landed).toBeGreaterThan(seen.landedWithout + 2);
     expect([seen.switchedOff, seen.longAfter, seen.targets]).toEqual([0, 0, 0]);
   });
+
+  test("show to someone who walks, and not to someone who drives", async () => {
+    const [walking, driving] = await run(async (stage) => {
+      const { setUp, blackBox, litPixels } = helpers.rain;
+      const options = { quality: "medium", maxDrops: 300, streakWidth: 0, splashes: false, adaptToView: false };
+      const { scene, camera, rain, shoot } = await setUp(stage, options, { width: 240, height: 180 });
+      blackBox(scene, [60, 0.1, 60], [0, -2.55, 0]);
+      blackBox(scene, [60, 0.02, 4], [0, 1.5, 6]).rotation.x = -0.2;
+      await shoot();
+      rain.timeScale = 1;
+      return [2, 20].map((speed) => {
+        const frames = [0, 1, 2, 3].map(() => ((camera.position.x += 0.016 * speed), stage.frame(scene)));
+        return litPixels(frames[3]);
+      });
+    });
+    expect(walking).toBeGreaterThan(20);
+    expect(driving).toBe(0);
+  });
 });

@@ -2,7 +2,7 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Cleanup } from "../../core/cleanup.js";
-import { wrap } from "../../core/math.js";
+import { ramp, wrap } from "../../core/math.js";
 import { randomAt } from "../../core/random.js";
 import { overridesOf } from "../../engine/overrides.js";
 import { attribute, constant, uniforms, wire } from "../../render/graph/nodeGraph.js";
@@ -23,6 +23,8 @@ const SPLASH_ALPHA = 1.4;
 const TONE = 1.2;
 /** From a camera that has climbed further than this, drips are too small to see. */
 const HIGHEST = 0.6;
+/** They fade out as the camera comes to move at these m/s, since those from its own vehicle would fall into the cab. */
+const TOO_FAST = [8, 13];
 
 /** Water that falls from the edges of whatever shelters. */
 export class DripLayer {
@@ -68,6 +70,9 @@ export class DripLayer {
     const spouts = this.finder.of(view.camera);
     if (!spouts) return false;
     const { x, z } = this.precipitation.motion.breeze;
+    const shown =
+      rain.opacity * (1 - ramp(TOO_FAST, this.precipitation.eyeVelocityToRef(view, new Vector3()).length()));
+    if (shown === 0) return false;
     this.state.set({
       origin: view.toMetres(spouts.origin, new Vector3()),
       cellMetres: spouts.cell / view.unitsPerMeter,
@@ -76,8 +81,8 @@ export class DripLayer {
       time: wrap(rain.time, DRIP_PERIOD_SECONDS),
       wind: [x, z],
       flow: this.runoff.flowAt(rain.rate) * (1 - this.precipitation.focus.farAbove / HIGHEST),
-      opacity: rain.opacity * DRIP_ALPHA,
-      splashOpacity: rain.splashes ? rain.opacity * SPLASH_ALPHA : 0,
+      opacity: shown * DRIP_ALPHA,
+      splashOpacity: rain.splashes ? shown * SPLASH_ALPHA : 0,
     });
     this.drip.textures.spouts = spouts.texture;
     overridesOf(this.precipitation.scene).set(subMesh, "verticesCount", 3 * DROPS);

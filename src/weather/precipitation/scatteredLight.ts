@@ -19,7 +19,7 @@ const SUN_SHARE = 0.5;
 const DARKEST_KNEE = 0.25;
 const BAKED_SHARE = 0.75;
 /** A filmic curve would crush rain in dim light, so there its light goes by this power of the exposed light. */
-const FILMIC_POWER = 0.25;
+const FILMIC_POWER = 0.1;
 const FILMIC_GAIN = 1.3;
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;

@@ -19,7 +19,7 @@ const FAR_SHARE = 2 / 3;
 /** With a fixed radius, the near tier reaches no farther than this many metres. */
 const MAX_NEAR_DEPTH = 6;
 /** In close-up there are fewer particles, by this power of the scale. */
-const COUNT_BY_ZOOM = 0.9;
+const COUNT_BY_ZOOM = 0.62;
 /** An orthographic view is filled to this many of its half heights. */
 const SLAB_DEPTH = 3.6;
 const MAX_RANKS = 8;
