@@ -23,9 +23,9 @@ const SHUTTER_SECONDS = 1 / 22;
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.65;
 const SPLASH_ALPHA = 1.35;
-const SPLASH_SECONDS = { far: 0.2, near: 0.1 };
+const SPLASH_SECONDS = { far: 0.28, near: 0.2 };
 /** Beyond this many drops only some splash, or the ground would be white. */
-const SPLASHING_DROPS = 15_000;
+const SPLASHING_DROPS = 28_000;
 
 const FEATURES = ["SPLASHES", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];

@@ -89,6 +89,8 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     BASE_RADIUS_M: 0.008,
     RADIUS_M_PER_MM: 0.019,
     NEAR_TIER_SHRINK: 0.45,
+    /** From far off, one stands for a puff of spray. */
+    GROWTH_FROM_AFAR: 1.5,
     MIN_RADIUS_PIXELS: 2,
     /** The triangle around a splash, in its radii: half its width, its tip below and its base above. */
     TRIANGLE: [1.3, -2, 1.1],
@@ -119,7 +121,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
 
     CbParticleView seen = cbParticleView(head, lens, scale);
     float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine);
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * clamp(tier.zoom * 0.5, 0.0, 1.0));
     float drawn = length(vec2(radius, MIN_RADIUS_PIXELS * seen.pixel));
     float facing = dot(hit.normal, seen.toEye);
     vec3 up = normalize(hit.normal - seen.toEye * facing + vec3(1e-4, 0.0, 2e-4));
@@ -163,7 +165,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
 
     let seen = cbParticleView(head, lens, scale);
     var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine);
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * clamp(tier.zoom * 0.5, 0.0, 1.0));
     let drawn = length(vec2f(radius, MIN_RADIUS_PIXELS * seen.pixel));
     let facing = dot(hit.normal, seen.toEye);
     let up = normalize(hit.normal - seen.toEye * facing + vec3f(1e-4, 0.0, 2e-4));
