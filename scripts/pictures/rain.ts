@@ -170,8 +170,9 @@ export default async function (stage: Stage): Promise<void> {
   });
   light([0.02, 0.028, 0.045], [0.05, 0.065, 0.1], 90);
   await shoot("rain-lamp", [0.2, 1.2, 2.2], [2, 2.2, 9], { quality: "high", rate: 60, wind: new Vector3(-1, 0, 0) });
-  porch.intensity = 8;
-  await shoot("rain-drips", [-4.6, 1.5, -1.4], [0.5, 1.5, 3], { rate: 30 });
+  light([0.12, 0.15, 0.2], [0.14, 0.17, 0.23], 90);
+  porch.intensity = 30;
+  await shoot("rain-drips", [-5.8, 1.4, -2.6], [0.5, 1.5, 2], { rate: 50, streakWidth: 0.4 });
   light([0.35, 0.4, 0.48], [0.42, 0.47, 0.54], 60);
   await shoot("rain-roof", [-5, 1.55, -2.2], [1.5, 1.6, 5], {
     quality: "high",
