@@ -101,6 +101,24 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     expect(unlike(compared, tolerance)).toEqual([]);
   });
 
+  test("holds for beads and drips in all those modes, and in centimetres", async () => {
+    const modes = Object.entries(LIVE_MODES);
+    const { pixels, compared } = await run(
+      async (stage, sources) => {
+        const { nearFootprints, compare } = helpers.yard;
+        const truth = await nearFootprints(stage);
+        const compared = [];
+        for (const source of sources) compared.push(compare(await nearFootprints(stage, (0, eval)(source)), truth));
+        compared.push(compare(await nearFootprints(stage, undefined, 100), truth));
+        const pixels = Object.values(truth).map((change) => change.filter((value) => Math.abs(value) > 4).length / 3);
+        return { pixels, compared };
+      },
+      modes.map(([, [apply]]) => apply.toString()),
+    );
+    expect(Math.min(...pixels)).toBeGreaterThan(60);
+    expect(compared.map((each, index) => unlike(each, modes[index]?.[1][1]))).toEqual(compared.map(() => []));
+  });
+
   // The second place is a whole number of the mist's periods out, so that its sheets are as thick as at the origin.
   test.each([
     ["10 km out", { offset: 1e4 }, ELSEWHERE],

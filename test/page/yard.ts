@@ -78,13 +78,54 @@ export function withGlass(world) {
   return { ...world, glass, lens };
 }
 
+const minus = (a, b) => Array.from(a.data, (value: number, index) => value - b.data[index]);
+
+async function switchOff(stage, scene, switches) {
+  await stage.capture(scene);
+  const whole = await stage.capture(scene);
+  const found = {};
+  for (const [effect, [owner, option, off]] of Object.entries(switches)) {
+    const on = owner[option]?.clone?.() ?? owner[option];
+    owner[option] = off;
+    found[effect] = minus(whole, await stage.capture(scene));
+    owner[option] = on;
+  }
+  return { whole, found };
+}
+
+/** What shows only from near: the beads on a glossy panel, and the drips of an awning, once `apply` has set a mode. */
+export async function nearFootprints(stage, apply = async (_world) => {}, scale = 1) {
+  const scene = await stage.scene();
+  CLOUDBURST.setUnitsPerMeter(scene, scale);
+  const camera = Object.assign(scene.activeCamera, { minZ: 0.05 * scale, maxZ: 100 * scale });
+  camera.position.set(0, 1.5 * scale, 0);
+  const material = Object.assign(new StandardMaterial("gloss", scene), { specularPower: 512 });
+  material.diffuseColor.set(0.5, 0.1, 0.1);
+  for (const [size, place, tilt] of [
+    [[30, 0.1, 30], [0, -0.05, 0], 0],
+    [[6, 0.05, 2], [0, 2.6, 3.5], -0.2],
+    [[0.12, 0.005, 0.12], [0, 1.45, 0.2], -0.9],
+  ]) {
+    const [width, height, depth] = size.map((metres) => metres * scale);
+    const mesh = Object.assign(CreateBox("box", { width, height, depth }, scene), { material });
+    mesh.position.fromArray(place).scaleInPlace(scale);
+    mesh.rotation.x = tilt;
+  }
+  const storm = addStorm(scene);
+  storm.rain.adaptToView = false;
+  await stage.capture(scene);
+  await apply({ scene, camera });
+  const switches = { beads: [storm.wetSurfaces, "beads", 0], drips: [storm.rain, "drips", false] };
+  return (await switchOff(stage, scene, switches)).found;
+}
+
 /** What each effect adds to the picture: the whole, less the picture without that effect. */
 export async function footprints(
   stage,
   { scene, storm, inflate, shatter, puddle, glass, lens, at },
   moreSwitches = {},
 ) {
-  const switches = {
+  const { whole, found } = await switchOff(stage, scene, {
     rain: [storm.rain, "opacity", 0],
     wet: [storm.wetSurfaces, "wetness", 0],
     clouds: [storm, "cloudColor", Color3.Black()],
@@ -94,17 +135,7 @@ export async function footprints(
     shatter: [shatter, "progress", 0],
     ...(glass && { glass: [glass, "amount", 0], lens: [lens, "intensity", 0] }),
     ...moreSwitches,
-  };
-  await stage.capture(scene);
-  const whole = await stage.capture(scene);
-  const minus = (a, b) => Array.from(a.data, (value, index) => value - b.data[index]);
-  const found = {};
-  for (const [effect, [owner, option, off]] of Object.entries(switches)) {
-    const on = owner[option]?.clone?.() ?? owner[option];
-    owner[option] = off;
-    found[effect] = minus(whole, await stage.capture(scene));
-    owner[option] = on;
-  }
+  });
   storm.lightning.strike(at(30, 0, 300));
   found.lightning = minus(await stage.capture(scene), whole);
   return found;
