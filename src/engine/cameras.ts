@@ -8,6 +8,8 @@ export const WORLD_LAYERS = 0x0fffffff;
 
 /** The cameras that the scene's frames are drawn with. A stereo rig counts as one. */
 export function drawnCamerasOf(scene: Scene): Camera[] {
+  if (!scene.frameGraph && !scene.activeCameras?.length)
+    return scene.activeCamera ? [rigRootOf(scene.activeCamera)] : [];
   const cameras = new Set<Camera>();
   for (const task of scene.frameGraph?.tasks ?? []) {
     const { camera, objectRenderer } = task as { camera?: Camera; objectRenderer?: unknown };

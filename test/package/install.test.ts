@@ -109,9 +109,20 @@ test("publint and are-the-types-wrong are clean", () => {
   expect(existsSync(path.join(app, "node_modules/babylon-cloudburst/assets/ship.glb"))).toBe(true);
 });
 
-test("importing RainSystem brings none of the other effects", () => {
+test.each([
+  ["RainSystem", "rain weather"],
+  ["PuddleDecal", "puddle weather"],
+  ["WetSurfaces", "wet weather"],
+  ["WetGlass", "glass weather"],
+  ["LensDrops", "glass weather"],
+  ["WeatherSound", "sound weather"],
+  ["Lightning", "lightning weather"],
+  ["Storm", "storm rain wet lightning glass sound weather"],
+  ["InflateBehavior", "inflate deform"],
+  ["ShatterBehavior", "shatter deform"],
+])("importing %s brings only the shared code and that of: %s", (name, needed) => {
   const { metafile } = buildSync({
-    stdin: { contents: `export { RainSystem } from "babylon-cloudburst";`, resolveDir: app },
+    stdin: { contents: `export { ${name} } from "babylon-cloudburst";`, resolveDir: app },
     bundle: true,
     write: false,
     metafile: true,
@@ -120,7 +131,7 @@ test("importing RainSystem brings none of the other effects", () => {
   });
   const kept = Object.entries(Object.values(metafile.outputs)[0].inputs).filter(([, input]) => input.bytesInOutput > 0);
   const folders = new Set(kept.map(([file]) => /dist\/esm\/(\w+)\//.exec(file)?.[1]));
-  expect([...folders].sort()).toEqual(["core", "engine", "rain", "render", "weather"]);
+  expect([...folders].sort()).toEqual(["core", "engine", "render", ...needed.split(" ")].sort());
 });
 
 test("every other sample in the docs compiles against the package", () => {

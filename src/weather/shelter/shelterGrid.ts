@@ -92,9 +92,11 @@ export class ShelterGrid implements IGridShape {
   /** The four squares of cells that the texture stands for in turn, from the one with the window's first cell. */
   public laps(): Footprint[] {
     const { size } = this;
-    const [left, bottom] = this.firstLap();
+    const left = this.lapStart("left");
+    const bottom = this.lapStart("bottom");
     return [0, 1, 2, 3].map((corner) => {
-      const [column, row] = [left + (corner & 1) * size, bottom + (corner >> 1) * size];
+      const column = left + (corner & 1) * size;
+      const row = bottom + (corner >> 1) * size;
       return new Footprint(column, row, column + size, row + size);
     });
   }
@@ -102,7 +104,8 @@ export class ShelterGrid implements IGridShape {
   /** Sets `result` for offsets from `origin`. */
   public frameToRef(origin: Vector3, result: ValueOf<typeof ShelterFrame>): void {
     const { cell, focus } = this;
-    const [left, bottom] = this.firstLap();
+    const left = this.lapStart("left");
+    const bottom = this.lapStart("bottom");
     result.set({
       cellsPerUnit: 1 / cell,
       shear: [-this.slopeX / cell, -this.slopeZ / cell],
@@ -114,10 +117,9 @@ export class ShelterGrid implements IGridShape {
     });
   }
 
-  private firstLap(): number[] {
-    const { size, window, firstWindow: first } = this;
-    const startOf = (from: number, cell: number): number => from + Math.floor((cell - from) / size) * size;
-    return [startOf(first.left, window.left), startOf(first.bottom, window.bottom)];
+  private lapStart(edge: "left" | "bottom"): number {
+    const { size, window, firstWindow } = this;
+    return firstWindow[edge] + Math.floor((window[edge] - firstWindow[edge]) / size) * size;
   }
 
   private windowFor({ depth, farAbove }: IFocus): Footprint {

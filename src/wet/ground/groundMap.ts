@@ -71,7 +71,8 @@ export class GroundMap {
   /** The cell under a point in metres, or -1 outside the window or within `margin` cells of its edge. */
   public cellAt(x: number, z: number, margin = 1): number {
     const { column, row, size, cell } = this.window;
-    const [across, along] = [Math.floor(x / cell) - column, Math.floor(z / cell) - row];
+    const across = Math.floor(x / cell) - column;
+    const along = Math.floor(z / cell) - row;
     return Math.min(across, along) < margin || Math.max(across, along) >= size - margin ? -1 : along * size + across;
   }
 

@@ -20,6 +20,10 @@ export class Footprint {
     return this.left < other.right && other.left < this.right && this.bottom < other.top && other.bottom < this.top;
   }
 
+  public contains(other: Footprint): boolean {
+    return this.left <= other.left && other.right <= this.right && this.bottom <= other.bottom && other.top <= this.top;
+  }
+
   public within({ left, bottom, right, top }: Footprint): Footprint {
     const { min, max } = Math;
     return new Footprint(max(this.left, left), max(this.bottom, bottom), min(this.right, right), min(this.top, top));
@@ -43,14 +47,18 @@ export class Footprint {
   }
 }
 
+function down(cell: number): number {
+  return Math.floor(cell / TILE_CELLS) * TILE_CELLS;
+}
+
 /** The tiles of a map that are out of date, gathered into a few rectangles. */
 export class StaleTiles {
   public patches: Footprint[] = [];
 
   public add({ left, bottom, right, top }: Footprint): void {
-    const down = (cell: number): number => Math.floor(cell / TILE_CELLS) * TILE_CELLS;
     const added = new Footprint(down(left), down(bottom), -down(-right), -down(-top));
     const { patches } = this;
+    if (patches.some((patch) => patch.contains(added))) return;
     const wastes = patches.map((patch) => patch.joined(added).area - patch.area - added.area);
     const least = Math.min(...wastes);
     if (least > 0 && patches.length < MAX_PATCHES) patches.push(added);
