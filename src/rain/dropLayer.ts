@@ -121,7 +121,7 @@ export class DropLayer {
     this.look.set({
       shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom),
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
-      opacity: opacity * STREAK_ALPHA * strength,
+      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain,
       stretch: textured ? 2 : 1,
     });
     this.splash.set({

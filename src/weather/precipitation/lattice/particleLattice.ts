@@ -33,6 +33,8 @@ const MAX_RANKS = 8;
 export class ParticleLattice {
   /** Finds each vertex's particle. */
   public readonly block = new LatticeBlock();
+  /** How much stronger the view's particles must be, to make up for a rank that is changing tiers. */
+  public gain = 1;
 
   /** The rate fills the same cells with this many lattices, one after another. */
   private readonly rankCount: number;
@@ -88,6 +90,7 @@ export class ParticleLattice {
     const turn = 2 * (handed % 1) - 1;
     const farRanks = Math.floor(handed) + Math.max(0, turn);
     const nearRanks = rankCount - Math.floor(handed) - 1 + Math.max(0, -turn);
+    this.gain = rankCount / (farRanks + nearRanks);
     const particles =
       this.prepareTier(view, this.far, this.farTier, rung, farRanks / rankCount, lingers) +
       this.prepareTier(view, this.near, this.nearTier, rung - 1, nearRanks / rankCount, lingers);
