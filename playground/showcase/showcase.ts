@@ -91,7 +91,7 @@ export async function createShowcaseAsync(scene: Scene, options: IShowcaseOption
   let storm = null;
   if (stormy) {
     // The figure shelters nothing worth seeing, and without it the shelter map of this scene is hardly ever redrawn.
-    const rain = { shelterExclude: [...intangibles, figure.root], opacity: 0.68 };
+    const rain = { shelterExclude: [...intangibles, figure.root], opacity: 0.75 };
     storm = new Storm({ preset: DUSK_STORM, quality, time: 60, cloudColor: new Color3(0.76, 0.82, 0.98), rain });
     storm.attach(scene);
   }

@@ -82,7 +82,7 @@ export const LampLightBlock = /* @__PURE__ */ defineBlock({
     BULB_SIZE_M2: 0.01,
     /** Past 7 m the light falls faster than the inverse square, so that a lamp makes a pool of bright rain. */
     POOL_SIZE_M2: 49,
-    POOL_GAIN: 210,
+    POOL_GAIN: 120,
     /** An inverse-square lamp fades out over the last third of its range. */
     RANGE_FADE_RATE: 3,
   },
@@ -139,7 +139,7 @@ export const ToneBlock = /* @__PURE__ */ defineBlock({
   inputs: { light: "Vector3", tint: "Color3", tone: "Float", alpha: "Float", level: ToneLevel },
   outputs: { color: "Color4" },
   /** Past white the gain levels off towards this, so that rain stands out in a lamp's cone. */
-  constants: { MAX_GAIN: 6 },
+  constants: { MAX_GAIN: 4 },
   glsl: /* glsl */ `
   vec3 color = tint * sqrt(light * tone);
   float peak = max(max(color.r, color.g), max(color.b, level.knee));
