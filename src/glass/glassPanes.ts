@@ -97,7 +97,6 @@ export class GlassPanes implements IDropSource {
       CB_NO_PANE: false,
       CB_NO_BACKDROP: !settings.refraction,
       CB_NO_WIPES: !settings.wipers,
-      CB_NO_DROP_DRY_VOLUMES: !inputs.hasDryVolumes,
     };
     const meshes = (settings.enabled ? [root, ...root.getChildMeshes()] : []).filter(
       (node): node is AbstractMesh =>

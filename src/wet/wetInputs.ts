@@ -84,11 +84,7 @@ export class WetInputs {
 
   /** Those of the shader that its meshes need. */
   public get defines(): ShaderDefines {
-    const hasVolumes = this.shelter.dryVolumeCount > 0 || Boolean(weatherOf(this.scene).rain?.dryVolumes?.length);
-    return this.variant.add({
-      DRY_VOLUMES: hasVolumes || this.settings.quality !== "low",
-      MIRROR: this.settings.reflection === "scene",
-    }).defines;
+    return this.variant.add({ MIRROR: this.settings.reflection === "scene" }).defines;
   }
 
   /** What is the same for all the meshes of a view. */

@@ -52,4 +52,4 @@ export const WET_UNIFORMS = {
 } as const;
 
 /** `DETAIL` is the grain, the rings, the waves and the trickles. */
-export const WET_FEATURES = ["DETAIL", "DRY_VOLUMES", "MIRROR"] as const;
+export const WET_FEATURES = ["DETAIL", "MIRROR"] as const;

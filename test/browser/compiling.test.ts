@@ -86,4 +86,28 @@ describeOnBackEnds("while a shader compiles", ({ run }) => {
     });
     expect(seen).toEqual([1, 1, 0.54, 1, 1, 1].map((ratio) => Array(3).fill(expect.closeTo(ratio, 1))));
   });
+
+  test.each(["low", "medium"])(
+    "the first dry volume compiles nothing on %s, with beads and wet glass",
+    async (quality) => {
+      const compiles = await run(async (stage, quality) => {
+        const scene = await stage.scene({ width: 64, height: 48 });
+        const { box } = helpers.effects.addProps(scene);
+        box.material = Object.assign(new BABYLON.PBRMaterial("paint"), { metallic: 0, roughness: 0.1 });
+        const pane = Object.assign(BABYLON.CreatePlane("pane"), { position: box.position.clone() });
+        pane.material = Object.assign(new BABYLON.StandardMaterial("glass"), { alpha: 0.2 });
+        pane.addBehavior(new CLOUDBURST.WetGlass({ quality }), true);
+        const storm = new CLOUDBURST.Storm({ quality, time: 60, lightning: { strikesPerMinute: 0 } });
+        storm.attach(scene);
+        await stage.capture(scene);
+        await stage.capture(scene);
+        const before = helpers.resources.compiledEffects(scene);
+        storm.rain.addDryVolume(box);
+        stage.render(scene, 3);
+        await stage.capture(scene);
+        return helpers.resources.compiledEffects(scene).filter((key) => !before.includes(key)).length;
+      }, quality);
+      expect(compiles).toBe(0);
+    },
+  );
 });

@@ -58,13 +58,9 @@ export class Beads implements IDropSource {
 
   /** Has the shaders follow the options. */
   public compile(): void {
-    const { scene, paint, glass } = this;
-    const needs = { DROP_DRY_VOLUMES: this.inputs.hasDryVolumes };
-    const isWanted = this.isWanted || this.settings.beads > 0;
-    if (!isWanted || (this.isWanted && glass.covers(needs))) return;
+    if (this.isWanted || this.settings.beads === 0) return;
     this.isWanted = true;
-    for (const variant of [paint, glass]) variant.add(needs);
-    recompile(scene, materialsOf(scene));
+    recompile(this.scene, materialsOf(this.scene));
   }
 
   public update(seconds: number): void {

@@ -82,11 +82,6 @@ export class DropInputs {
     public readonly shelter: ShelterReader,
   ) {}
 
-  /** Whether its shader has to test dry volumes. */
-  public get hasDryVolumes(): boolean {
-    return Boolean(weatherOf(this.scene).rain?.dryVolumes?.length);
-  }
-
   public reset(): void {
     this.lives.reset();
   }

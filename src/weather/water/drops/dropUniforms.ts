@@ -49,4 +49,4 @@ export const DROP_UNIFORMS = {
 } as const;
 
 /** `PANE` is for what is seen from both sides. */
-export const DROP_FEATURES = ["PANE", "BACKDROP", "WIPES", "DROP_DRY_VOLUMES"] as const;
+export const DROP_FEATURES = ["PANE", "BACKDROP", "WIPES"] as const;

@@ -82,9 +82,7 @@ CbDropState cbDropStateNow() { return cbDropState; }
 float cbDropsReaching(vec3 offset, vec3 outward, vec2 ragged) {
   vec3 probe = offset + (outward * PROBE_CELLS + vec3(ragged.x, 1.0, ragged.y) * RAGGED_CELLS) / cbDropFrame.cellsPerUnit;
   float open = step(0.0, cbShelterDistance(probe, cbDropFrame, cbDropShelter));
-#ifndef CB_NO_DROP_DRY_VOLUMES
   open *= cbOutsideDryVolumes(probe, cbDropDryX, cbDropDryY, cbDropDryZ);
-#endif
   return open * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y) * clamp(GRAZING - FACING * dot(outward, cbDropFlow.fall), 0.0, 1.0);
 }
 vec2 cbSnapped(vec2 way) {
@@ -180,9 +178,7 @@ fn cbDropStateNow() -> CbDropState { return cbDropState; }
 fn cbDropsReaching(offset: vec3f, outward: vec3f, ragged: vec2f) -> f32 {
   let probe = offset + (outward * PROBE_CELLS + vec3f(ragged.x, 1.0, ragged.y) * RAGGED_CELLS) / cbDropFrame.cellsPerUnit;
   var open = step(0.0, cbShelterDistance(probe, cbDropFrame, cbDropShelter));
-#ifndef CB_NO_DROP_DRY_VOLUMES
   open *= cbOutsideDryVolumes(probe, cbDropDryX, cbDropDryY, cbDropDryZ);
-#endif
   return open * smoothstep(UNDERSIDE_UP.x, UNDERSIDE_UP.y, outward.y) * saturate(GRAZING - FACING * dot(outward, cbDropFlow.fall));
 }
 fn cbSnapped(way: vec2f) -> vec2f {
