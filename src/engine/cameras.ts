@@ -8,18 +8,14 @@ export const WORLD_LAYERS = 0x0fffffff;
 
 /** The cameras that the scene's frames are drawn with. A stereo rig counts as one. */
 export function drawnCamerasOf(scene: Scene): Camera[] {
-  if (!scene.frameGraph && !scene.activeCameras?.length)
-    return scene.activeCamera ? [rigRootOf(scene.activeCamera)] : [];
-  const cameras = new Set<Camera>();
+  const cameras: Camera[] = [];
   for (const task of scene.frameGraph?.tasks ?? []) {
     const { camera, objectRenderer } = task as { camera?: Camera; objectRenderer?: unknown };
-    if (camera && objectRenderer && !task.disabled) cameras.add(rigRootOf(camera));
+    if (camera && objectRenderer && !task.disabled) cameras.push(camera);
   }
-  if (cameras.size > 0) return [...cameras];
-  for (const camera of scene.activeCameras?.length ? scene.activeCameras : [scene.activeCamera]) {
-    if (camera) cameras.add(rigRootOf(camera));
-  }
-  return [...cameras];
+  const several = cameras.length > 0 ? cameras : scene.activeCameras;
+  if (several?.length) return [...new Set(several.filter(Boolean).map(rigRootOf))];
+  return scene.activeCamera ? [rigRootOf(scene.activeCamera)] : [];
 }
 
 /** The camera that stands for the viewer. */

@@ -79,20 +79,19 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
   // A camera's own speed spreads the same light along a longer streak.
   float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
-  float afar = clamp(tier.zoom * 0.5, 0.0, 1.0);
-  path *= 1.0 + STRETCH_FROM_AFAR * afar;
+  path *= 1.0 + STRETCH_FROM_AFAR * zoom.afar;
   vec3 onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3(1e-6, 2e-6, 3e-6);
   float span = length(onScreen);
   onScreen /= span;
 
-  float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * afar;
+  float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   float drawn = sqrt(width * width + seen.pixel * seen.pixel);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  float alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * zoom.afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -109,20 +108,19 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
   let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
-  let afar = saturate(tier.zoom * 0.5);
-  path *= 1.0 + STRETCH_FROM_AFAR * afar;
+  path *= 1.0 + STRETCH_FROM_AFAR * zoom.afar;
   var onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3f(1e-6, 2e-6, 3e-6);
   let span = length(onScreen);
   onScreen /= span;
 
-  let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * afar;
+  let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   let drawn = sqrt(width * width + seen.pixel * seen.pixel);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  let alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * zoom.afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

@@ -16,6 +16,6 @@ brdfLookup = mix(textureLoad(environmentBrdfSampler, vec2i(cbPlace), 0), texture
  * The hook that reads Babylon's table of reflectances past its anisotropic filter. Rippled normals make that filter very
  * slow for no gain, and some drivers apply it even at an explicit level. The table is steep only along the angle.
  */
-export function reflectanceTableHook({ uniform }: IHookSyntax): Record<string, string> {
-  return { [AFTER_LOOKUP]: `$0${uniform ? WGSL : GLSL}` };
+export function reflectanceTableHook({ language }: IHookSyntax): Record<string, string> {
+  return { [AFTER_LOOKUP]: `$0${language === "wgsl" ? WGSL : GLSL}` };
 }

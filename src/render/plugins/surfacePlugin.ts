@@ -19,6 +19,7 @@ import { hasSpareVarying } from "./varyingBudget.js";
 
 /** The words in which a hook's code differs between the languages. */
 export interface IHookSyntax {
+  readonly language: Language;
   /** Declares a variable of a type. */
   local(type: string): string;
   sample(texture: string, uv: string): string;
@@ -31,6 +32,7 @@ export interface IHookSyntax {
 
 export const SYNTAX: Readonly<Record<Language, IHookSyntax>> = {
   glsl: {
+    language: "glsl",
     local: (type) => type,
     sample: (texture, uv) => `texture2D(${texture}, ${uv})`,
     vec3: "vec3",
@@ -39,6 +41,7 @@ export const SYNTAX: Readonly<Record<Language, IHookSyntax>> = {
     uniform: "",
   },
   wgsl: {
+    language: "wgsl",
     local: () => "var",
     sample: (texture, uv) => `textureSample(${texture}, ${texture}Sampler, ${uv})`,
     vec3: "vec3f",

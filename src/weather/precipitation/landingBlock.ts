@@ -121,7 +121,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
 
     CbParticleView seen = cbParticleView(head, lens, scale);
     float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * clamp(tier.zoom * 0.5, 0.0, 1.0));
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * zoom.afar);
     float drawn = length(vec2(radius, MIN_RADIUS_PIXELS * seen.pixel));
     float facing = dot(hit.normal, seen.toEye);
     vec3 up = normalize(hit.normal - seen.toEye * facing + vec3(1e-4, 0.0, 2e-4));
@@ -165,7 +165,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
 
     let seen = cbParticleView(head, lens, scale);
     var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * clamp(tier.zoom * 0.5, 0.0, 1.0));
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * zoom.afar);
     let drawn = length(vec2f(radius, MIN_RADIUS_PIXELS * seen.pixel));
     let facing = dot(hit.normal, seen.toEye);
     let up = normalize(hit.normal - seen.toEye * facing + vec3f(1e-4, 0.0, 2e-4));

@@ -76,10 +76,10 @@ CbParticleView cbParticleView(vec3 position, CbLens lens, CbViewScale scale) {
   vec3 toEye = -mix(position / max(range, 0.001), lens.forward, lens.orthographic);
   return CbParticleView(toEye, depth, range, scale.pixel * mix(max(depth, MIN_DEPTH_M), 1.0, lens.orthographic));
 }
-struct CbZoom { float speed; float size; float nearFade; };
+struct CbZoom { float speed; float size; float nearFade; float afar; };
 CbZoom cbZoom(CbTier tier) {
   vec2 doublings = vec2(min(tier.zoom, 0.0), max(tier.zoom, 0.0));
-  return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)));
+  return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)), min(0.5 * doublings.y, 1.0));
 }
 float cbParticleStrength(CbParticleView seen, CbPresence presence, CbTier tier, float gust, CbLens lens, CbViewScale scale) {
   float far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
@@ -101,10 +101,10 @@ fn cbParticleView(position: vec3f, lens: CbLens, scale: CbViewScale) -> CbPartic
   let toEye = -mix(position / max(range, 0.001), lens.forward, lens.orthographic);
   return CbParticleView(toEye, depth, range, scale.pixel * mix(max(depth, MIN_DEPTH_M), 1.0, lens.orthographic));
 }
-struct CbZoom { speed: f32, size: f32, nearFade: f32 }
+struct CbZoom { speed: f32, size: f32, nearFade: f32, afar: f32 }
 fn cbZoom(tier: CbTier) -> CbZoom {
   let doublings = vec2f(min(tier.zoom, 0.0), max(tier.zoom, 0.0));
-  return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)));
+  return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)), min(0.5 * doublings.y, 1.0));
 }
 fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, tier: CbTier, gust: f32, lens: CbLens, scale: CbViewScale) -> f32 {
   let far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
