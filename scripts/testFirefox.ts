@@ -17,14 +17,14 @@ interface IReport {
 
 const script = await bundleOnGlobalBabylon(`
   import { Stage } from "./test/harness/stage.ts";
-  import { plainFootprints } from "./test/page/yard.ts";
+  import { nearFootprints, pixelsOf, plainFootprints } from "./test/page/yard.ts";
   const stage = new Stage("webgl2");
   const report = (pixels, ...problems) =>
     fetch("/report/" + encodeURIComponent(JSON.stringify({ pixels, problems: problems.slice(0, 3).map((text) => text.slice(0, 900)) })));
   addEventListener("error", ({ message }) => report(undefined, message));
-  plainFootprints(stage).then(
+  plainFootprints(stage).then(async (found) => ({ ...found, ...(await nearFootprints(stage)) })).then(
     (found) => {
-      const counts = Object.entries(found).map(([effect, change]) => [effect, Math.round(change.filter((value) => Math.abs(value) > 4).length / 3)]);
+      const counts = pixelsOf(found);
       const error = BABYLON.EngineStore.LastCreatedEngine.getError();
       report(Object.fromEntries(counts), ...stage.takeMessages(), ...(error ? ["GL error " + error] : []));
     },

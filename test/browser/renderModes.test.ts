@@ -78,13 +78,7 @@ const LIVE_MODES = {
 
 describeOnBackEnds("every effect", ({ run, backEnd }) => {
   test("shows in the plain world", async () => {
-    const pixels = await run(async (stage) => {
-      const found = await helpers.yard.plainFootprints(stage);
-      return Object.entries(found).map(([effect, change]) => [
-        effect,
-        change.filter((value) => Math.abs(value) > 4).length / 3,
-      ]);
-    });
+    const pixels = await run(async (stage) => helpers.yard.pixelsOf(await helpers.yard.plainFootprints(stage)));
     expect(pixels.filter(([, count]) => count < 60)).toEqual([]);
   });
 
@@ -110,7 +104,7 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
         const compared = [];
         for (const source of sources) compared.push(compare(await nearFootprints(stage, (0, eval)(source)), truth));
         compared.push(compare(await nearFootprints(stage, undefined, 100), truth));
-        const pixels = Object.values(truth).map((change) => change.filter((value) => Math.abs(value) > 4).length / 3);
+        const pixels = helpers.yard.pixelsOf(truth).map(([, count]) => count);
         return { pixels, compared };
       },
       modes.map(([, [apply]]) => apply.toString()),

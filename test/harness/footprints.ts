@@ -8,3 +8,11 @@ export function compareFootprints(found, truth) {
   });
   return compared;
 }
+
+/** For each effect, about how many pixels it changes visibly. */
+export function pixelsOf(found: Record<string, number[]>): [string, number][] {
+  return Object.entries(found).map(([effect, change]) => [
+    effect,
+    Math.floor(change.filter((value) => Math.abs(value) > 4).length / 3),
+  ]);
+}

@@ -141,7 +141,7 @@ export async function footprints(
   return found;
 }
 
-export { compareFootprints as compare } from "../harness/footprints.js";
+export { compareFootprints as compare, pixelsOf } from "../harness/footprints.js";
 
 let plain;
 

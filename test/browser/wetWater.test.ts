@@ -1,0 +1,92 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("water on wet surfaces", ({ run }) => {
+  test("standing water mirrors the sky as Fresnel says, and rings only while it rains", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene();
+      scene.clearColor.set(1, 1, 1, 1);
+      const camera = scene.activeCamera;
+      const ground = BABYLON.CreateGround("ground", { width: 100, height: 100 });
+      ground.material = helpers.wet.standard();
+      ground.position.y = -0.5;
+      const weather = helpers.wet.rainless(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, timeScale: 0 }).attach(scene);
+      await stage.ready(scene);
+      const reflectances = [80, 70, 45].map((degrees) => {
+        camera.rotation.x = ((90 - degrees) * Math.PI) / 180;
+        return stage.frame(scene).mean([0.4, 0.49, 0.6, 0.51], (rgb) => (rgb[0] / 255) ** 2.2);
+      });
+      const calm = stage.frame(scene);
+      weather.rate = 30;
+      return { reflectances, ringed: stage.frame(scene).countDifferent(calm, 8) };
+    });
+    expect(seen.reflectances).toEqual([0.398, 0.141, 0.023].map((schlick) => expect.closeTo(schlick, 1.5)));
+    expect(seen.ringed).toBeGreaterThan(100);
+  });
+
+  test("under clouds, water mirrors them and not the environment that they hide", async () => {
+    const [clear, clouded] = await run(async (stage) => {
+      const scene = await stage.scene();
+      scene.clearColor.set(0, 0, 1, 1);
+      const faces = Array.from({ length: 6 }, () => new Uint8Array([255, 0, 0, 255]));
+      scene.environmentTexture = new BABYLON.RawCubeTexture(scene, faces, 1);
+      scene.environmentTexture.sphericalPolynomial = new BABYLON.SphericalPolynomial();
+      scene.activeCamera.position.y = 1;
+      const materials = [helpers.wet.pbr({ metallic: 0, roughness: 0.9 }), new BABYLON.OpenPBRMaterial("open")];
+      for (const { mesh } of helpers.wet.tiles(materials)) mesh.position.z = 2;
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, quality: "low" }).attach(scene);
+      await stage.ready(scene);
+      return [0, 1].map((share) => {
+        helpers.wet.skyOf(scene).cloudCover = share;
+        const picture = stage.frame(scene);
+        return [picture.at(60, 85), picture.at(100, 85)];
+      });
+    });
+    for (const [kind, [red, , blue]] of clear.entries()) {
+      expect([red > 100, blue]).toEqual([true, 0]);
+      expect(clouded[kind][0]).toBe(0);
+      expect(Math.abs(clouded[kind][2] - red)).toBeLessThan(10);
+    }
+  });
+
+  test("pools on the given share of level ground only, and runs down walls", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene();
+      helpers.wet.lookDown(scene, 32);
+      const ground = BABYLON.CreateGround("ground", { width: 400, height: 400 });
+      const probe = await helpers.wet.blockProbe(scene);
+      ground.material = BABYLON.NodeMaterial.Parse(probe.serialize(), scene, "", probe.shaderLanguage);
+      const seen = { withoutBehavior: (await stage.capture(scene)).at(80, 60) };
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, timeScale: 0 });
+      wet.attach(scene);
+      await stage.ready(scene);
+      const water = (picture) => picture.mean(undefined, (rgb) => rgb[2] / 255);
+      seen.shares = [0, 0.3, 0.7, 1].map((pooling) => water(stage.frame(Object.assign(wet, { pooling }).getScene())));
+      wet.pooling = 0;
+      seen.roughness = stage.frame(scene).mean(undefined, (rgb) => rgb[1] / 255);
+      wet.pooling = 1;
+      ground.rotation.z = 0.25;
+      ground.position.y = -8;
+      seen.onSlope = water(stage.frame(scene));
+
+      helpers.wet.lookDown(scene, 1.2);
+      scene.activeCamera.rotation.x = 0;
+      ground.rotation.set(-Math.PI / 2, 0, 0);
+      ground.position.set(0, 0, 2);
+      const before = stage.frame(scene);
+      seen.onWall = water(before);
+      seen.changedWhilePaused = stage.frame(scene).countDifferent(before);
+      wet.time = 0.2;
+      const after = stage.frame(scene);
+      seen.changedWithTime = after.countDifferent(before, 30);
+      return seen;
+    });
+    expect(seen.withoutBehavior).toEqual([255, 204, 0]);
+    expect(seen.shares).toEqual([0, expect.closeTo(0.3, 0.9), expect.closeTo(0.7, 0.9), expect.closeTo(1, 1.5)]);
+    expect(seen.roughness).toBeLessThan(0.45);
+    expect(seen).toMatchObject({ onSlope: 0, changedWhilePaused: 0 });
+    expect(seen.onWall).toBeGreaterThan(0.01);
+    expect(seen.onWall).toBeLessThan(0.25);
+    expect(seen.changedWithTime).toBeGreaterThan(20);
+  });
+});
