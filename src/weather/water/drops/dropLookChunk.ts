@@ -19,7 +19,7 @@ export const dropLookChunk: IShaderChunk = {
     GUESSED_GROUND: 0.1,
     GUESSED_SKY: 1.5,
     GUESS_OPACITY: 0.66,
-    FILM_MIP: 0.7,
+    FILM_MIP: 1.5,
     GATHERED: 1.9,
     /** The sky's own glint: where it lies, its radius, and how bright it is. */
     SKY_SPOT: [-0.18, 0.46],

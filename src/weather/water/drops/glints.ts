@@ -24,9 +24,9 @@ const GlintPlaces = /* @__PURE__ */ definePacked("GlintPlaces", "Matrix", {
  */
 export const glintChunk: IShaderChunk = {
   name: "dropGlints",
-  /** Each lamp has a column of colour. The last column is how far aside of a drop's middle its way puts it. */
+  /** Each lamp has a column of colour. The last is how far aside of a drop's middle its way puts it, and `FALLOFF`. */
   uniforms: { cbGlintPlaces: GlintPlaces, cbGlintColors: "Matrix" },
-  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 1.1, FARTHEST: 0.72, CRESCENT: 0.035, FALLOFF: 5 },
+  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 1.1, FARTHEST: 0.72, CRESCENT: 0.035 },
   glsl: /* glsl */ `
 vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
   CbGlintPlaces places = cbGlintPlaces;
@@ -42,7 +42,7 @@ vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
   vec3 spark = max(1.0 - (missX * missX + missY * missY) / area, vec3(0.0));
   vec3 crescent = max((across * spot.x + above * spot.y) * toUnit + 0.25, vec3(0.0));
   vec3 light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.15 + 2.0 * luck * luck * luck) + CRESCENT * crescent * crescent;
-  return (colors * vec4(light / (0.5 + FALLOFF * aside * aside), 0.0)).rgb;
+  return (colors * vec4(light / (0.5 + colors[3].w * aside * aside * aside), 0.0)).rgb;
 }`,
   wgsl: /* wgsl */ `
 fn cbGlints(spot: vec2f, radius: f32, luck: f32, ray: vec3f) -> vec3f {
@@ -59,7 +59,7 @@ fn cbGlints(spot: vec2f, radius: f32, luck: f32, ray: vec3f) -> vec3f {
   let spark = max(1.0 - (missX * missX + missY * missY) / area, vec3f(0.0));
   let crescent = max((across * spot.x + above * spot.y) * toUnit + 0.25, vec3f(0.0));
   let light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.15 + 2.0 * luck * luck * luck) + CRESCENT * crescent * crescent;
-  return (colors * vec4f(light / (0.5 + FALLOFF * aside * aside), 0.0)).rgb;
+  return (colors * vec4f(light / (0.5 + colors[3].w * aside * aside * aside), 0.0)).rgb;
 }`,
 };
 
@@ -70,6 +70,8 @@ const THROUGH_GAIN = 7;
 const BRIGHTEST = 12;
 /** A drop turns what shines through it upside down. */
 const THROUGH_REACH = -0.75;
+/** How fast a glint fades as the lamp lies further aside, on paint and on glass. A drop turns little light through a wide angle. */
+const FALLOFF = [8, 90];
 /** A lamp can be seen from outside its cone. */
 const SPILL = 0.4;
 /** A lamp too weak to be meant physically counts with this share of its intensity. */
@@ -121,6 +123,7 @@ export class Glints {
         color.scaleAndAddToRef(gain * through * Math.max(ahead, 0), this.ahead);
         numbers[12 + lamp] = lerp(0.85 / Math.sqrt(2.01 - 2 * Math.min(ahead, 1)), THROUGH_REACH, through);
       });
+      numbers[15] = FALLOFF[onGlass];
       matrix.fromArray(numbers);
     });
   }

@@ -50,7 +50,10 @@ export const surfaceDropChunk: IShaderChunk = {
     FLOW_STEPS: 3,
     SPREAD: 0.9,
     STEEP: [0.25, 0.55],
-    PATCHINESS: 0.25,
+    /** Drops crowd in some places, and are washed from others. */
+    PATCHINESS: 0.72,
+    PATCHES_PER_MM: [1 / 530, 1 / 310, 1 / 190, -1 / 390],
+    PATCH_STRETCH: [0.3, -0.4, 0.2, 0.9],
     /** On paint, and on glass, which has to be seen through. */
     THINNING: [0.45, 1.1],
     PROBE_CELLS: 1.6,
@@ -151,7 +154,8 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
 #else
   float thinning = THINNING.y;
 #endif
-  CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
+  float washed = clamp(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + 0.1 * sway), vec4(1.0)), 0.0, 1.0);
+  CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * washed * sqrt(state.running)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   vec2 shown = toScreen * drop.spot;
   float radius = max(drop.radius / pixel, 1.0);
@@ -244,7 +248,8 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
 #else
   let thinning = THINNING.y;
 #endif
-  let rain = CbDropRain(amount * (1.0 - PATCHINESS * (0.5 + 0.5 * sway.y * sway.z)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
+  let washed = saturate(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + 0.1 * sway), vec4f(1.0)));
+  let rain = CbDropRain(amount * (1.0 - PATCHINESS * washed * sqrt(state.running)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
   let shown = toScreen * drop.spot;
   let radius = max(drop.radius / pixel, 1.0);
