@@ -47,7 +47,7 @@ export class Burst {
   }
 
   /** Cuts the model as it is now into shards. Those that still fit are kept. */
-  public prepare(cutting: ICutting): void {
+  private prepare(cutting: ICutting): void {
     if (this.prepareCopy(cutting)) return;
     const meshes = listModelMeshes(this.root, this.owner, this.warn).filter((mesh) => !mesh.isBlocked);
     const sets = this.hold(meshes, cutting);
@@ -73,11 +73,16 @@ export class Burst {
     this.cutter.warmUp(cutting);
   }
 
+  /** As `prepare`, but another effect first finishes what it has left to later slices. */
+  public prepareForGood(cutting: ICutting): void {
+    settleDrawnShapes(this.root);
+    this.prepare(cutting);
+  }
+
   public shatter(cutting: ICutting): void {
     this.broken = this.stale = true;
-    settleDrawnShapes(this.root);
     try {
-      this.prepare(cutting);
+      this.prepareForGood(cutting);
     } catch (error) {
       this.keepOnly([]);
       throw error;
@@ -148,7 +153,8 @@ export class Burst {
     const set = mesh.isAnInstance && kind === "skin" && mesh.getChildren().length === 0 && holdKnownShards(mesh, size);
     if (!set) return false;
     this.dropDisposed();
-    const piece = this.pieces.find((each) => each.mesh === mesh) ?? new Piece(mesh, this.pass, this.warn);
+    // A mesh is the first of its own model.
+    const piece = this.pieces[0]?.mesh === mesh ? this.pieces[0] : new Piece(mesh, this.pass, this.warn);
     piece.place(set, 0);
     this.keepOnly([piece]);
     this.radius = Math.max(1e-9, piece.radius, Vector3.Distance(piece.min, piece.max) / 2);
@@ -181,8 +187,10 @@ export class Burst {
   }
 
   private keepOnly(pieces: Piece[]): void {
-    const kept = new Set(pieces);
-    for (const piece of this.pieces) if (!kept.has(piece)) piece.dispose();
+    if (this.pieces.some((piece, index) => piece !== pieces[index])) {
+      const kept = new Set(pieces);
+      for (const piece of this.pieces) if (!kept.has(piece)) piece.dispose();
+    }
     this.pieces = pieces;
   }
 }

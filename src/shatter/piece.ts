@@ -60,16 +60,21 @@ export class Piece implements IBreak, IDrawnCopy {
   /** Starts the shards, which the caller holds, from where the mesh is now. */
   public place(set: ShardSet, salt: number): void {
     const { world, sheet: before } = this;
+    const { shards } = set;
     this.show(false);
-    world.copyFrom(this.mesh.getWorldMatrix());
+    // Meshes that draw parts of one chunk have to move them alike.
+    this.salt = shards.interiors ? 0 : salt;
+    const now = this.mesh.getWorldMatrix();
+    if (set === before?.set && now.equals(world)) return set.release();
+    world.copyFrom(now);
     if (set !== before?.set) this.sheet = this.pass.joinSheet(set, this.isCopy);
     this.drawing = ShardDrawing.for(this, this.sheet, this.drawing);
     if (before !== this.sheet) before?.leave();
     set.release();
-    const { shards } = set;
-    // Meshes that draw parts of one chunk have to move them alike.
-    this.salt = shards.interiors ? 0 : salt;
-    this.radiusScale = Math.max(...axisLengthsOf(world).map((length, axis) => length / shards.scale[axis] || 0));
+    const lengths = axisLengthsOf(world);
+    this.radiusScale = 0;
+    for (let axis = 0; axis < 3; axis++)
+      this.radiusScale = Math.max(this.radiusScale, lengths[axis] / shards.scale[axis] || 0);
     this.radius = set.radius * this.radiusScale;
     if (shards.shardCount > 0) transformBox(set.min, set.max, world, this.min, this.max);
     else this.max.copyFrom(world.getTranslationToRef(this.min));
@@ -90,6 +95,8 @@ export class Piece implements IBreak, IDrawnCopy {
   public isReady(inFrame = false): boolean {
     const { drawing } = this;
     drawing.follow(inFrame);
+    // Made here, so that the frame of the burst need not.
+    this.bounds ??= this.createBounds();
     const { rigid } = drawing;
     if (rigid) {
       this.warn(
@@ -159,8 +166,11 @@ export class Piece implements IBreak, IDrawnCopy {
       this.slot = -1;
     });
     drawing.show(this, swap);
-    this.bounds ??= Object.assign(new BoundingInfo(this.min, this.max), { isLocked: true });
-    swapIn(this.mesh, drawing.mesh, this.bounds, swap);
+    swapIn(this.mesh, drawing.mesh, (this.bounds ??= this.createBounds()), swap);
+  }
+
+  private createBounds(): BoundingInfo {
+    return Object.assign(new BoundingInfo(this.min, this.max), { isLocked: true });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { sum } from "../core/math.js";
 import { checkTriangleCount, MAX_TRIANGLES, triangleCountOf } from "../deform/modelMeshes.js";
+import { worldMatrixNow } from "../engine/meshes/meshState.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
 import {
   axisLengthsOf,
@@ -16,6 +17,7 @@ import {
 import { checkShardSize, countText, MAX_CELL_SHARDS } from "./cutting/limits.js";
 import { contentKey, copiesOf, fixedShapeKey, readShape, type IShape } from "./cutting/shape.js";
 import { skinShards } from "./cutting/shards.js";
+import { keySpeller } from "./keySpeller.js";
 import { ShardSet, shardSetsOf } from "./shardSet.js";
 import { bonesPerPageOf } from "./drawing/shardSkeleton.js";
 
@@ -37,20 +39,22 @@ function checkWork(owner: string, drawn: IWork[], knownTriangles: number, size: 
   checkShardSize(owner, size, units, fits, excess);
 }
 
-function cutScaleOf([x, y, z]: Triple, size: number): Triple {
-  const unit = size || Math.max(x, y, z);
-  return [roundScale(x / unit), roundScale(y / unit), roundScale(z / unit)];
+function cutScaleOf(lengths: Triple, size: number): Triple {
+  const unit = size || Math.max(lengths[0], lengths[1], lengths[2]);
+  return [roundScale(lengths[0] / unit), roundScale(lengths[1] / unit), roundScale(lengths[2] / unit)];
 }
 
-function keyOf(shapeKey: string, [x, y, z]: Triple, size: number): string {
-  return `${shapeKey}/${x},${y},${z}/${size > 0}`;
+const spellKey = /* @__PURE__ */ keySpeller();
+
+function keyOf(shapeKey: string, scale: Triple, size: number): string {
+  return spellKey([shapeKey, scale[0], scale[1], scale[2], size > 0]);
 }
 
 /** As `holdShards` for one mesh, if a copy of it has been cut, and so has passed all checks. */
 export function holdKnownShards(mesh: AbstractMesh, size: number): ShardSet | undefined {
   const fixedKey = fixedShapeKey(mesh);
   if (!fixedKey) return undefined;
-  const scale = cutScaleOf(axisLengthsOf(mesh.computeWorldMatrix(true)), size);
+  const scale = cutScaleOf(axisLengthsOf(worldMatrixNow(mesh)), size);
   return shardSetsOf(mesh.getScene())
     .get(keyOf(fixedKey, scale, size))
     ?.hold();

@@ -159,7 +159,7 @@ export class ShatterBehavior extends TimedEffectBehavior<TransformNode> {
     this.options.acceptEdits();
     if (!burst.broken) {
       this.distances.x = NaN;
-      burst.prepare(this.cutting());
+      burst.prepareForGood(this.cutting());
       burst.broken = this.progress > 0;
     }
     this.units = unitsPerMeter(this.getScene()!);

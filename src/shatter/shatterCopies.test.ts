@@ -1,8 +1,10 @@
+import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { createNullScene } from "../../test/harness/nullScene.js";
 import { isReplaced } from "../engine/meshes/proxies.js";
+import { BoneSheet } from "./flight/boneSheet.js";
 import { ShatterBehavior } from "./shatterBehavior.js";
 
 async function crates(count, options = {}) {
@@ -62,4 +64,35 @@ test("the shared shards give up the name of a copy that is whole again", async (
     meshes[1].uniqueId,
     meshes[2].uniqueId,
   ]);
+});
+
+test("the textures of bones grow once for all copies, and before the frame in which they break", async () => {
+  const made = jest.spyOn(NullEngine.prototype, "createRenderTargetTexture");
+  const { behaviors, render } = await crates(20);
+  render();
+  expect(made).toHaveBeenCalledTimes(2);
+  for (const behavior of behaviors) behavior.play();
+  render();
+  expect(made).toHaveBeenCalledTimes(2);
+});
+
+test("a copy breaks from where it is by then, into shards of its own size", async () => {
+  const { scene, meshes, behaviors, render } = await crates(3, { shardSize: 0.5, speed: 0 });
+  meshes[1].position.x = 10;
+  meshes[2].scaling.setAll(3);
+  for (const behavior of behaviors) behavior.progress = 0.001;
+  render();
+  expect(meshes.map((mesh) => Math.round(mesh.getBoundingInfo().boundingBox.centerWorld.x) + 0)).toEqual([0, 10, 0]);
+  expect(scene.geometries).toHaveLength(3);
+});
+
+test("a slot that a copy has left is the next to be taken", async () => {
+  const taken = jest.spyOn(BoneSheet.prototype, "takeSlot");
+  const { behaviors, render } = await crates(5);
+  for (const behavior of behaviors.slice(0, 3)) behavior.play();
+  render();
+  behaviors[1].rewind();
+  for (const behavior of behaviors.slice(3)) behavior.play();
+  render();
+  expect(taken.mock.results.map(({ value }) => value)).toEqual([0, 1, 2, 1, 3]);
 });

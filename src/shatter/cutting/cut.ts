@@ -1,4 +1,4 @@
-import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import type { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Voronoi, type IPieceCorner, type ISite } from "./voronoi.js";
 
 export type Triple = readonly [number, number, number];
@@ -39,7 +39,11 @@ const CUBE_IN_SHARDS = 1.2;
 export const TURN = [2 / 7, 3 / 7, 6 / 7, 3 / 7, -6 / 7, 2 / 7, 6 / 7, 2 / 7, -3 / 7];
 
 export function axisLengthsOf({ m }: Matrix): Triple {
-  return [0, 4, 8].map((at) => Vector3.FromArray(m, at).length()) as unknown as Triple;
+  return [
+    Math.sqrt(m[0] * m[0] + m[1] * m[1] + m[2] * m[2]),
+    Math.sqrt(m[4] * m[4] + m[5] * m[5] + m[6] * m[6]),
+    Math.sqrt(m[8] * m[8] + m[9] * m[9] + m[10] * m[10]),
+  ];
 }
 
 /** Rounds by up to 4%, so that meshes of about one scale share their shards. */

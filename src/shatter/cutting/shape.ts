@@ -7,6 +7,7 @@ import { drawnShapeVersion, readDrawnGeometry } from "../../deform/drawnShape.js
 import type { IMeshGeometry } from "../../deform/meshGeometry.js";
 import { thinInstanceMatricesOf } from "../../engine/meshes/meshState.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
+import { keySpeller } from "../keySpeller.js";
 import type { ISurface, Triple } from "./cut.js";
 import type { IChannel } from "./solids.js";
 
@@ -21,19 +22,28 @@ export function copiesOf(mesh: AbstractMesh): number {
   return mesh.hasThinInstances ? (mesh as Mesh).thinInstanceCount : 1;
 }
 
+const spellKey = /* @__PURE__ */ keySpeller();
+
 /** Names the shape of a mesh that draws fixed buffers as they are. Null for others, which have to be read to tell. */
 export function fixedShapeKey(mesh: AbstractMesh): string | null {
   const source = sourceOf(mesh);
   const moves = source.skeleton || source.morphTargetManager || mesh.hasThinInstances || drawnShapeVersion(mesh) !== 0;
   if (moves || tintsOf(mesh)) return null;
-  let key = `${source.geometry?.getIndexBuffer()?.uniqueId}/${source.material?.sideOrientation ?? source.sideOrientation}`;
-  for (const buffer of Object.values(source.geometry?.getVertexBuffers() ?? {})) {
+  const { geometry, subMeshes } = source;
+  const parts = [
+    geometry?.getIndexBuffer()?.uniqueId ?? -1,
+    source.material?.sideOrientation ?? source.sideOrientation,
+  ];
+  const buffers = geometry?.getVertexBuffers() ?? {};
+  for (const kind in buffers) {
+    const buffer = buffers[kind];
     if (buffer.getIsInstanced()) continue;
     if (buffer.isUpdatable()) return null;
-    key += `,${buffer.uniqueId}`;
+    parts.push(buffer.uniqueId);
   }
-  for (const part of source.subMeshes) key += `/${part.materialIndex},${part.indexStart},${part.indexCount}`;
-  return key;
+  for (const part of subMeshes) parts.push(part.materialIndex, part.indexStart, part.indexCount);
+  parts.push(subMeshes.length);
+  return spellKey(parts);
 }
 
 /** Names a shape by its contents. */

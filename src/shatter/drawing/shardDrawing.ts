@@ -10,6 +10,7 @@ import { isNodeMaterial } from "../../engine/materials/materialKinds.js";
 import { keepEffectsOnSubMeshes, leaveInstanceBatch, repeatDraws } from "../../engine/meshes/drawHooks.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import type { BoneSheet } from "../flight/boneSheet.js";
+import { keySpeller } from "../keySpeller.js";
 import { spliceBones } from "./bonesSplice.js";
 import { CopyLists } from "./copyLists.js";
 import { COPIES_UNIFORM } from "./shardEffects.js";
@@ -33,15 +34,26 @@ export interface IDrawnCopy {
 const drawingsOf = /* @__PURE__ */ perScene(() => new Map<string, ShardDrawing>());
 
 /** Equal for those that one shard mesh can draw. */
-function keyOf({ mesh, world, isCopy, interiorMaterial }: IDrawnCopy, sheet: BoneSheet): string {
+function keyOf({ mesh, world, isCopy, interiorMaterial }: IDrawnCopy, sheet: BoneSheet): number[] {
   const { m } = world;
   const volume = world.determinant();
   const region = REGION_METERS * unitsPerMeter(mesh.getScene());
-  const owner = mesh.isAnInstance && isCopy ? `of${sourceOf(mesh).uniqueId}` : mesh.uniqueId;
-  const scale = `${volume < 0}/${Math.round(Math.log2(Math.abs(volume)) / 3)}/${mesh.nonUniformScaling}`;
-  const place = `${Math.round(m[12] / region)}/${Math.round(m[13] / region)}/${Math.round(m[14] / region)}`;
-  return `${owner}/${sheet.id}/${interiorMaterial?.uniqueId}/${scale}/${place}`;
+  const isShared = mesh.isAnInstance && isCopy;
+  return [
+    Number(isShared),
+    (isShared ? sourceOf(mesh) : mesh).uniqueId,
+    sheet.id,
+    interiorMaterial?.uniqueId ?? -1,
+    Number(volume < 0),
+    Math.round(Math.log2(Math.abs(volume)) / 3),
+    Number(mesh.nonUniformScaling),
+    Math.round(m[12] / region),
+    Math.round(m[13] / region),
+    Math.round(m[14] / region),
+  ];
 }
+
+const spellKey = /* @__PURE__ */ keySpeller();
 
 /** A shard mesh, and what it draws: one broken mesh, or many instances of one in as few calls as it can. */
 export class ShardDrawing {
@@ -56,6 +68,7 @@ export class ShardDrawing {
   private readonly graphEdits = new Cleanup();
   private materials: (Material | null)[] = [];
   private readonly shown = new Set<IDrawnCopy>();
+  private readonly whileShown = new Cleanup();
   private followedFrame = -1;
 
   private constructor(first: IDrawnCopy) {
@@ -70,7 +83,7 @@ export class ShardDrawing {
   /** The drawing for a copy that is not shown. It leaves the one that it had `before`, unless that will do. */
   public static for(copy: IDrawnCopy, sheet: BoneSheet, before: ShardDrawing | undefined): ShardDrawing {
     const drawings = drawingsOf(copy.mesh.getScene());
-    const key = keyOf(copy, sheet);
+    const key = spellKey(keyOf(copy, sheet));
     let drawing = drawings.get(key);
     if (!drawing || drawing.mesh.isDisposed()) {
       // One that is kept keeps its compiled shaders.
@@ -103,6 +116,9 @@ export class ShardDrawing {
     if (this.shown.add(copy).size === 1) {
       this.moveTo(copy);
       mesh.useOriginalId(true);
+      this.whileShown.observe(mesh.getScene().onMeshRemovedObservable, (removed) => {
+        if (removed === mesh.original) mesh.useOriginalId(false);
+      });
     }
     undo.add(() => this.hide(copy));
     if (!copy.mesh.isAnInstance) return;
@@ -135,6 +151,7 @@ export class ShardDrawing {
   private hide(copy: IDrawnCopy): void {
     const { mesh, shown } = this;
     shown.delete(copy);
+    if (shown.size === 0) this.whileShown.run();
     if (shown.size > 0 && mesh.original !== copy.mesh) return;
     if (shown.size > 0) mesh.standFor([...shown].pop()!.mesh);
     mesh.useOriginalId(shown.size > 0);

@@ -33,10 +33,6 @@ export function swapIn(original: AbstractMesh, shardMesh: ShardMesh, bounds: Bou
   // A new instance copies its source's bounds, which are now the shards'.
   if (!original.isAnInstance)
     undo.add(wrapMethod(original as Mesh, "createInstance", (create) => (name) => create(name).refreshBoundingInfo()));
-  undo.observe(
-    original.getScene().onMeshRemovedObservable,
-    (mesh) => mesh === original && shardMesh.useOriginalId(false),
-  );
   undo.add(keepInSelectionOctree(original));
   undo.add(hideFromPicks(original));
   replaced.add(original);

@@ -15,6 +15,8 @@ export class BonePass {
   /** Each sheet, and whether copies may join it. */
   private readonly sheets = new Map<BoneSheet, boolean>();
   private readonly moves: (() => void)[] = [];
+  private lastShared: BoneSheet | null = null;
+  private hasNewMembers = false;
 
   public constructor(private readonly scene: Scene) {}
 
@@ -37,10 +39,15 @@ export class BonePass {
 
   /** A sheet with room for one more mesh, which the caller has to leave. */
   public joinSheet(set: ShardSet, isShared: boolean): BoneSheet {
+    this.hasNewMembers = true;
+    if (isShared && this.lastShared?.set === set && this.lastShared.join()) return this.lastShared;
     for (const [sheet, isOpen] of isShared ? this.sheets : []) {
-      if (isOpen && sheet.set === set && sheet.join()) return sheet;
+      if (isOpen && sheet.set === set && sheet.join()) return (this.lastShared = sheet);
     }
-    const sheet: BoneSheet = new BoneSheet(this.scene, set, isShared, () => this.sheets.delete(sheet));
+    const sheet: BoneSheet = new BoneSheet(this.scene, set, isShared, () => {
+      this.sheets.delete(sheet);
+      this.lastShared = null;
+    });
     this.sheets.set(sheet, isShared);
     sheet.join();
     return sheet;
@@ -52,6 +59,9 @@ export class BonePass {
   }
 
   private draw(): void {
+    // Ahead of the frame in which they break.
+    if (this.hasNewMembers) for (const sheet of this.sheets.keys()) sheet.fitMembers();
+    this.hasNewMembers = false;
     const moves = this.moves.splice(0);
     for (const move of moves) move();
     if (moves.length > 0 && this.isReady()) for (const sheet of this.sheets.keys()) sheet.draw(this.pass!);

@@ -26,6 +26,8 @@ export class BoneSheet {
   private readonly limit: number;
   private members = 0;
   private readonly taken: boolean[] = [];
+  /** No slot below this is free. */
+  private firstFree = 0;
   /** What each slot's bones are worked out from: see `COPY`. */
   private flights = new Float32Array(0);
   private table: RawTexture | null = null;
@@ -46,12 +48,17 @@ export class BoneSheet {
     this.limit = isShared ? clamp(room, 1, MAX_COPIES) : 1;
   }
 
-  /** Sets room aside for one more mesh, if there is any, until it leaves. */
+  /** Counts one more mesh in, if there is room, until it leaves. The textures grow later, once for all that join. */
   public join(): boolean {
     if (this.members === this.limit) return false;
-    const capacity = this.flights.length / COPY_FLOATS;
-    if (++this.members > capacity) this.resize(clamp(2 * capacity, 1, this.limit));
+    if (++this.members === 1) this.fitMembers();
     return true;
+  }
+
+  /** Gives the textures a slot for each member. */
+  public fitMembers(): void {
+    if (this.members * COPY_FLOATS <= this.flights.length) return;
+    this.resize(Math.min(2 ** Math.ceil(Math.log2(this.members)), this.limit));
   }
 
   public leave(): void {
@@ -62,14 +69,15 @@ export class BoneSheet {
 
   /** The lowest that is free, since neighbours are drawn together. */
   public takeSlot(): number {
-    const free = this.taken.indexOf(false);
-    const slot = free < 0 ? this.taken.length : free;
-    this.taken[slot] = true;
-    return slot;
+    this.fitMembers();
+    while (this.taken[this.firstFree]) this.firstFree++;
+    this.taken[this.firstFree] = true;
+    return this.firstFree++;
   }
 
   public freeSlot(slot: number): void {
     this.taken[slot] = false;
+    this.firstFree = Math.min(this.firstFree, slot);
   }
 
   public pageAt(index: number): ThinRenderTargetTexture {
@@ -100,7 +108,11 @@ export class BoneSheet {
       floorHeight: floor === null ? 0 : floor - m[13],
     });
     FlightClock.write(flights, at + 4 * COPY.CLOCK, { seconds, progress, fade, seed: flight.seed + salt });
-    flights.set([1 / scaling.x, 1 / scaling.y, 1 / scaling.z, 1], at + 4 * COPY.UNSCALE);
+    const unscale = at + 4 * COPY.UNSCALE;
+    flights[unscale] = 1 / scaling.x;
+    flights[unscale + 1] = 1 / scaling.y;
+    flights[unscale + 2] = 1 / scaling.z;
+    flights[unscale + 3] = 1;
     this.firstStale = Math.min(this.firstStale, slot);
     this.lastStale = Math.max(this.lastStale, slot);
   }
