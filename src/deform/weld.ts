@@ -1,3 +1,5 @@
+import { finish, loop, type Steps } from "../core/slices/steps.js";
+
 export interface IWelding {
   /** For each vertex, the point that it lies on. Points are numbered in the order of their first vertices. */
   readonly ids: Uint32Array;
@@ -15,7 +17,11 @@ function toleranceFor(positions: Float32Array): number {
 }
 
 /** Finds the vertices that lie on one another, in linear time. One that is not finite is a point of its own. */
-export function weldPositions(positions: Float32Array, tolerance = toleranceFor(positions)): IWelding {
+export function weldPositions(positions: Float32Array, tolerance?: number): IWelding {
+  return finish(weldInSteps(positions, tolerance));
+}
+
+export function* weldInSteps(positions: Float32Array, tolerance = toleranceFor(positions)): Steps<IWelding> {
   const vertexCount = positions.length / 3;
   const ids = new Uint32Array(vertexCount);
   const mask = 2 ** Math.ceil(Math.log2(2 * vertexCount + 1)) - 1;
@@ -28,9 +34,9 @@ export function weldPositions(positions: Float32Array, tolerance = toleranceFor(
     return (hash ^ (hash >>> 15)) & mask;
   };
   const find = (x: number, y: number, z: number): number => {
-    for (let i = cellOf(x - tolerance); i <= cellOf(x + tolerance); i++) {
-      for (let j = cellOf(y - tolerance); j <= cellOf(y + tolerance); j++) {
-        for (let k = cellOf(z - tolerance); k <= cellOf(z + tolerance); k++) {
+    for (let i = cellOf(x - tolerance), lastI = cellOf(x + tolerance); i <= lastI; i++) {
+      for (let j = cellOf(y - tolerance), lastJ = cellOf(y + tolerance); j <= lastJ; j++) {
+        for (let k = cellOf(z - tolerance), lastK = cellOf(z + tolerance); k <= lastK; k++) {
           for (let other = buckets[bucketOf(i, j, k)]; other >= 0; other = next[other]) {
             const at = other * 3;
             const gap = Math.max(
@@ -46,17 +52,17 @@ export function weldPositions(positions: Float32Array, tolerance = toleranceFor(
     return -1;
   };
   let count = 0;
-  for (let vertex = 0; vertex < vertexCount; vertex++) {
+  yield* loop(vertexCount, (vertex) => {
     const x = positions[vertex * 3];
     const y = positions[vertex * 3 + 1];
     const z = positions[vertex * 3 + 2];
     const finite = Number.isFinite(x + y + z);
     const twin = finite ? find(x, y, z) : -1;
     ids[vertex] = twin < 0 ? count++ : ids[twin];
-    if (twin >= 0 || !finite) continue;
+    if (twin >= 0 || !finite) return;
     const bucket = bucketOf(cellOf(x), cellOf(y), cellOf(z));
     next[vertex] = buckets[bucket];
     buckets[bucket] = vertex;
-  }
+  });
   return { ids, count };
 }

@@ -12,13 +12,11 @@ import { inflateGeometry } from "./field/pointOffset.js";
 import { scaleOf, type IPreparedMesh } from "./field/prepareModel.js";
 import { InflateValues, SHARP_LENGTH } from "./shading/inflateChunks.js";
 
-/** The most that a field moves any vertex along each local axis. */
+/** The most that a field's directions move any vertex along each local axis. */
 interface IReach {
   /** In world units for each unit of amount. */
   readonly even: Vector3;
   readonly weight: number;
-  /** In local units. */
-  readonly fill: Vector3;
 }
 
 /** Whether the mesh's own axes say nothing of where a vertex will face. */
@@ -31,25 +29,19 @@ function buildOf(mesh: AbstractMesh): number {
   return (morphTargetManager?.numTargets ?? 0) * 2 ** 20 + (subMeshes?.length ?? 0) * 2 + Number(turnsInside(mesh));
 }
 
-function measureReach({ directions, morphs, balloon }: IInflateField, turns: boolean): IReach {
-  const [even, fill, vector] = [new Vector3(), new Vector3(), new Vector3()];
-  const include = (reach: Vector3, keepsAxes: boolean, scale: number): void => {
-    if (!keepsAxes) vector.setAll(vector.length());
-    reach.maximizeInPlace(vector.scaleInPlace(scale)).maximizeInPlace(vector.negateInPlace());
-  };
+function measureReach({ directions, morphs }: IInflateField, turns: boolean): IReach {
+  const [even, vector] = [new Vector3(), new Vector3()];
   let weight = 0;
   for (let at = 0; at < directions.length; at += 4) {
     const size = vector.fromArray(directions, at).length();
     const longer = morphs.reduce((most, layer) => Math.max(most, layer[at + 3]), 0);
     if (morphs.length > 0) vector.set(size + longer, 0, 0);
-    include(even, !turns && morphs.length === 0 && size > SHARP_LENGTH, directions[at + 3]);
+    const keepsAxes = !turns && morphs.length === 0 && size > SHARP_LENGTH;
+    if (!keepsAxes) vector.setAll(vector.length());
+    even.maximizeInPlace(vector.scaleInPlace(directions[at + 3])).maximizeInPlace(vector.negateInPlace());
     weight = Math.max(weight, directions[at + 3]);
   }
-  for (let at = 0; balloon && at < balloon.fills.length; at += 4) {
-    vector.fromArray(balloon.fills, at);
-    include(fill, !turns, 1);
-  }
-  return { even, weight, fill };
+  return { even, weight };
 }
 
 const [inverse, scales, growth, negated] = /* @__PURE__ */ (() =>
@@ -66,6 +58,7 @@ export class InflatedMesh implements IDrawnShape {
   private preparedBuild = 0;
   private reach!: IReach;
   private changes = 1;
+  private isAtRest = true;
 
   /** @param shape What it is drawn with: itself, or for an instance one of its source's levels of detail. */
   public constructor(
@@ -85,6 +78,9 @@ export class InflatedMesh implements IDrawnShape {
 
   public setField({ field, scale }: IPreparedMesh, reaches: Map<IInflateField, IReach>): void {
     const { shape } = this;
+    // A balloon depends on neither the directions nor the weights, so the last one is drawn until the next is done.
+    const balloon = this.field && !this.isStale ? this.field.balloon : null;
+    field.balloon ??= balloon && { ...balloon, fullAt: (balloon.fullAt * scale) / this.preparedScale };
     this.field = field;
     this.preparedScale = scale;
     this.preparedPositions = positionsOf(shape);
@@ -94,20 +90,30 @@ export class InflatedMesh implements IDrawnShape {
     this.markChanged();
   }
 
+  /** Whether its bounds are grown by its amount now. */
+  public get hasGrownBounds(): boolean {
+    return !this.isAtRest && this.values.get("amount") !== 0;
+  }
+
   public update(amount: number, roundness: number): void {
     const { values, reach } = this;
     if (amount === 0 && values.get("amount") === 0 && roundness === values.get("roundness")) return;
     const world = detailMasterOf(this.mesh).computeWorldMatrix();
-    const fullAt = ((this.field.balloon?.fullAt ?? 0) * scaleOf(world)) / this.preparedScale;
+    const { balloon } = this.field;
+    const fullAt = ((balloon?.fullAt ?? 0) * scaleOf(world)) / this.preparedScale;
     const round = fullAt > 0 ? roundness : 0;
     if (amount !== values.get("amount") || round !== values.get("roundness")) this.markChanged();
     values.set({ amount, roundness: round, filled: round > 0 ? amount / fullAt : 0 });
     if (this.shape !== this.mesh) return;
 
+    this.isAtRest = false;
     growth.copyFrom(reach.even);
     if (round > 0) growth.maximizeInPlaceFromFloats(reach.weight, reach.weight, reach.weight);
     growth.multiplyInPlace(inverseScales(world.invertToRef(inverse), scales)).scaleInPlace(Math.abs(amount));
-    reach.fill.scaleAndAddToRef(round * Math.min(1, 2 * Math.abs(values.get("filled")) * reach.weight), growth);
+    if (balloon) {
+      const fill = turnsInside(this.shape) ? scales.setAll(balloon.longestFill) : balloon.fillReach;
+      fill.scaleAndAddToRef(round * Math.min(1, 2 * Math.abs(values.get("filled")) * reach.weight), growth);
+    }
     if (Number.isFinite(growth.lengthSquared())) growBounds(this.mesh, growth.negateToRef(negated), growth);
   }
 
@@ -120,11 +126,12 @@ export class InflatedMesh implements IDrawnShape {
   }
 
   public restore(): void {
+    this.isAtRest = true;
     if (!this.mesh.isDisposed() && this.shape === this.mesh) growBounds(this.mesh, growth.setAll(0), growth);
     markShapeChanged(this.mesh);
   }
 
-  private markChanged(): void {
+  public markChanged(): void {
     this.changes++;
     markShapeChanged(this.mesh);
   }

@@ -1,17 +1,13 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { sum } from "../core/math.js";
 import { slicesOf } from "../core/slices/slices.js";
 import { finish, type Steps } from "../core/slices/steps.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
-import { triangleCountOf } from "../deform/modelMeshes.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { BoundsWatch } from "./boundsWatch.js";
 import { prepareModel, type IModelSettings, type IPreparedMesh } from "./field/prepareModel.js";
 import { InflatedMesh } from "./inflatedMesh.js";
 import { InflatedSource, worstReadiness, type Readiness } from "./inflatedSource.js";
 import { hasRoomForAttribute } from "./vertexLimits.js";
-
-/** The balloon of a model with more triangles is worked out in slices. */
-const TRIANGLES_AT_ONCE = 6000;
 
 /** Changes when one of the meshes gains or loses a level of detail. */
 function levelsKeyOf(meshes: readonly AbstractMesh[]): number {
@@ -33,6 +29,9 @@ export class InflatedModel {
   /** What is left of working out the balloon, and how to stop that once it goes on in slices. */
   private rounding: Steps | null = null;
   private stopSlices: (() => void) | null = null;
+  private readonly boundsWatch = new BoundsWatch((member) => {
+    if (this.roundness > 0 && member.hasGrownBounds) this.finishRounding();
+  });
 
   public constructor(
     meshes: readonly AbstractMesh[],
@@ -44,13 +43,13 @@ export class InflatedModel {
   /** Works out each mesh's field, in time proportional to the model. It recompiles nothing. */
   public prepare(settings: IModelSettings): void {
     this.settings = settings;
+    this.stopRounding();
     if (this.levelsKey !== levelsKeyOf(this.meshes)) this.claimLevels();
     for (const member of this.members) {
       if (member.isGone || member.shape.getTotalVertices() === 0 || this.refuses(member)) this.release(member);
     }
     const { prepared, rounding } = prepareModel([...new Set(this.members.map((member) => member.shape))], settings);
-    this.stopRounding();
-    this.rounding = this.round(prepared, rounding);
+    this.rounding = this.round(rounding);
     this.setFields(prepared);
   }
 
@@ -72,39 +71,51 @@ export class InflatedModel {
     }
     if (roundness > 0 && this.rounding && !this.stopSlices && this.members.length > 0)
       this.startRounding(this.rounding);
-    for (const member of this.members) {
-      member.update(this.sourceOfMember.get(member)!.unfitMaterial ? 0 : amount, roundness);
-    }
+    for (const member of this.members) this.updateMember(member);
   }
 
   /** Brings materials, passes and textures up to date: with a frame's number, once in that frame. */
   public prepareToDraw(frameId?: number): void {
+    if (frameId !== undefined) this.boundsWatch.stop();
     for (const source of this.sources) source.update(this.warn, frameId);
   }
 
   public readiness(): Readiness {
+    this.boundsWatch.stop();
     return worstReadiness([!this.stopSlices, ...this.sources.map((source) => source.readiness())]);
   }
 
   public dispose(): void {
     this.stopRounding();
+    this.boundsWatch.dispose();
     for (const member of this.members.splice(0)) this.release(member);
   }
 
-  private *round(prepared: Map<AbstractMesh, IPreparedMesh>, rounding: Steps): Steps {
+  private *round(rounding: Steps): Steps {
+    this.boundsWatch.stop();
     yield* rounding;
     this.stopRounding();
-    this.setFields(prepared);
+    for (const member of this.members) {
+      // One that has changed between two slices is prepared again by the next update.
+      if (member.isGone || member.isStale) continue;
+      member.markChanged();
+      this.updateMember(member);
+    }
+    for (const source of this.sources) source.markStale();
+  }
+
+  private updateMember(member: InflatedMesh): void {
+    member.update(this.sourceOfMember.get(member)!.unfitMaterial ? 0 : this.amount, this.roundness);
   }
 
   private startRounding(rounding: Steps): void {
-    const sources = new Set(this.members.map((member) => sourceOf(member.shape)));
-    const triangles = sum([...sources].flatMap((source) => source.subMeshes.map(triangleCountOf)));
-    if (triangles <= TRIANGLES_AT_ONCE) finish(rounding);
-    else this.stopSlices = slicesOf(this.meshes[0].getScene()).add(rounding);
+    const scene = this.meshes[0].getScene();
+    this.stopSlices = slicesOf(scene).add(rounding);
+    this.boundsWatch.start(scene, this.members);
   }
 
   private stopRounding(): void {
+    this.boundsWatch.stop();
     this.stopSlices?.();
     this.rounding = this.stopSlices = null;
   }
@@ -112,8 +123,6 @@ export class InflatedModel {
   private setFields(prepared: Map<AbstractMesh, IPreparedMesh>): void {
     const reaches = new Map();
     for (const member of this.members) {
-      // One that has changed between two slices is prepared again by the next update.
-      if (this.rounding === null && (member.isGone || member.isStale)) continue;
       const source = InflatedSource.of(sourceOf(member.shape));
       member.setField(prepared.get(member.shape)!, reaches);
       source.add(member);

@@ -48,7 +48,9 @@ export function interleave(
   const offsets = new Map<string, number>();
   let offset = 0;
   for (const [kind, { data, size }] of all) {
-    for (let at = 0; at < data.length; at++) packed[Math.floor(at / size) * stride + offset + (at % size)] = data[at];
+    for (let from = 0, at = offset; from < data.length; at += stride) {
+      for (let part = 0; part < size; part++) packed[at + part] = data[from++];
+    }
     offsets.set(kind, offset);
     offset += size;
   }

@@ -1,8 +1,8 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { loop, type Steps } from "../../core/slices/steps.js";
 import { findCrumpled } from "./crumpling.js";
-import { addTo, areaNormal, type ISurface } from "./surface.js";
-import { edgesOf, groupConnected, SurfaceBlur } from "./surfaceBlur.js";
+import { addTo, areaNormal, largestOf, tabulate, type ISurface } from "./surface.js";
+import { edgesOf, groupConnected, SurfaceBlur, type IGroups } from "./surfaceBlur.js";
 
 /** At an amount `a` from `fullAt` on, a point lies at its rest + fill + `a` × normal. */
 export interface IBalloon {
@@ -24,15 +24,15 @@ const LONGEST_STEP = 0.12;
 /** How full a balloon is when it is looked over for crumpling. */
 const TRIED_FILLS = [0.25, 0.6, 1];
 
-/** For each point, the size of the connected piece that it is on: the side of a cube with as much surface. */
-export function* pieceSizes({ points, triangles }: ISurface): Steps<Float32Array> {
+/** The connected pieces, and for each point the size of its own: the side of a cube with as much surface. */
+export function* findPieces({ points, triangles }: ISurface): Steps<IGroups & { sizes: Float32Array }> {
   const { ids, count } = yield* groupConnected(points.length / 3, yield* edgesOf(triangles));
   const areas = new Float64Array(count);
   yield* loop(triangles.length / 3, (triangle) => {
     const at = 3 * triangle;
     areas[ids[triangles[at]]] += areaNormal(points, triangles[at], triangles[at + 1], triangles[at + 2]).length() / 2;
   });
-  return new Float32Array(ids.length).map((_, point) => Math.sqrt(areas[ids[point]] / 6));
+  return { ids, count, sizes: yield* tabulate(ids.length, (point) => Math.sqrt(areas[ids[point]] / 6)) };
 }
 
 /** For each point, `size` numbers, of which the first four are its share of the area and of the area times the normal. */
@@ -117,15 +117,15 @@ function* carrySmallPieces(
   normals: Float32Array,
   sizes: Float32Array,
 ): Steps {
-  const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const largest = yield* largestOf(sizes);
   const stride = Math.ceil(Math.max(sizes.length / 1000, sizes.length ** 2 / 2e7));
   const [carried, normal] = [new Vector3(), new Vector3()];
-  const bulges = sizes.map((_, id) =>
+  const bulges = yield* tabulate(sizes.length, (id) =>
     Math.max(0, carried.fromArray(fills, id * 3).dot(normal.fromArray(normals, id * 3))),
   );
-  for (let id = 0; id < sizes.length; id++) {
+  // Not in the generator itself, whose loops the JavaScript engine is late to optimise.
+  const carry = (id: number): void => {
     const size = sizes[id];
-    if (size === 0 || 2 * size > largest) continue;
     let total = 0.02;
     carried.setAll(0);
     for (let other = 0; other < sizes.length; other += stride) {
@@ -135,10 +135,15 @@ function* carrySmallPieces(
       const z = points[other * 3 + 2] - points[id * 3 + 2];
       const far = (x * x + y * y + z * z) / (FULL_DEPTH * sizes[other]) ** 2;
       if (far > 9) continue;
-      total += Math.exp(-far);
-      normal.fromArray(normals, other * 3).scaleAndAddToRef(Math.exp(-far) * bulges[other], carried);
+      const weight = Math.exp(-far);
+      total += weight;
+      normal.fromArray(normals, other * 3).scaleAndAddToRef(weight * bulges[other], carried);
     }
     addTo(fills, id * 3, carried, 1 / total);
+  };
+  for (let id = 0; id < sizes.length; id++) {
+    if (sizes[id] === 0 || 2 * sizes[id] > largest) continue;
+    carry(id);
     yield;
   }
 }
@@ -156,18 +161,19 @@ export function* swell(points: Float32Array, directions: Float32Array, sizes: Fl
 /** The shape that a finely cut surface takes when it is blown up. Each connected piece rounds at its own size. */
 export function* findBalloon(surface: ISurface, directions: Float32Array): Steps<IBalloon> {
   const { points, triangles } = surface;
-  const sizes = yield* pieceSizes(surface);
+  const pieces = yield* findPieces(surface);
+  const { sizes } = pieces;
   let plump = yield* swell(points, directions, sizes);
   const blur = yield* SurfaceBlur.over(
     { ...surface, points: plump },
-    sizes.map((size) => size * BLUR.cell),
+    yield* tabulate(sizes.length, (id) => sizes[id] * BLUR.cell),
   );
   let normals = yield* smoothNormals(plump, triangles, blur, directions);
   plump = yield* swell(points, normals, sizes);
   for (let round = 0; round < ROUNDS; round++) yield* roundOff(plump, normals, triangles, blur, sizes);
   normals = yield* smoothNormals(plump, triangles, blur, normals);
   const unfilled = yield* swell(points, normals, sizes);
-  const fills = plump.map((value, index) => (1 - RELIEF) * (value - unfilled[index]) || 0);
+  const fills = yield* tabulate(plump.length, (at) => (1 - RELIEF) * (plump[at] - unfilled[at]) || 0);
   // Back-to-back faces have no outside, and stay put.
   const direction = new Vector3();
   yield* loop(sizes.length, (id) => {
@@ -176,17 +182,16 @@ export function* findBalloon(surface: ISurface, directions: Float32Array): Steps
     fills.fill(0, at, at + 3);
     normals.fill(0, at, at + 3);
   });
-  const pieces = yield* groupConnected(sizes.length, yield* edgesOf(triangles));
-  const shapes = TRIED_FILLS.map(() => points.slice());
-  yield* loop(points.length, (at) =>
-    TRIED_FILLS.forEach((filled, shape) => {
-      shapes[shape][at] +=
-        fills[at] * (1 - (1 - filled) ** 2) + normals[at] * filled * FULL_DEPTH * sizes[Math.floor(at / 3)];
-    }),
-  );
+  const shapes: Float32Array[] = [];
+  for (const filled of TRIED_FILLS) {
+    const share = 1 - (1 - filled) ** 2;
+    const moveAt = (at: number): number =>
+      fills[at] * share + normals[at] * filled * FULL_DEPTH * sizes[Math.floor(at / 3)];
+    shapes.push(yield* tabulate(points.length, (at) => points[at] + moveAt(at)));
+  }
   const crumpled = yield* findCrumpled(surface, pieces, shapes);
-  const roundness = sizes.map((_, id) => Number(!crumpled[pieces.ids[id]]));
-  roundness.forEach((round, id) => round === 0 && fills.fill(0, id * 3, id * 3 + 3));
+  const roundness = yield* tabulate(sizes.length, (id) => Number(!crumpled[pieces.ids[id]]));
+  yield* loop(sizes.length, (id) => roundness[id] === 0 && fills.fill(0, id * 3, id * 3 + 3));
   yield* carrySmallPieces(points, fills, normals, sizes);
-  return { fills, normals, roundness, fullAt: FULL_DEPTH * sizes.reduce((a, b) => Math.max(a, b), 0) };
+  return { fills, normals, roundness, fullAt: FULL_DEPTH * (yield* largestOf(sizes)) };
 }

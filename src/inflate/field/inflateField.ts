@@ -2,10 +2,19 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { finish, loop, type Steps } from "../../core/slices/steps.js";
 import type { IMeshGeometry } from "../../deform/meshGeometry.js";
 import { SHARP_LENGTH } from "../shading/inflateChunks.js";
-import { findBalloon, pieceSizes, swell } from "./balloon.js";
+import { findBalloon, findPieces, swell } from "./balloon.js";
 import { evenDirections } from "./evenDirections.js";
 import { extend, refine, refineGeometry, type IRefinement } from "./refinement.js";
-import { addTo, buildSurface, placePoints, type ISurface, type SurfacePart } from "./surface.js";
+import {
+  addTo,
+  buildSurface,
+  findBorders,
+  largestOf,
+  placePoints,
+  tabulate,
+  type ISurface,
+  type SurfacePart,
+} from "./surface.js";
 
 /** How one mesh inflates, as the layers that inflateChunks.ts describes: four numbers a vertex, in local space. */
 export interface IInflateField {
@@ -21,6 +30,9 @@ export interface IBalloonLayers {
   readonly fills: Float32Array;
   /** The fourth number is the share of `roundness` that the vertex takes. */
   readonly normals: Float32Array;
+  /** The most that a fill moves any vertex along each local axis, and in any direction. */
+  readonly fillReach: Vector3;
+  readonly longestFill: number;
   /** The amount at which the balloon is fully round, at the scale that it was prepared for. */
   readonly fullAt: number;
 }
@@ -32,7 +44,7 @@ export interface IFieldPart {
   /** For each vertex. Null is 1 throughout. */
   readonly weights: Float32Array | null;
   /** Gives the refinement that the mesh's other users have, or makes it. Null if the mesh must keep its triangles. */
-  readonly refinement: ((make: () => IRefinement) => IRefinement) | null;
+  readonly refinement: ((making: Steps<IRefinement>) => Steps<IRefinement>) | null;
 }
 
 export interface IFieldSettings {
@@ -96,7 +108,9 @@ function directionLayers(
     Vector3.TransformNormalToRef(move, transpose, move).normalize();
     return move.scaleInPlace(Math.min(length, SHARP_LENGTH - 0.001));
   };
-  const moves = finish(evenDirections(surface, authoredNormals(shapes, surface, matrix)));
+  // Authored normals matter only on open borders.
+  const isOpen = finish(findBorders(surface.points.length / 3, surface.triangles)).some(Boolean);
+  const moves = finish(evenDirections(surface, isOpen ? authoredNormals(shapes, surface, matrix) : null));
   const layers = finish(toLayers(surface, moves, encode));
   if (welded) return layers;
   // A mesh without normals keeps the welded directions.
@@ -147,8 +161,8 @@ function writeWeights(layers: Float32Array[], parts: readonly IFieldPart[], surf
 /** The length that edges are cut to, in sizes of the piece, where the budget allows. */
 const FINEST_EDGE = 0.12;
 
-function gather(vectors: Float32Array, ids: Uint32Array): Float32Array {
-  return new Float32Array(ids.length * 3).map((_, at) => vectors[ids[Math.floor(at / 3)] * 3 + (at % 3)]);
+function gather(vectors: Float32Array, ids: Uint32Array): Steps<Float32Array> {
+  return tabulate(ids.length * 3, (at) => vectors[ids[Math.floor(at / 3)] * 3 + (at % 3)]);
 }
 
 /** Cuts each piece finely enough to curve, small pieces more coarsely, within the budget. */
@@ -159,15 +173,18 @@ function* refineParts(
   budget: number,
 ): Steps<IRefinement[]> {
   const { triangles } = surface;
-  const sizes = yield* pieceSizes(surface);
+  const { sizes } = yield* findPieces(surface);
   const points = yield* swell(surface.points, moves, sizes);
-  const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const largest = yield* largestOf(sizes);
   const limitAt = (id: number): number => Math.sqrt(sizes[id] * largest) || Infinity;
   // Halving a sliver's length triples it, and a well-shaped triangle goes into four.
   let cost = 0;
+  const [a, b, c] = [new Vector3(), new Vector3(), new Vector3()];
   yield* loop(triangles.length / 3, (triangle) => {
     const at = 3 * triangle;
-    const [a, b, c] = [0, 1, 2].map((corner) => Vector3.FromArray(points, triangles[at + corner] * 3));
+    a.fromArray(points, triangles[at] * 3);
+    b.fromArray(points, triangles[at + 1] * 3);
+    c.fromArray(points, triangles[at + 2] * 3);
     const longest = Math.max(Vector3.Distance(a, b), Vector3.Distance(b, c), Vector3.Distance(c, a));
     cost += 2.5 * (longest / limitAt(triangles[at])) ** 1.7;
   });
@@ -175,11 +192,21 @@ function* refineParts(
   const refinements: IRefinement[] = [];
   for (const [part, { geometry, refinement }] of parts.entries()) {
     const ids = surface.ids[part];
-    const limits = Float32Array.from(ids, (id) => share * limitAt(id));
-    refinements.push(refinement!(() => refine(gather(points, ids), geometry, limits)));
-    yield;
+    const limits = yield* tabulate(ids.length, (vertex) => share * limitAt(ids[vertex]));
+    refinements.push(yield* refinement!(refine(yield* gather(points, ids), geometry, limits)));
   }
   return refinements;
+}
+
+function* measureFills(fills: Float32Array): Steps<Pick<IBalloonLayers, "fillReach" | "longestFill">> {
+  const [fillReach, fill] = [new Vector3(), new Vector3()];
+  let longestFill = 0;
+  yield* loop(fills.length / 4, (vertex) => {
+    const length = fill.fromArray(fills, vertex * 4).length();
+    if (length > longestFill) longestFill = length;
+    fillReach.maximizeInPlace(fill).maximizeInPlace(fill.negateInPlace());
+  });
+  return { fillReach, longestFill };
 }
 
 /** Without `parts`, the surface keeps its triangles. */
@@ -193,12 +220,14 @@ function* balloonLayers(
   let surface = coarse;
   const refinements = parts ? yield* refineParts(parts, coarse, moves, settings.balloonTriangles) : [];
   if (parts) {
-    const shapes = parts.map(({ geometry }, part) =>
-      refineGeometry({ ...geometry, attributes: new Map() }, refinements[part]),
-    );
-    surface = buildSurface(shapes, matrix);
-    const fine = coarse.ids.map((ids, part) => ({ positions: extend(gather(moves, ids), 3, refinements[part]) }));
-    moves = placePoints(fine, surface.ids, surface.points.length / 3, Matrix.Identity());
+    const shapes: SurfacePart[] = [];
+    const fine: { positions: Float32Array }[] = [];
+    for (const [part, { geometry }] of parts.entries()) {
+      shapes.push(refineGeometry({ ...geometry, attributes: new Map() }, refinements[part]));
+      fine.push({ positions: extend(yield* gather(moves, coarse.ids[part]), 3, refinements[part]) });
+    }
+    surface = yield* buildSurface(shapes, matrix);
+    moves = yield* placePoints(fine, surface.ids, surface.points.length / 3, Matrix.Identity());
   }
   const balloon = yield* findBalloon(surface, moves);
   const [inverse, transpose] = [Matrix.Invert(matrix), matrix.transpose()];
@@ -206,15 +235,20 @@ function* balloonLayers(
   const normals = yield* toLayers(surface, balloon.normals, (normal) =>
     Vector3.TransformNormalToRef(normal, transpose, normal).normalize(),
   );
-  surface.ids.forEach((ids, part) =>
-    ids.forEach((id, vertex) => (normals[part][vertex * 4 + 3] = balloon.roundness[id])),
-  );
-  return surface.ids.map((_, part) => ({
-    refinement: refinements.at(part) ?? null,
-    fills: fills[part],
-    normals: normals[part],
-    fullAt: balloon.fullAt,
-  }));
+  for (const [part, ids] of surface.ids.entries())
+    yield* loop(ids.length, (vertex) => (normals[part][vertex * 4 + 3] = balloon.roundness[ids[vertex]]));
+  const layers: IBalloonLayers[] = [];
+  for (const [part, own] of fills.entries()) {
+    const refinement = refinements.at(part) ?? null;
+    layers.push({
+      refinement,
+      fills: own,
+      normals: normals[part],
+      ...(yield* measureFills(own)),
+      fullAt: balloon.fullAt,
+    });
+  }
+  return layers;
 }
 
 /**
@@ -226,12 +260,12 @@ export function buildFields(
   settings: IFieldSettings,
 ): { fields: IInflateField[]; rounding: Steps<IBalloonLayers[]> } {
   const shapes = parts.map((part) => part.geometry);
-  const surface = buildSurface(shapes, settings.matrix);
+  const surface = finish(buildSurface(shapes, settings.matrix));
   const directions = directionLayers(shapes, surface, settings);
   const morphs: Float32Array[][] = parts.map(() => []);
   for (let target = 0; parts.some((part) => part.morphs[target]); target++) {
     const morphed = parts.map((part) => ({ ...part.geometry, ...part.morphs[target] }));
-    const points = placePoints(morphed, surface.ids, surface.points.length / 3, settings.matrix);
+    const points = finish(placePoints(morphed, surface.ids, surface.points.length / 3, settings.matrix));
     directionLayers(morphed, { ...surface, points }, settings).forEach((layer, part) => {
       subtractRest(layer, directions[part]);
       if (parts[part].morphs[target]) morphs[part].push(layer);

@@ -82,10 +82,12 @@ function readPart(mesh: AbstractMesh, weights: VertexWeights | null): IFieldPart
   const known = refinementsOf(source.getScene()).get(positionsOf(mesh)!) ?? new Map<string, IRefinement>();
   refinementsOf(source.getScene()).set(positionsOf(mesh)!, known);
   const layout = layoutOf(mesh);
-  const refinement = (make: () => IRefinement): IRefinement => {
-    if (!known.has(layout)) known.set(layout, make());
+  function* refinement(making: Steps<IRefinement>): Steps<IRefinement> {
+    const made = known.get(layout) ?? (yield* making);
+    // Another behavior may have finished its own between two steps.
+    if (!known.has(layout)) known.set(layout, made);
     return known.get(layout)!;
-  };
+  }
   // Morph targets in attributes and skinning on the CPU know only the mesh's own vertices.
   const keepsTriangles =
     (morphs.length > 0 && !manager!.isUsingTextureForTargets) || (source.skeleton && !source.computeBonesUsingShaders);

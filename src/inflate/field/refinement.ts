@@ -1,4 +1,5 @@
-import type { IMeshGeometry, IVertexAttribute } from "../../deform/meshGeometry.js";
+import { loop, type Steps } from "../../core/slices/steps.js";
+import type { IIndexRange, IMeshGeometry, IVertexAttribute } from "../../deform/meshGeometry.js";
 
 /** A mesh's triangles cut smaller. Its own vertices keep their numbers, and new ones follow. */
 export interface IRefinement extends Pick<IMeshGeometry, "indices" | "ranges"> {
@@ -6,17 +7,22 @@ export interface IRefinement extends Pick<IMeshGeometry, "indices" | "ranges"> {
   readonly parents: Uint32Array;
 }
 
+const CUTS_PER_STEP = 1024;
+
 /**
  * Halves edges until none is longer than the limit at its ends. Only an edge itself decides whether it is cut, so meshes
  * that meet along one still meet.
  */
-export function refine(
+export function* refine(
   positions: Float32Array,
   { indices, ranges }: Pick<IMeshGeometry, "indices" | "ranges">,
   longestEdges: Float32Array,
-): IRefinement {
-  const points = Array.from(positions);
-  const limits = Array.from(longestEdges);
+): Steps<IRefinement> {
+  const [points, limits]: number[][] = [[], []];
+  yield* loop(longestEdges.length, (vertex) => {
+    points.push(positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2]);
+    limits.push(longestEdges[vertex]);
+  });
   const parents: number[] = [];
   const refined: number[] = [];
   const midpoints = new Map<number, number>();
@@ -35,20 +41,34 @@ export function refine(
     }
     return midpoints.get(key)!;
   };
-  const cut = (a: number, b: number, c: number): unknown => {
-    const [ab, bc, ca] = [excess(a, b), excess(b, c), excess(c, a)];
+  // The corners of triangles yet to be looked at, the next one last. A single triangle may turn into thousands.
+  const waiting: number[] = [];
+  const cutNext = (): unknown => {
+    const c = waiting.pop()!;
+    const b = waiting.pop()!;
+    const a = waiting.pop()!;
+    const ab = excess(a, b);
+    const bc = excess(b, c);
+    const ca = excess(c, a);
     if (Math.max(ab, bc, ca) <= 1) return refined.push(a, b, c);
-    if (bc > ab || ca > ab) return cut(b, c, a);
+    if (bc > ab || ca > ab) return waiting.push(b, c, a);
     const middle = midpoint(a, b);
-    cut(a, middle, c);
-    return cut(middle, b, c);
+    return waiting.push(middle, b, c, a, middle, c);
   };
-  const refinedRanges = ranges.map(({ materialIndex, start, count }) => {
+  const refinedRanges: IIndexRange[] = [];
+  let cuts = 0;
+  for (const { materialIndex, start, count } of ranges) {
     const first = refined.length;
-    for (let at = start; at < start + count; at += 3) cut(indices[at], indices[at + 1], indices[at + 2]);
-    return { materialIndex, start: first, count: refined.length - first };
-  });
-  return { parents: Uint32Array.from(parents), indices: Uint32Array.from(refined), ranges: refinedRanges };
+    for (let at = start; at < start + count; at += 3) {
+      waiting.push(indices[at], indices[at + 1], indices[at + 2]);
+      while (waiting.length > 0) {
+        cutNext();
+        if (++cuts % CUTS_PER_STEP === 0) yield;
+      }
+    }
+    refinedRanges.push({ materialIndex, start: first, count: refined.length - first });
+  }
+  return { parents: new Uint32Array(parents), indices: new Uint32Array(refined), ranges: refinedRanges };
 }
 
 /** Per-vertex data, with values for the new vertices too. */
@@ -71,21 +91,33 @@ function blendBones(attributes: ReadonlyMap<string, IVertexAttribute>, { parents
     const [bones, weights] = ["Indices", "Weights"].map((kind) => attributes.get(`matrices${kind}${suffix}`)?.data);
     return bones && weights ? { bones, weights } : [];
   });
-  for (let pair = 0; sets.length > 0 && pair < parents.length; pair += 2) {
-    const shares = new Map<number, number>();
-    for (const { bones, weights } of sets) {
-      for (let slot = 0; slot < 8; slot++) {
-        const at = parents[pair + (slot >> 2)] * 4 + (slot & 3);
-        shares.set(bones[at], (shares.get(bones[at]) ?? 0) + weights[at]);
+  const slots = sets.length * 4;
+  // A vertex's bones and their shares, heaviest first. It runs within a frame, so it makes no objects.
+  const [kept, shares] = [new Float64Array(2 * slots), new Float64Array(2 * slots)];
+  for (let pair = 0; slots > 0 && pair < parents.length; pair += 2) {
+    let count = 0;
+    for (let slot = 0; slot < 2 * slots; slot++) {
+      const { bones, weights } = sets[slot >> 3];
+      const at = parents[pair + ((slot >> 2) & 1)] * 4 + (slot & 3);
+      const bone = bones[at];
+      let place = 0;
+      while (place < count && kept[place] !== bone) place++;
+      const share = (place < count ? shares[place] : 0) + weights[at];
+      if (place === count) count++;
+      for (; place > 0 && (share - shares[place - 1] || kept[place - 1] - bone) > 0; place--) {
+        kept[place] = kept[place - 1];
+        shares[place] = shares[place - 1];
       }
+      kept[place] = bone;
+      shares[place] = share;
     }
-    const kept = [...shares].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, sets.length * 4);
-    const total = kept.reduce((sum, [, share]) => sum + share, 0) || 1;
-    for (let slot = 0; slot < sets.length * 4; slot++) {
+    let total = 0;
+    for (let slot = 0; slot < Math.min(slots, count); slot++) total += shares[slot];
+    for (let slot = 0; slot < slots; slot++) {
       const { bones, weights } = sets[slot >> 2];
       const at = bones.length - (parents.length - pair) * 2 + (slot & 3);
-      bones[at] = kept[slot]?.[0] ?? 0;
-      weights[at] = (kept[slot]?.[1] ?? 0) / total;
+      bones[at] = slot < count ? kept[slot] : 0;
+      weights[at] = slot < count ? shares[slot] / (total || 1) : 0;
     }
   }
 }
