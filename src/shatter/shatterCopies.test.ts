@@ -76,6 +76,16 @@ test("the textures of bones grow once for all copies, and before the frame in wh
   expect(made).toHaveBeenCalledTimes(2);
 });
 
+test("attaching compiles nothing, and the first frame starts the shader of the bones", () => {
+  const scene = createNullScene();
+  const box = Object.assign(CreateBox("crate", {}, scene), { isVisible: false });
+  const compiled = jest.spyOn(scene.getEngine(), "createEffect");
+  box.addBehavior(new ShatterBehavior());
+  expect(compiled).not.toHaveBeenCalled();
+  scene.render();
+  expect(compiled).toHaveBeenCalledTimes(1);
+});
+
 test("a copy breaks from where it is by then, into shards of its own size", async () => {
   const { scene, meshes, behaviors, render } = await crates(3, { shardSize: 0.5, speed: 0 });
   meshes[1].position.x = 10;

@@ -174,7 +174,7 @@ export class ShardDrawing {
   private drawRuns(copies: readonly IDrawnCopy[], effect: Effect, draw: (count: number) => void): void {
     const { bonesPerCopy } = this.mesh.sheet!;
     const drawn = copies.filter((copy) => copy.slot >= 0 && !copy.isFaded && this.copies.has(copy));
-    const slots = Int32Array.from(drawn, (copy) => copy.slot).sort();
+    const slots = new Int32Array(drawn.map((copy) => copy.slot)).sort();
     for (let first = 0, at = 0; at < slots.length; at++) {
       if (slots[at + 1] <= slots[at] + 1) continue;
       effect.setFloat2(COPIES_UNIFORM, slots[first] * bonesPerCopy, bonesPerCopy);

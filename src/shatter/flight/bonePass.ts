@@ -24,7 +24,7 @@ export class BonePass {
   public hold(): () => void {
     const { scene, cleanup, sheets } = this;
     if (this.holders++ === 0) {
-      this.pass = new FullPass(scene, boneShader, cleanup, boneRowsShader);
+      cleanup.add(() => (this.pass = null));
       cleanup.add(joinFrameLoop(scene, { update: () => this.draw() }));
       cleanup.observe(scene.getEngine().onContextRestoredObservable, () => {
         for (const sheet of sheets.keys()) sheet.invalidate();
@@ -34,7 +34,7 @@ export class BonePass {
   }
 
   public isReady(): boolean {
-    return this.pass!.isReady();
+    return this.compile().isReady();
   }
 
   /** A sheet with room for one more mesh, which the caller has to leave. */
@@ -58,13 +58,19 @@ export class BonePass {
     this.moves.push(move);
   }
 
+  /** Not at the first attach: while a shader compiles, each further attach would poll it and set a timer to wait for it. */
+  private compile(): FullPass {
+    return (this.pass ??= new FullPass(this.scene, boneShader, this.cleanup, boneRowsShader));
+  }
+
   private draw(): void {
+    const pass = this.compile();
     // Ahead of the frame in which they break.
     if (this.hasNewMembers) for (const sheet of this.sheets.keys()) sheet.fitMembers();
     this.hasNewMembers = false;
     const moves = this.moves.splice(0);
     for (const move of moves) move();
-    if (moves.length > 0 && this.isReady()) for (const sheet of this.sheets.keys()) sheet.draw(this.pass!);
+    if (moves.length > 0 && pass.isReady()) for (const sheet of this.sheets.keys()) sheet.draw(pass);
   }
 }
 

@@ -18,6 +18,12 @@ const MAX_COPIES = 2048;
 const MAX_SHARED_BONES = 2 ** 18;
 const COPY_FLOATS = 4 * COPY.TEXELS;
 
+function putVector(numbers: Float32Array, at: number, x: number, y: number, z: number): void {
+  numbers[at] = x;
+  numbers[at + 1] = y;
+  numbers[at + 2] = z;
+}
+
 /** The textures of bones for one or more meshes with the same shards. Each that is broken has a slot in them. */
 export class BoneSheet {
   public readonly id: number;
@@ -86,32 +92,40 @@ export class BoneSheet {
 
   /** The bones will lead from the broken mesh's space to that of `drawnAt`, which is not turned. */
   public write(slot: number, flight: Flight, { world, radiusScale, salt }: IBreak, drawnAt: TransformNode): void {
-    const { seconds, progress, fade, speed, spin, origin, nearest, waveSeconds, thickness, gravity, floor } = flight;
+    const { origin, floor } = flight;
     const { flights } = this;
     const { m } = world;
     const { position, scaling } = drawnAt;
     const at = slot * COPY_FLOATS;
-    flights.set(m, at + 4 * COPY.PLACE);
-    const offset = [m[12] - position.x, m[13] - position.y, m[14] - position.z];
-    BrokenPlace.write(flights, at + 4 * COPY.PLACE, { offset, radiusScale });
-    Blast.write(flights, at + 4 * COPY.BLAST, {
-      speed,
-      spin,
-      nearest,
-      waveSeconds,
-      thickness,
-      gravity,
-      inverseWaveLength: 1 / flight.waveLength,
-      hasOrigin: origin !== null,
-      origin: origin ? [origin.x - m[12], origin.y - m[13], origin.z - m[14]] : [0, 0, 0],
-      hasFloor: floor !== null,
-      floorHeight: floor === null ? 0 : floor - m[13],
-    });
-    FlightClock.write(flights, at + 4 * COPY.CLOCK, { seconds, progress, fade, seed: flight.seed + salt });
+    // Field by field, since it runs for each copy in each frame, and `write` takes objects.
+    const place = at + 4 * COPY.PLACE;
+    flights.set(m, place);
+    putVector(flights, place + BrokenPlace.offsets.offset, m[12] - position.x, m[13] - position.y, m[14] - position.z);
+    flights[place + BrokenPlace.offsets.radiusScale] = radiusScale;
+
+    const blast = at + 4 * COPY.BLAST;
+    const { offsets } = Blast;
+    flights[blast + offsets.speed] = flight.speed;
+    flights[blast + offsets.spin] = flight.spin;
+    flights[blast + offsets.nearest] = flight.nearest;
+    flights[blast + offsets.waveSeconds] = flight.waveSeconds;
+    flights[blast + offsets.thickness] = flight.thickness;
+    flight.gravity.toArray(flights, blast + offsets.gravity);
+    flights[blast + offsets.inverseWaveLength] = 1 / flight.waveLength;
+    flights[blast + offsets.hasOrigin] = Number(origin !== null);
+    if (origin) putVector(flights, blast + offsets.origin, origin.x - m[12], origin.y - m[13], origin.z - m[14]);
+    else putVector(flights, blast + offsets.origin, 0, 0, 0);
+    flights[blast + offsets.hasFloor] = Number(floor !== null);
+    flights[blast + offsets.floorHeight] = floor === null ? 0 : floor - m[13];
+
+    const clock = at + 4 * COPY.CLOCK;
+    flights[clock + FlightClock.offsets.seconds] = flight.seconds;
+    flights[clock + FlightClock.offsets.progress] = flight.progress;
+    flights[clock + FlightClock.offsets.fade] = flight.fade;
+    flights[clock + FlightClock.offsets.seed] = flight.seed + salt;
+
     const unscale = at + 4 * COPY.UNSCALE;
-    flights[unscale] = 1 / scaling.x;
-    flights[unscale + 1] = 1 / scaling.y;
-    flights[unscale + 2] = 1 / scaling.z;
+    putVector(flights, unscale, 1 / scaling.x, 1 / scaling.y, 1 / scaling.z);
     flights[unscale + 3] = 1;
     this.firstStale = Math.min(this.firstStale, slot);
     this.lastStale = Math.max(this.lastStale, slot);
