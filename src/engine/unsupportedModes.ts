@@ -21,7 +21,7 @@ export function warnOfNoFloatTargets(scene: Scene): void {
   if (canDrawFloats(scene.getEngine())) return;
   warnOnce(
     scene,
-    "this device lacks EXT_color_buffer_float, without which there is no shelter, splash, wave or shard.",
+    "this device lacks EXT_color_buffer_float, without which there is no shelter, splash, drip, wave or shard.",
   );
 }
 

@@ -96,6 +96,7 @@ export interface IPuddleShared {
 export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   public readonly drawn: GraphMesh;
   public readonly decal: Decal;
+  public readonly normal = Vector3.Up();
   public depthTexture: RawTexture | null = null;
   public shown = false;
   public seen = false;
@@ -176,6 +177,10 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   /** The value of the depth map at which the water ends. */
   public get waterline(): number {
     return 1 - this.owner.level();
+  }
+
+  public get isRough(): boolean {
+    return weatherOf(this.scene).rate > 0;
   }
 
   public get wantsMirror(): boolean {

@@ -114,7 +114,7 @@ export class PuddleLook {
     const { graph, shelter, mirror } = this;
     if (view.version !== this.openView) shelter.prepare(view.camera, origin);
     this.openView = shelter.map || shelter.dryVolumeCount > 0 ? NaN : view.version;
-    mirror.prepare(view, origin, this.chop > 0);
+    mirror.prepare(view, origin);
     graph.rippleBlock.textures.shelter = shelter.map;
     graph.reflectionBlock.textures.mirror = mirror.texture;
   }

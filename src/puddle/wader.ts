@@ -11,10 +11,11 @@ import { unitsPerMeter } from "../core/units.js";
 import { EffectBehavior } from "../engine/effectBehavior.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { noisesOf } from "../weather/noises.js";
+import { sprayOf } from "../weather/water/spray.js";
+import { claimWake, Wake } from "../weather/water/wake.js";
 import type { Puddle } from "./puddle.js";
 import type { PuddleDecal } from "./puddleDecal.js";
 import { puddleSetOf } from "./puddleSet.js";
-import { Wake } from "./wake.js";
 
 /** The options of a `Wader`. Each is described at the property of the same name. */
 export type IWaderOptions = OptionsOf<Wader, "radius" | "strength" | "spray" | "enabled">;
@@ -105,12 +106,14 @@ export class Wader extends EffectBehavior<TransformNode> {
 
   protected override onAttach(node: TransformNode, scene: Scene, cleanup: Cleanup): void {
     this.tracking = false;
-    this.wake = new Wake(scene, cleanup, (message) => this.setFailure(message));
+    this.wake = new Wake(scene);
+    cleanup.add(claimWake(node));
+    cleanup.add(sprayOf(scene).hold((message) => this.setFailure(message)));
     cleanup.add(showSliders<Wader>(node, this, { radius: [0, 1], strength: [0, 3] }));
   }
 
   protected override isReady(): boolean {
-    return this.wake!.isReady();
+    return sprayOf(this.getScene()!).isReady();
   }
 
   protected override onOptionChanged(name: string): void {

@@ -9,7 +9,7 @@ export const crownChunk: IShaderChunk = {
   constants: {
     FIRST_SPREAD: 0.2,
     MIN_BLUR: 0.04,
-    BLUR_PIXELS: 1.1,
+    BLUR_PIXELS: 0.95,
     /** Four random numbers from one, and four others for the other side. */
     RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
     OTHER_SIDE: [0.37, 0.61, 0.23, 0.79],
@@ -24,13 +24,15 @@ export const crownChunk: IShaderChunk = {
     /** The share of a jet that is missing at its foot: at first, and more with age, until only a droplet is left. */
     FIRST_GAP: 0.3,
     GAP_GROWTH: 1.1,
-    FAINTEST_JET: 0.4,
+    /** A few jets outshine the rest, or a crown would look like a flower. */
+    FAINTEST_JET: 0.12,
+    JET_LUCK: 1.8,
     RING_RADIUS: 0.75,
-    RING_WIDTH_BLURS: 2.2,
-    RING_ALPHA: 0.36,
+    RING_WIDTH_BLURS: 1.8,
+    RING_ALPHA: 0.42,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
-    BLURRED_FLOOR: 0.1,
+    BLURRED_FLOOR: 0.24,
     /** From near enough to make them out, they are see-through. */
     CLEAREST: 0.62,
   },
@@ -51,7 +53,7 @@ float cbCrown(CbSprite sprite, CbSplashGrain grain) {
   vec4 along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4(1.0));
   vec4 x = abs(point.x) - tipX * along;
   vec4 y = point.y - tipY * along;
-  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4(0.0)) * along * (FAINTEST_JET + random.yzwx);
+  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4(0.0)) * along * (FAINTEST_JET + JET_LUCK * random.yzwx * random.yzwx * random.yzwx);
 
   float rim = length(vec2(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   float ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
@@ -73,7 +75,7 @@ fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4f(1.0));
   let x = abs(point.x) - tipX * along;
   let y = point.y - tipY * along;
-  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (FAINTEST_JET + random.yzwx);
+  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (FAINTEST_JET + JET_LUCK * random.yzwx * random.yzwx * random.yzwx);
 
   let rim = length(vec2f(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   let ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;

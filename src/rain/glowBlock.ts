@@ -11,6 +11,13 @@ export const GlowVertex = /* @__PURE__ */ definePacked("GlowVertex", "Vector3", 
   lamp: "z",
 });
 
+/** The fine rain within a glow. */
+export const GlowStreaks = /* @__PURE__ */ definePacked("GlowStreaks", "Vector4", {
+  /** The way that it falls. Its length is the streaks in a radian. */
+  fall: "xyz",
+  fallen: "w",
+});
+
 /**
  * Places and colours a vertex of the haze around a lamp, on a disc that faces the eye. The light that spray scatters
  * along a ray past a lamp goes with one over the ray's distance from it, times what the lamp sends in the directions that
@@ -28,7 +35,9 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
     tint: "Color3",
     unitsPerMeter: "Float",
     shelterFrame: ShelterFrame,
+    streaks: GlowStreaks,
   },
+  optional: ["streaks"],
   samplers: { shelter: "data" },
   outputs: { point: "Vector3", color: "Color4", grain: HazeGrain },
   savedAs: { lamps: "places", point: "place", grain: "veil" },
@@ -54,6 +63,8 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
     OPEN_PROBES: 2,
     MAX_HEIGHT_M: 20,
     FADE_LENGTH_M: 1.2,
+    STREAK_LANES: 34,
+    STREAK_CONTRAST: 1.2,
   },
   glsl: /* glsl */ `
   vec4 lane = vec4(equal(vec4(position.lamp), vec4(0.0, 1.0, 2.0, 3.0)));
@@ -86,7 +97,11 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
     height = max(height, min(clearance, MAX_HEIGHT_M));
   } while (++probe < PROBES);
   float headroom = (point.y - lamp.y + height) / FADE_LENGTH_M;
-  return Result(point, vec4(BRIGHTNESS * tint * sqrt(color / peak), alpha * min(open / OPEN_PROBES, 1.0)), CbHazeGrain(0.0, 0.0, headroom, 0.0));`,
+  vec3 seen = (point - lamp) / (length(lamp) + BULB_RADIUS_M);
+  float lanes = length(streaks.fall);
+  vec3 across = cross(streaks.fall, toEye);
+  CbHazeGrain grain = CbHazeGrain(dot(seen, across) + 256.0, dot(seen, streaks.fall) / STREAK_LANES - streaks.fallen, headroom, STREAK_CONTRAST * length(across) / (lanes + 1e-6));
+  return Result(point, vec4(BRIGHTNESS * tint * sqrt(color / peak), alpha * min(open / OPEN_PROBES, 1.0)), grain);`,
   wgsl: /* wgsl */ `
   let lane = vec4f(vec4f(position.lamp) == vec4f(0.0, 1.0, 2.0, 3.0));
   let lamp = vec3f(dot(lane, lamps.x), dot(lane, lamps.y), dot(lane, lamps.z));
@@ -119,5 +134,9 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
     if (probe >= PROBES) { break; }
   }
   let headroom = (point.y - lamp.y + height) / FADE_LENGTH_M;
-  return Result(point, vec4f(BRIGHTNESS * tint * sqrt(color / peak), alpha * min(open / OPEN_PROBES, 1.0)), CbHazeGrain(0.0, 0.0, headroom, 0.0));`,
+  let seen = (point - lamp) / (length(lamp) + BULB_RADIUS_M);
+  let lanes = length(streaks.fall);
+  let across = cross(streaks.fall, toEye);
+  let grain = CbHazeGrain(dot(seen, across) + 256.0, dot(seen, streaks.fall) / STREAK_LANES - streaks.fallen, headroom, STREAK_CONTRAST * length(across) / (lanes + 1e-6));
+  return Result(point, vec4f(BRIGHTNESS * tint * sqrt(color / peak), alpha * min(open / OPEN_PROBES, 1.0)), grain);`,
 });

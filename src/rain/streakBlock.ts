@@ -50,14 +50,14 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     GUST_WIND_SHARE: 0.3,
     GUST_CALM_MPS: [0.7, 0, 0.4],
     /** A streak is no longer than this speed would make it. */
-    MAX_SPEED_MPS: 25,
+    MAX_SPEED_MPS: 15,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
     EXTRA_DIAMETER_MM: 1,
     WIDENING_PER_M: 0.22,
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
-    WIDENING_FROM_AFAR: 0.14,
-    STRETCH_FROM_AFAR: 2.2,
-    ALPHA_FROM_AFAR: 0.3,
+    WIDENING_FROM_AFAR: 0.05,
+    STRETCH_FROM_AFAR: 4,
+    ALPHA_FROM_AFAR: 0.4,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
     ORTHOGRAPHIC_RANGE: 0.9,

@@ -38,24 +38,33 @@ export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
     depth: SkyDepth,
     view: "Matrix",
     projection: "Matrix",
+    /** See `Sky.waterLift`. */
+    lift: "Float",
   },
+  optional: ["lift"],
   outputs: { clip: "Vector4", ray: "Vector3", daylight: "Vector3", flash: "Vector3" },
   needs: [skyLightChunk],
   constants: {
     /** A flash lights the whole sky, a wide patch of it, and a narrow one. */
     FLASH_SHARES: [0.17, 0.6, 1.5],
     FLASH_FOCUS: [0, 7, 36],
+    /** It rises from the horizon no faster than water's reflectance falls, and evens out the brighter zenith. */
+    LIFT_RISE: [0.06, 0.44],
+    LIFT_FALL: [0.52, 0.78],
+    LIFT_GAINS: [0.75, -1.05],
   },
   glsl: /* glsl */ `
   vec4 clip = projection * vec4((view * vec4(direction, 0.0)).xyz * depth.radius, 1.0);
   clip.z = depth.farClip * clip.w;
+  float lifted = lift * dot(LIFT_GAINS, vec2(smoothstep(LIFT_RISE.x, LIFT_RISE.y, direction.y), smoothstep(LIFT_FALL.x, LIFT_FALL.y, direction.y)));
   vec3 flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0)));
-  return Result(clip, direction, cbSkyLight(direction, skyColor, sunColor, toSun), flash);`,
+  return Result(clip, direction, cbSkyLight(direction, skyColor, sunColor, toSun) * (1.0 + lifted), flash);`,
   wgsl: /* wgsl */ `
   var clip = projection * vec4f((view * vec4f(direction, 0.0)).xyz * depth.radius, 1.0);
   clip.z = depth.farClip * clip.w;
+  let lifted = lift * dot(LIFT_GAINS, vec2f(smoothstep(LIFT_RISE.x, LIFT_RISE.y, direction.y), smoothstep(LIFT_FALL.x, LIFT_FALL.y, direction.y)));
   let flash = flashColor * dot(FLASH_SHARES, exp(FLASH_FOCUS * (dot(direction, toFlash) - 1.0)));
-  return Result(clip, direction, cbSkyLight(direction, skyColor, sunColor, toSun), flash);`,
+  return Result(clip, direction, cbSkyLight(direction, skyColor, sunColor, toSun) * (1.0 + lifted), flash);`,
 });
 
 /** What the clouds multiply the daylight by at the horizon. */

@@ -52,9 +52,11 @@ export class CloudDeck {
       createDataTexture("cloud noise", scene, cloudNoise(), NOISE_SIZE, NOISE_SIZE, { tiles: true }),
     );
     const haze = sceneHazeOf(scene);
+    const lift = uniform("lift", 0);
     const graph: ISkyDomeOptions["graph"] = (inputs) => {
       const dome = wire(new CloudDomeBlock(), {
         ...inputs,
+        lift,
         skyColor: uniform("skyColor", colors.sky),
         sunColor: uniform("sunColor", colors.sunGlow),
         toSun: uniform("toSun", daylight.toSun),
@@ -77,6 +79,7 @@ export class CloudDeck {
     const prepare = (view: View): "none" | "some" | "all" => {
       const thickness = this.weather.get("thickness");
       haze.prepare(view);
+      lift.value = skyOf(scene).waterLift;
       return thickness === -1 ? "none" : thickness < 1 ? "some" : "all";
     };
     const { defines } = new ShaderVariant(HAZE_FEATURES, { CURTAINS: quality !== "low" });

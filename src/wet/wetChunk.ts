@@ -21,8 +21,11 @@ export const wetChunk: IShaderChunk = {
     /** A facet mirrors this share of the sky, from a tilt of one over the rate on. */
     FACET_GLINT: 0.85,
     FACET_RATE: 6,
-    OVERHEAD_WATER: 0.1,
-    OVERHEAD_FILM: 0.07,
+    /** And so does the water on a wall, where it tilts up. */
+    SHEET_GLINT: 0.13,
+    SHEET_RATE: 12,
+    OVERHEAD_WATER: 0.14,
+    OVERHEAD_FILM: 0.04,
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -37,7 +40,9 @@ vec3 cbAddLight(vec3 color, vec3 light) {
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
   float tilt = clamp(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye), 0.0, 1.0);
-  return FACET_GLINT * tilt * tilt * wet.wetness * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0) * max(outward.y, 0.0);
+  float sheet = clamp(SHEET_RATE * (wet.wetNormal.y - outward.y), 0.0, 1.0);
+  float glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 1.3, wet.water), max(outward.y, 0.0));
+  return glint * wet.wetness * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0);
 }
 float cbWetOverhead(cbWetSurfaceResult wet, vec3 toEye, float farAbove) {
   float film = OVERHEAD_FILM * wet.wetness * clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
@@ -55,7 +60,9 @@ fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
   let tilt = saturate(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye));
-  return FACET_GLINT * tilt * tilt * wet.wetness * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness) * max(outward.y, 0.0);
+  let sheet = saturate(SHEET_RATE * (wet.wetNormal.y - outward.y));
+  let glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 1.3, wet.water), max(outward.y, 0.0));
+  return glint * wet.wetness * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness);
 }
 fn cbWetOverhead(wet: cbWetSurfaceResult, toEye: vec3f, farAbove: f32) -> f32 {
   let film = OVERHEAD_FILM * wet.wetness * saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);

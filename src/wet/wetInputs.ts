@@ -5,7 +5,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { wrap } from "../core/math.js";
+import { lerp, wrap } from "../core/math.js";
 import type { Quality } from "../core/quality.js";
 import { isMirrorPass } from "../engine/sidePasses.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
@@ -27,6 +27,8 @@ const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high
 const FLASH_IN_SKY = 0.45;
 /** As a decal has it by default. */
 const WATER_REFLECTANCE = 0.06;
+/** From far above, mirrored clouds look like dirt, so this share of their exaggeration goes. */
+const PLAIN_FROM_AFAR = 0.8;
 
 export interface IWetSettings {
   readonly wetness: number;
@@ -130,15 +132,16 @@ export class WetInputs {
       !isMirrorPass(this.scene) &&
       (view.orthographic || origin.equalsWithEpsilon(camera.globalPosition, 0.01 * view.unitsPerMeter));
     const lookup = isOwnView ? ground?.mirror.lookup : undefined;
-    lookup?.prepare(view, origin, true);
+    lookup?.prepare(view, origin);
     this.mirrorMap = lookup?.texture ?? null;
-    if (!lookup?.texture) return void this.mirror.set({ bendU: [0, 0, 0, 0], bendV: [0, 0, 0, 1] });
+    if (!lookup?.texture) return void this.mirror.set({ bendU: [0, 0, 0, 0], bendV: [0, 0, 0, 0] });
     this.toMirror.copyFrom(lookup.toMirror);
     this.mirror.set({
       bendU: lookup.bendU.value,
       bendV: lookup.bendV.value,
       area: lookup.area,
-      eyeOverPlane: origin.y - lookup.height,
+      eyeOverPlane: lookup.plane.dotCoordinate(origin),
+      normal: lookup.plane.normal,
     });
   }
 
@@ -153,10 +156,11 @@ export class WetInputs {
     shelter.prepare(camera, origin);
     ringsToRef(weather, this.rings, RING_LAYERS[quality]);
     skyOf(scene).color.toLinearSpaceToRef(sky);
+    const { farAbove } = shelter.focusOf(camera);
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
-      reflectance: skyOf(scene).reflectanceOf(WATER_REFLECTANCE),
-      farAbove: shelter.focusOf(camera).farAbove,
+      reflectance: lerp(skyOf(scene).reflectanceOf(WATER_REFLECTANCE), WATER_REFLECTANCE, PLAIN_FROM_AFAR * farAbove),
+      farAbove,
       waves: this.waves.prepare(eye, time),
       flash: weather.flash.color.scale(FLASH_IN_SKY),
     });

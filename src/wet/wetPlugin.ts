@@ -35,7 +35,7 @@ const HOOK_SCOPE: IShaderScope = {
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
-    ADAPTATION: [0.66, 0.26, 0.11],
+    ADAPTATION: [0.48, 0.41, 0.11],
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.6, 0.95],
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */

@@ -56,8 +56,8 @@ export const WET_SURFACE = {
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M: 0.75,
     STAIN_TILE_M: [8, 16],
-    SHEET_TILE_M: [4, 8],
-    SHEET_SPEED_MPS: 0.25,
+    SHEET_TILE_M: [4, 64],
+    SHEET_SPEED_MPS: 1,
     BROAD_MIP_BIAS: -1.5,
     FINE_MIP_BIAS: -0.75,
     /** In a pool's depth: how far the noise moves its shore, the least width of that, and how much sooner joints fill. */
@@ -77,11 +77,13 @@ export const WET_SURFACE = {
     TRICKLE_BEND_LANES: [0.4, 0.2],
     TRICKLE_SLOPE: 0.8,
     TRICKLE_LIFT: 0.45,
-    SHEET_SLOPE: [0.07, 0.05],
+    SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.16,
     RING_SLOPE: 2.1,
+    /** In close-up one ring would fill the picture, so they fade within the root of this. */
+    FULL_RINGS_M2: 1.6,
     /** A film shows this share of the rings that a pool does. */
-    FILM_RINGS: 0.5,
+    FILM_RINGS: 0.55,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -91,8 +93,10 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.2,
-    POOL_DARKENING: 0.22,
+    LEAF_DARKENING: 0.27,
+    /** Their film mirrors a grey sky. */
+    LEAF_GREYING: 0.2,
+    POOL_DARKENING: 0.4,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
     SOFT_ROUGHNESS: [0.3, 0.5],
@@ -173,7 +177,7 @@ export const WET_SURFACE = {
     float ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      vec2 tilt = rings.slope * RING_SLOPE * ringing;
+      vec2 tilt = rings.slope * RING_SLOPE * ringing * min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
       slope -= vec3(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
@@ -186,6 +190,7 @@ export const WET_SURFACE = {
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green) * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
+  wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * green * soaked);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
@@ -258,7 +263,7 @@ export const WET_SURFACE = {
     let ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      var tilt = rings.slope * RING_SLOPE * ringing;
+      var tilt = rings.slope * RING_SLOPE * ringing * min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
       slope -= vec3f(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
@@ -271,6 +276,7 @@ export const WET_SURFACE = {
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
   var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green) * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
+  wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * green * soaked);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);

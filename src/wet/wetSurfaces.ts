@@ -24,6 +24,7 @@ import { groundWaterOf } from "../weather/groundWater.js";
 import { weatherOf } from "../weather/weather.js";
 import { Beads } from "./beads/beads.js";
 import { weatheringRates, wetnessAfter } from "./soak.js";
+import { Vehicles } from "./water/vehicles.js";
 import { WaterQuery } from "./water/waterQuery.js";
 import { WetInputs } from "./wetInputs.js";
 import { wetMeshesOf } from "./wetMeshes.js";
@@ -39,6 +40,7 @@ export type IWetSurfacesOptions = OptionsOf<
   | "pooling"
   | "reflection"
   | "beads"
+  | "spray"
   | "exclude"
   | "quality"
   | "enabled"
@@ -78,6 +80,9 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   /** From 0 to 1: drops that stand and run on smooth things, such as paint and glass. Default 1, but 0 on low. */
   declare public beads: number;
 
+  /** From 0 to 10: the spray and tracks of vehicles that have no `Wader`, above 5 m/s. Default 1, but 0 on low. */
+  declare public spray: number;
+
   /** Meshes that stay dry. Default null: none. */
   declare public exclude: MeshFilter | null;
 
@@ -87,6 +92,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   private inputs: WetInputs | null = null;
   private beading: Beads | null = null;
   private query: WaterQuery | null = null;
+  private vehicles: Vehicles | null = null;
   private start: WetnessStart;
   /** Whether what each spot remembers is of another past. */
   private forgets = false;
@@ -104,6 +110,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
         defaultFor: (quality: Quality) => (quality === "low" ? "environment" : "scene"),
       },
       beads: byQuality(numberOption(1, 0, 1), { low: 0, medium: 1, high: 1 }),
+      spray: byQuality(numberOption(1, 0, 10), { low: 0, medium: 1, high: 1 }),
       exclude: meshFilterOption(),
       quality: qualityOption(),
     };
@@ -159,7 +166,8 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
     const scope = { settings: this, root, inputs, warn: (message: string) => this.warn(message) };
     this.query = new WaterQuery(scene, this, inputs, covers);
     this.beading = new Beads(scene, this, covers, inputs.shelter, cleanup);
-    cleanup.add(() => (this.inputs = this.query = this.beading = null));
+    this.vehicles = cleanup.own(new Vehicles(scene, this, inputs.grounds, (message) => this.setFailure(message)));
+    cleanup.add(() => (this.inputs = this.query = this.beading = this.vehicles = null));
     cleanup.add(wetMeshesOf(scene).add(scope));
     cleanup.add(groundWaterOf(scene).add(this.query));
     // A scene has no page for custom sliders, but a texture has.
@@ -183,9 +191,12 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   protected override isReady(): boolean {
     const { shelter, grounds } = this.inputs!;
     this.beading!.compile();
-    return [wetMeshesOf(this.getScene()!).isReady(), shelter.isReady(), !this.enabled || grounds.isReady()].every(
-      Boolean,
-    );
+    return [
+      wetMeshesOf(this.getScene()!).isReady(),
+      shelter.isReady(),
+      this.vehicles!.isReady(),
+      !this.enabled || grounds.isReady(),
+    ].every(Boolean);
   }
 
   protected override onUpdate(): void {
@@ -210,6 +221,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
       ...weatheringRates(rate, this.soakTime, this.dryTime),
     });
     this.beading!.update(seconds);
+    this.vehicles!.update();
     wetMeshesOf(scene).scanOnceAFrame();
   }
 }

@@ -74,7 +74,7 @@ describeOnBackEnds("WetGlass", ({ run }) => {
       const glass = wet(pane, { amount: 1, refraction: false });
       await stage.ready(scene);
       const [steps, left] = [[], []];
-      for (glass.seed = 0; glass.seed < 8; glass.seed++) {
+      for (glass.seed = 0; glass.seed < 24; glass.seed++) {
         const masks = Array.from({ length: 8 }, (_, step) => {
           glass.time = 20 + 0.1 * step;
           return maskOf(stage.frame(scene), dry);

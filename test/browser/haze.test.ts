@@ -105,4 +105,22 @@ describeOnBackEnds("haze", ({ run }) => {
     expect(cracked).toBe(0);
     expect(indoors).toBeLessThan(1);
   });
+
+  test("combs a lamp's glow into streaks along the fall, which move with time", async () => {
+    const { across, along, moved } = await run(async (stage) => {
+      const scene = await stage.scene();
+      new BABYLON.PointLight("lamp", new BABYLON.Vector3(0, 5, 0)).intensity = 200;
+      helpers.level.look(scene, [0, 5, -10], [0, 5, 0]);
+      const still = { wind: BABYLON.Vector3.Zero(), gusts: 0, timeScale: 0 };
+      const rain = new CLOUDBURST.RainSystem({ rate: 50, mist: 1, maxDrops: 1, ...still });
+      rain.attach(scene);
+      const picture = await stage.capture(scene);
+      const glow = [0.35, 0.3, 0.65, 0.7];
+      const step = (dx, dy) => picture.mean(glow, (rgb, x, y) => Math.abs(rgb[1] - picture.at(x + dx, y + dy)[1]));
+      rain.time += 0.05;
+      return { across: step(1, 0), along: step(0, 1), moved: stage.frame(scene).countDifferent(picture, 8, glow) };
+    });
+    expect(across).toBeGreaterThan(3 * along);
+    expect(moved).toBeGreaterThan(100);
+  });
 });

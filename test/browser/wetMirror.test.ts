@@ -77,6 +77,43 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     }
   });
 
+  test("tilts to a ramp, where the image is that of a copy mirrored in the ramp", async () => {
+    const misses = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const misses = [];
+      for (const tilt of [
+        [-0.2, 0],
+        [0.1, 0.15],
+      ]) {
+        const scene = await stage.scene({ width: 240, height: 160 });
+        const ramp = new BABYLON.TransformNode("ramp");
+        ramp.rotation.set(tilt[0], 0, tilt[1]);
+        const onRamp = (at) =>
+          BABYLON.Vector3.TransformCoordinates(BABYLON.Vector3.FromArray(at), ramp.computeWorldMatrix(true)).asArray();
+        look(scene, onRamp([0, 1.5, -8]), [0, 0, 0]);
+        const glowing = Object.assign(new BABYLON.StandardMaterial("sign"), {
+          disableLighting: true,
+          emissiveColor: BABYLON.Color3.White(),
+        });
+        const sign = Object.assign(box(scene, [0.6, 0.6, 0.1], [-1, -1, 0], glowing), { parent: ramp });
+        const middleOf = (picture) => {
+          const light = (measure) =>
+            picture.mean([0, 0.52, 1, 1], (rgb, x, y) => (rgb[1] / 255) ** 2.2 * measure(x, y));
+          return [light((x) => x) / light(() => 1), light((_, y) => y) / light(() => 1)];
+        };
+        const truth = middleOf(await stage.capture(scene));
+        sign.position.y = 1;
+        box(scene, [30, 0.2, 30], [0, -0.1, 0], matte(scene, 0, { roughness: 0.2 })).parent = ramp;
+        new CLOUDBURST.WetSurfaces({ wetness: 1, beads: 0, timeScale: 0 }).attach(scene);
+        await stage.capture(scene);
+        const seen = middleOf(await stage.capture(scene));
+        misses.push(Math.hypot(seen[0] - truth[0], seen[1] - truth[1]));
+      }
+      return misses;
+    });
+    for (const miss of misses) expect(miss).toBeLessThan(3);
+  });
+
   test("shares a decal's pass and look, keeps to its budget and the cap, shows sprites, and no image on a roof", async () => {
     const seen = await run(async (stage) => {
       const { matte, box, look, stillStorm, around, sunnyEnvironment } = helpers.level;

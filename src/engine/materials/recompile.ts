@@ -137,6 +137,8 @@ export function rebindFrozenMaterials(scene: Scene): void {
   }
 }
 
+const heldEffects = /* @__PURE__ */ new WeakSet<Effect>();
+
 /**
  * Lets every shader that is compiling in parallel finish before it can be freed. Babylon goes on polling a program that
  * it has deleted, which is a GL error.
@@ -144,7 +146,8 @@ export function rebindFrozenMaterials(scene: Scene): void {
 export function holdCompilingEffects(scene: Scene): void {
   const engine = scene.getEngine() as unknown as { _compiledEffects: Record<string, Effect> };
   for (const effect of Object.values(engine._compiledEffects)) {
-    if (!effect.getPipelineContext()?.isAsync || effect.isReady()) continue;
+    if (heldEffects.has(effect) || !effect.getPipelineContext()?.isAsync || effect.isReady()) continue;
+    heldEffects.add(effect);
     effect._refCount++;
     effect.executeWhenCompiled(() => setTimeout(() => effect.dispose()));
   }

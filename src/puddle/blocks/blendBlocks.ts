@@ -55,9 +55,9 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     /** The share of its brightness that the ground keeps. */
     DAMP_GROUND: 0.42,
     FLOODED_GROUND: 0.32,
-    FLOODED_WET_GROUND: 0.79,
+    FLOODED_WET_GROUND: 0.76,
     /** The water also hides the gloss of wet ground, which is about this share of its own. */
-    HIDDEN_GLOSS: 0.3,
+    HIDDEN_GLOSS: 0.45,
     /** Damp ground mirrors this share of what water does. */
     DAMP_SHEEN: 0.12,
     LUMINANCE: [0.3, 0.5, 0.2],

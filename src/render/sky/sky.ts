@@ -3,7 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 
-const OVERCAST_GAIN = 1.4;
+const OVERCAST_GAIN = 3;
 
 /** The sky of a scene, about which all that is lit, mirrored or hazed agrees. A storm writes it in a frame's advance step. */
 export class Sky {
@@ -13,6 +13,8 @@ export class Sky {
   public environmentShare = 0;
   /** The share by which daylight comes from the whole sky and not from one direction, so that nothing glints with it. */
   public sunHidden = 0;
+  /** From 0 to 1: how far water's mirror, while it is drawn, shows clouds as bright as the light that they shed. */
+  public waterLift = 0;
   /** Towards where the clouds are brightest. Its length is by how much, as a share of `color`. */
   public glow = new Vector3();
   /** The colour that a storm gives it, or null. */

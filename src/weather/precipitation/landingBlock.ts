@@ -87,7 +87,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */
     MAX_MISS_M: 0.25,
     BASE_RADIUS_M: 0.008,
-    RADIUS_M_PER_MM: 0.016,
+    RADIUS_M_PER_MM: 0.024,
     NEAR_TIER_SHRINK: 0.45,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 1.5,

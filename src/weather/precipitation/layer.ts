@@ -15,7 +15,7 @@ import type { View } from "../../render/view.js";
 /** Haze is far away: it lies over puddles, and under glass and bolts. */
 const HAZE_ALPHA_INDEX = 1e9;
 
-export interface ILayerOptions extends Pick<IGraphMeshOptions, "prepare" | "defines"> {
+export interface ILayerOptions extends Pick<IGraphMeshOptions, "prepare" | "defines" | "mirrored"> {
   /** In metres from the eye. */
   readonly position: Source;
   /** The vertices' gamma-space colour. */
@@ -54,6 +54,7 @@ export function createLayer(
       return true;
     },
     defines: options.defines,
+    mirrored: options.mirrored,
     onError,
   });
   layer.mesh.alphaIndex = HAZE_ALPHA_INDEX;

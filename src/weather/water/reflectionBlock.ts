@@ -65,11 +65,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
 #endif
   vec3 bend = vec3(bounce.x, -bounce.y, bounce.z) - ray;
   vec2 centre = image.xy / image.z + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
-#ifdef CB_NO_RAIN
-  vec4 sum = texture(mirror, clamp(centre, area.lowest, area.highest)) * bendU.mirrorWeight;
-#else
-  vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.0, 0.5, bendU, bendV, area, mirror);
-#endif
+  vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), area, mirror) * bendU.mirrorWeight;
   float cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
   wgsl: /* wgsl */ `
@@ -86,11 +82,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
 #endif
   let bend = vec3f(bounce.x, -bounce.y, bounce.z) - ray;
   let centre = image.xy / image.z + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
-#ifdef CB_NO_RAIN
-  var sum = textureSample(mirror, mirrorSampler, clamp(centre, area.lowest, area.highest)) * bendU.mirrorWeight;
-#else
-  let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), 0.0, 0.5, bendU, bendV, area, mirror, mirrorSampler);
-#endif
+  let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), area, mirror, mirrorSampler) * bendU.mirrorWeight;
   let cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
 });

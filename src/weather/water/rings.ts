@@ -107,7 +107,7 @@ CbRipple cbRainRings(vec2 point, vec2 stepX, vec2 stepY, CbRings rings) {
     float broad = BROAD_SLOPE * (1.0 - 2.0 * share) * clamp(BROAD_SLOPE * (1.0 - pixel / width), 0.0, 1.0);
     float wave = mix(sin(along * RADIANS_PER_M), broad, clamp(pixel * MERGE_PER_M - MERGE_OFFSET, 0.0, 1.0));
     float falls = clamp((min(layers - layer, FULLEST) - drop.z) * FADE_IN_RATE, 0.0, 1.0);
-    slope += away * (wave * 4.0 * share * (1.0 - share) * life * falls);
+    slope += away * (wave * 4.0 * share * (1.0 - share) * life * (2.0 - life) * falls);
   } while (++layer < layers);
   float roughness = ROUGHNESS * sqrt(rings.layers) * smoothstep(0.0, ROUGH_BY_M, footprint);
   return CbRipple(slope * shown * rings.steepness, roughness * rings.steepness);
@@ -141,7 +141,7 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: CbRings) -> CbRi
     let broad = BROAD_SLOPE * (1.0 - 2.0 * share) * saturate(BROAD_SLOPE * (1.0 - pixel / width));
     let wave = mix(sin(along * RADIANS_PER_M), broad, saturate(pixel * MERGE_PER_M - MERGE_OFFSET));
     let falls = saturate((min(layers - layer, FULLEST) - drop.z) * FADE_IN_RATE);
-    slope += away * (wave * 4.0 * share * (1.0 - share) * life * falls);
+    slope += away * (wave * 4.0 * share * (1.0 - share) * life * (2.0 - life) * falls);
     layer += 1;
     if (layer >= layers) { break; }
   } }

@@ -22,8 +22,10 @@ const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
-const CARRIED = 0.35;
+const CARRIED = 0.4;
 const DRAG = 3.5;
+/** In metres, and for each metre that a puff has risen. */
+const RADIUS = { first: 0.25, growth: 1.5 };
 const LAMPS = 4;
 
 interface IPuff {
@@ -64,7 +66,7 @@ class Spray {
     const vigour = Math.sqrt(velocity.length());
     const thrown = velocity
       .scale(CARRIED)
-      .addInPlaceFromFloats((across - 0.5) * vigour, (0.2 + 0.5 * rise) * vigour, (along - 0.5) * vigour);
+      .addInPlaceFromFloats((across - 0.5) * vigour, (0.3 + 0.6 * rise) * vigour, (along - 0.5) * vigour);
     const start = point.scale(1 / unitsPerMeter(this.scene));
     if (this.puffs.push({ start, velocity: thrown, alpha, random: this.thrown++ % 1024, age: 0 }) > CAPACITY)
       this.puffs.shift();
@@ -85,7 +87,7 @@ class Spray {
     const tone = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
     const color = wire(new ToneBlock(), {
       ...tone,
-      ...uniforms({ tint: new Color3(0.85, 0.85, 0.85), tone: 1, level }),
+      ...uniforms({ tint: Color3.White(), tone: 1.3, level }),
     });
     const prepare = (view: View, subMesh: SubMesh): View | null => {
       // The mesh stays listed while nothing flies, in case the scene's list is frozen.
@@ -118,7 +120,7 @@ class Spray {
     shapes.fill(0);
     puffs.forEach(({ start, velocity, alpha, random, age }, index) => {
       const flown = (1 - Math.exp(-DRAG * age)) / DRAG;
-      const radius = 0.09 + 0.55 * flown * Math.sqrt(velocity.y + 1);
+      const radius = RADIUS.first + RADIUS.growth * flown * velocity.y;
       const centre = start
         .subtract(anchor)
         .addInPlace(velocity.scale(flown))

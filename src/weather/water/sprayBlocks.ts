@@ -19,7 +19,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   return Result(position, -normalize(position + 1e-4), puff.alpha, vec3f(corner, puff.random));`,
 });
 
-/** A soft cloud with droplets in it. */
+/** A soft cloud with droplets that fan out of it in streaks. */
 export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstSprayPaintBlock",
   stage: "Fragment",
@@ -27,16 +27,16 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   outputs: { painted: "Color4" },
   keepsColor: true,
   needs: [hashChunk],
-  constants: { CELLS_PER_RADIUS: 7, DROPLET_SHARE: 0.12, DROPLET_RATE: 5, DROPLET_GAIN: 3 },
+  constants: { CELLS_PER_RADIUS: [19, 2.6], FAN: 0.35, DROPLET_SHARE: 0.6, DROPLET_RATE: 3, DROPLET_GAIN: 2 },
   glsl: /* glsl */ `
   float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
-  vec2 cell = (grain.xy + 3.0) * CELLS_PER_RADIUS;
+  vec2 cell = (vec2(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0) * CELLS_PER_RADIUS;
   vec3 random = cbHash(vec3(floor(cell), grain.z));
   float droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
   return vec4(color.rgb, min(color.a * cloud * (cloud + DROPLET_GAIN * droplet), 1.0) * transmittance.r);`,
   wgsl: /* wgsl */ `
   let cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
-  let cell = (grain.xy + 3.0) * CELLS_PER_RADIUS;
+  let cell = (vec2f(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0) * CELLS_PER_RADIUS;
   let random = cbHash(vec3f(floor(cell), grain.z));
   let droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
   return vec4f(color.rgb, min(color.a * cloud * (cloud + DROPLET_GAIN * droplet), 1.0) * transmittance.r);`,

@@ -6,14 +6,14 @@ export interface IWaterQuality {
   readonly mirrorScale: number;
   /** The draw calls that one may make. */
   readonly mirrorDraws: number;
-  /** Samples of the mirror on rough water. */
-  readonly samples: number;
+  /** The samples that make its short streaks, and its long ones. */
+  readonly streakSamples: readonly [number, number];
   /** The largest side of the texture of waves. */
   readonly waveSide: number;
 }
 
 export const WATER_QUALITY: Readonly<Record<Quality, IWaterQuality>> = {
-  low: { mirrors: 1, mirrorScale: 0.35, mirrorDraws: 24, samples: 3, waveSide: 256 },
-  medium: { mirrors: 2, mirrorScale: 0.5, mirrorDraws: 64, samples: 6, waveSide: 512 },
-  high: { mirrors: 4, mirrorScale: 0.75, mirrorDraws: 160, samples: 12, waveSide: 1024 },
+  low: { mirrors: 1, mirrorScale: 0.35, mirrorDraws: 24, streakSamples: [4, 16], waveSide: 256 },
+  medium: { mirrors: 2, mirrorScale: 0.5, mirrorDraws: 64, streakSamples: [6, 28], waveSide: 512 },
+  high: { mirrors: 4, mirrorScale: 0.75, mirrorDraws: 160, streakSamples: [12, 48], waveSide: 1024 },
 };

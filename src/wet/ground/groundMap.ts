@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { clamp, lerp } from "../../core/math.js";
 import { toHalfFloat } from "../../render/textures.js";
@@ -74,6 +75,27 @@ export class GroundMap {
     const across = Math.floor(x / cell) - column;
     const along = Math.floor(z / cell) - row;
     return Math.min(across, along) < margin || Math.max(across, along) >= size - margin ? -1 : along * size + across;
+  }
+
+  /** The ground in the middle of a cell, in metres. */
+  public pointOf(at: number): Vector3 {
+    const { column, row, size, cell } = this.window;
+    return new Vector3(
+      (column + (at % size) + 0.5) * cell,
+      this.heights[at],
+      (row + Math.floor(at / size) + 0.5) * cell,
+    );
+  }
+
+  /** For a cell that `cellAt` has found. At an edge or a kerb, the gentler side counts. */
+  public normalOf(at: number): Vector3 {
+    const { heights } = this;
+    const { size, cell } = this.window;
+    const fallAlong = (step: number): number => {
+      const [before, after] = [heights[at - step] - heights[at], heights[at] - heights[at + step]];
+      return (Math.abs(before) < Math.abs(after) || Number.isNaN(after) ? before : after) || 0;
+    };
+    return new Vector3(fallAlong(1), cell, fallAlong(size)).normalize();
   }
 
   /** Filters a value of the cells as the GPU does, for a point that `cellAt` has found. */

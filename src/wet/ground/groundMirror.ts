@@ -1,4 +1,5 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { frameSeconds } from "../../core/frameLoop.js";
@@ -12,26 +13,19 @@ import { MirrorLookup } from "../../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../../weather/water/mirror/mirrorPass.js";
 import type { GroundMap } from "./groundMap.js";
 import { holdsWater, isGrass, motionOf } from "./groundMeshes.js";
+import { electPlane, heightOn, type IVote } from "./planeVote.js";
 
-/** The places on the screen, across and up, whose ground votes for the mirror's height. */
+/** The places on the screen, across and up, whose ground votes for the mirror's plane. */
 const COLUMNS = [-0.7, -0.35, 0, 0.35, 0.7];
 const ROWS = [-0.9, -0.7, -0.5, -0.3, -0.1, 0.3];
-/** Ground within this many metres counts as one height, and a pass keeps its height until another has more votes by this. */
-const SAME_HEIGHT = 0.06;
-const SLACK_PER_RANGE = 0.01;
-const HYSTERESIS = 1.25;
 /** The rays are cast again after this many frames, or once the camera has moved or turned this much. */
 const POLL = { frames: 12, deckFrames: 6, metres: 0.6, cosine: 0.995 };
 const MARCH_STEPS = 48;
 const EASE_SECONDS = 0.15;
-/** A change of more metres than this is made at once. */
+/** A change of more metres than the first, or fewer than the second, is made at once. A tilt counts this far out. */
 const JUMP = 1.5;
-
-/** Where a ray has met the ground, in scene units. */
-interface IVote {
-  readonly height: number;
-  readonly range: number;
-}
+const SETTLED = 0.005;
+const LEVER = 3;
 
 export interface IGroundMirrorSettings {
   readonly quality: Quality;
@@ -40,16 +34,21 @@ export interface IGroundMirrorSettings {
   readonly covers: (mesh: AbstractMesh) => boolean;
 }
 
-/** The level at which the wet ground in one camera's view mirrors the scene: that of most of it. */
+/** The plane in which the wet ground in one camera's view mirrors the scene: that of most of it. */
 export class GroundMirror implements IMirrorSurface {
   public readonly bounds = { minimumWorld: new Vector3(), maximumWorld: new Vector3() };
   public readonly reflectionExclude = null;
   public readonly lookup = new MirrorLookup(this);
+  public readonly normal = Vector3.Up();
+  public readonly isRough = true;
   public height = NaN;
   public seen = false;
   public usesLogarithmicDepth = false;
 
-  private polled: { frame: number; map: GroundMap | null; eye: Vector3; ahead: Vector3; height: number } | null = null;
+  /** In metres. */
+  private plane: Plane | null = null;
+  private polled: { frame: number; map: GroundMap | null; eye: Vector3; ahead: Vector3; plane: Plane | null } | null =
+    null;
 
   public constructor(
     private readonly camera: Camera,
@@ -75,47 +74,41 @@ export class GroundMirror implements IMirrorSurface {
   }
 
   public place(): void {
-    const { camera, bounds } = this;
+    const { camera, bounds, normal } = this;
+    const eye = camera.globalPosition;
     if (!this.settings.wantsMirror) return;
     const scene = camera.getScene();
     const meter = unitsPerMeter(scene);
-    const wanted = this.wantedHeight(meter);
-    const gap = Math.abs(wanted - this.height) / meter;
-    this.height =
-      gap < JUMP && gap > 0.005 ? lerp(this.height, wanted, 1 - Math.exp(-frameSeconds(scene) / EASE_SECONDS)) : wanted;
+    this.ease(this.wantedPlane(meter), eye.scale(1 / meter), 1 - Math.exp(-frameSeconds(scene) / EASE_SECONDS));
+    this.height = this.plane ? meter * heightOn(this.plane, eye.scale(1 / meter)) : NaN;
     const reach = Math.min(camera.maxZ || Infinity, 2000 * meter);
-    const { x, z } = camera.globalPosition;
-    bounds.minimumWorld.set(x - reach, this.height, z - reach);
-    bounds.maximumWorld.set(x + reach, this.height, z + reach);
+    const rise = (reach * (Math.abs(normal.x) + Math.abs(normal.z))) / normal.y;
+    bounds.minimumWorld.set(eye.x - reach, this.height - rise, eye.z - reach);
+    bounds.maximumWorld.set(eye.x + reach, this.height + rise, eye.z + reach);
   }
 
-  private wantedHeight(meter: number): number {
+  /** Takes the plane a `share` of the way to the wanted one, or all of it if that is very near or very far. */
+  private ease(wanted: Plane | null, eye: Vector3, share: number): void {
+    const { plane, normal } = this;
+    this.plane = wanted;
+    if (!wanted) return;
+    const [from, to] = [heightOn(plane ?? wanted, eye), heightOn(wanted, eye)];
+    const gap = Math.abs(to - from) + LEVER * Vector3.Distance(normal, wanted.normal);
+    if (!plane || gap > JUMP || gap < SETTLED) return void normal.copyFrom(wanted.normal);
+    Vector3.LerpToRef(normal, wanted.normal, share, normal).normalize();
+    this.plane = Plane.FromPositionAndNormal(new Vector3(eye.x, lerp(from, to, share), eye.z), normal);
+  }
+
+  private wantedPlane(meter: number): Plane | null {
     const { camera, polled } = this;
     const [frame, map, eye] = [camera.getScene().getFrameId(), this.mapOf(), camera.globalPosition];
     const ahead = camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3);
     const isSameView =
       polled && Vector3.Distance(polled.eye, eye) < POLL.metres * meter && polled.ahead.dot(ahead) > POLL.cosine;
     const pause = this.hasDecks() ? POLL.deckFrames : POLL.frames;
-    if (isSameView && polled.map === map && frame - polled.frame < pause) return polled.height;
-    return (this.polled = { frame, map, eye: eye.clone(), ahead, height: this.elect(this.findGround(meter), meter) })
-      .height;
-  }
-
-  private elect(votes: readonly IVote[], meter: number): number {
-    const isAt = (height: number, vote: IVote): boolean =>
-      Math.abs(vote.height - height) < SAME_HEIGHT * meter + SLACK_PER_RANGE * vote.range;
-    // Near ground counts for more, since far ground may lie further off the plane.
-    const support = (height: number): number =>
-      votes.reduce((sum, vote) => sum + (isAt(height, vote) ? 1 / (vote.range + meter) : 0), 0);
-    const isHeld = (height: number): boolean => Math.abs(height - this.height) < SAME_HEIGHT * meter;
-    const score = (height: number): number => support(height) * (isHeld(height) ? HYSTERESIS : 1);
-    const heights = votes.map(({ height }) => height);
-    const best = heights.reduce(
-      (leader, height) => (score(height) > score(leader) ? height : leader),
-      heights[0] ?? NaN,
-    );
-    // The lowest of them, so that the feet of things on any of that ground are mirrored.
-    return Math.min(best, ...heights.filter((height) => Math.abs(height - best) < SAME_HEIGHT * meter));
+    if (isSameView && polled.map === map && frame - polled.frame < pause) return polled.plane;
+    this.polled = { frame, map, eye: eye.clone(), ahead, plane: electPlane(this.findGround(meter), this.plane) };
+    return this.polled.plane;
   }
 
   private findGround(meter: number): IVote[] {
@@ -125,21 +118,21 @@ export class GroundMirror implements IMirrorSurface {
     const votes: IVote[] = [];
     for (const [x, y] of map ? ROWS.flatMap((up) => COLUMNS.map((across) => [across, up])) : []) {
       const { origin, direction } = screenRayOf(camera, x, y);
-      const height = this.march(map!, origin.scale(1 / meter), direction);
-      if (!Number.isNaN(height))
-        votes.push({ height: height * meter, range: Math.abs((origin.y - height * meter) / (direction.y || 1e-3)) });
+      const vote = this.march(map!, origin.scale(1 / meter), direction);
+      if (vote) votes.push(vote);
     }
     const eye = camera.globalPosition;
     if (!this.hasDecks() && (votes.length > 0 || !map)) return votes;
     const { distance, mesh } = castRayInScene(scene, eye, Vector3.DownReadOnly, (each) =>
       shelters(each, null, eye, camera.layerMask),
     );
+    const point = eye.subtractFromFloats(0, distance, 0).scaleInPlace(1 / meter);
     return mesh && this.settings.covers(mesh) && (votes.length === 0 || (holdsWater(mesh) && motionOf(mesh).isMoving))
-      ? [{ height: eye.y - distance, range: distance }]
+      ? [{ point, normal: Vector3.Up(), range: distance / meter }]
       : votes;
   }
 
-  private march(map: GroundMap, origin: Vector3, direction: Vector3): number {
+  private march(map: GroundMap, origin: Vector3, direction: Vector3): IVote | null {
     const { column, row, size, cell } = map.window;
     const middle = new Vector3((column + size / 2) * cell, map.base, (row + size / 2) * cell);
     const farthest = Vector3.Distance(origin, middle) + (size * cell) / 2;
@@ -149,10 +142,11 @@ export class GroundMirror implements IMirrorSurface {
       const above = origin.y + direction.y * range - (Number.isNaN(height) ? map.base : height);
       if (above <= 0.02 * range && above > -1 - 0.1 * range && !Number.isNaN(height)) {
         this.usesLogarithmicDepth = map.meshes[at]?.material?.useLogarithmicDepth ?? false;
-        return map.submerged[at] || isGrass(map.meshes[at]!) ? NaN : height;
+        if (map.submerged[at] || isGrass(map.meshes[at]!)) return null;
+        return { point: map.pointOf(at), normal: map.normalOf(at), range };
       }
       range += Math.max(0.1 * range + 0.02, Math.min(above, farthest / 8));
     }
-    return NaN;
+    return null;
   }
 }

@@ -1,6 +1,6 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
-import { mirrorChunk } from "../../weather/water/mirror/mirrorChunk.js";
+import { BendU, BendV, mirrorChunk } from "../../weather/water/mirror/mirrorChunk.js";
 import { WetDraw } from "../wetUniforms.js";
 import { wetFresnelChunk } from "./wetFresnelChunk.js";
 
@@ -8,8 +8,9 @@ export const WetMirror = /* @__PURE__ */ definePacked("WetMirror", "Matrix", {
   bendU: "0.xyzw",
   bendV: "1.xyzw",
   area: "2.xyzw",
+  normal: "3.xyz",
   /** In scene units. */
-  eyeOverPlane: "3.x",
+  eyeOverPlane: "3.w",
 });
 
 /**
@@ -19,21 +20,19 @@ export const WetMirror = /* @__PURE__ */ definePacked("WetMirror", "Matrix", {
  */
 export const groundMirrorChunk: IShaderChunk = {
   name: "groundMirror",
-  needs: [mirrorChunk, wetFresnelChunk, WetDraw],
+  needs: [mirrorChunk, BendU, BendV, wetFresnelChunk, WetDraw],
   uniforms: { cbWetMirror: WetMirror, cbWetToMirror: "Matrix" },
   samplers: { cbWetMirrorMap: "2d" },
   feature: "MIRROR",
   constants: {
-    /** The mirror fades out as the ground lies between these shares of its distance off the plane, or as it tilts. */
+    /** The mirror fades out as the ground lies between these shares of its distance off the plane, or tilts from it. */
     OFF_PLANE: [0.03, 0.075],
     MAX_OFF_PLANE_M: 40,
-    LEVEL_UP: [0.95, 0.992],
+    ALIGNED: [0.95, 0.992],
     /** A film's grain bends the image less than it tilts. */
     FILM_BEND: 0.7,
-    SMEAR_PER_ROUGHNESS: 1.3,
+    SMEAR_PER_ROUGHNESS: 2.2,
     SMOOTHEST: 0.06,
-    /** Under closed cloud, lamps glare more the further they are smeared. */
-    GLARE_PER_SMEAR: 8,
   },
   glsl: /* glsl */ `
 vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float roughness, float wetness, float water, float metresPerUnit, CbWetDraw draw) {
@@ -43,17 +42,15 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   CbWetMirror plane = cbWetMirror;
   CbBendU bendU = cbUnpackBendU(plane.bendU);
   CbBendV bendV = cbUnpackBendV(plane.bendV);
-  float off = offset.y + plane.eyeOverPlane;
+  float off = dot(offset, plane.normal) + plane.eyeOverPlane;
   float range = min(length(offset) + 1e-6, MAX_OFF_PLANE_M / metresPerUnit);
-  bendU.mirrorWeight *= wetness * smoothstep(LEVEL_UP.x, LEVEL_UP.y, outward.y) * (1.0 - smoothstep(OFF_PLANE.x, OFF_PLANE.y, abs(off) / range));
-  if (bendU.mirrorWeight <= 0.0) bendV.samples = 1.0;
+  float weight = bendU.mirrorWeight * wetness * smoothstep(ALIGNED.x, ALIGNED.y, dot(outward, plane.normal)) * (1.0 - smoothstep(OFF_PLANE.x, OFF_PLANE.y, abs(off) / range));
   vec3 bounce = reflect(-toEye, normalize(mix(outward, normal, mix(FILM_BEND, 1.0, water))));
-  vec3 bend = vec3(bounce.x, -abs(bounce.y), bounce.z) + toEye;
-  vec4 image = cbWetToMirror * vec4(offset.x, offset.y - 2.0 * off, offset.z, 1.0);
+  vec3 bend = bounce - plane.normal * (2.0 * max(dot(bounce, plane.normal), 0.0)) + toEye;
+  vec4 image = cbWetToMirror * vec4(offset - 2.0 * off * plane.normal, 1.0);
   vec2 centre = image.xy / max(image.w, 1e-6) + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
-  float phase = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698)));
   float smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
-  vec4 seen = cbMirrored(centre, smear, GLARE_PER_SMEAR * smear * draw.sunHidden, phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap);
+  vec4 seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap) * weight;
   return vec4(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), clamp(seen.a, 0.0, 1.0));
 #endif
 }`,
@@ -63,19 +60,17 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   return vec4f(0.0);
 #else
   let plane = cbWetMirror;
-  var bendU = cbUnpackBendU(plane.bendU);
-  var bendV = cbUnpackBendV(plane.bendV);
-  let off = offset.y + plane.eyeOverPlane;
+  let bendU = cbUnpackBendU(plane.bendU);
+  let bendV = cbUnpackBendV(plane.bendV);
+  let off = dot(offset, plane.normal) + plane.eyeOverPlane;
   let range = min(length(offset) + 1e-6, MAX_OFF_PLANE_M / metresPerUnit);
-  bendU.mirrorWeight *= wetness * smoothstep(LEVEL_UP.x, LEVEL_UP.y, outward.y) * (1.0 - smoothstep(OFF_PLANE.x, OFF_PLANE.y, abs(off) / range));
-  if (bendU.mirrorWeight <= 0.0) { bendV.samples = 1.0; }
+  let weight = bendU.mirrorWeight * wetness * smoothstep(ALIGNED.x, ALIGNED.y, dot(outward, plane.normal)) * (1.0 - smoothstep(OFF_PLANE.x, OFF_PLANE.y, abs(off) / range));
   let bounce = reflect(-toEye, normalize(mix(outward, normal, mix(FILM_BEND, 1.0, water))));
-  let bend = vec3f(bounce.x, -abs(bounce.y), bounce.z) + toEye;
-  let image = cbWetToMirror * vec4f(offset.x, offset.y - 2.0 * off, offset.z, 1.0);
+  let bend = bounce - plane.normal * (2.0 * max(dot(bounce, plane.normal), 0.0)) + toEye;
+  let image = cbWetToMirror * vec4f(offset - 2.0 * off * plane.normal, 1.0);
   let centre = image.xy / max(image.w, 1e-6) + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
-  let phase = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698)));
   let smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
-  let seen = cbMirrored(centre, smear, GLARE_PER_SMEAR * smear * draw.sunHidden, phase, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler);
+  let seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler) * weight;
   return vec4f(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), saturate(seen.a));
 #endif
 }`,

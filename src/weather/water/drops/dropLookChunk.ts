@@ -19,7 +19,8 @@ export const dropLookChunk: IShaderChunk = {
     GUESSED_GROUND: 0.1,
     GUESSED_SKY: 1.5,
     GUESS_OPACITY: 0.66,
-    FILM_MIP: 1.5,
+    /** A film blurs over this many heights of the view. */
+    FILM_BLUR: 0.008,
     GATHERED: 1.9,
     /** The sky's own glint: where it lies, its radius, and how bright it is. */
     SKY_SPOT: [-0.18, 0.46],
@@ -75,7 +76,7 @@ vec4 cbWithDrop(vec4 color, CbSurfaceDrop drop, vec3 toEye) {
 #ifndef CB_NO_BACKDROP
   if (cbBackdropView().there > 0.0) {
     float inDrop = step(1e-3, drop.cover);
-    float mip = mix(FILM_MIP * drop.film, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)), inDrop);
+    float mip = mix(log2(1.0 + FILM_BLUR * state.rows * drop.film), log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)), inDrop);
     seen = cbBackdropAt(gl_FragCoord.xy + mix(drop.bend, cbDropLook(drop) * state.rows, inDrop), mip) * (1.0 - rim * inDrop);
     hidden = mix(1.0, drop.cover, inDrop);
     sky = SKY_BEYOND * foot * foot;
@@ -137,7 +138,7 @@ fn cbWithDrop(color: vec4f, drop: CbSurfaceDrop, toEye: vec3f) -> vec4f {
 #ifndef CB_NO_BACKDROP
   if (cbBackdropView().there > 0.0) {
     let inDrop = step(1e-3, drop.cover);
-    let mip = mix(FILM_MIP * drop.film, log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)), inDrop);
+    let mip = mix(log2(1.0 + FILM_BLUR * state.rows * drop.film), log2(max(0.5 * FIELD * state.rows / drop.radius, 1.0)), inDrop);
     seen = cbBackdropAt(fragmentInputs.position.xy + mix(drop.bend, cbDropLook(drop) * state.rows, inDrop), mip) * (1.0 - rim * inDrop);
     hidden = mix(1.0, drop.cover, inDrop);
     sky = SKY_BEYOND * foot * foot;

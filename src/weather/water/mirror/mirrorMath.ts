@@ -1,6 +1,9 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 
+/** Mirrored things are taken to be this far beyond the water, as a share of the whole way to them. */
+export const BEND = 0.4;
+
 const NEAREST_W = 1e-4;
 const clipCorners = /* @__PURE__ */ new Float64Array(24);
 
@@ -39,12 +42,13 @@ export function screenRectToRef(min: Vector3, max: Vector3, viewProjection: Matr
 
 /**
  * The projection of a mirror pass. It shows only `rect` of the screen, and its near plane is the water itself, which
- * cuts off what lies below with no clip plane and so with no help from any material. `eyeDepth` is how far the mirrored
- * eye is under the water, and `maxZ` the range of an orthographic camera.
+ * cuts off what lies below with no clip plane and so with no help from any material. `normal` is the water's, `eyeDepth`
+ * how far the mirrored eye is under it, and `maxZ` the range of an orthographic camera.
  */
 export function mirrorProjectionToRef(
   projection: Matrix,
   mirroredView: Matrix,
+  normal: Vector3,
   eyeDepth: number,
   rect: Vector4,
   maxZ: number,
@@ -52,13 +56,14 @@ export function mirrorProjectionToRef(
   result: Matrix,
 ): void {
   const p = projection.m;
+  const v = mirroredView.m;
   // No point in view rises faster than this with `w`, so nothing lies beyond the far plane.
   const acrossX = (1 + Math.abs(p[8] + p[12])) / Math.abs(p[0]);
   const acrossY = (1 + Math.abs(p[9] + p[13])) / Math.abs(p[5]);
   const steepest = 1.01 * (p[11] === 0 ? maxZ + acrossX + acrossY : Math.sqrt(1 + acrossX ** 2 + acrossY ** 2));
   for (let row = 0; row < 4; row++) {
     const w = p[row * 4 + 3];
-    const height = (row < 3 ? mirroredView.m[4 + row] : -eyeDepth) / steepest;
+    const height = (row < 3 ? normal.x * v[row] + normal.y * v[4 + row] + normal.z * v[8 + row] : -eyeDepth) / steepest;
     const depth = engine.useReverseDepthBuffer ? w - height : height;
     result.setRowFromFloats(
       row,

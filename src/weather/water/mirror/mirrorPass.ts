@@ -1,12 +1,13 @@
-import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Plane } from "@babylonjs/core/Maths/math.plane.js";
-import { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
+import { Cleanup } from "../../../core/cleanup.js";
 import { removeFrom, haveSameItems } from "../../../core/lists.js";
 import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
 import type { Quality } from "../../../core/quality.js";
@@ -25,10 +26,12 @@ import {
   overrideToStandStill,
 } from "../../../engine/sidePasses.js";
 import { showsInMirrors } from "../../../render/effectMesh.js";
+import { skyOf } from "../../../render/sky/sky.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
-import { mirrorProjectionToRef, screenRectToRef } from "./mirrorMath.js";
+import { BEND, mirrorProjectionToRef, screenRectToRef } from "./mirrorMath.js";
 import { rankByMirrorSize } from "./mirrorRanking.js";
+import { STREAK_DRAWS, StreakMap } from "./streakMap.js";
 
 /** Ripples and streaks read this far around a surface, in halves of the screen. */
 const MARGIN_X = 0.04;
@@ -39,15 +42,21 @@ const SKIN = 0.004;
 const FRAMES_LISTED = 15;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
 
-/** Level water that may mirror the scene. */
-export interface IMirrorSurface {
+export interface IMirrorPlane {
+  /** Its world height under the camera. */
+  readonly height: number;
+  readonly normal: Vector3;
+}
+
+/** Flat water that may mirror the scene. */
+export interface IMirrorSurface extends IMirrorPlane {
   /** The world box that it lies in. */
   readonly bounds: { readonly minimumWorld: Vector3; readonly maximumWorld: Vector3 };
   readonly usesLogarithmicDepth: boolean;
   isSeenBy(camera: Camera): boolean;
   readonly quality: Quality;
-  /** The world height of its plane. */
-  readonly height: number;
+  /** Whether it draws the image out into streaks. */
+  readonly isRough: boolean;
   /** Whether it has anything to draw, and whether that includes a mirror. */
   readonly shown: boolean;
   readonly wantsMirror: boolean;
@@ -70,19 +79,25 @@ export interface IVisibleSurface {
 }
 
 /** The image that the surfaces at one height share, for one camera. It is linear, and clear where it shows nothing. */
-export class MirrorPass {
-  public readonly target: RenderTargetTexture;
+export class MirrorPass implements IMirrorPlane {
   /** The drawn part of the image. */
   public readonly area = MirrorArea.create();
   /** NaN while the pass is free. */
   public height = NaN;
+  public readonly normal = Vector3.Up();
 
+  private readonly target: RenderTargetTexture;
+  private readonly streaks: StreakMap;
+  /** Null in a frame that needs no streaks. */
+  private streakSamples: readonly number[] | null = null;
+  private readonly smear = new Vector2();
   private readonly scene: Scene;
-  private readonly releaseEngine: () => void;
+  private readonly cleanup = new Cleanup();
   private readonly rect = new Vector4(-1, -1, 1, 1);
   private readonly meshRect = new Vector4();
   private readonly viewport = new Viewport(0, 0, 1, 1);
-  private readonly plane = new Plane(0, -1, 0, 0);
+  private readonly plane = new Plane(0, 1, 0, 0);
+  private readonly clipPlane = new Plane(0, -1, 0, 0);
   private readonly view = Matrix.Zero();
   private readonly projection = Matrix.Zero();
   private readonly mirroredProjection = Matrix.Zero();
@@ -107,8 +122,10 @@ export class MirrorPass {
       type: canHalfFloat ? Constants.TEXTURETYPE_HALF_FLOAT : Constants.TEXTURETYPE_UNSIGNED_BYTE,
       samplingMode: Constants.TEXTURE_BILINEAR_SAMPLINGMODE,
     }));
+    this.streaks = new StreakMap(scene, this.cleanup.own(target), this.cleanup);
+    target.onAfterUnbindObservable.add(() => this.drawStreaks());
     guardRenderTarget(scene, target);
-    this.releaseEngine = allowStandingStill(scene);
+    this.cleanup.add(allowStandingStill(scene));
     target.anisotropicFilteringLevel = 1;
     target.renderSprites = true;
     target.activeCamera = camera;
@@ -124,23 +141,44 @@ export class MirrorPass {
     target.onAfterRenderObservable.add(() => overridesOf(scene).restore(this.overridesBefore));
   }
 
+  public get texture(): RenderTargetTexture {
+    return this.streakSamples ? this.streaks.texture : this.target;
+  }
+
+  public get isFree(): boolean {
+    return Number.isNaN(this.height);
+  }
+
+  public take({ height, normal }: IMirrorPlane): void {
+    this.height = height;
+    this.normal.copyFrom(normal);
+  }
+
+  public planeToRef(result: Plane): Plane {
+    const { x, y, z } = result.normal.copyFrom(this.normal);
+    const eye = this.camera.globalPosition;
+    result.d = -(x * eye.x + y * (this.height || 0) + z * eye.z);
+    return result;
+  }
+
   /** Compiles what the pass may draw, without a frame. */
   public isReady(): boolean {
     this.warming = this.warm = true;
     try {
-      return this.target.isReadyForRendering() && this.warm;
+      return this.target.isReadyForRendering() && this.warm && this.streaks.isReady();
     } finally {
       this.warming = false;
     }
   }
 
   /** Has the scene draw the pass in this frame if a surface shows it. */
-  public schedule({ mirrorScale: scale, mirrorDraws }: IWaterQuality): void {
-    this.budget = mirrorDraws;
+  public schedule({ mirrorScale: scale, mirrorDraws, streakSamples }: IWaterQuality): void {
     const { scene, camera, rect, target } = this;
     rect.set(1, 1, -1, -1);
-    for (const { pass, rect: own } of this.visible) {
+    let isRough = false;
+    for (const { pass, rect: own, surface } of this.visible) {
       if (pass !== this) continue;
+      isRough ||= surface.isRough;
       rect.set(Math.min(rect.x, own.x), Math.min(rect.y, own.y), Math.max(rect.z, own.z), Math.max(rect.w, own.w));
     }
     if (rect.z <= rect.x) return this.list(null);
@@ -154,6 +192,8 @@ export class MirrorPass {
       (output?.getRenderHeight() ?? engine.getRenderHeight(true)) * camera.viewport.height * scale,
     );
     if (target.getRenderWidth() !== width || target.getRenderHeight() !== height) target.resize({ width, height });
+    this.streakSamples = isRough && this.streaks.prepare() ? streakSamples : null;
+    this.budget = mirrorDraws - (this.streakSamples ? STREAK_DRAWS : 0);
     // Whole texels, so that the image does not shimmer as the drawn part changes.
     const left = Math.max(0, Math.floor(((rect.x - MARGIN_X + 1) / 2) * width));
     const bottom = Math.max(0, Math.floor(((rect.y - MARGIN_Y + 1) / 2) * height));
@@ -173,8 +213,7 @@ export class MirrorPass {
 
   public dispose(): void {
     this.list(null);
-    this.target.dispose();
-    this.releaseEngine();
+    this.cleanup.run();
   }
 
   private list(host: RenderTargetTexture[] | null): void {
@@ -184,29 +223,39 @@ export class MirrorPass {
   }
 
   private begin(): void {
-    const { scene, camera, plane, view, eye } = this;
+    const { scene, camera, plane, clipPlane, normal, view, eye } = this;
     const engine = scene.getEngine();
-    const height = this.height || 0;
-    plane.d = height;
-    Matrix.ReflectionToRef(plane, view);
+    Matrix.ReflectionToRef(this.planeToRef(plane), view);
     view.multiplyToRef(camera.getViewMatrix(), view);
-    eye.copyFrom(camera.globalPosition).y = 2 * height - camera.globalPosition.y;
-    plane.d += SKIN * unitsPerMeter(scene);
+    const over = plane.dotCoordinate(camera.globalPosition);
+    normal.scaleAndAddToRef(-2 * over, eye.copyFrom(camera.globalPosition));
+    const skin = SKIN * unitsPerMeter(scene);
+    normal.negateToRef(clipPlane.normal);
+    clipPlane.d = skin - plane.d;
     const overrides = overridesOf(scene);
     this.overridesBefore = overrides.mark;
     overrides.onRestore(() => scene.updateTransformMatrix());
     overrideForMirror(scene, eye);
     overrideToStandStill(scene);
+    overrides.set(skyOf(scene), "waterLift", skyOf(scene).sunHidden);
     // Logarithmic depth overwrites the near plane, so there a spare clip plane cuts at the water.
     const spare =
       this.visible.some(({ surface }) => surface.usesLogarithmicDepth) && CLIP_PLANES.find((name) => !scene[name]);
-    if (spare) overrides.set(scene, spare, plane);
+    if (spare) overrides.set(scene, spare, clipPlane);
     if (this.warming) return;
     view.multiplyToRef(this.projection, this.viewProjection);
     const { projection, rect, mirroredProjection } = this;
-    mirrorProjectionToRef(projection, view, plane.d - eye.y, rect, camera.maxZ, engine, mirroredProjection);
+    mirrorProjectionToRef(projection, view, normal, over + skin, rect, camera.maxZ, engine, mirroredProjection);
     scene.setTransformMatrix(view, mirroredProjection);
     engine.setViewport(this.viewport, 1, 1);
+  }
+
+  private drawStreaks(): void {
+    const { scene, camera, streakSamples } = this;
+    if (!streakSamples || this.warming) return;
+    const bend = camera.mode === Camera.ORTHOGRAPHIC_CAMERA ? unitsPerMeter(scene) : BEND;
+    const { m } = this.viewProjection;
+    this.streaks.draw(this.area.value, this.smear.set(m[4], m[5]).scaleInPlace(bend / 2), streakSamples);
   }
 
   private listMeshes(): AbstractMesh[] {
@@ -239,7 +288,8 @@ export class MirrorPass {
     const kept = new Set<AbstractMesh>();
     let draws = 0;
     let hasInstances = false;
-    for (const { mesh, source } of rankByMirrorSize(scene, this.viewProjection, this.rect, this.plane.d)) {
+    const lowest = this.normal.y < 1 ? -Infinity : this.clipPlane.d;
+    for (const { mesh, source } of rankByMirrorSize(scene, this.viewProjection, this.rect, lowest)) {
       if (draws >= this.budget && !hasInstances) break;
       const isKept = kept.has(source);
       if (!isKept && (draws >= this.budget || draws + mesh.subMeshes?.length > this.budget)) continue;

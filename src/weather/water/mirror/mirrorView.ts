@@ -5,7 +5,7 @@ import { removeFrom } from "../../../core/lists.js";
 import { unitsPerMeter } from "../../../core/units.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { screenRectToRef } from "./mirrorMath.js";
-import { MirrorPass, type IMirrorSurface, type IVisibleSurface } from "./mirrorPass.js";
+import { MirrorPass, type IMirrorPlane, type IMirrorSurface, type IVisibleSurface } from "./mirrorPass.js";
 
 /** Surfaces within this many metres of one height share a pass. */
 const SAME_HEIGHT = 0.03;
@@ -21,6 +21,10 @@ interface IRankedSurface extends IVisibleSurface {
   leader: IRankedSurface | null;
   score: number;
   wanted: boolean;
+}
+
+function isSamePlane(one: IMirrorPlane, other: IMirrorPlane, tolerance: number): boolean {
+  return Math.abs(one.height - other.height) <= tolerance && one.normal.equals(other.normal);
 }
 
 /** Deals one camera's few mirror passes to the heights that cover most of its screen. */
@@ -95,7 +99,7 @@ export class MirrorView {
     const { camera, ranked } = this;
     const active = this.lastFrame === camera.getScene().getFrameId();
     const leaders: IRankedSurface[] = [];
-    const heights: number[] = [];
+    const planes: IMirrorPlane[] = [];
     for (const entry of ranked) {
       const { surface, rect } = entry;
       const { minimumWorld, maximumWorld } = surface.bounds;
@@ -108,13 +112,12 @@ export class MirrorView {
       entry.score = 0;
       entry.leader = null;
       if (!entry.asks) continue;
-      const { height } = surface;
       const leader = (entry.leader =
-        leaders[heights.findIndex((other) => Math.abs(other - height) <= tolerance)] ?? entry);
+        leaders[planes.findIndex((other) => isSamePlane(other, surface, tolerance))] ?? entry);
       leader.score += entry.area * (entry.pass ? HYSTERESIS : 1);
       if (leader !== entry || entry.score === 0) continue;
       leaders.push(entry);
-      heights.push(height);
+      planes.push({ height: surface.height, normal: surface.normal });
     }
   }
 
@@ -134,10 +137,9 @@ export class MirrorView {
       const { pass } = entry;
       entry.weight = pass ? Math.min(1, entry.weight + (entry.wanted ? fade : -fade)) : 0;
       if (!pass) continue;
-      const height = entry.surface.height;
       const lost = !entry.asks || entry.weight <= 0 || passes.indexOf(pass) >= limit;
-      if (lost || Math.abs(pass.height - height) > tolerance) entry.pass = null;
-      else if (Number.isNaN(pass.height)) pass.height = height;
+      if (!lost && pass.isFree) pass.take(entry.surface);
+      else if (lost || !isSamePlane(pass, entry.surface, tolerance)) entry.pass = null;
     }
   }
 
@@ -145,18 +147,16 @@ export class MirrorView {
     const { ranked, passes } = this;
     for (const entry of ranked) {
       if (!entry.wanted || entry.pass) continue;
-      const height = entry.surface.height;
       let chosen = -1;
       for (let slot = Math.min(limit - 1, passes.length); slot >= 0; slot--) {
-        const taken = passes[slot]?.height ?? NaN;
-        if (Number.isNaN(taken)) chosen = slot;
-        if (!(Math.abs(taken - height) <= tolerance)) continue;
+        if (passes[slot]?.isFree ?? true) chosen = slot;
+        if (chosen === slot || !isSamePlane(passes[slot], entry.surface, tolerance)) continue;
         chosen = slot;
         break;
       }
       if (chosen < 0) continue;
       const pass = (entry.pass = passes[chosen] ??= new MirrorPass(this.camera, ranked));
-      if (Number.isNaN(pass.height)) pass.height = height;
+      if (pass.isFree) pass.take(entry.surface);
       // A surface that has just come into view has no earlier look to fade from.
       if (!entry.asked) entry.weight = 1;
     }

@@ -1,0 +1,89 @@
+import { definePacked } from "../../../render/shader/packed.js";
+import type { IShaderChunk } from "../../../render/shader/shaderChunk.js";
+import { MirrorArea } from "./mirrorChunk.js";
+
+export const Streak = /* @__PURE__ */ definePacked("Streak", "Matrix", {
+  /** Half its length, in the texture. */
+  smear: "0.xy",
+  samples: "0.z",
+  /** Lifts lamps, since a game's bulbs are far dimmer than real ones. */
+  glare: "0.w",
+  /** Samples lie this far to either side in turn, so that a small mip misses nothing. */
+  aside: "1.xy",
+  /** Only what is brighter than this glares. */
+  white: "1.z",
+});
+
+/** Covers `drawn`, a part of the target. */
+export const streakVertex: IShaderChunk = {
+  name: "streakArea",
+  uniforms: { drawn: MirrorArea },
+  glsl: /* glsl */ `
+attribute vec2 position;
+varying vec2 vUV;
+void main() {
+  vUV = mix(drawn.lowest, drawn.highest, 0.5 + 0.5 * position);
+  gl_Position = vec4(2.0 * vUV - 1.0, 0.0, 1.0);
+}`,
+  wgsl: /* wgsl */ `
+attribute position: vec2f;
+varying vUV: vec2f;
+@vertex
+fn main(input: VertexInputs) -> FragmentInputs {
+  let place = mix(drawn.lowest, drawn.highest, 0.5 + 0.5 * vertexInputs.position);
+  vertexOutputs.vUV = place;
+  vertexOutputs.position = vec4f(2.0 * place - 1.0, 0.0, 1.0);
+}`,
+};
+
+/** Smears a mirror's image along one line. A streak tapers, and that of a lamp reaches further than the rest. */
+export const streakShader: IShaderChunk = {
+  name: "streak",
+  uniforms: { streak: Streak, area: MirrorArea },
+  samplers: { image: "2d" },
+  /** Or one texel of a lamp would outshine all others. */
+  constants: { MAX_SAMPLE: 8 },
+  glsl: /* glsl */ `
+varying vec2 vUV;
+void main() {
+  vec4 sum = vec4(0.0);
+  vec3 lamps = vec3(0.0);
+  float total = 0.0;
+  float tap = 0.0;
+  vec2 aside = streak.aside;
+  do {
+    float along = (2.0 * tap + 1.0) / streak.samples - 1.0;
+    aside = -aside;
+    vec4 seen = min(textureLod(image, clamp(vUV + streak.smear * along + aside, area.lowest, area.highest), 0.0), vec4(MAX_SAMPLE));
+    float taper = 1.0 - abs(along);
+    float weight = taper * taper * taper;
+    sum += seen * weight;
+    total += weight;
+    lamps += seen.rgb * (taper * clamp(max(seen.r, max(seen.g, seen.b)) - streak.white, 0.0, 1.0));
+  } while (++tap < streak.samples);
+  gl_FragColor = sum / total + vec4(lamps * (2.0 * streak.glare / streak.samples), 0.0);
+}`,
+  wgsl: /* wgsl */ `
+varying vUV: vec2f;
+@fragment
+fn main(input: FragmentInputs) -> FragmentOutputs {
+  var sum = vec4f(0.0);
+  var lamps = vec3f(0.0);
+  var total = 0.0;
+  var tap = 0.0;
+  var aside = streak.aside;
+  loop {
+    let along = (2.0 * tap + 1.0) / streak.samples - 1.0;
+    aside = -aside;
+    let seen = min(textureSampleLevel(image, imageSampler, clamp(input.vUV + streak.smear * along + aside, area.lowest, area.highest), 0.0), vec4f(MAX_SAMPLE));
+    let taper = 1.0 - abs(along);
+    let weight = taper * taper * taper;
+    sum += seen * weight;
+    total += weight;
+    lamps += seen.rgb * (taper * clamp(max(seen.r, max(seen.g, seen.b)) - streak.white, 0.0, 1.0));
+    tap += 1.0;
+    if (tap >= streak.samples) { break; }
+  }
+  fragmentOutputs.color = sum / total + vec4f(lamps * (2.0 * streak.glare / streak.samples), 0.0);
+}`,
+};

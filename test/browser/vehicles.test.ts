@@ -1,0 +1,40 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("vehicles", ({ run }) => {
+  test("throw spray untagged, but not when slow, airborne, under a roof, switched off or left to a Wader", async () => {
+    const sprayed = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 0.6, -6], [0, 0.6, 0]);
+      box(scene, [60, 0.2, 20], [0, -0.1, 0], matte(scene, 0));
+      const car = box(scene, [3.5, 1.2, 1.6], [0, 0.6, 0], matte(scene, 0));
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, reflection: "environment" });
+      wet.attach(scene);
+      // It leaves the view to the right. Nothing else stands over the horizon.
+      const drive = async (speed, height = 0.6) => {
+        car.position.set(8 - (24 * speed) / 60, height, 0);
+        await stage.capture(scene);
+        stage.render(scene, 50);
+        for (let frame = 0; frame < 24; frame++) {
+          car.position.x += speed / 60;
+          stage.render(scene);
+        }
+        return stage.frame(scene).count(([red]) => red > 12, [0.3, 0, 0.8, 0.49]);
+      };
+      const sprayed = { fast: await drive(25), slow: await drive(4), airborne: await drive(25, 1.2) };
+      const roof = box(scene, [60, 0.2, 4], [0, 12, 0], matte(scene, 0));
+      sprayed.covered = await drive(25);
+      roof.dispose();
+      const wader = new CLOUDBURST.Wader({ spray: 0 });
+      car.addBehavior(wader);
+      sprayed.waded = await drive(25);
+      car.removeBehavior(wader);
+      sprayed.again = await drive(25);
+      wet.spray = 0;
+      return { ...sprayed, off: await drive(25) };
+    });
+    expect(Math.min(sprayed.fast, sprayed.again)).toBeGreaterThan(100);
+    expect(sprayed).toMatchObject({ slow: 0, airborne: 0, covered: 0, waded: 0, off: 0 });
+  });
+});
