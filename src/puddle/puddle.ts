@@ -21,7 +21,7 @@ import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVarian
 import { skyOf } from "../render/sky/sky.js";
 import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
-import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
+import type { IMirrorSurface } from "../weather/water/mirror/mirrorSurface.js";
 import { mirrorsOf } from "../weather/water/mirror/mirrors.js";
 import { RING_PERIOD } from "../weather/water/rings.js";
 import type { WaterLighting } from "../weather/water/waterLighting.js";

@@ -17,7 +17,7 @@ import { viewOf, type View } from "../render/view.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
-import type { IMirrorSurface } from "../weather/water/mirror/mirrorPass.js";
+import type { IMirrorSurface } from "../weather/water/mirror/mirrorSurface.js";
 import { ringsToRef } from "../weather/water/rings.js";
 import { WaterLighting } from "../weather/water/waterLighting.js";
 import { weatherOf } from "../weather/weather.js";

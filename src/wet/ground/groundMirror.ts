@@ -10,7 +10,7 @@ import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
 import { castRayInScene } from "../../render/sceneRays.js";
 import { shelters } from "../../weather/shelter/shelterCasters.js";
 import { MirrorLookup } from "../../weather/water/mirror/mirrorLookup.js";
-import type { IMirrorSurface } from "../../weather/water/mirror/mirrorPass.js";
+import type { IMirrorSurface } from "../../weather/water/mirror/mirrorSurface.js";
 import type { GroundMap } from "./groundMap.js";
 import { holdsWater, isGrass, motionOf } from "./groundMeshes.js";
 import { electPlane, heightOn, type IVote } from "./planeVote.js";

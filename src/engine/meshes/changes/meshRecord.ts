@@ -99,6 +99,12 @@ export class MeshRecord implements IMeshRecord {
     return this.byMesh.get(mesh)?.signature ?? 0;
   }
 
+  /** The same while it is shown, and otherwise 0. */
+  public shownSignatureOf(mesh: AbstractMesh): number {
+    const entry = this.byMesh.get(mesh);
+    return entry?.isShown ? entry.signature : 0;
+  }
+
   public suspect(mesh: AbstractMesh): void {
     for (const each of [mesh, ...((mesh as Mesh).instances ?? [])]) {
       const entry = this.byMesh.get(each);

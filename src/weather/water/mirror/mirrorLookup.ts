@@ -5,7 +5,7 @@ import { uniforms, type Source } from "../../../render/graph/nodeGraph.js";
 import type { View } from "../../../render/view.js";
 import { BendU, BendV, MirrorArea } from "./mirrorChunk.js";
 import { BEND } from "./mirrorMath.js";
-import type { IMirrorSurface } from "./mirrorPass.js";
+import type { IMirrorSurface } from "./mirrorSurface.js";
 import { mirrorsOf } from "./mirrors.js";
 
 /** Where one surface finds its image in the mirror of the view that is being drawn. */

@@ -3,6 +3,9 @@ import type { Matrix, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector
 
 /** Mirrored things are taken to be this far beyond the water, as a share of the whole way to them. */
 export const BEND = 0.4;
+/** Ripples and streaks read this far around a surface, in halves of the screen. */
+export const MARGIN_X = 0.04;
+export const MARGIN_Y = 0.14;
 
 const NEAREST_W = 1e-4;
 const clipCorners = /* @__PURE__ */ new Float64Array(24);

@@ -9,13 +9,9 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../../core/cleanup.js";
 import { removeFrom, haveSameItems } from "../../../core/lists.js";
-import { matchesFilter, type MeshFilter } from "../../../core/meshFilter.js";
-import type { Quality } from "../../../core/quality.js";
 import { unitsPerMeter } from "../../../core/units.js";
 import { willCompile } from "../../../engine/materials/materialKinds.js";
 import { hasCurrentShaders } from "../../../engine/materials/recompile.js";
-import { isUnbounded } from "../../../engine/meshes/changes/meshBoxes.js";
-import { meshRecordOf } from "../../../engine/meshes/changes/meshRecord.js";
 import { hasFrozenActiveMeshes } from "../../../engine/meshes/drawLists.js";
 import { sourceOf } from "../../../engine/meshes/sourceMesh.js";
 import { overridesOf } from "../../../engine/overrides.js";
@@ -25,58 +21,20 @@ import {
   overrideForMirror,
   overrideToStandStill,
 } from "../../../engine/sidePasses.js";
-import { showsInMirrors } from "../../../render/effectMesh.js";
 import { skyOf } from "../../../render/sky/sky.js";
+import { weatherOf } from "../../weather.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
-import { BEND, mirrorProjectionToRef, screenRectToRef } from "./mirrorMath.js";
-import { rankByMirrorSize } from "./mirrorRanking.js";
+import { FRAMES_FULL, MirrorList } from "./mirrorList.js";
+import { BEND, MARGIN_X, MARGIN_Y, mirrorProjectionToRef } from "./mirrorMath.js";
+import type { IMirrorPlane, IVisibleSurface } from "./mirrorSurface.js";
 import { STREAK_DRAWS, StreakMap } from "./streakMap.js";
 
-/** Ripples and streaks read this far around a surface, in halves of the screen. */
-const MARGIN_X = 0.04;
-const MARGIN_Y = 0.14;
 /** Ground within this many metres over the water is not mirrored. */
 const SKIN = 0.004;
-/** While nothing moves, what a pass draws is chosen anew after this many frames, since something may have begun to glow. */
-const FRAMES_LISTED = 15;
+/** A camera that has moved this many metres or turned to this cosine since the last image has been cut. */
+const JUMP = { metres: 2, cosine: 0.99 };
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
-
-export interface IMirrorPlane {
-  /** Its world height under the camera. */
-  readonly height: number;
-  readonly normal: Vector3;
-}
-
-/** Flat water that may mirror the scene. */
-export interface IMirrorSurface extends IMirrorPlane {
-  /** The world box that it lies in. */
-  readonly bounds: { readonly minimumWorld: Vector3; readonly maximumWorld: Vector3 };
-  readonly usesLogarithmicDepth: boolean;
-  isSeenBy(camera: Camera): boolean;
-  readonly quality: Quality;
-  /** Whether it draws the image out into streaks. */
-  readonly isRough: boolean;
-  /** Whether it has anything to draw, and whether that includes a mirror. */
-  readonly shown: boolean;
-  readonly wantsMirror: boolean;
-  readonly reflectionExclude: MeshFilter | null;
-  /** Set to whether a drawn camera has it in view. */
-  seen: boolean;
-  /** Brings all of that up to date. */
-  place(): void;
-}
-
-/** A surface as one camera sees it. */
-export interface IVisibleSurface {
-  readonly surface: IMirrorSurface;
-  /** What it covers of the screen, and the area of that. */
-  readonly rect: Vector4;
-  area: number;
-  pass: MirrorPass | null;
-  /** How much of the pass shows, from 0 to 1. */
-  weight: number;
-}
 
 /** The image that the surfaces at one height share, for one camera. It is linear, and clear where it shows nothing. */
 export class MirrorPass implements IMirrorPlane {
@@ -94,7 +52,6 @@ export class MirrorPass implements IMirrorPlane {
   private readonly scene: Scene;
   private readonly cleanup = new Cleanup();
   private readonly rect = new Vector4(-1, -1, 1, 1);
-  private readonly meshRect = new Vector4();
   private readonly viewport = new Viewport(0, 0, 1, 1);
   private readonly plane = new Plane(0, 1, 0, 0);
   private readonly clipPlane = new Plane(0, -1, 0, 0);
@@ -105,7 +62,9 @@ export class MirrorPass implements IMirrorPlane {
   private readonly eye = new Vector3();
   /** In this frame. */
   private readonly readySources = new Set<AbstractMesh>();
-  private listed = { meshes: [] as AbstractMesh[], view: [] as number[], until: 0 };
+  private readonly meshes: MirrorList;
+  /** Of the last image. */
+  private readonly drawn = { frame: -Infinity, stamp: [] as number[], eye: new Vector3(), ahead: new Vector3() };
   private host: RenderTargetTexture[] | null = null;
   private budget = 0;
   private overridesBefore = 0;
@@ -117,6 +76,7 @@ export class MirrorPass implements IMirrorPlane {
     private readonly visible: readonly IVisibleSurface[],
   ) {
     const scene = (this.scene = camera.getScene());
+    this.meshes = new MirrorList(camera);
     const canHalfFloat = scene.getEngine().getCaps().textureHalfFloatRender;
     const target = (this.target = new RenderTargetTexture("puddleMirror", 4, scene, {
       type: canHalfFloat ? Constants.TEXTURETYPE_HALF_FLOAT : Constants.TEXTURETYPE_UNSIGNED_BYTE,
@@ -182,8 +142,6 @@ export class MirrorPass implements IMirrorPlane {
       rect.set(Math.min(rect.x, own.x), Math.min(rect.y, own.y), Math.max(rect.z, own.z), Math.max(rect.w, own.w));
     }
     if (rect.z <= rect.x) return this.list(null);
-    // A camera's own targets come after its shadow maps, but a frame graph runs only the scene's.
-    this.list((scene.frameGraph ? scene : camera).customRenderTargets);
 
     const engine = scene.getEngine();
     const output = camera.outputRenderTarget;
@@ -209,6 +167,8 @@ export class MirrorPass implements IMirrorPlane {
       highest: [(right - 0.5) / width, (top - 0.5) / height],
     });
     this.projection.copyFrom(camera.getProjectionMatrix());
+    // A camera's own targets come after its shadow maps, but a frame graph runs only the scene's.
+    this.list(this.mayRest() ? null : (scene.frameGraph ? scene : camera).customRenderTargets);
   }
 
   public dispose(): void {
@@ -258,64 +218,50 @@ export class MirrorPass implements IMirrorPlane {
     this.streaks.draw(this.area.value, this.smear.set(m[4], m[5]).scaleInPlace(bend / 2), streakSamples);
   }
 
+  /** In a large level, an image in which nothing has moved is kept for a few frames. */
+  private mayRest(): boolean {
+    const { scene, camera, target, normal, meshes } = this;
+    const isLively = scene.particleSystems.length > 0 || Boolean(scene.spriteManagers?.length);
+    if (!meshes.isFull || isLively || weatherOf(scene).flash.color.g > 0) {
+      this.drawn.stamp = [];
+      return false;
+    }
+    const stamp = [
+      ...camera.getViewMatrix().asArray(),
+      ...this.projection.asArray(),
+      ...this.area.value.asArray(),
+      ...[this.height, normal.x, normal.z, target.getRenderWidth(), target.getRenderHeight()],
+      ...[camera.layerMask, this.budget, meshes.signature],
+    ];
+    const isSame = haveSameItems(stamp, this.drawn.stamp);
+    this.drawn.stamp = stamp;
+    return isSame && scene.getFrameId() - this.drawn.frame < FRAMES_FULL;
+  }
+
   private listMeshes(): AbstractMesh[] {
-    const { scene, camera } = this;
-    const isCandidate = (mesh: AbstractMesh): boolean =>
-      mesh.subMeshes?.length > 0 && (mesh.layerMask & camera.layerMask) !== 0 && showsInMirrors(mesh);
+    const { scene, camera, meshes, drawn } = this;
     this.readySources.clear();
     if (this.warming) {
       // Hidden meshes are compiled for too, so that a bolt costs no compile when it strikes.
-      for (const mesh of scene.meshes.filter(isCandidate))
+      for (const mesh of scene.meshes.filter((each) => meshes.mayShow(each)))
         this.warm = (mesh.isReady(true) || !willCompile(mesh.material)) && this.warm;
       return [];
     }
-    const surfaces = this.visible.filter(({ pass }) => pass === this);
-    const filters = surfaces.map(({ surface }) => surface.reflectionExclude).filter((filter) => filter !== null);
-    const { version } = meshRecordOf(scene).update();
-    const view = [
-      version,
-      camera.layerMask,
-      this.budget,
-      ...this.viewProjection.asArray(),
-      ...surfaces.flatMap(({ rect }) => rect.asArray()),
-    ];
-    const { listed } = this;
-    if (filters.length === 0 && scene.getFrameId() < listed.until && haveSameItems(view, listed.view))
-      return listed.meshes;
-    const meshes: AbstractMesh[] = [];
-    this.listed = { meshes, view, until: filters.length === 0 ? scene.getFrameId() + FRAMES_LISTED : 0 };
-    // Instances are drawn with their source, so the largest of them speaks for all.
-    const kept = new Set<AbstractMesh>();
-    let draws = 0;
-    let hasInstances = false;
-    const lowest = this.normal.y < 1 ? -Infinity : this.clipPlane.d;
-    for (const { mesh, source } of rankByMirrorSize(scene, this.viewProjection, this.rect, lowest)) {
-      if (draws >= this.budget && !hasInstances) break;
-      const isKept = kept.has(source);
-      if (!isKept && (draws >= this.budget || draws + mesh.subMeshes?.length > this.budget)) continue;
-      const isShown = isKept ? mesh.layerMask & camera.layerMask : isCandidate(mesh) && mesh.visibility > 0;
-      if (!isShown || !mesh.isVisible || !mesh.isEnabled()) continue;
-      if (filters.some((filter) => matchesFilter(filter, mesh)) || !(isKept || this.shows(mesh, surfaces))) continue;
-      if (!isKept) draws += mesh.subMeshes.length;
-      hasInstances ||= source.instances?.length > 0;
-      kept.add(source);
-      meshes.push(mesh);
-    }
-    return meshes;
-  }
-
-  private shows(mesh: AbstractMesh, surfaces: readonly IVisibleSurface[]): boolean {
-    const { meshRect } = this;
-    if (isUnbounded(mesh)) return true;
-    const { minimumWorld, maximumWorld } = mesh.getBoundingInfo().boundingBox;
-    return (
-      screenRectToRef(minimumWorld, maximumWorld, this.viewProjection, meshRect) &&
-      surfaces.some(
-        ({ rect }) =>
-          Math.max(meshRect.x - rect.z, rect.x - meshRect.z) < MARGIN_X &&
-          Math.max(meshRect.y - rect.w, rect.y - meshRect.w) < MARGIN_Y,
-      )
-    );
+    const ahead = camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3);
+    const hasJumped =
+      ahead.dot(drawn.ahead) < JUMP.cosine ||
+      Vector3.Distance(this.eye, drawn.eye) > JUMP.metres * unitsPerMeter(scene);
+    drawn.ahead = ahead;
+    drawn.eye.copyFrom(this.eye);
+    drawn.frame = scene.getFrameId();
+    return meshes.update({
+      viewProjection: this.viewProjection,
+      rect: this.rect,
+      lowest: this.normal.y < 1 ? -Infinity : this.clipPlane.d,
+      budget: this.budget,
+      surfaces: this.visible.filter(({ pass }) => pass === this),
+      hasJumped: hasJumped || weatherOf(scene).flash.color.g > 0,
+    });
   }
 
   /** A frozen mesh does not prepare its material for a pass that it has not been drawn in. */

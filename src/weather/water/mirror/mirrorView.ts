@@ -5,7 +5,8 @@ import { removeFrom } from "../../../core/lists.js";
 import { unitsPerMeter } from "../../../core/units.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { screenRectToRef } from "./mirrorMath.js";
-import { MirrorPass, type IMirrorPlane, type IMirrorSurface, type IVisibleSurface } from "./mirrorPass.js";
+import { MirrorPass } from "./mirrorPass.js";
+import type { IMirrorPlane, IMirrorSurface, IVisibleSurface } from "./mirrorSurface.js";
 
 /** Surfaces within this many metres of one height share a pass. */
 const SAME_HEIGHT = 0.03;
@@ -13,7 +14,7 @@ const FADE_SECONDS = 0.3;
 /** A height that has a pass keeps it until another covers this much more of the screen. */
 const HYSTERESIS = 1.5;
 
-interface IRankedSurface extends IVisibleSurface {
+interface IRankedSurface extends IVisibleSurface<MirrorPass> {
   /** Whether it asks for a mirror in this frame, and did in the last. */
   asks: boolean;
   asked: boolean;
@@ -39,7 +40,7 @@ export class MirrorView {
 
   public constructor(public readonly camera: Camera) {}
 
-  public visibilityOf(surface: IMirrorSurface): IVisibleSurface | null {
+  public visibilityOf(surface: IMirrorSurface): IVisibleSurface<MirrorPass> | null {
     return this.entries.get(surface) ?? null;
   }
 

@@ -4,7 +4,7 @@ import { removeFrom } from "../../../core/lists.js";
 import { perScene } from "../../../core/perScene.js";
 import { drawnCamerasOf, eyesOf } from "../../../engine/cameras.js";
 import { WATER_QUALITY } from "../waterQuality.js";
-import type { IMirrorSurface } from "./mirrorPass.js";
+import type { IMirrorSurface } from "./mirrorSurface.js";
 import { MirrorView } from "./mirrorView.js";
 
 /** A camera keeps its mirrors for this many frames after it was last drawn. */
