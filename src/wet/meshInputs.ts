@@ -13,7 +13,7 @@ import { WetGround } from "./water/poolChunk.js";
 import { WetDraw } from "./wetUniforms.js";
 
 /** What is known of a mesh that stands still is worked out again after between this many frames and twice as many. */
-const FRAMES_KEPT = 32;
+const FRAMES_KEPT = 128;
 
 /** What the wet shader has to know of one mesh. */
 class Placement {

@@ -6,6 +6,7 @@ import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { sum } from "../../../src/core/math.js";
 import { Storm } from "../../../src/index.js";
 import { addDaylight } from "../props.js";
 import { milliseconds, type IRow, median } from "../report.js";
@@ -17,10 +18,10 @@ const VIEW_RANGE = 90;
 const SPEED = 20;
 const FRAMES = { runIn: 60, settling: 6, timed: 45 };
 
-/** The same level, without a storm and with one. */
+/** Copies of one level, without a storm and with one. */
 interface IPair {
   readonly scenes: readonly Scene[];
-  readonly storm: Storm;
+  readonly storms: ReadonlyMap<Scene, Storm>;
 }
 
 /** For the dry level and the stormy one: the median time on the main thread, and the most draw calls of any frame. */
@@ -29,7 +30,7 @@ interface IResult {
   readonly draws: number[];
 }
 
-type Motion = (scene: Scene, storm: Storm, seconds: number) => void;
+type Motion = (scene: Scene, storm: Storm | undefined, seconds: number) => void;
 
 const MOTIONS: Record<string, Motion> = {
   "two movers far apart": ({ meshes }, _storm, seconds) => {
@@ -39,8 +40,8 @@ const MOTIONS: Record<string, Motion> = {
   [`a camera at ${SPEED} m/s`]: ({ activeCamera }, _storm, seconds) => {
     activeCamera!.position.x = SPEED * seconds;
   },
-  "a wind that varies each frame": (_scene, { rain }, seconds) => {
-    rain.wind = new Vector3(4 + 2 * Math.sin(6 * seconds), 0, 1);
+  "a wind that varies each frame": (_scene, storm, seconds) => {
+    if (storm) storm.rain.wind = new Vector3(4 + 2 * Math.sin(6 * seconds), 0, 1);
   },
 };
 
@@ -62,8 +63,13 @@ function addLevel(scene: Scene, count: number, materials: number, instanced: boo
   return addDaylight(scene);
 }
 
-/** Draws the two in turn, frame by frame. */
-async function compare(rig: Rig, { scenes, storm }: IPair, move?: Motion, untimed = FRAMES.settling): Promise<IResult> {
+/** Draws them in turn, frame by frame. */
+async function compare(
+  rig: Rig,
+  { scenes, storms }: IPair,
+  move?: Motion,
+  untimed = FRAMES.settling,
+): Promise<IResult> {
   const lanes = scenes.map((scene) => ({
     scene,
     counters: new SceneInstrumentation(scene),
@@ -72,7 +78,7 @@ async function compare(rig: Rig, { scenes, storm }: IPair, move?: Motion, untime
   }));
   for (let frame = -untimed; frame < FRAMES.timed; frame++) {
     for (const lane of lanes) {
-      move?.(lane.scene, storm, 0.016 * (frame + untimed));
+      move?.(lane.scene, storms.get(lane.scene), 0.016 * (frame + untimed));
       const start = performance.now();
       rig.draw(lane.scene);
       if (frame >= 0) lane.main.push(performance.now() - start);
@@ -82,7 +88,11 @@ async function compare(rig: Rig, { scenes, storm }: IPair, move?: Motion, untime
     }
   }
   for (const { counters } of lanes) counters.dispose();
-  return { main: lanes.map(({ main }) => median(main)), draws: lanes.map(({ draws }) => draws) };
+  const sides = [false, true].map((isWet) => lanes.filter(({ scene }) => storms.has(scene) === isWet));
+  return {
+    main: sides.map((side) => sum(side.map(({ main }) => median(main))) / side.length),
+    draws: sides.map((side) => Math.max(...side.map(({ draws }) => draws))),
+  };
 }
 
 function timeRow(what: string, { main: [dry, wet], draws }: IResult, target?: number): IRow {
@@ -97,13 +107,15 @@ function timeRow(what: string, { main: [dry, wet], draws }: IResult, target?: nu
 export default async function levels(rig: Rig): Promise<IRow[]> {
   const all: Scene[] = [];
   const createPair = async (count: number, materials = 8, instanced = false): Promise<IPair> => {
-    const scenes = [0, 1].map(() => addLevel(rig.scene(), count, materials, instanced));
+    // Of two dry copies the one built first is up to a tenth faster, so each side is built both early and late.
+    const order = count > 3000 ? [false, true] : [false, true, true, false];
+    const scenes = order.map(() => addLevel(rig.scene(), count, materials, instanced));
     all.push(...scenes);
-    const storm = new Storm();
-    storm.attach(scenes[1]);
+    const storms = new Map(scenes.filter((_, index) => order[index]).map((scene) => [scene, new Storm()]));
+    for (const [scene, storm] of storms) storm.attach(scene);
     // Waiting for 30,000 meshes would prepare a shader for each. Those that come into view find the first level's.
     if (count <= 3000) for (const scene of scenes) await scene.whenReadyAsync();
-    return { scenes, storm };
+    return { scenes, storms };
   };
   rig.engine.setSize(32, 18);
   try {

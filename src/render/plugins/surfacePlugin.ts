@@ -88,6 +88,18 @@ export interface ISurfacePlugin {
   host(material: Material, source: IPluginSource): boolean;
 }
 
+interface IBindable {
+  readonly spec: ISurfacePluginSpec;
+  readonly source: IPluginSource | null;
+}
+
+const pluginsOf = /* @__PURE__ */ new WeakMap<Material, IBindable[]>();
+
+function isInShader(define: string, { materialDefines: defines }: SubMesh, effect: Effect): boolean {
+  // Dirty defines mean that the previous shader is still drawing.
+  return defines?.isDirty ? effect.defines.includes(define) : Boolean(defines?.[define]);
+}
+
 function customCode(
   spec: ISurfacePluginSpec,
   stage: string,
@@ -118,13 +130,17 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
     public source: IPluginSource | null = null;
     public readonly spec = spec;
 
-    /** Of the last draw. */
-    private isInShader = false;
+    /** All of ours on the material, and those in the shader of its last draw. */
+    private readonly siblings: IBindable[];
+    private bound: readonly IBindable[] = [];
 
     public constructor(material: Material) {
       super(material, className, spec.priority, { [define]: false, ...off });
       register();
-      this.registerForExtraEvents = true;
+      this.siblings = pluginsOf.get(material) ?? [];
+      pluginsOf.set(material, this.siblings);
+      // The first binds for all, since this runs for every draw.
+      this.registerForExtraEvents = this.siblings.push(this) === 1;
       this._enable(true);
       claimTextures(material, this);
     }
@@ -164,12 +180,9 @@ export function defineSurfacePlugin(spec: ISurfacePluginSpec): ISurfacePlugin {
       const { effect } = subMesh;
       if (!effect) return;
       const repeats = scene.getCachedEffect() === effect && scene.getCachedMaterial() === this._material;
-      if (!repeats) {
-        const defines = subMesh.materialDefines;
-        // Dirty defines mean that the previous shader is still drawing.
-        this.isInShader = defines?.isDirty ? effect.defines.includes(define) : Boolean(defines?.[define]);
-      }
-      if (this.isInShader) this.source?.bind(effect, subMesh.getRenderingMesh(), this._material, repeats);
+      if (!repeats) this.bound = this.siblings.filter((plugin) => isInShader(plugin.spec.define, subMesh, effect));
+      const mesh = subMesh.getRenderingMesh();
+      for (const { source } of this.bound) source?.bind(effect, mesh, this._material, repeats);
     }
 
     public override getCustomCode(stage: string, language = ShaderLanguage.GLSL): Record<string, string> | null {
