@@ -23,7 +23,7 @@ const SHUTTER_SECONDS = 1 / 22;
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.65;
 const SPLASH_ALPHA = 1;
-const SPLASH_SECONDS = { far: 0.28, near: 0.2 };
+const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;
 

@@ -63,7 +63,7 @@ export const GlowBlock = /* @__PURE__ */ defineBlock({
     OPEN_PROBES: 2,
     MAX_HEIGHT_M: 20,
     FADE_LENGTH_M: 1.2,
-    STREAK_LANES: 34,
+    STREAK_LANES: 26,
     STREAK_CONTRAST: 1.2,
   },
   glsl: /* glsl */ `

@@ -27,7 +27,7 @@ import { weatherOf } from "../weather/weather.js";
 import { hazeOf, RAIN_QUALITY, type IRainSettings } from "./rainSettings.js";
 
 /** The optical depth of a metre, far out, at `mist` 1 and 50 mm/h. */
-const DENSITY = 0.038;
+const DENSITY = 0.035;
 /** What a camera looks at is never hazier than something this many metres away. */
 const CLEAREST_FOCUS_M = 42;
 /** A filmic tone curve would crush thin haze on dark things. */
@@ -38,7 +38,8 @@ const CURTAINS = [
   [-0.011, 0.004, 0.033, 0.037],
   [0.052, 0.007, -0.041, 0.08],
 ];
-const LANE_PIXELS = 2;
+/** Narrower ones that slant break up into dots. */
+const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
 const BACKGROUND_SHARE = 0.6;
 const SCATTERED_SHARE = 0.8;

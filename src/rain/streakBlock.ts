@@ -56,7 +56,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     WIDENING_PER_M: 0.22,
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
     WIDENING_FROM_AFAR: 0.05,
-    STRETCH_FROM_AFAR: 4,
+    /** In perspective, and in parallel rays, where long streaks do not converge. */
+    STRETCH_FROM_AFAR: [2.8, 6.5],
     ALPHA_FROM_AFAR: 0.4,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
@@ -79,7 +80,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
   // A camera's own speed spreads the same light along a longer streak.
   float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
-  path *= 1.0 + STRETCH_FROM_AFAR * zoom.afar;
+  path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
   vec3 onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3(1e-6, 2e-6, 3e-6);
   float span = length(onScreen);
   onScreen /= span;
@@ -108,7 +109,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
   let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
-  path *= 1.0 + STRETCH_FROM_AFAR * zoom.afar;
+  path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
   var onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3f(1e-6, 2e-6, 3e-6);
   let span = length(onScreen);
   onScreen /= span;

@@ -24,8 +24,8 @@ export const wetChunk: IShaderChunk = {
     /** And so does the water on a wall, where it tilts up. */
     SHEET_GLINT: 0.13,
     SHEET_RATE: 12,
-    OVERHEAD_WATER: 0.14,
-    OVERHEAD_FILM: 0.04,
+    OVERHEAD_WATER: 0.07,
+    OVERHEAD_FILM: 0.05,
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {

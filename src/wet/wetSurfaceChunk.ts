@@ -79,6 +79,10 @@ export const WET_SURFACE = {
     TRICKLE_LIFT: 0.45,
     SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.16,
+    /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
+    PIT_GRAIN: 0.1,
+    PITS_HZ: 3,
+    PIT_SLOPE: 2.6,
     RING_SLOPE: 2.1,
     /** In close-up one ring would fill the picture, so they fade within the root of this. */
     FULL_RINGS_M2: 1.6,
@@ -179,6 +183,8 @@ export const WET_SURFACE = {
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
       vec2 tilt = rings.slope * RING_SLOPE * ringing * min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
+      float pit = max(abs(fine.y * fine.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * fine.w + PITS_HZ * state.time), 0.0);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * cbWetRings.layers);
       slope -= vec3(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
     }
@@ -265,6 +271,8 @@ export const WET_SURFACE = {
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
       var tilt = rings.slope * RING_SLOPE * ringing * min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
+      let pit = max(abs(fine.y * fine.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * fine.w + PITS_HZ * state.time), 0.0);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * cbWetRings.layers);
       slope -= vec3f(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
     }

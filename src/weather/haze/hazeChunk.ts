@@ -24,7 +24,7 @@ export const HazeState = /* @__PURE__ */ definePacked("HazeState", "Matrix", {
 });
 
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
-export const CLEAR_M = 90;
+export const CLEAR_M = 65;
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
@@ -37,8 +37,8 @@ export const hazeChunk: IShaderChunk = {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 75,
-    CURTAIN_DEPTH: 0.6,
-    CURTAIN_LIGHT: 0.07,
+    CURTAIN_DEPTH: 0.85,
+    CURTAIN_LIGHT: 0.09,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,

@@ -25,7 +25,7 @@ const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 const CARRIED = 0.4;
 const DRAG = 3.5;
 /** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.25, growth: 1.5 };
+const RADIUS = { first: 0.25, growth: 1.9 };
 const LAMPS = 4;
 
 interface IPuff {
@@ -87,7 +87,7 @@ class Spray {
     const tone = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
     const color = wire(new ToneBlock(), {
       ...tone,
-      ...uniforms({ tint: Color3.White(), tone: 1.3, level }),
+      ...uniforms({ tint: Color3.White(), tone: 0.8, level }),
     });
     const prepare = (view: View, subMesh: SubMesh): View | null => {
       // The mesh stays listed while nothing flies, in case the scene's list is frozen.

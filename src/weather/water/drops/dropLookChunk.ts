@@ -20,7 +20,7 @@ export const dropLookChunk: IShaderChunk = {
     GUESSED_SKY: 1.5,
     GUESS_OPACITY: 0.66,
     /** A film blurs over this many heights of the view. */
-    FILM_BLUR: 0.008,
+    FILM_BLUR: 0.014,
     GATHERED: 1.9,
     /** The sky's own glint: where it lies, its radius, and how bright it is. */
     SKY_SPOT: [-0.18, 0.46],

@@ -55,7 +55,7 @@ export const surfaceDropChunk: IShaderChunk = {
     PATCHES_PER_MM: [1 / 530, 1 / 310, 1 / 190, -1 / 390],
     PATCH_STRETCH: [0.3, -0.4, 0.2, 0.9],
     /** On paint, and on glass, which has to be seen through. */
-    THINNING: [0.45, 1.1],
+    THINNING: [0.45, 1.7],
     PROBE_CELLS: 1.6,
     RAGGED_CELLS: 0.5,
     RAGGED_PER_MM: [1 / 71, 1 / 113, 1 / 89, 1 / 131],
