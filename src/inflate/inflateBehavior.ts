@@ -37,8 +37,7 @@ export class InflateBehavior extends EffectBehavior<TransformNode> {
 
   /**
    * From 0, an even offset, to 1, a plump balloon with rounded shading. Default 0. It shows as `amount` rises above 0.
-   * The balloon is worked out in slices when this first rises above 0, and the model swells evenly until `whenReadyAsync`
-   * resolves. `bake` finishes the work at once, and so does reading a mesh's bounds straight after the change.
+   * The balloon is worked out when this first rises above 0. A large model swells evenly until `whenReadyAsync` resolves.
    */
   declare public roundness: number;
 

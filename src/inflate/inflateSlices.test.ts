@@ -1,7 +1,6 @@
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { CreateTorusKnot } from "@babylonjs/core/Meshes/Builders/torusKnotBuilder.js";
-import "@babylonjs/core/Meshes/instancedMesh.js";
 import { createNullScene } from "../../test/harness/nullScene.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
 import { ShatterBehavior } from "../shatter/shatterBehavior.js";
@@ -17,62 +16,35 @@ function inflate(mesh) {
   return behavior;
 }
 
-const roundBox = (scene) => {
-  const box = CreateBox("box", {}, scene);
-  return [box, inflate(box)];
-};
-const topOf = (mesh) => mesh.getBoundingInfo().maximum.y;
-
-test.each([
-  ["a simple", (scene) => CreateBox("box", {}, scene)],
-  ["a large", knotIn],
-])("%s model swells at once, and is round when it is ready or baked", async (_, create) => {
+test("a simple model is round at once; a large one swells at once, and is round when it is ready or baked", async () => {
   const scene = createNullScene();
-  const meshes = [create(scene), create(scene)];
-  const top = topOf(meshes[0]);
-  const [waited, baked] = meshes.map(inflate);
-  const ready = waited.whenReadyAsync();
-  expect(topOf(meshes[0])).toBeGreaterThan(top + 0.09);
-  expect(meshes.map(isRound)).toEqual([false, false]);
+  const meshes = [CreateBox("box", {}, scene), knotIn(scene), knotIn(scene)];
+  const top = meshes[1].getBoundingInfo().maximum.y;
+  const [, waited, baked] = meshes.map(inflate);
+  expect(meshes.map(isRound)).toEqual([true, false, false]);
+  expect(meshes[1].getBoundingInfo().maximum.y).toBeGreaterThan(top + 0.09);
   const atOnce = baked.bake()[0].getVerticesData("position");
-  await ready;
-  expect(meshes.map(isRound)).toEqual([true, true]);
+  await waited.whenReadyAsync();
+  expect(meshes.map(isRound)).toEqual([true, true, true]);
   expect(waited.bake()[0].getVerticesData("position")).toEqual(atOnce);
 });
 
-test("bounds that are read straight after the change are the balloon's, and those that a frame reads wait for nothing", async () => {
-  const scene = createNullScene();
-  const [waited, behavior] = roundBox(scene);
-  await behavior.whenReadyAsync();
-  const [read] = roundBox(scene);
-  const instance = read.createInstance("instance");
-  expect([topOf(instance), isRound(read)]).toEqual([0.5, false]);
-  expect(topOf(read)).toBe(topOf(waited));
-  expect(topOf(read)).toBeGreaterThan(0.65);
-
-  const drawn = CreateBox("drawn", {}, scene);
-  scene.onBeforeRenderTargetsRenderObservable.add(() => topOf(drawn), undefined, true);
-  scene.onBeforeRenderObservable.addOnce(() => inflate(drawn));
-  scene.render();
-  expect([topOf(drawn), isRound(drawn)]).toEqual([expect.closeTo(0.6, 2), false]);
-  behavior.dispose();
-  expect(Object.hasOwn(waited, "getBoundingInfo")).toBe(false);
-});
-
-test("a balloon stays round while it is prepared again", async () => {
-  const [box, behavior] = roundBox(createNullScene());
+test("a large balloon stays round while it is prepared again", async () => {
+  const knot = knotIn(createNullScene());
+  const behavior = inflate(knot);
   await behavior.whenReadyAsync();
   behavior.weight = () => 0.5;
-  expect(isRound(box)).toBe(true);
+  expect(isRound(knot)).toBe(true);
 });
 
-test("a model's shards are baked from its round shape", () => {
-  const [box] = roundBox(createNullScene());
-  const shatter = new ShatterBehavior({ shardSize: 1 });
-  shatter.attach(box);
-  expect(isRound(box)).toBe(false);
-  const corners = shatter.bake().reduce((sum, shard) => sum + shard.getTotalIndices(), 0);
-  expect(corners).toBeGreaterThan(3000);
+test("a large model's shards are baked from its round shape", () => {
+  const knot = knotIn(createNullScene());
+  inflate(knot);
+  const shatter = new ShatterBehavior({ shardSize: 4 });
+  shatter.attach(knot);
+  expect(isRound(knot)).toBe(false);
+  shatter.bake();
+  expect(isRound(knot)).toBe(true);
 });
 
 test("one long triangle is cut in many steps", () => {

@@ -58,7 +58,6 @@ export class InflatedMesh implements IDrawnShape {
   private preparedBuild = 0;
   private reach!: IReach;
   private changes = 1;
-  private isAtRest = true;
 
   /** @param shape What it is drawn with: itself, or for an instance one of its source's levels of detail. */
   public constructor(
@@ -90,11 +89,6 @@ export class InflatedMesh implements IDrawnShape {
     this.markChanged();
   }
 
-  /** Whether its bounds are grown by its amount now. */
-  public get hasGrownBounds(): boolean {
-    return !this.isAtRest && this.values.get("amount") !== 0;
-  }
-
   public update(amount: number, roundness: number): void {
     const { values, reach } = this;
     if (amount === 0 && values.get("amount") === 0 && roundness === values.get("roundness")) return;
@@ -106,7 +100,6 @@ export class InflatedMesh implements IDrawnShape {
     values.set({ amount, roundness: round, filled: round > 0 ? amount / fullAt : 0 });
     if (this.shape !== this.mesh) return;
 
-    this.isAtRest = false;
     growth.copyFrom(reach.even);
     if (round > 0) growth.maximizeInPlaceFromFloats(reach.weight, reach.weight, reach.weight);
     growth.multiplyInPlace(inverseScales(world.invertToRef(inverse), scales)).scaleInPlace(Math.abs(amount));
@@ -126,7 +119,6 @@ export class InflatedMesh implements IDrawnShape {
   }
 
   public restore(): void {
-    this.isAtRest = true;
     if (!this.mesh.isDisposed() && this.shape === this.mesh) growBounds(this.mesh, growth.setAll(0), growth);
     markShapeChanged(this.mesh);
   }

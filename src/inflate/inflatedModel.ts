@@ -1,13 +1,17 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { sum } from "../core/math.js";
 import { slicesOf } from "../core/slices/slices.js";
 import { finish, type Steps } from "../core/slices/steps.js";
 import { drawnShapesOf } from "../deform/drawnShape.js";
+import { triangleCountOf } from "../deform/modelMeshes.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
-import { BoundsWatch } from "./boundsWatch.js";
 import { prepareModel, type IModelSettings, type IPreparedMesh } from "./field/prepareModel.js";
 import { InflatedMesh } from "./inflatedMesh.js";
 import { InflatedSource, worstReadiness, type Readiness } from "./inflatedSource.js";
 import { hasRoomForAttribute } from "./vertexLimits.js";
+
+/** The balloon of a larger model is worked out in slices. Programs count on that of a small one in the next frame. */
+const TRIANGLES_AT_ONCE = 6000;
 
 /** Changes when one of the meshes gains or loses a level of detail. */
 function levelsKeyOf(meshes: readonly AbstractMesh[]): number {
@@ -29,9 +33,6 @@ export class InflatedModel {
   /** What is left of working out the balloon, and how to stop that once it goes on in slices. */
   private rounding: Steps | null = null;
   private stopSlices: (() => void) | null = null;
-  private readonly boundsWatch = new BoundsWatch((member) => {
-    if (this.roundness > 0 && member.hasGrownBounds) this.finishRounding();
-  });
 
   public constructor(
     meshes: readonly AbstractMesh[],
@@ -76,23 +77,19 @@ export class InflatedModel {
 
   /** Brings materials, passes and textures up to date: with a frame's number, once in that frame. */
   public prepareToDraw(frameId?: number): void {
-    if (frameId !== undefined) this.boundsWatch.stop();
     for (const source of this.sources) source.update(this.warn, frameId);
   }
 
   public readiness(): Readiness {
-    this.boundsWatch.stop();
     return worstReadiness([!this.stopSlices, ...this.sources.map((source) => source.readiness())]);
   }
 
   public dispose(): void {
     this.stopRounding();
-    this.boundsWatch.dispose();
     for (const member of this.members.splice(0)) this.release(member);
   }
 
   private *round(rounding: Steps): Steps {
-    this.boundsWatch.stop();
     yield* rounding;
     this.stopRounding();
     for (const member of this.members) {
@@ -109,13 +106,13 @@ export class InflatedModel {
   }
 
   private startRounding(rounding: Steps): void {
-    const scene = this.meshes[0].getScene();
-    this.stopSlices = slicesOf(scene).add(rounding);
-    this.boundsWatch.start(scene, this.members);
+    const sources = new Set(this.members.map((member) => sourceOf(member.shape)));
+    const triangles = sum([...sources].flatMap((source) => source.subMeshes.map(triangleCountOf)));
+    if (triangles <= TRIANGLES_AT_ONCE) finish(rounding);
+    else this.stopSlices = slicesOf(this.meshes[0].getScene()).add(rounding);
   }
 
   private stopRounding(): void {
-    this.boundsWatch.stop();
     this.stopSlices?.();
     this.rounding = this.stopSlices = null;
   }

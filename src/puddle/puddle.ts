@@ -180,7 +180,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   }
 
   public get isRough(): boolean {
-    return weatherOf(this.scene).rate > 0;
+    return weatherOf(this.scene).rain !== null && this.look.chop > 0;
   }
 
   public get wantsMirror(): boolean {

@@ -166,7 +166,9 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
     const scope = { settings: this, root, inputs, warn: (message: string) => this.warn(message) };
     this.query = new WaterQuery(scene, this, inputs, covers);
     this.beading = new Beads(scene, this, covers, inputs.shelter, cleanup);
-    this.vehicles = cleanup.own(new Vehicles(scene, this, inputs.grounds, (message) => this.setFailure(message)));
+    this.vehicles = cleanup.own(
+      new Vehicles(scene, this, inputs.grounds, covers, (message) => this.setFailure(message)),
+    );
     cleanup.add(() => (this.inputs = this.query = this.beading = this.vehicles = null));
     cleanup.add(wetMeshesOf(scene).add(scope));
     cleanup.add(groundWaterOf(scene).add(this.query));

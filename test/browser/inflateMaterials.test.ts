@@ -110,7 +110,6 @@ describeOnBackEnds("inflating materials", ({ run }) => {
       await stage.capture(scene);
       const byBlock = await stage.capture(scene);
       behavior.roundness = 1;
-      await behavior.whenReadyAsync();
       const balloon = stage.frame(scene);
       const balloonUnlikeBaked = (await captureBaked(stage, behavior)).countDifferent(balloon, 24);
       behavior.detach();

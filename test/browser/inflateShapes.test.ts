@@ -145,7 +145,6 @@ describeOnBackEnds("inflating shapes", ({ run }) => {
         const after = await stage.capture(scene);
         let unlikeBaked = outlineDifference(after, await captureBaked(stage, behavior));
         behavior.roundness = 1;
-        await behavior.whenReadyAsync();
         stage.render(scene);
         limb.morphTargetManager.getTarget(0).influence = -1;
         unlikeBaked += outlineDifference(stage.frame(scene), await captureBaked(stage, behavior));

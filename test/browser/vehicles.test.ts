@@ -1,7 +1,7 @@
 import { describeOnBackEnds } from "../harness/backEnds.js";
 
 describeOnBackEnds("vehicles", ({ run }) => {
-  test("throw spray untagged, but not when slow, airborne, under a roof, switched off or left to a Wader", async () => {
+  test("throw spray untagged, but not when slow, airborne, under a roof, excluded, switched off or left to a Wader", async () => {
     const sprayed = await run(async (stage) => {
       const { matte, box, look } = helpers.level;
       const scene = await stage.scene();
@@ -12,16 +12,18 @@ describeOnBackEnds("vehicles", ({ run }) => {
       const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, reflection: "environment" });
       wet.attach(scene);
       // It leaves the view to the right. Nothing else stands over the horizon.
-      const drive = async (speed, height = 0.6) => {
+      const drive = async (speed, height = 0.6, framesAStep = 1) => {
         car.position.set(8 - (24 * speed) / 60, height, 0);
         await stage.capture(scene);
         stage.render(scene, 50);
         for (let frame = 0; frame < 24; frame++) {
-          car.position.x += speed / 60;
+          if (frame % framesAStep === 0) car.position.x += (framesAStep * speed) / 60;
           stage.render(scene);
         }
         return stage.frame(scene).count(([red]) => red > 12, [0.3, 0, 0.8, 0.49]);
       };
+      // Without rain, the first vehicle starts the compile.
+      await drive(25);
       const sprayed = { fast: await drive(25), slow: await drive(4), airborne: await drive(25, 1.2) };
       const roof = box(scene, [60, 0.2, 4], [0, 12, 0], matte(scene, 0));
       sprayed.covered = await drive(25);
@@ -31,10 +33,16 @@ describeOnBackEnds("vehicles", ({ run }) => {
       sprayed.waded = await drive(25);
       car.removeBehavior(wader);
       sprayed.again = await drive(25);
+      sprayed.fixedStep = await drive(25, 0.6, 2);
+      wet.exclude = [car];
+      sprayed.excluded = await drive(25);
+      wet.exclude = null;
+      car.doNotSyncBoundingInfo = true;
+      sprayed.unsynced = await drive(25);
       wet.spray = 0;
       return { ...sprayed, off: await drive(25) };
     });
-    expect(Math.min(sprayed.fast, sprayed.again)).toBeGreaterThan(100);
-    expect(sprayed).toMatchObject({ slow: 0, airborne: 0, covered: 0, waded: 0, off: 0 });
+    expect(Math.min(sprayed.fast, sprayed.again, sprayed.fixedStep, sprayed.unsynced)).toBeGreaterThan(100);
+    expect(sprayed).toMatchObject({ slow: 0, airborne: 0, covered: 0, waded: 0, excluded: 0, off: 0 });
   });
 });

@@ -171,6 +171,32 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     expect(seen).toMatchObject({ bothTiles: [true, true], passes: 1, puddleTime: 0, onTable: 0, cappedSprite: 0 });
   });
 
+  test("keeps a large level's image for a few frames, but not when the camera or a mesh in it moves", async () => {
+    const drawn = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const scene = await stage.scene();
+      look(scene, [0, 1.7, -6], [0, 0, 0]);
+      const stone = matte(scene, 0.3);
+      box(scene, [40, 1, 40], [0, -0.5, 0], stone);
+      const tower = box(scene, [1, 3, 1], [0, 1.5, 2], stone);
+      const posts = Array.from({ length: 100 }, (_, at) => box(scene, [0.1, 1, 0.1], [at * 0.05 - 2.5, 0.5, 4], stone));
+      new CLOUDBURST.WetSurfaces({ wetness: 1 }).attach(scene);
+      await stage.capture(scene);
+      stage.render(scene, 8);
+      const passesIn = (change) =>
+        Array.from({ length: 8 }, () => (change(), stage.render(scene), scene.activeCamera.customRenderTargets.length));
+      const count = (change) => passesIn(change).filter(Boolean).length;
+      const drawn = {
+        still: count(() => {}),
+        mesh: count(() => (tower.position.x += 0.01)),
+        camera: count(() => (scene.activeCamera.position.x += 0.01)),
+      };
+      for (const post of posts.slice(10)) post.dispose();
+      return { ...drawn, small: count(() => {}) };
+    });
+    expect(drawn).toEqual({ still: 2, mesh: 8, camera: 8, small: 8 });
+  });
+
   test("shows particles, and does not make sprites play faster", async () => {
     const { blue, cells } = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

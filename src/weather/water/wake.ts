@@ -7,6 +7,7 @@ import { frameSeconds } from "../../core/frameLoop.js";
 import { ramp } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { groundWaterOf } from "../groundWater.js";
+import { weatherOf } from "../weather.js";
 import { sprayOf } from "./spray.js";
 
 /** Spray begins at the first speed, in m/s, and is at its fullest from the second. */
@@ -25,11 +26,15 @@ export function claimWake(node: Node): () => void {
   return () => removeFrom(nodes, node);
 }
 
-/** Whether a wake has been claimed for the node, for what it hangs on, or for another part of that. */
-export function hasOwnWake(node: Node): boolean {
-  const holder = node.parent ?? node;
+function rootOf(node: Node): Node {
+  return node.parent ? rootOf(node.parent) : node;
+}
+
+/** Whether a wake has been claimed under the node's root, within `reach` scene units of a point of it. */
+export function hasOwnWake(node: Node, point: Vector3, reach: number): boolean {
   return wakeNodesOf(node.getScene()).some(
-    (claimed) => claimed === node || claimed.isDescendantOf(holder) || node.isDescendantOf(claimed),
+    (claimed) =>
+      rootOf(claimed) === rootOf(node) && Vector3.Distance(claimed.getWorldMatrix().getTranslation(), point) < reach,
   );
 }
 
@@ -40,14 +45,14 @@ export class Wake {
 
   public constructor(private readonly scene: Scene) {}
 
-  /** For a frame in which it made the `move` that ended at `point`. `amount` is 1 on soaked ground. */
-  public add(point: Vector3, move: Vector3, amount: number): void {
+  /** For a `move` that ended at `point` and took `seconds`. `amount` is 1 on soaked ground. */
+  public add(point: Vector3, move: Vector3, amount: number, seconds = frameSeconds(this.scene)): void {
     const { scene } = this;
-    const velocity = new Vector3(move.x, 0, move.z).scaleInPlace(1 / (unitsPerMeter(scene) * frameSeconds(scene)));
+    const velocity = new Vector3(move.x, 0, move.z).scaleInPlace(1 / (unitsPerMeter(scene) * seconds));
     const speed = velocity.length();
-    if (speed < SPEEDS.first || amount === 0) return;
+    if (speed < SPEEDS.first || amount === 0 || weatherOf(scene).pace === 0) return;
     groundWaterOf(scene).track(point.subtract(move), point);
-    this.travelled += speed * frameSeconds(scene);
+    this.travelled += speed * seconds;
     const spacing = Math.max(PUFF_SPACING.metres, PUFF_SPACING.seconds * speed);
     const puffs = Math.min(MAX_PUFFS_A_FRAME, Math.floor(this.travelled / spacing));
     this.travelled %= spacing;

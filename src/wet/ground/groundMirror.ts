@@ -107,7 +107,13 @@ export class GroundMirror implements IMirrorSurface {
       polled && Vector3.Distance(polled.eye, eye) < POLL.metres * meter && polled.ahead.dot(ahead) > POLL.cosine;
     const pause = this.hasDecks() ? POLL.deckFrames : POLL.frames;
     if (isSameView && polled.map === map && frame - polled.frame < pause) return polled.plane;
-    this.polled = { frame, map, eye: eye.clone(), ahead, plane: electPlane(this.findGround(meter), this.plane) };
+    this.polled = {
+      frame,
+      map,
+      eye: eye.clone(),
+      ahead,
+      plane: electPlane(this.findGround(meter), polled?.plane ?? null),
+    };
     return this.polled.plane;
   }
 

@@ -38,12 +38,14 @@ function supportOf(plane: Plane, votes: readonly IVote[]): number {
 
 /** The plane on which most of the ground in view lies, in metres, or null if none is in view. */
 export function electPlane(votes: readonly IVote[], held: Plane | null): Plane | null {
-  let best: Plane | null = null;
-  let bestScore = 0;
+  const isTilted = held !== null && held.normal.y < 1;
+  // A tilt that is held stands for itself, or each poll would turn it a little.
+  let bestScore = isTilted ? HYSTERESIS * supportOf(held, votes) : 0;
+  let best = bestScore > 0 ? held : null;
   for (const { point, normal } of votes) {
     for (const tilt of normal.y < LEVEL_UP && normal.y > STEEPEST_UP ? [Vector3.Up(), normal] : [Vector3.Up()]) {
       const plane = Plane.FromPositionAndNormal(point, tilt);
-      const isHeld = held && held.normal.dot(tilt) > LEVEL_UP && Math.abs(held.dotCoordinate(point)) < SAME_HEIGHT;
+      const isHeld = held && !isTilted && tilt !== normal && Math.abs(held.dotCoordinate(point)) < SAME_HEIGHT;
       const score = supportOf(plane, votes) * (tilt === normal ? 1 : LEVEL_BIAS) * (isHeld ? HYSTERESIS : 1);
       if (score <= bestScore) continue;
       best = plane;

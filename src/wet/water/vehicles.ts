@@ -3,13 +3,16 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds } from "../../core/frameLoop.js";
+import { sum } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { meshRecordOf } from "../../engine/meshes/changes/meshRecord.js";
+import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { isEffectMesh } from "../../render/effectMesh.js";
 import { exposureAt } from "../../weather/shelter/exposure.js";
 import { hasSurface } from "../../weather/shelter/shelterCasters.js";
 import { sprayOf } from "../../weather/water/spray.js";
 import { hasOwnWake, Wake } from "../../weather/water/wake.js";
+import { weatherOf } from "../../weather/weather.js";
 import type { Grounds } from "../ground/grounds.js";
 import { isGrass, motionOf } from "../ground/groundMeshes.js";
 
@@ -22,6 +25,10 @@ const SHORTEST = 0.3;
 const CLEARANCE = [-0.45, 0.15];
 /** Wheels stand this far out, as a share of the way to the side. */
 const WHEEL_TRACK = 0.8;
+/** Physics with a fixed step may leave a mesh where it is for this long. */
+const LONGEST_STEP_SECONDS = 0.04;
+/** A `Wader` this many metres beyond a mesh's end is on the same vehicle. */
+const WADER_REACH = 5;
 const MAX_MESHES = 12;
 const GRASS_SHARE = 0.3;
 /** The shelter is asked this many metres over the ground. */
@@ -29,21 +36,34 @@ const LIFT = 0.2;
 
 interface IMover {
   readonly place: Vector3;
-  readonly wakes: readonly Wake[];
-  frame: number;
-  wasFast: boolean;
+  readonly time: number;
+  readonly wasFast: boolean;
+  wakes?: readonly Wake[];
+}
+
+interface IMove {
+  readonly way: Vector3;
+  readonly seconds: number;
 }
 
 function isMoving(mesh: AbstractMesh): boolean {
   return motionOf(mesh).isMoving;
 }
 
-/** Half the extent of a mesh's own box along a level direction, in scene units. */
-function reachAlong(mesh: AbstractMesh, way: Vector3): number {
-  const { extendSize, directions } = mesh.getBoundingInfo().boundingBox;
-  const [a, b, c] = directions;
+/** Babylon's world box stays behind a mesh that does not sync it. */
+function middleOf(mesh: AbstractMesh): Vector3 {
+  return Vector3.TransformCoordinates(
+    sourceOf(mesh).getRawBoundingInfo().boundingBox.center,
+    mesh.worldMatrixFromCache,
+  );
+}
+
+/** That of a mesh's own box along a direction, in scene units. */
+function extentAlong(mesh: AbstractMesh, { x, y, z }: Vector3): number {
+  const { m } = mesh.worldMatrixFromCache;
+  const halves = sourceOf(mesh).getRawBoundingInfo().boundingBox.extendSize.asArray();
   return (
-    extendSize.x * Math.abs(a.dot(way)) + extendSize.y * Math.abs(b.dot(way)) + extendSize.z * Math.abs(c.dot(way))
+    2 * sum(halves.map((half, axis) => half * Math.abs(m[4 * axis] * x + m[4 * axis + 1] * y + m[4 * axis + 2] * z)))
   );
 }
 
@@ -52,11 +72,13 @@ export class Vehicles {
   private readonly movers = new WeakMap<AbstractMesh, IMover>();
   private readonly held = new Cleanup();
   private isHeld = false;
+  private time = 0;
 
   public constructor(
     private readonly scene: Scene,
     private readonly settings: { readonly spray: number; readonly wetness: number },
     private readonly grounds: Grounds,
+    private readonly covers: (mesh: AbstractMesh) => boolean,
     private readonly onError: (message: string) => void,
   ) {}
 
@@ -65,13 +87,16 @@ export class Vehicles {
   }
 
   public isReady(): boolean {
-    return !this.hold() || sprayOf(this.scene).isReady();
+    this.prepare();
+    return sprayOf(this.scene).isReady();
   }
 
   /** Once a frame. */
   public update(): void {
-    if (!this.hold() || this.settings.wetness === 0) return;
+    this.prepare();
+    if (this.settings.spray === 0 || this.settings.wetness === 0) return;
     const { scene } = this;
+    this.time += frameSeconds(scene);
     let left = MAX_MESHES;
     for (const mesh of meshRecordOf(scene).update().changesFor(this) ?? []) {
       const move = left > 0 && this.fastMoveOf(mesh);
@@ -79,63 +104,54 @@ export class Vehicles {
     }
   }
 
-  /** Has the spray compiled before the first vehicle comes, and says whether there is to be any. */
-  private hold(): boolean {
-    const isWanted = this.settings.spray > 0;
-    if (isWanted && !this.isHeld) this.held.add(sprayOf(this.scene).hold(this.onError));
-    this.isHeld ||= isWanted;
-    return isWanted;
+  /** In rain the spray is compiled before the first vehicle comes. Otherwise the scene gets no mesh until then. */
+  private prepare(isNeeded = weatherOf(this.scene).rain !== null): void {
+    if (this.isHeld || !isNeeded || this.settings.spray === 0) return;
+    this.isHeld = true;
+    this.held.add(sprayOf(this.scene).hold(this.onError));
   }
 
-  /** Its move in this frame, if it was fast in the last one too. */
-  private fastMoveOf(mesh: AbstractMesh): Vector3 | null {
-    const { scene, movers } = this;
+  /** Its move since the last, if that was fast too. */
+  private fastMoveOf(mesh: AbstractMesh): IMove | null {
+    const { scene, movers, time } = this;
     if (mesh.isDisposed() || !mesh.subMeshes?.length || mesh.skeleton || mesh.hasThinInstances) return null;
-    const frame = scene.getFrameId();
-    const { centerWorld } = mesh.getBoundingInfo().boundingBox;
+    const place = middleOf(mesh);
     const mover = movers.get(mesh);
-    if (!mover) {
-      movers.set(mesh, {
-        place: centerWorld.clone(),
-        wakes: [new Wake(scene), new Wake(scene)],
-        frame,
-        wasFast: false,
-      });
-      return null;
-    }
-    const { place, wasFast } = mover;
-    const speed =
-      Math.hypot(centerWorld.x - place.x, centerWorld.z - place.z) / (unitsPerMeter(scene) * frameSeconds(scene));
-    mover.wasFast = mover.frame === frame - 1 && speed > SPEEDS[0] && speed < SPEEDS[1];
-    mover.frame = frame;
-    const move = wasFast && mover.wasFast ? centerWorld.subtract(place) : null;
-    place.copyFrom(centerWorld);
+    if (!mover) movers.set(mesh, { place, time, wasFast: false });
+    if (!mover || place.equals(mover.place)) return null;
+    const [way, seconds] = [place.subtract(mover.place), time - mover.time];
+    const speed = Math.hypot(way.x, way.z) / (unitsPerMeter(scene) * seconds);
+    const isFast = seconds < frameSeconds(scene) + LONGEST_STEP_SECONDS && speed > SPEEDS[0] && speed < SPEEDS[1];
+    const move = isFast && mover.wasFast ? { way, seconds } : null;
+    Object.assign(mover, { place, time, wasFast: isFast });
     return move;
   }
 
   /** Says whether it is on the ground. */
-  private roll(mesh: AbstractMesh, move: Vector3): boolean {
+  private roll(mesh: AbstractMesh, { way, seconds }: IMove): boolean {
     const { scene } = this;
     const meter = unitsPerMeter(scene);
-    const { centerWorld } = mesh.getBoundingInfo().boundingBox;
-    const ahead = move.normalizeToNew();
+    const mover = this.movers.get(mesh)!;
+    const ahead = way.normalizeToNew();
     const side = Vector3.UpReadOnly.cross(ahead).normalize();
-    const [length, width, height] = [ahead, side, ahead.cross(side)].map((way) => (2 * reachAlong(mesh, way)) / meter);
+    const [length, width, height] = [ahead, side, ahead.cross(side)].map((axis) => extentAlong(mesh, axis) / meter);
     if (length < SHORTEST || width < WIDTHS.least || width > WIDTHS.most) return false;
     // A wheel touches the ground under its middle, and a whole car near its end.
-    const contact = centerWorld.add(ahead.scale((-meter * Math.max(0, length - height)) / 2));
+    const contact = mover.place.add(ahead.scale((-meter * Math.max(0, length - height)) / 2));
     const ground = this.groundUnder(contact.scale(1 / meter));
     const clearance = contact.y / meter - height / 2 - (ground?.height ?? Infinity);
     if (!ground || clearance < CLEARANCE[0] || clearance > CLEARANCE[1]) return false;
-    if (!mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh) || !hasSurface(mesh) || hasOwnWake(mesh))
+    if (!mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh) || !hasSurface(mesh) || !this.covers(mesh))
       return false;
+    if (hasOwnWake(mesh, mover.place, (length / 2 + WADER_REACH) * meter)) return false;
     contact.y = ground.height * meter;
     // Asking for the spot's own wetness would read the ground's memory back in every frame.
     const open = exposureAt(scene, contact.add(new Vector3(0, LIFT * meter, 0)), null, { ignores: isMoving });
     const amount = this.settings.spray * this.settings.wetness * open * (isGrass(ground.mesh) ? GRASS_SHARE : 1);
-    const { wakes } = this.movers.get(mesh)!;
+    this.prepare(true);
+    const wakes = (mover.wakes ??= [new Wake(scene), new Wake(scene)]);
     (width < WIDTHS.axle ? [0] : [-WHEEL_TRACK, WHEEL_TRACK]).forEach((offset, wheel) =>
-      wakes[wheel].add(contact.add(side.scale((offset * width * meter) / 2)), move, amount),
+      wakes[wheel].add(contact.add(side.scale((offset * width * meter) / 2)), way, amount, seconds),
     );
     return true;
   }

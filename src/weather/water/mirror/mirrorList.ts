@@ -56,10 +56,17 @@ export class MirrorList {
     const scene = camera.getScene();
     const filters = surfaces.map(({ surface }) => surface.reflectionExclude).filter((filter) => filter !== null);
     const age = scene.getFrameId() - this.frame;
-    const stamp = [camera.layerMask, budget, meshRecordOf(scene).update().version, ...viewProjection.asArray()];
+    const stamp = [
+      camera.layerMask,
+      scene.meshes.length,
+      budget,
+      meshRecordOf(scene).update().version,
+      ...viewProjection.asArray(),
+    ];
     for (const { rect } of surfaces) stamp.push(rect.x, rect.y, rect.z, rect.w);
     if (filters.length === 0 && age < FRAMES_LISTED && haveSameItems(stamp, this.stamp)) return this.meshes;
-    if (filters.length === 0 && age < FRAMES_FULL && this.isFull && !hasJumped && stamp[0] === this.stamp[0])
+    const hasSameMeshes = stamp[0] === this.stamp[0] && stamp[1] === this.stamp[1];
+    if (filters.length === 0 && age < FRAMES_FULL && this.isFull && !hasJumped && hasSameMeshes)
       return (this.meshes = this.meshes.filter((mesh) => meshRecordOf(scene).has(mesh)));
     this.stamp = stamp;
     this.frame = filters.length === 0 ? scene.getFrameId() : -Infinity;

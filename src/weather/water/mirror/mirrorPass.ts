@@ -8,6 +8,7 @@ import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../../core/cleanup.js";
+import { frameSeconds } from "../../../core/frameLoop.js";
 import { removeFrom, haveSameItems } from "../../../core/lists.js";
 import { unitsPerMeter } from "../../../core/units.js";
 import { willCompile } from "../../../engine/materials/materialKinds.js";
@@ -34,6 +35,7 @@ import { STREAK_DRAWS, StreakMap } from "./streakMap.js";
 const SKIN = 0.004;
 /** A camera that has moved this many metres or turned to this cosine since the last image has been cut. */
 const JUMP = { metres: 2, cosine: 0.99 };
+const SLOWEST_RESTING_SECONDS = 1 / 24;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
 
 /** The image that the surfaces at one height share, for one camera. It is linear, and clear where it shows nothing. */
@@ -222,7 +224,9 @@ export class MirrorPass implements IMirrorPlane {
   private mayRest(): boolean {
     const { scene, camera, target, normal, meshes } = this;
     const isLively = scene.particleSystems.length > 0 || Boolean(scene.spriteManagers?.length);
-    if (!meshes.isFull || isLively || weatherOf(scene).flash.color.g > 0) {
+    // A snapshot replays passes by their order, and a scene that is drawn on demand may get no next frame.
+    const needsEach = scene.getEngine().snapshotRendering || frameSeconds(scene) > SLOWEST_RESTING_SECONDS;
+    if (!meshes.isFull || isLively || needsEach || weatherOf(scene).flash.color.g > 0) {
       this.drawn.stamp = [];
       return false;
     }
@@ -231,7 +235,7 @@ export class MirrorPass implements IMirrorPlane {
       ...this.projection.asArray(),
       ...this.area.value.asArray(),
       ...[this.height, normal.x, normal.z, target.getRenderWidth(), target.getRenderHeight()],
-      ...[camera.layerMask, this.budget, meshes.signature],
+      ...[camera.layerMask, this.budget, scene.meshes.length, meshes.signature],
     ];
     const isSame = haveSameItems(stamp, this.drawn.stamp);
     this.drawn.stamp = stamp;
