@@ -17,10 +17,13 @@ import { FullPass } from "../render/shader/fullPass.js";
 import type { ShaderDefines } from "../render/shader/shaderVariant.js";
 import type { View } from "../render/view.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
+import { exposureAt } from "../weather/shelter/exposure.js";
 import { DropInputs, isInView, type IDropWater } from "../weather/water/drops/dropInputs.js";
+import { viewpointOf } from "../engine/cameras.js";
 import { isSeeThrough } from "../engine/materials/seeThrough.js";
 import { dropSurfacesOf, type IDropSource } from "../weather/water/drops/dropSurfaces.js";
 import { Pane } from "../weather/water/drops/pane.js";
+import { weatherOf } from "../weather/weather.js";
 import { WipeMap } from "./wipeMap.js";
 import { wipeShader } from "./wipeShader.js";
 
@@ -139,6 +142,9 @@ export class GlassPanes implements IDropSource {
       );
       (own.wipes ??= own.cleanup.own(new WipeMap(own.pane, this.wipePass!))).sweep(this.wipers);
     }
+    const refracts = settings.refraction && !inputs.shelter.idle;
+    if (refracts && weatherOf(scene).rain && exposureAt(scene, viewpointOf(scene), null) === 0)
+      weatherOf(scene).windowFrame = scene.getFrameId();
   }
 
   public definesOf(mesh: AbstractMesh, material: Material): ShaderDefines | null {

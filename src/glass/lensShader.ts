@@ -40,7 +40,7 @@ void main() {
   CbBackdropFrame frame = cbBackdropView();
   vec2 pixel = gl_FragCoord.xy;
   float scale = frame.size.y / HEIGHT_MM;
-  CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 1.0);
+  CbSheet sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2(0.0), vec2(0.0, -1.0), 0.6, BLUR_MM, 1.0, 0.0);
   vec2 slide = sheet.flow * lens.slide;
   CbDisc large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, slide, lens.seed), LARGE_MM);
   CbDisc medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, slide, lens.seed), MEDIUM_MM);
@@ -68,7 +68,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let frame = cbBackdropView();
   let pixel = fragmentInputs.position.xy;
   let scale = frame.size.y / HEIGHT_MM;
-  let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 1.0);
+  let sheet = CbSheet((pixel - frame.corner - 0.5 * frame.size) / scale, vec2f(0.0), vec2f(0.0, -1.0), 0.6, BLUR_MM, 1.0, 0.0);
   let slide = sheet.flow * lens.slide;
   let large = cbStandingDisc(sheet, CbDropRain(lens.amount, 0.0, lens.lives, 0.0, slide, lens.seed), LARGE_MM);
   let medium = cbStandingDisc(sheet, CbDropRain(lens.amount * MEDIUM_SHARE, 0.0, lens.lives, 0.0, slide, lens.seed), MEDIUM_MM);

@@ -41,6 +41,9 @@ export class Weather {
   /** How often that storm's clock has been set, after which things are as steady weather would have left them. */
   public jumps = 0;
 
+  /** The last frame in which the camera looked out from cover through refracting glass. */
+  public windowFrame = -Infinity;
+
   private readonly rains: IRainSource[] = [];
   private readonly calm = new Vector3(0, 0, 0);
 

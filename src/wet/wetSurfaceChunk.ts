@@ -122,7 +122,8 @@ export const WET_SURFACE = {
   vec3 stepX = dFdx(metres);
   vec3 stepY = dFdy(metres);
   vec3 outward = normalize(worldNormal.xyz);
-  if (!gl_FrontFacing && dot(outward, offset) > 0.0) outward = -outward;
+  bool isInside = !gl_FrontFacing && dot(outward, offset) > 0.0;
+  if (isInside) outward = -outward;
   CbWetDraw axes = cbWetDraw;
   bool steep = outward.y < WALL_UP;
 #ifdef CB_NO_DETAIL
@@ -155,7 +156,8 @@ export const WET_SURFACE = {
   float relief = 0.55 + 0.5 * broad.x;
   if (steep) {
 #ifndef CB_NO_DETAIL
-    float flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
+    // The shelter cannot tell the two sides of a thin hull apart.
+    float flow = float(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     CbTrickle trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
     water = trickle.water * flow;
@@ -213,7 +215,8 @@ export const WET_SURFACE = {
   let stepX = dpdx(metres);
   let stepY = dpdy(metres);
   var outward = normalize(worldNormal.xyz);
-  if (!fragmentInputs.frontFacing && dot(outward, offset) > 0.0) { outward = -outward; }
+  let isInside = !fragmentInputs.frontFacing && dot(outward, offset) > 0.0;
+  if (isInside) { outward = -outward; }
   let axes = cbWetDraw;
   let steep = outward.y < WALL_UP;
 #ifdef CB_NO_DETAIL
@@ -245,7 +248,7 @@ export const WET_SURFACE = {
   var relief = 0.55 + 0.5 * broad.x;
   if (steep) {
 #ifndef CB_NO_DETAIL
-    let flow = smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
+    let flow = f32(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     let trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
     water = trickle.water * flow;

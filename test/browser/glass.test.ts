@@ -110,6 +110,30 @@ describeOnBackEnds("WetGlass", ({ run }) => {
     expect(left[left.length >> 1]).toBeLessThan(0.7);
   });
 
+  test("has the rain behind it while the camera is under cover, and in front of it in the open", async () => {
+    const { open, covered } = await run(async (stage) => {
+      const { windowScene, wet } = helpers.glass;
+      const { scene, pane, world } = await windowScene(stage, { away: 0.3, width: 96, height: 96 });
+      for (const mesh of world) mesh.setEnabled(false);
+      // So dark that little of what lies behind it shows.
+      Object.assign(pane.material, { alpha: 0.95, albedoColor: BABYLON.Color3.Black() });
+      wet(pane, { amount: 0.01 });
+      const rain = new CLOUDBURST.RainSystem({ rate: 50, mist: 0, drips: false, timeScale: 0 });
+      rain.attach(scene);
+      const streaks = async () => {
+        const pictures = [];
+        for (rain.opacity of [0, 1]) pictures.push((await stage.capture(scene), stage.frame(scene)));
+        return pictures[1].countDifferent(pictures[0], 30, [0.3, 0.3, 0.7, 0.7]);
+      };
+      const open = await streaks();
+      const roof = BABYLON.CreateBox("roof", { size: 0.5 });
+      roof.position.copyFrom(scene.activeCamera.position).y += 0.8;
+      return { open, covered: await streaks() };
+    });
+    expect(open).toBeGreaterThan(30);
+    expect(covered).toBeLessThan(0.1 * open);
+  });
+
   test("is wetter to windward than in the lee, and dry under an awning and without rain", async () => {
     const shares = await run(async (stage) => {
       const { windowScene, wet, unseenRain, shareOf, glowing } = helpers.glass;

@@ -14,6 +14,8 @@ import type { View } from "../../render/view.js";
 
 /** Haze is far away: it lies over puddles, and under glass and bolts. */
 const HAZE_ALPHA_INDEX = 1e9;
+/** Over bolts, and still under glass. */
+export const BEHIND_GLASS_ALPHA_INDEX = 3e9;
 
 export interface ILayerOptions extends Pick<IGraphMeshOptions, "prepare" | "defines" | "mirrored"> {
   /** In metres from the eye. */

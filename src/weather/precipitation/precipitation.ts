@@ -7,6 +7,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds } from "../../core/frameLoop.js";
 import { drawnCamerasOf } from "../../engine/cameras.js";
+import { overridesOf } from "../../engine/overrides.js";
 import { uniform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../../render/graphMesh.js";
 import { isEnvironmentReady } from "../../render/sky/environment.js";
@@ -14,11 +15,11 @@ import { View } from "../../render/view.js";
 import { fallDirectionToRef } from "../dropPhysics.js";
 import { ShelterReader } from "../shelter/shelterReader.js";
 import { FIXED_FOCUS, ON_FOOT } from "../shelter/viewFocus.js";
-import type { IRainSource } from "../weather.js";
+import { weatherOf, type IRainSource } from "../weather.js";
 import { EyeVelocity } from "./eyeVelocity.js";
 import type { FallMotion } from "./fallMotion.js";
 import { gustWavesToRef } from "./gustWaves.js";
-import { createLayer, type ILayerOptions } from "./layer.js";
+import { BEHIND_GLASS_ALPHA_INDEX, createLayer, type ILayerOptions } from "./layer.js";
 import { ToneBlock, ToneLevel } from "./lightBlocks.js";
 import { Lens, ViewScale } from "./particleChunk.js";
 import { ScatteredLight } from "./scatteredLight.js";
@@ -147,6 +148,10 @@ export class Precipitation {
     fallDirectionToRef(this.settings, this.fall);
     this.frameSeconds = running && !this.timeWasSet ? frameSeconds(this.scene) : 0;
     this.timeWasSet = false;
+    // Rain outside a window goes before it, so that the water on the pane bends and blurs it.
+    if (this.scene.getFrameId() - weatherOf(this.scene).windowFrame > 1) return;
+    for (const { mesh } of this.layers)
+      if (mesh.alphaIndex === Infinity) overridesOf(this.scene).set(mesh, "alphaIndex", BEHIND_GLASS_ALPHA_INDEX);
   }
 
   /** In m/s. It is the camera's own, since in a mirror's pass the view's eye is its image. */

@@ -37,6 +37,7 @@ export const dropChunk: IShaderChunk = {
     GROWTH: 9,
     LUMPINESS: 0.34,
     SAG: 0.3,
+    NARROWING: 0.8,
     LANE_MM: 44,
     RUN_MM,
     /** So many runners follow each other in a lane before they repeat. */
@@ -57,7 +58,7 @@ export const dropChunk: IShaderChunk = {
   },
   glsl: /* glsl */ `
 // "tilt" is the slope of the true surface against the sheet, and "flow" the unit way in which water runs.
-struct CbSheet { vec2 point; vec2 tilt; vec2 flow; float steep; float pixel; float thinning; };
+struct CbSheet { vec2 point; vec2 tilt; vec2 flow; float steep; float pixel; float thinning; float drawnOut; };
 // "amount" and "running" are the shares of the drops and the runners that are there. "slide" is in mm.
 struct CbDropRain { float amount; float running; float lives; float runs; vec2 slide; float seed; };
 // A round drop: the point's offset from its middle, and the square of its radius. "luck" is the same all over it.
@@ -111,7 +112,8 @@ CbDrop cbShaped(CbDisc disc, CbSheet sheet) {
   float ahead = dot(spot, sheet.flow);
   float square = dot(spot, spot) + 1e-9;
   float shape = LUMPINESS * dot(fract(disc.luck * vec2(37.0, 91.0)) - 0.5, vec2(spot.x * spot.x - spot.y * spot.y, 2.0 * spot.x * spot.y));
-  shape += SAG * sheet.steep * (square - ahead * ahead) * (1.0 - clamp(ahead, -1.0, 1.0) * 1.6);
+  float lead = clamp(ahead, -1.0, 1.0);
+  shape += (square - ahead * ahead) * (SAG * sheet.steep * (1.0 - 1.6 * lead) + NARROWING * sheet.drawnOut * (1.0 - lead));
   return CbDrop(spot, radius, cbCoverOf(sqrt(max(square + rise * rise + shape, 0.0)), radius, sheet), disc.luck);
 }
 CbRunner cbRunner(CbSheet sheet, CbDropRain rain) {
@@ -161,7 +163,7 @@ CbDrop cbDrops(CbSheet sheet, CbDropRain rain) {
   return CbDrop(shown.xy, shown.z, max(body.cover, drop.cover), shown.w);
 }`,
   wgsl: /* wgsl */ `
-struct CbSheet { point: vec2f, tilt: vec2f, flow: vec2f, steep: f32, pixel: f32, thinning: f32 }
+struct CbSheet { point: vec2f, tilt: vec2f, flow: vec2f, steep: f32, pixel: f32, thinning: f32, drawnOut: f32 }
 struct CbDropRain { amount: f32, running: f32, lives: f32, runs: f32, slide: vec2f, seed: f32 }
 struct CbDisc { offset: vec2f, square: f32, luck: f32 }
 struct CbDrop { spot: vec2f, radius: f32, cover: f32, luck: f32 }
@@ -207,7 +209,8 @@ fn cbShaped(disc: CbDisc, sheet: CbSheet) -> CbDrop {
   let ahead = dot(spot, sheet.flow);
   let square = dot(spot, spot) + 1e-9;
   var shape = LUMPINESS * dot(fract(disc.luck * vec2f(37.0, 91.0)) - 0.5, vec2f(spot.x * spot.x - spot.y * spot.y, 2.0 * spot.x * spot.y));
-  shape += SAG * sheet.steep * (square - ahead * ahead) * (1.0 - clamp(ahead, -1.0, 1.0) * 1.6);
+  let lead = clamp(ahead, -1.0, 1.0);
+  shape += (square - ahead * ahead) * (SAG * sheet.steep * (1.0 - 1.6 * lead) + NARROWING * sheet.drawnOut * (1.0 - lead));
   return CbDrop(spot, radius, cbCoverOf(sqrt(max(square + rise * rise + shape, 0.0)), radius, sheet), disc.luck);
 }
 fn cbRunner(sheet: CbSheet, rain: CbDropRain) -> CbRunner {

@@ -71,7 +71,7 @@ const BRIGHTEST = 12;
 /** A drop turns what shines through it upside down. */
 const THROUGH_REACH = -0.75;
 /** How fast a glint fades as the lamp lies further aside, on paint and on glass. A drop turns little light through a wide angle. */
-const FALLOFF = [8, 90];
+const FALLOFF = [8, 40];
 /** A lamp can be seen from outside its cone. */
 const SPILL = 0.4;
 /** A lamp too weak to be meant physically counts with this share of its intensity. */

@@ -49,13 +49,16 @@ export const surfaceDropChunk: IShaderChunk = {
     /** The flow takes this many directions in each eighth of a turn, so that lanes are straight on a curved mesh. */
     FLOW_STEPS: 3,
     SPREAD: 0.9,
+    /** Between these pushes of the air, in a drop's weights, it is drawn out along the flow. */
+    DRAWING_PUSH: [0.5, 2],
     STEEP: [0.25, 0.55],
     /** Drops crowd in some places, and are washed from others. */
     PATCHINESS: 0.72,
     PATCHES_PER_MM: [1 / 530, 1 / 310, 1 / 190, -1 / 390],
+    PATCH_PHASES: [0.5, 0.35, 0.6, 0.7],
     PATCH_STRETCH: [0.3, -0.4, 0.2, 0.9],
     /** On paint, and on glass, which has to be seen through. */
-    THINNING: [0.45, 1.7],
+    THINNING: [0.45, 1.15],
     PROBE_CELLS: 1.6,
     RAGGED_CELLS: 0.5,
     RAGGED_PER_MM: [1 / 71, 1 / 113, 1 / 89, 1 / 131],
@@ -134,6 +137,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   vec2 gradient = vec2(stepX.w, stepY.w) * toScreen;
   vec2 flow = gradient - tilt * dot(tilt, gradient) / (1.0 + dot(tilt, tilt));
   vec2 slide = vec2(0.0);
+  float drawnOut = 0.0;
 #ifndef CB_NO_PANE
   // The air slips along a pane, and spreads out over one that it meets head on.
   CbDropFlow air = cbDropFlow;
@@ -144,6 +148,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   vec3 blown = air.stream - unit * headOn + spread * (SPREAD * abs(headOn) * inversesqrt(dot(spread, spread) + 1.0));
   vec2 breeze = vec2(dot(blown, axisU), dot(blown, axisV));
   flow += breeze * air.push;
+  drawnOut = smoothstep(DRAWING_PUSH.x, DRAWING_PUSH.y, air.push * length(breeze));
   slide = cbSnapped(breeze) * state.slide;
 #endif
   float steep = smoothstep(STEEP.x, STEEP.y, length(vec3(flow, dot(flow, tilt))));
@@ -154,9 +159,9 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
 #else
   float thinning = THINNING.y;
 #endif
-  float washed = clamp(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + 0.1 * sway), vec4(1.0)), 0.0, 1.0);
+  float washed = clamp(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + PATCH_PHASES + 0.1 * sway), vec4(1.0)), 0.0, 1.0);
   CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * washed * sqrt(state.running)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
-  CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
+  CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning, drawnOut), rain);
   vec2 shown = toScreen * drop.spot;
   float radius = max(drop.radius / pixel, 1.0);
   // A small drop has less within it, so that it does not flicker as it crosses the pixels.
@@ -168,7 +173,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   vec2 side = vec2(flow.y, -flow.x);
   vec2 lie = vec2(dot(point, side), dot(point, flow));
   vec4 waves = cbSway((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
-  film = clamp(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y, 0.0, 1.0) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far);
+  film = clamp(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y, 0.0, 1.0) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far) * (1.0 - 0.6 * drawnOut);
   bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
   return CbSurfaceDrop(spot, radius, drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
@@ -229,6 +234,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let gradient = vec2f(stepX.w, stepY.w) * toScreen;
   var flow = gradient - tilt * dot(tilt, gradient) / (1.0 + dot(tilt, tilt));
   var slide = vec2f(0.0);
+  var drawnOut = 0.0;
 #ifndef CB_NO_PANE
   let air = cbDropFlow;
   let unit = face * inverseSqrt(dot(face, face) + 1e-30);
@@ -238,6 +244,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let blown = air.stream - unit * headOn + spread * (SPREAD * abs(headOn) * inverseSqrt(dot(spread, spread) + 1.0));
   let breeze = vec2f(dot(blown, axisU), dot(blown, axisV));
   flow += breeze * air.push;
+  drawnOut = smoothstep(DRAWING_PUSH.x, DRAWING_PUSH.y, air.push * length(breeze));
   slide = cbSnapped(breeze) * state.slide;
 #endif
   let steep = smoothstep(STEEP.x, STEEP.y, length(vec3f(flow, dot(flow, tilt))));
@@ -248,9 +255,9 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
 #else
   let thinning = THINNING.y;
 #endif
-  let washed = saturate(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + 0.1 * sway), vec4f(1.0)));
+  let washed = saturate(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + PATCH_PHASES + 0.1 * sway), vec4f(1.0)));
   let rain = CbDropRain(amount * (1.0 - PATCHINESS * washed * sqrt(state.running)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
-  let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning), rain);
+  let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning, drawnOut), rain);
   let shown = toScreen * drop.spot;
   let radius = max(drop.radius / pixel, 1.0);
   let spot = shown * (sqrt(min(dot(drop.spot, drop.spot), 1.0) / (dot(shown, shown) + 1e-12)) * min(radius * (1.0 / DETAILED_RADIUS), 1.0));
@@ -260,7 +267,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let side = vec2f(flow.y, -flow.x);
   let lie = vec2f(dot(point, side), dot(point, flow));
   let waves = cbSway((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
-  film = saturate(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far);
+  film = saturate(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far) * (1.0 - 0.6 * drawnOut);
   bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
   return CbSurfaceDrop(spot, radius, drop.cover * (1.0 - far), drop.luck, amount * far, bend, film);
