@@ -26,7 +26,7 @@ export const crownChunk: IShaderChunk = {
     GAP_GROWTH: 1.1,
     /** A few jets outshine the rest, or a crown would look like a flower. */
     FAINTEST_JET: 0.12,
-    JET_LUCK: 1.8,
+    JET_LUCK: 1.4,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 1.8,
     RING_ALPHA: 0.42,

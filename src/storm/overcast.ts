@@ -56,7 +56,9 @@ export class Overcast implements ISkyColors {
   /** The linear light that the clouds shed on level ground: of the `wanted` luminance, as far as they are bright enough. */
   public diffuseLight(wanted: number): Color3 {
     const color = this.horizon.toLinearSpace();
-    const [most, lifted] = [MAX_DIFFUSE / Math.min(this.dusk, 1) ** 0.5, wanted * Math.max(this.dusk, 1) ** 2];
+    // A filmic curve would crush a night's ground to black.
+    const lift = Math.max(this.dusk, 1);
+    const [most, lifted] = [(MAX_DIFFUSE * lift ** 0.45) / Math.min(this.dusk, 1) ** 0.5, wanted * lift ** 2.45];
     return color.scaleInPlace(Math.min(most, lifted / (color.toLuminance() || 1)));
   }
 

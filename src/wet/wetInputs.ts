@@ -23,7 +23,7 @@ import { WetMirror } from "./water/groundMirrorChunk.js";
 import { PoolWaves } from "./water/poolWaves.js";
 import { WET_FEATURES, WetState } from "./wetUniforms.js";
 
-const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 2, high: 8 };
+const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 3, high: 8 };
 const FLASH_IN_SKY = 0.45;
 /** As a decal has it by default. */
 const WATER_REFLECTANCE = 0.06;

@@ -38,6 +38,8 @@ const HOOK_SCOPE: IShaderScope = {
     ADAPTATION: [0.48, 0.41, 0.11],
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.6, 0.95],
+    /** With no mirror nothing hides that sky, and a whole film of it would look like frost. */
+    UNMIRRORED_FILM: 0.35,
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
     COVER_SHADE: [0.18, 0.27, 0],
   },
@@ -119,6 +121,9 @@ finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironment
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
 ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
 ${local("float")} cbFilm = cbOvercast * cbWet.wetness * smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
+#ifdef CB_NO_MIRROR
+cbFilm *= mix(UNMIRRORED_FILM, 1.0, cbWet.water);
+#endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;
 ${local("float")} cbAlbedo = getLuminance(surfaceAlbedo);

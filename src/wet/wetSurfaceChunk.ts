@@ -87,7 +87,7 @@ export const WET_SURFACE = {
     /** In close-up one ring would fill the picture, so they fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film shows this share of the rings that a pool does. */
-    FILM_RINGS: 0.55,
+    FILM_RINGS: 0.6,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */

@@ -37,7 +37,7 @@ export const hazeChunk: IShaderChunk = {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 75,
-    CURTAIN_DEPTH: 0.85,
+    CURTAIN_DEPTH: 0.7,
     CURTAIN_LIGHT: 0.09,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,

@@ -8,7 +8,7 @@ import { frameSeconds, joinFrameLoop } from "../../core/frameLoop.js";
 import { perScene } from "../../core/perScene.js";
 import { randomAt } from "../../core/random.js";
 import { unitsPerMeter } from "../../core/units.js";
-import { attribute, uniforms, wire } from "../../render/graph/nodeGraph.js";
+import { attribute, uniform, uniforms, wire } from "../../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../../render/graphMesh.js";
 import type { View } from "../../render/view.js";
 import { createLayer } from "../precipitation/layer.js";
@@ -25,8 +25,11 @@ const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 const CARRIED = 0.4;
 const DRAG = 3.5;
 /** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.25, growth: 1.9 };
+const RADIUS = { first: 0.25, growth: 1.3 };
 const LAMPS = 4;
+/** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
+const TONE = 0.6;
+const LEAST_TONE = 0.12;
 
 interface IPuff {
   /** In metres. */
@@ -76,7 +79,9 @@ class Spray {
     const { scene, cleanup } = this;
     const light = new ScatteredLight(scene, LAMPS);
     const [anchor, right, up] = [new Vector3(), new Vector3(), new Vector3()];
-    const level = ToneLevel.create();
+    // Puffs pile up, so they keep their colour, where a streak would turn white and faint.
+    const level = ToneLevel.create({ knee: 1 });
+    const tone = uniform("tone", 1);
     const puff = wire(new SprayBlock(), {
       centre: attribute("position", "Vector3"),
       puff: attribute("normal", Puff),
@@ -84,16 +89,17 @@ class Spray {
       ...uniforms({ anchor, right, up }),
     });
     const position = puff.out("position");
-    const tone = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
+    const lit = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
     const color = wire(new ToneBlock(), {
-      ...tone,
-      ...uniforms({ tint: Color3.White(), tone: 0.8, level }),
+      ...lit,
+      tone,
+      ...uniforms({ tint: Color3.White(), level }),
     });
     const prepare = (view: View, subMesh: SubMesh): View | null => {
       // The mesh stays listed while nothing flies, in case the scene's list is frozen.
       if (this.puffs.length === 0) return null;
       light.gather(view, 10, subMesh.getMesh());
-      level.set({ knee: light.knee });
+      tone.value = TONE * Math.max(light.skyLight.y / (light.ambient.y || 1), LEAST_TONE);
       this.anchor.subtractToRef(view.eye, anchor);
       right.copyFrom(view.right);
       up.copyFrom(view.up);

@@ -11,12 +11,16 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   stage: "Vertex",
   inputs: { centre: "Vector3", puff: Puff, corner: "Vector2", anchor: "Vector3", right: "Vector3", up: "Vector3" },
   outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: "Vector3" },
+  /** It fades out within so many of its radii of the eye, where it would hide the view and be dear to draw. */
+  constants: { NEAR_RADII: [3, 7] },
   glsl: /* glsl */ `
-  vec3 position = anchor + centre + (right * corner.x + up * corner.y) * puff.radius;
-  return Result(position, -normalize(position + 1e-4), puff.alpha, vec3(corner, puff.random));`,
+  float shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
+  vec3 position = anchor + centre + (right * corner.x + up * corner.y) * (puff.radius * sign(shown));
+  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3(corner, puff.random));`,
   wgsl: /* wgsl */ `
-  let position = anchor + centre + (right * corner.x + up * corner.y) * puff.radius;
-  return Result(position, -normalize(position + 1e-4), puff.alpha, vec3f(corner, puff.random));`,
+  let shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
+  let position = anchor + centre + (right * corner.x + up * corner.y) * (puff.radius * sign(shown));
+  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3f(corner, puff.random));`,
 });
 
 /** A soft cloud with droplets that fan out of it in streaks. */
