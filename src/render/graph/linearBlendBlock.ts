@@ -3,7 +3,8 @@ import { defineBlock } from "./functionBlock.js";
 /**
  * Premultiplies a see-through colour, so that it shows about as much where the frame is blended before gamma, as under
  * an HDR pipeline or behind transmissive glass, as where it is blended after. No blend is right for every ground. This
- * one is exact for two greys, and for that its alpha may be negative, which brightens the ground.
+ * one is exact for two greys, and for that its alpha may be negative, which brightens the ground. Layers that pile up would
+ * glow by that, and go without the feature `BRIGHTENING`.
  */
 export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstLinearBlendBlock",
@@ -19,7 +20,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
     GAMMA: 2.2,
   },
   glsl: /* glsl */ `
-#ifdef IMAGEPROCESSINGPOSTPROCESS
+#if defined(IMAGEPROCESSINGPOSTPROCESS) && !defined(CB_NO_BRIGHTENING)
   float peak = max(max(color.r, color.g), max(color.b, 1e-9));
   float own = pow(peak, 1.0 / GAMMA);
   vec2 greys = vec2(DARK_SHARE * min(own, 1.0), GREY);
@@ -31,7 +32,7 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
   return vec4(color.rgb * color.a, color.a);
 #endif`,
   wgsl: /* wgsl */ `
-#ifdef IMAGEPROCESSINGPOSTPROCESS
+#if defined(IMAGEPROCESSINGPOSTPROCESS) && !defined(CB_NO_BRIGHTENING)
   let peak = max(max(color.r, color.g), max(color.b, 1e-9));
   let own = pow(peak, 1.0 / GAMMA);
   let greys = vec2f(DARK_SHARE * min(own, 1.0), GREY);

@@ -27,8 +27,9 @@ const DRAG = 3.5;
 /** In metres, and for each metre that a puff has risen. */
 const RADIUS = { first: 0.25, growth: 1.3 };
 const LAMPS = 4;
+const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 0.6;
+const TONE = 1.2;
 const LEAST_TONE = 0.12;
 
 interface IPuff {
@@ -107,7 +108,7 @@ class Spray {
     };
     const paint = wire(new SprayPaintBlock(), { grain: puff.out("grain") });
     const { mesh } = (this.layer = cleanup.own(
-      createLayer("spray", scene, { position, color, paint, prepare }, onError),
+      createLayer("spray", scene, { position, color, paint, prepare, defines: () => PILING }, onError),
     ));
     mesh.setVerticesData("position", this.centres, true);
     mesh.setVerticesData("normal", this.shapes, true);
