@@ -84,7 +84,7 @@ export const WET_SURFACE = {
     PITS_HZ: 3,
     PIT_SLOPE: 2.6,
     RING_SLOPE: 2.1,
-    /** In close-up one ring would fill the picture, so they fade within the root of this. */
+    /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film shows this share of the rings that a pool does. */
     FILM_RINGS: 0.6,
@@ -183,10 +183,11 @@ export const WET_SURFACE = {
     float ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      vec2 tilt = rings.slope * RING_SLOPE * ringing * min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
+      float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
+      vec2 tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
       float pit = max(abs(fine.y * fine.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * fine.w + PITS_HZ * state.time), 0.0);
-      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * cbWetRings.layers);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * shown * shown * cbWetRings.layers);
       slope -= vec3(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
     }
@@ -272,10 +273,11 @@ export const WET_SURFACE = {
     let ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      var tilt = rings.slope * RING_SLOPE * ringing * min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
+      let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
+      var tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
       let pit = max(abs(fine.y * fine.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * fine.w + PITS_HZ * state.time), 0.0);
-      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * cbWetRings.layers);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * shown * shown * cbWetRings.layers);
       slope -= vec3f(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
     }
