@@ -21,8 +21,8 @@ import { Air, StreakBlock, StreakLook } from "./streakBlock.js";
 const SHUTTER_SECONDS = 1 / 22;
 /** Half a streak's width in metres for each mm of drop. */
 const WIDTH_PER_MM = 0.0005;
-const STREAK_ALPHA = 0.65;
-const SPLASH_ALPHA = 1;
+const STREAK_ALPHA = 0.6;
+const SPLASH_ALPHA = 1.2;
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;

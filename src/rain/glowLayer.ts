@@ -10,7 +10,7 @@ import { applyRings } from "./ringMesh.js";
 const RINGS = 9;
 /** The share of a lamp's light that the haze scatters. */
 const GLOW = 0.27;
-const LANE_PIXELS = 2.4;
+const LANE_PIXELS = 3.2;
 const DASHES_PER_M = 1.5;
 
 /** Adds the haze that the four foremost lamps light up. */

@@ -51,6 +51,11 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     GUST_CALM_MPS: [0.7, 0, 0.4],
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 15,
+    /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
+    MAX_AHEAD_MPS: 6,
+    RUSHING_ALPHA: 0.55,
+    /** Seen from above they would fan in, so they lose this share of their depth. */
+    FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
     EXTRA_DIAMETER_MM: 1,
     WIDENING_PER_M: 0.22,
@@ -58,7 +63,11 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     WIDENING_FROM_AFAR: 0.05,
     /** In perspective, and in parallel rays, where long streaks do not converge. */
     STRETCH_FROM_AFAR: [2.8, 6.5],
-    ALPHA_FROM_AFAR: 0.4,
+    ALPHA_FROM_AFAR: [1.8, 1.3],
+    /** Otherwise near streaks are bolder than far ones, which gives the rain its depth: at the eye, and at the radius. */
+    ALPHA_BY_RANGE: [1.4, 0.35],
+    /** Half widths. A thinner streak that slants breaks up into dots. */
+    THINNEST_PIXELS: 1.15,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
     ORTHOGRAPHIC_RANGE: 0.9,
@@ -75,12 +84,15 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 velocity = (wind - vec3(0.0, dot(size, speeds), 0.0)) * zoom.speed;
   float clearance = cbShelterDistance(position * scale.unitsPerMeter, shelterFrame, shelter) / scale.unitsPerMeter;
 
-  vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
+  float ahead = dot(eyeVelocity, lens.forward);
+  vec3 passing = eyeVelocity - lens.forward * (ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS));
+  vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
   float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
   // A camera's own speed spreads the same light along a longer streak.
-  float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
+  float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(MAX_AHEAD_MPS, MAX_SPEED_MPS, abs(ahead)));
   path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
+  path -= lens.forward * (dot(path, lens.forward) * FLATTENING_FROM_AFAR * zoom.afar * zoom.afar);
   vec3 onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3(1e-6, 2e-6, 3e-6);
   float span = length(onScreen);
   onScreen /= span;
@@ -88,11 +100,13 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
-  float drawn = sqrt(width * width + seen.pixel * seen.pixel);
+  float drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  float alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * zoom.afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float depthShare = min(range / (scale.radius * exp2(tier.zoom) * min(zoom.size, 1.0)), 1.0);
+  vec2 boldness = mix(vec2(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y, depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
+  float alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -105,11 +119,14 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let velocity = (wind - vec3f(0.0, dot(size, speeds), 0.0)) * zoom.speed;
   let clearance = cbShelterDistance(position * scale.unitsPerMeter, shelterFrame, shelter) / scale.unitsPerMeter;
 
-  var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - eyeVelocity) * look.shutterSeconds;
+  let ahead = dot(eyeVelocity, lens.forward);
+  let passing = eyeVelocity - lens.forward * (ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS));
+  var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
-  let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6));
+  let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(MAX_AHEAD_MPS, MAX_SPEED_MPS, abs(ahead)));
   path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
+  path -= lens.forward * (dot(path, lens.forward) * FLATTENING_FROM_AFAR * zoom.afar * zoom.afar);
   var onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3f(1e-6, 2e-6, 3e-6);
   let span = length(onScreen);
   onScreen /= span;
@@ -117,11 +134,13 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
-  let drawn = sqrt(width * width + seen.pixel * seen.pixel);
+  let drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  let alpha = strength * look.opacity * (1.0 + ALPHA_FROM_AFAR * zoom.afar) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let depthShare = min(range / (scale.radius * exp2(tier.zoom) * min(zoom.size, 1.0)), 1.0);
+  let boldness = mix(vec2f(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y, depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
+  let alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

@@ -60,10 +60,11 @@ export const particleChunk: IShaderChunk = {
     NEAR_FADE_OFFSET: 0.4,
     SPEED_BY_ZOOM,
     /** Sizes and the fade before the lens go by these powers of the scale, in close-up and from far off. */
-    SIZE_BY_ZOOM: [0.5, 0.85],
+    SIZE_BY_ZOOM: [0.62, 0.85],
     NEAR_FADE_BY_ZOOM: [1, 1.35],
-    /** How much a full gust adds to the particles' strength. */
-    GUST_GAIN: 1.8,
+    /** How much a full gust adds to the particles' strength. A lull takes less, or in a short view the rain would stop. */
+    GUST_GAIN: 1.4,
+    LULL_LOSS: 0.65,
     /** Anything fainter is not drawn. */
     MIN_ALPHA: 0.008,
     BEHIND_EYE_M: 1000,
@@ -87,7 +88,7 @@ float cbParticleStrength(CbParticleView seen, CbPresence presence, CbTier tier, 
   // A slab of parallel rays may be thin.
   float near = seen.depth / mix(nearFade, min(nearFade, 0.2 * presence.reach), lens.orthographic);
   float fades = clamp((1.0 - far) * FAR_FADE_RATE, 0.0, 1.0) * clamp(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET, 0.0, 1.0);
-  return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
+  return presence.share * fades * (1.0 + max(GUST_GAIN * gust, LULL_LOSS * gust));
 }
 // Folds a triangle that shows nothing to a point behind the eye.
 vec3 cbUnlessHidden(vec3 corner, float alpha, CbLens lens) {
@@ -111,7 +112,7 @@ fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, tier: CbTier, 
   let nearFade = cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
   let near = seen.depth / mix(nearFade, min(nearFade, 0.2 * presence.reach), lens.orthographic);
   let fades = saturate((1.0 - far) * FAR_FADE_RATE) * saturate(near * NEAR_FADE_RATE - NEAR_FADE_OFFSET);
-  return presence.share * fades * max(0.0, 1.0 + GUST_GAIN * gust);
+  return presence.share * fades * (1.0 + max(GUST_GAIN * gust, LULL_LOSS * gust));
 }
 fn cbUnlessHidden(corner: vec3f, alpha: f32, lens: CbLens) -> vec3f {
   return select(corner, -BEHIND_EYE_M * lens.forward, alpha < MIN_ALPHA);

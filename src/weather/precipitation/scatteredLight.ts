@@ -21,6 +21,8 @@ const BAKED_SHARE = 0.75;
 /** A filmic curve would crush rain in dim light, so there its light goes by this power of the exposed light. */
 const FILMIC_POWER = 0.1;
 const FILMIC_GAIN = 1.3;
+/** Below this exposed light the curve is flatter still, and the rain gains up to this much more. */
+const FILMIC_NIGHT = { below: 0.25, gain: 0.9 };
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;
 /** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */
@@ -145,8 +147,11 @@ export class ScatteredLight {
     const unseen = Math.max(0, BAKED_SHARE * levelSurveyOf(this.scene).bakedLight - ambient.toLuminance());
     this.ambient.copyFrom(this.skyLight.set(ambient.r + unseen, ambient.g + unseen, ambient.b + unseen));
     const exposed = (ambient.toLuminance() + unseen) * this.scene.imageProcessingConfiguration.exposure;
-    if (isFilmic(this.scene) && exposed > 0)
-      this.ambient.scaleInPlace(FILMIC_GAIN * Math.max(1, exposed ** (FILMIC_POWER - 1)));
+    if (!isFilmic(this.scene) || exposed <= 0) return;
+    const night = 1 - Math.min(1, exposed / FILMIC_NIGHT.below);
+    this.ambient.scaleInPlace(
+      FILMIC_GAIN * Math.max(1, exposed ** (FILMIC_POWER - 1)) * (1 + FILMIC_NIGHT.gain * night),
+    );
   }
 
   private packSun(lane: number, { x, y, z }: Vector3, { r, g, b }: Color3, share: number): void {
