@@ -8,7 +8,7 @@ export const crownChunk: IShaderChunk = {
   // Lengths are in the splash's radii.
   constants: {
     FIRST_SPREAD: 0.2,
-    MIN_BLUR: 0.04,
+    MIN_BLUR: 0.035,
     BLUR_PIXELS: 0.95,
     /** Four random numbers from one, and four others for the other side. */
     RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
@@ -22,19 +22,23 @@ export const crownChunk: IShaderChunk = {
     LAUNCH_SPEED: 3,
     FALL_BACK: 2.3,
     /** The share of a jet that is missing at its foot: at first, and more with age, until only a droplet is left. */
-    FIRST_GAP: 0.3,
-    GAP_GROWTH: 1.1,
+    FIRST_GAP: 0.12,
+    GAP_GROWTH: 0.75,
+    /** From near, whole jets would look like a tuft of grass, so this over the blur is added. */
+    SHARP_GAP: 0.022,
     /** A few jets outshine the rest, or a crown would look like a flower. */
-    FAINTEST_JET: 0.12,
-    JET_LUCK: 1.4,
+    FAINTEST_JET: 0.2,
+    JET_LUCK: 0.9,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 1.8,
     RING_ALPHA: 0.42,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
-    BLURRED_FLOOR: 0.24,
+    BLURRED_FLOOR: 0.12,
     /** From near enough to make them out, they are see-through. */
-    CLEAREST: 0.62,
+    CLEAREST: 0.5,
+    /** A puff of mist about it: the height of its middle, one over its radius squared, and its alpha. */
+    MIST: [0.25, 1.8, 0.09],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {
@@ -49,7 +53,7 @@ float cbCrown(CbSprite sprite, CbSplashGrain grain) {
   vec4 tipX = spread * (JET_ACROSS + JET_SCATTER * random.wzyx);
   vec4 rise = (LOWEST_JET + JET_HEIGHT_SPREAD * random) * age * (LAUNCH_SPEED - FALL_BACK * age);
   vec4 tipY = spread * JET_DEPTH * sprite.facing + rise * upright;
-  vec4 gap = vec4(min(1.0, FIRST_GAP + GAP_GROWTH * age));
+  vec4 gap = vec4(min(1.0, FIRST_GAP + GAP_GROWTH * age + SHARP_GAP / blur));
   vec4 along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4(1.0));
   vec4 x = abs(point.x) - tipX * along;
   vec4 y = point.y - tipY * along;
@@ -57,7 +61,9 @@ float cbCrown(CbSprite sprite, CbSplashGrain grain) {
 
   float rim = length(vec2(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   float ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
-  return min(1.0, dot(jets, vec4(1.0)) + ring) * (1.0 - age * age) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR);
+  vec2 inMist = point - vec2(0.0, MIST.x * upright);
+  float mist = max(1.0 - MIST.y * dot(inMist, inMist) / spread, 0.0);
+  return (min(1.0, dot(jets, vec4(1.0)) + ring) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR) + MIST.z * mist * mist * upright) * (1.0 - age * age);
 }`,
   wgsl: /* wgsl */ `
 fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
@@ -71,7 +77,7 @@ fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let tipX = spread * (JET_ACROSS + JET_SCATTER * random.wzyx);
   let rise = (LOWEST_JET + JET_HEIGHT_SPREAD * random) * age * (LAUNCH_SPEED - FALL_BACK * age);
   let tipY = spread * JET_DEPTH * sprite.facing + rise * upright;
-  let gap = vec4f(min(1.0, FIRST_GAP + GAP_GROWTH * age));
+  let gap = vec4f(min(1.0, FIRST_GAP + GAP_GROWTH * age + SHARP_GAP / blur));
   let along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4f(1.0));
   let x = abs(point.x) - tipX * along;
   let y = point.y - tipY * along;
@@ -79,6 +85,8 @@ fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
 
   let rim = length(vec2f(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   let ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
-  return min(1.0, dot(jets, vec4f(1.0)) + ring) * (1.0 - age * age) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR);
+  let inMist = point - vec2f(0.0, MIST.x * upright);
+  let mist = max(1.0 - MIST.y * dot(inMist, inMist) / spread, 0.0);
+  return (min(1.0, dot(jets, vec4f(1.0)) + ring) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR) + MIST.z * mist * mist * upright) * (1.0 - age * age);
 }`,
 };

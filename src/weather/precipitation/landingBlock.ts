@@ -86,11 +86,11 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     AGE_SLACK: 1.3,
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */
     MAX_MISS_M: 0.25,
-    BASE_RADIUS_M: 0.008,
-    RADIUS_M_PER_MM: 0.024,
+    BASE_RADIUS_M: 0.02,
+    RADIUS_M_PER_MM: 0.03,
     NEAR_TIER_SHRINK: 0.45,
     /** From far off, one stands for a puff of spray. */
-    GROWTH_FROM_AFAR: 1.5,
+    GROWTH_FROM_AFAR: 0.7,
     MIN_RADIUS_PIXELS: 2,
     /** The triangle around a splash, in its radii: half its width, its tip below and its base above. */
     TRIANGLE: [1.3, -2, 1.1],
@@ -129,7 +129,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     // Towards the eye, or the surface would cut it.
     vec3 lift = seen.toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    float alpha = drop.strength * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    float alpha = min(drop.strength, 1.0) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed ? alpha : 0.0;
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));
@@ -172,7 +172,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     point = vec2f(point.x * TRIANGLE.x, select(TRIANGLE.z, TRIANGLE.y, traits.corner < 0.5));
     let lift = seen.toEye * radius * saturate(4.0 * facing);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    let alpha = drop.strength * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    let alpha = min(drop.strength, 1.0) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed);
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));

@@ -8,7 +8,7 @@ import type { Weather } from "../weather.js";
 /** The pattern repeats after this many metres, so that callers can take whole multiples of it off far positions. */
 export const RING_PERIOD = 128;
 
-const CYCLE_SECONDS = 0.7;
+const CYCLE_SECONDS = 0.5;
 const CYCLES = 1024;
 const MAX_LAYERS = { low: 3, medium: 5, high: 8 };
 
@@ -55,7 +55,7 @@ export const ringsChunk: IShaderChunk = {
     CYCLE_SECONDS,
     CYCLES,
     /** With its turn, each layer's grid repeats within `RING_PERIOD`. */
-    CELLS_PER_M: 2.5,
+    CELLS_PER_M: 3,
     GRID_PERIOD: 64,
     /** Rings fade out between these sizes of a pixel, and roughness has come in by the third. */
     FADE_START_M: 0.06,
