@@ -35,8 +35,8 @@ const FILMIC_DENSITY = 1.5;
 /** Three fronts of heavier rain: waves a metre along x, y and z, and waves a second in still air. */
 const CURTAINS = [
   [0.019, 0.002, 0.006, 0.021],
-  [-0.011, 0.004, 0.033, 0.037],
-  [0.052, 0.007, -0.041, 0.08],
+  [-0.02, 0.004, 0.045, 0.05],
+  [0.09, 0.007, -0.07, 0.12],
 ];
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;

@@ -68,7 +68,7 @@ export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
 });
 
 /** What the clouds multiply the daylight by at the horizon. */
-export const HORIZON_SHADE = [0.59, 0.62, 0.66] as const;
+export const HORIZON_SHADE = [0.507, 0.538, 0.576] as const;
 
 export const CloudDrift = /* @__PURE__ */ definePacked("CloudDrift", "Vector4", { big: "xy", mid: "zw" });
 
@@ -129,7 +129,7 @@ export const CLOUDS = {
     THIN: [-0.1, 0.5],
     /** The haze reaches up to a sine of 1 / 2.6. */
     HAZE_RATE: 2.6,
-    HAZE_TONE: 0.72,
+    HAZE_TONE: 0.65,
     DARKEST_TONE: 0.12,
     TONE_CURVE: [0.08, 0.36, 0.62],
     SHADOW_HUE: [0.78, 0.88, 1],

@@ -12,9 +12,9 @@ import { keptOf, type Daylight } from "./daylight.js";
 /** How much of the daylight's own hue the clouds take. */
 const HUE_SHARE = 0.3;
 /** The horizon's radiance, as a share of the light on the ground: with a filmic tone curve, which darkens it, and without. */
-const HORIZON_SHARE = { filmic: 0.43, plain: 0.27 };
+const HORIZON_SHARE = { filmic: 0.31, plain: 0.197 };
 /** The sky sheds at most this many times the horizon's radiance, or wet ground would outshine what it mirrors. */
-const MAX_DIFFUSE = 2.1;
+const MAX_DIFFUSE = 2.85;
 /** How much brighter the clouds are towards a sun that is all of the daylight. */
 const SUN_GLOW = 0.4;
 
@@ -38,11 +38,11 @@ export class Overcast implements ISkyColors {
     const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
     // A filmic curve darkens it enough by itself.
-    this.dusk = isFilmic(this.scene) ? (level + 0.19) / (level + 0.06) : (level + 0.04) / (level + 0.4);
+    this.dusk = isFilmic(this.scene) ? (level + 0.22) / (level + 0.06) : (level + 0.03) / (level + 0.44);
     const light = keptOf(this.scene, level, gloom) * level * this.dusk;
     const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
     // Bright cloud levels off short of white.
-    const brightness = (radiance / (1 + 0.4 * radiance * exposure)) ** (1 / 2.2) / HORIZON_SHADE[1];
+    const brightness = (radiance / (1 + 0.55 * radiance * exposure)) ** (1 / 2.2) / HORIZON_SHADE[1];
     const grey = 1 - HUE_SHARE;
     total
       .scaleToRef(HUE_SHARE / level, this.hue)
@@ -58,7 +58,7 @@ export class Overcast implements ISkyColors {
     const color = this.horizon.toLinearSpace();
     // A filmic curve would crush a night's ground to black.
     const lift = Math.max(this.dusk, 1);
-    const [most, lifted] = [(MAX_DIFFUSE * lift ** 0.45) / Math.min(this.dusk, 1) ** 0.5, wanted * lift ** 2.45];
+    const [most, lifted] = [(MAX_DIFFUSE * lift ** 0.45) / Math.min(this.dusk, 1) ** 0.5, wanted * lift ** 2.3];
     return color.scaleInPlace(Math.min(most, lifted / (color.toLuminance() || 1)));
   }
 

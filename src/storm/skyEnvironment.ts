@@ -23,7 +23,7 @@ const DIFFUSE_CUBE_SIZE = 16;
 const COLOR_STEP = 0.02;
 const DRIFT_STEPS_PER_TEXEL = 6;
 /** The ground's light, as shares of the sky's diffuse light. */
-const GROUND_LIMITS = [0.1, 0.4] as const;
+const GROUND_LIMITS = [0.1, 0.25] as const;
 /** How much more light comes from the side of the sun. */
 const SUN_SIDE = 0.08;
 

@@ -36,8 +36,8 @@ export const hazeChunk: IShaderChunk = {
   constants: {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
-    CURTAIN_REACH_M: 75,
-    CURTAIN_DEPTH: 0.7,
+    CURTAIN_REACH_M: 36,
+    CURTAIN_DEPTH: 0.75,
     CURTAIN_LIGHT: 0.09,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
@@ -78,7 +78,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   // Lanes crowd together along the fall, so they fade there.
   streak *= clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0) * (1.0 + curtain);
-  float clear = cbHazeClear(depth * max(1.0 + CURTAIN_DEPTH * curtain, 0.0)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  float clear = cbHazeClear(depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
@@ -110,7 +110,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5) * (1.0 + curtain);
-  let clear = cbHazeClear(depth * max(1.0 + CURTAIN_DEPTH * curtain, 0.0)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  let clear = cbHazeClear(depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4f(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
@@ -126,7 +126,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   needs: [hazeChunk],
   constants: {
     /** The sky is hazed as a ceiling at this height would be, out to this range. */
-    CEILING_M: 15,
+    CEILING_M: 7,
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `
