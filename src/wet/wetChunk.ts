@@ -19,13 +19,16 @@ export const wetChunk: IShaderChunk = {
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
     /** A facet mirrors this share of the sky, from a tilt of one over the rate on. */
-    FACET_GLINT: 0.85,
+    FACET_GLINT: 1.1,
     FACET_RATE: 6,
     /** And so does the water on a wall, where it tilts up. */
-    SHEET_GLINT: 0.13,
+    SHEET_GLINT: 0.18,
     SHEET_RATE: 12,
-    OVERHEAD_WATER: 0.07,
-    OVERHEAD_FILM: 0.05,
+    /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
+    DAMP_GLINT: 0.34,
+    DAMP_FROM: [0.4, 0.6],
+    OVERHEAD_WATER: 0.15,
+    OVERHEAD_FILM: 0.08,
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -42,7 +45,9 @@ float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
   float tilt = clamp(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye), 0.0, 1.0);
   float sheet = clamp(SHEET_RATE * (wet.wetNormal.y - outward.y), 0.0, 1.0);
   float glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.9, wet.water), max(outward.y, 0.0));
-  return glint * wet.wetness * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0);
+  float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
+  float damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
+  return (glint * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0) + damp) * wet.wetness;
 }
 float cbWetOverhead(cbWetSurfaceResult wet, vec3 toEye, float farAbove) {
   float film = OVERHEAD_FILM * wet.wetness * clamp(SHARP_OFFSET - 2.0 * wet.wetRoughness, 0.0, 1.0);
@@ -62,7 +67,9 @@ fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
   let tilt = saturate(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye));
   let sheet = saturate(SHEET_RATE * (wet.wetNormal.y - outward.y));
   let glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.9, wet.water), max(outward.y, 0.0));
-  return glint * wet.wetness * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness);
+  let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
+  let damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
+  return (glint * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness) + damp) * wet.wetness;
 }
 fn cbWetOverhead(wet: cbWetSurfaceResult, toEye: vec3f, farAbove: f32) -> f32 {
   let film = OVERHEAD_FILM * wet.wetness * saturate(SHARP_OFFSET - 2.0 * wet.wetRoughness);

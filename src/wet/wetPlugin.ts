@@ -37,7 +37,10 @@ const HOOK_SCOPE: IShaderScope = {
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
     ADAPTATION: [0.48, 0.41, 0.11],
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
-    FILM_UP: [0.6, 0.95],
+    FILM_UP: [0.8, 0.95],
+    /** Roofs and rounded things take this share of that, from these heights on. */
+    SLOPED_FILM: 0.42,
+    SLOPED_UP: [0.05, 0.5],
     /** With no mirror nothing hides that sky, and a whole film of it would look like frost. */
     UNMIRRORED_FILM: 0.35,
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
@@ -120,14 +123,15 @@ ${local("float")} cbGlint = 1.0;`,
 finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironmentReflectance, ${clouds});
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
 ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
-${local("float")} cbFilm = cbOvercast * cbWet.wetness * smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
+${local("float")} cbFilm = cbOvercast * cbWet.wetness * mix(SLOPED_FILM * smoothstep(SLOPED_UP.x, SLOPED_UP.y, cbOutward.y), 1.0, smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y)) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
 #ifdef CB_NO_MIRROR
 cbFilm *= mix(UNMIRRORED_FILM, 1.0, cbWet.water);
 #endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;
 ${local("float")} cbAlbedo = getLuminance(surfaceAlbedo);
-finalIrradiance *= mix(1.0, ADAPTATION.x * (cbAlbedo + ADAPTATION.y) / (cbAlbedo + ADAPTATION.z), cbOvercast * cbWet.wetness);
+${local("float")} cbAdapted = ADAPTATION.x * (cbAlbedo + ADAPTATION.y) / (cbAlbedo + ADAPTATION.z);
+finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0) * cbOutward.y));
 finalIrradiance *= (1.0 - cbFilm) * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,

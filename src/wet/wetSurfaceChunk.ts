@@ -55,7 +55,7 @@ export const WET_SURFACE = {
     UNDERSIDE_UP: [-0.8, -0.2],
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M: 0.75,
-    STAIN_TILE_M: [8, 16],
+    STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
     BROAD_MIP_BIAS: -1.5,
@@ -87,7 +87,7 @@ export const WET_SURFACE = {
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film shows this share of the rings that a pool does. */
-    FILM_RINGS: 0.6,
+    FILM_RINGS: 0.8,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -97,10 +97,13 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.27,
+    LEAF_DARKENING: 0.36,
     /** Their film mirrors a grey sky. */
-    LEAF_GREYING: 0.2,
-    POOL_DARKENING: 0.4,
+    LEAF_GREYING: 0.28,
+    POOL_DARKENING: 0.25,
+    /** Water gathers in runs down a wall, and in patches on the ground. There it darkens by this much, and elsewhere less. */
+    STAINS: [0.08, 0.3, 0.13],
+    SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
     SOFT_ROUGHNESS: [0.3, 0.5],
@@ -110,7 +113,7 @@ export const WET_SURFACE = {
     FILM_ROUGHNESS: [0.2, 0.36],
     WATER_ROUGHNESS: 0.07,
     /** Gloss brings out a normal map's relief, which the even light of a cloudy sky would hide. */
-    FILM_RELIEF: 0.5,
+    FILM_RELIEF: 1.1,
   },
   glsl: /* glsl */ `
   CbWetState state = cbWetState;
@@ -153,7 +156,8 @@ export const WET_SURFACE = {
   float ripple = 0.0;
   vec3 slope = vec3(0.0);
   // How far the surface stands out of its film of water, from 0 to 1.
-  float relief = 0.55 + 0.5 * broad.x;
+  float sodden = clamp(-SODDEN_RATE * (broad.x + 0.4 * broad.y), -1.0, 1.0);
+  float relief = 0.55 - 0.18 * sodden;
   if (steep) {
 #ifndef CB_NO_DETAIL
     // The shelter cannot tell the two sides of a thin hull apart.
@@ -173,14 +177,14 @@ export const WET_SURFACE = {
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.3 + 0.5 * clamp(-depth, 0.0, 1.0) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
+    relief = clamp(0.3 + 0.5 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    float ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
       float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
@@ -198,13 +202,14 @@ export const WET_SURFACE = {
   float porosity = state.porosity < 0.0 ? guessed : state.porosity;
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
-  vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green) * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
+  float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green + stain) * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * green * soaked);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
-  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * wetness * (1.0 - soft), 1.0, water)) + slope;
+  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - exposure);`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
@@ -246,7 +251,8 @@ export const WET_SURFACE = {
   var water = 0.0;
   var ripple = 0.0;
   var slope = vec3f(0.0);
-  var relief = 0.55 + 0.5 * broad.x;
+  let sodden = clamp(-SODDEN_RATE * (broad.x + 0.4 * broad.y), -1.0, 1.0);
+  var relief = 0.55 - 0.18 * sodden;
   if (steep) {
 #ifndef CB_NO_DETAIL
     let flow = f32(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
@@ -264,13 +270,13 @@ export const WET_SURFACE = {
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.3 + 0.5 * saturate(-depth) * ground.rise + 0.45 * broad.x + 0.3 * fine.w + ground.track, 0.0, 1.5);
+    relief = clamp(0.3 + 0.5 * saturate(-depth) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    let ringing = max(water, FILM_RINGS * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
       let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
@@ -288,12 +294,13 @@ export const WET_SURFACE = {
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
-  var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green) * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
+  let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
+  var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green + stain) * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * green * soaked);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
-  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * wetness * (1.0 - soft), 1.0, water)) + slope;
+  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - exposure);`,
 } as const satisfies IBlockSpec;
