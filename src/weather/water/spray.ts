@@ -22,14 +22,14 @@ const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
-const CARRIED = 0.4;
+const CARRIED = 0.5;
 const DRAG = 3.5;
 /** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.25, growth: 1.3 };
+const RADIUS = { first: 0.2, growth: 0.75 };
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 1.2;
+const TONE = 1.3;
 const LEAST_TONE = 0.12;
 
 interface IPuff {
@@ -70,7 +70,7 @@ class Spray {
     const vigour = Math.sqrt(velocity.length());
     const thrown = velocity
       .scale(CARRIED)
-      .addInPlaceFromFloats((across - 0.5) * vigour, (0.3 + 0.6 * rise) * vigour, (along - 0.5) * vigour);
+      .addInPlaceFromFloats((across - 0.5) * 0.6 * vigour, (0.4 + 1.0 * rise) * vigour, (along - 0.5) * 0.6 * vigour);
     const start = point.scale(1 / unitsPerMeter(this.scene));
     if (this.puffs.push({ start, velocity: thrown, alpha, random: this.thrown++ % 1024, age: 0 }) > CAPACITY)
       this.puffs.shift();
@@ -87,13 +87,14 @@ class Spray {
       centre: attribute("position", "Vector3"),
       puff: attribute("normal", Puff),
       corner: attribute("uv", "Vector2"),
+      tone,
       ...uniforms({ anchor, right, up }),
     });
     const position = puff.out("position");
     const lit = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
     const color = wire(new ToneBlock(), {
       ...lit,
-      tone,
+      tone: puff.out("shaded"),
       ...uniforms({ tint: Color3.White(), level }),
     });
     const prepare = (view: View, subMesh: SubMesh): View | null => {

@@ -9,18 +9,26 @@ export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x
 export const SprayBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstSprayBlock",
   stage: "Vertex",
-  inputs: { centre: "Vector3", puff: Puff, corner: "Vector2", anchor: "Vector3", right: "Vector3", up: "Vector3" },
-  outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: "Vector3" },
+  inputs: {
+    centre: "Vector3",
+    puff: Puff,
+    corner: "Vector2",
+    anchor: "Vector3",
+    right: "Vector3",
+    up: "Vector3",
+    tone: "Float",
+  },
+  outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: "Vector3", shaded: "Float" },
   /** It fades out within so many of its radii of the eye, where it would hide the view and be dear to draw. */
-  constants: { NEAR_RADII: [3, 7] },
+  constants: { NEAR_RADII: [3, 7], TOP_LIGHT: 0.8 },
   glsl: /* glsl */ `
   float shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
   vec3 position = anchor + centre + (right * corner.x + up * corner.y) * (puff.radius * sign(shown));
-  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3(corner, puff.random));`,
+  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3(corner, puff.random), tone * (1.0 + TOP_LIGHT * corner.y));`,
   wgsl: /* wgsl */ `
   let shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
   let position = anchor + centre + (right * corner.x + up * corner.y) * (puff.radius * sign(shown));
-  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3f(corner, puff.random));`,
+  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3f(corner, puff.random), tone * (1.0 + TOP_LIGHT * corner.y));`,
 });
 
 /** A soft cloud with droplets that fan out of it in streaks. */
