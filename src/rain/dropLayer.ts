@@ -23,6 +23,8 @@ const SHUTTER_SECONDS = 1 / 22;
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.2;
+/** Looking down, streaks are foreshortened and the ground hides most drops. Straight down, this much is added. */
+const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 0.7 };
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;
@@ -118,14 +120,15 @@ export class DropLayer {
       Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.3, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = rain.adaptToView ? 1 : Math.max(1, view.halfY / 4);
+    const downward = rain.adaptToView ? Math.max(0, -view.forward.y) : 0;
     this.look.set({
-      shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom),
+      shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward),
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
-      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain,
+      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * (1 + LOOKING_DOWN.alpha * downward),
       stretch: textured ? 2 : 1,
     });
     this.splash.set({
-      alpha: opacity * SPLASH_ALPHA,
+      alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
       share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 : 0,
     });
     this.speeds.fromArray(motion.speeds);

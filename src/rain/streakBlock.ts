@@ -52,7 +52,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 15,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
-    MAX_AHEAD_MPS: 6,
+    MAX_AHEAD_MPS: 8,
     RUSHING_ALPHA: 0.55,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
@@ -62,8 +62,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
     WIDENING_FROM_AFAR: 0.05,
     /** In perspective, and in parallel rays, where long streaks do not converge. */
-    STRETCH_FROM_AFAR: [2.8, 6.5],
-    ALPHA_FROM_AFAR: [1.8, 1.3],
+    STRETCH_FROM_AFAR: [3.3, 7.3],
+    ALPHA_FROM_AFAR: [1.85, 1.35],
     /** Otherwise near streaks are bolder than far ones, which gives the rain its depth: at the eye, and at the radius. */
     ALPHA_BY_RANGE: [1.4, 0.35],
     /** Half widths. A thinner streak that slants breaks up into dots. */

@@ -58,7 +58,7 @@ export class Overcast implements ISkyColors {
     const color = this.horizon.toLinearSpace();
     // A filmic curve would crush a night's ground to black.
     const lift = Math.max(this.dusk, 1);
-    const [most, lifted] = [(MAX_DIFFUSE * lift ** 0.45) / Math.min(this.dusk, 1) ** 0.5, wanted * lift ** 2.3];
+    const [most, lifted] = [(MAX_DIFFUSE * lift ** 0.7) / Math.min(this.dusk, 1) ** 0.5, wanted * lift ** 2.6];
     return color.scaleInPlace(Math.min(most, lifted / (color.toLuminance() || 1)));
   }
 

@@ -19,7 +19,7 @@ export const wetChunk: IShaderChunk = {
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
     /** A facet mirrors this share of the sky, from a tilt of one over the rate on. */
-    FACET_GLINT: 1.1,
+    FACET_GLINT: 1.8,
     FACET_RATE: 6,
     /** And so does the water on a wall, where it tilts up. */
     SHEET_GLINT: 0.18,

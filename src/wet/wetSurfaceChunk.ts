@@ -87,7 +87,7 @@ export const WET_SURFACE = {
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film shows this share of the rings that a pool does. */
-    FILM_RINGS: 0.8,
+    FILM_RINGS: 0.55,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -190,7 +190,9 @@ export const WET_SURFACE = {
       float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       vec2 tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
-      float pit = max(abs(fine.y * fine.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * fine.w + PITS_HZ * state.time), 0.0);
+      // From far above the fine grain is lost, and the broad one takes its place.
+      vec4 grain = mix(fine, broad, axes.farAbove);
+      float pit = max(abs(grain.y * grain.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * grain.w + PITS_HZ * state.time), 0.0);
       tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * shown * shown * cbWetRings.layers);
       slope -= vec3(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;
@@ -282,7 +284,8 @@ export const WET_SURFACE = {
       let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       var tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
-      let pit = max(abs(fine.y * fine.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * fine.w + PITS_HZ * state.time), 0.0);
+      let grain = mix(fine, broad, axes.farAbove);
+      let pit = max(abs(grain.y * grain.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * grain.w + PITS_HZ * state.time), 0.0);
       tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * shown * shown * cbWetRings.layers);
       slope -= vec3f(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness;

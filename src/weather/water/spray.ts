@@ -22,20 +22,24 @@ const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
-const CARRIED = 0.5;
+const CARRIED = 0.4;
+const OUTWARD = 0.35;
 const DRAG = 3.5;
 /** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.2, growth: 0.75 };
+const RADIUS = { first: 0.12, growth: 0.5 };
+const STRETCH = { share: 0.8, metres: 1 };
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 1.3;
+const TONE = 1.7;
 const LEAST_TONE = 0.12;
 
 interface IPuff {
   /** In metres. */
   readonly start: Vector3;
   readonly velocity: Vector3;
+  /** That of what threw it. */
+  readonly source: Vector3;
   readonly alpha: number;
   readonly random: number;
   age: number;
@@ -50,6 +54,7 @@ class Spray {
   private readonly cleanup = new Cleanup();
   private readonly anchor = new Vector3();
   private readonly centres = new Float32Array(CAPACITY * 9);
+  private readonly axes = new Float32Array(CAPACITY * 9);
   private readonly shapes = new Float32Array(CAPACITY * 9);
 
   public constructor(private readonly scene: Scene) {}
@@ -65,30 +70,35 @@ class Spray {
   }
 
   /** Throws a puff from a world point, for something that moves at `velocity` m/s. */
-  public add(point: Vector3, velocity: Vector3, alpha: number): void {
+  public add(point: Vector3, velocity: Vector3, alpha: number, side: number): void {
     const [across, along, rise] = [0, 1, 2].map((draw) => randomAt(this.thrown, draw));
     const vigour = Math.sqrt(velocity.length());
     const thrown = velocity
       .scale(CARRIED)
-      .addInPlaceFromFloats((across - 0.5) * 0.6 * vigour, (0.4 + 1.0 * rise) * vigour, (along - 0.5) * 0.6 * vigour);
+      .addInPlaceFromFloats((across - 0.5) * 0.6 * vigour, (0.3 + 1.4 * rise) * vigour, (along - 0.5) * 0.6 * vigour);
+    thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * across));
     const start = point.scale(1 / unitsPerMeter(this.scene));
-    if (this.puffs.push({ start, velocity: thrown, alpha, random: this.thrown++ % 1024, age: 0 }) > CAPACITY)
+    if (
+      this.puffs.push({ start, velocity: thrown, source: velocity, alpha, random: this.thrown++ % 1024, age: 0 }) >
+      CAPACITY
+    )
       this.puffs.shift();
   }
 
   private build(onError: (message: string) => void): void {
     const { scene, cleanup } = this;
     const light = new ScatteredLight(scene, LAMPS);
-    const [anchor, right, up] = [new Vector3(), new Vector3(), new Vector3()];
+    const anchor = new Vector3();
     // Puffs pile up, so they keep their colour, where a streak would turn white and faint.
     const level = ToneLevel.create({ knee: 1 });
     const tone = uniform("tone", 1);
     const puff = wire(new SprayBlock(), {
       centre: attribute("position", "Vector3"),
       puff: attribute("normal", Puff),
+      axis: attribute("axis", "Vector3"),
       corner: attribute("uv", "Vector2"),
       tone,
-      ...uniforms({ anchor, right, up }),
+      ...uniforms({ anchor }),
     });
     const position = puff.out("position");
     const lit = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
@@ -103,8 +113,6 @@ class Spray {
       light.gather(view, 10, subMesh.getMesh());
       tone.value = TONE * Math.max(light.skyLight.y / (light.ambient.y || 1), LEAST_TONE);
       this.anchor.subtractToRef(view.eye, anchor);
-      right.copyFrom(view.right);
-      up.copyFrom(view.up);
       return view;
     };
     const paint = wire(new SprayPaintBlock(), { grain: puff.out("grain") });
@@ -113,6 +121,7 @@ class Spray {
     ));
     mesh.setVerticesData("position", this.centres, true);
     mesh.setVerticesData("normal", this.shapes, true);
+    mesh.setVerticesData("axis", this.axes, true, 3);
     mesh.setVerticesData("uv", Array.from({ length: CAPACITY }, () => CORNERS).flat());
     mesh.setIndices(Array.from({ length: CAPACITY * 3 }, (_, index) => index));
     cleanup.add(joinFrameLoop(scene, { update: () => this.update(mesh) }));
@@ -120,13 +129,13 @@ class Spray {
   }
 
   private update(mesh: Mesh): void {
-    const { centres, shapes, anchor, scene } = this;
+    const { centres, axes, shapes, anchor, scene } = this;
     if (this.puffs.length === 0) return;
     const { pace, wind } = weatherOf(scene);
     const puffs = (this.puffs = this.puffs.filter((puff) => (puff.age += frameSeconds(scene) * pace) < LIFE_SECONDS));
     if (puffs.length > 0) anchor.copyFrom(puffs.at(-1)!.start);
     shapes.fill(0);
-    puffs.forEach(({ start, velocity, alpha, random, age }, index) => {
+    puffs.forEach(({ start, velocity, source, alpha, random, age }, index) => {
       const flown = (1 - Math.exp(-DRAG * age)) / DRAG;
       const radius = RADIUS.first + RADIUS.growth * flown * velocity.y;
       const centre = start
@@ -135,12 +144,17 @@ class Spray {
         .addInPlace(wind.scale(age - flown));
       // Clear of the ground, which would cut it.
       centre.y = Math.max(centre.y, start.y - anchor.y + 0.7 * radius);
+      // It is drawn out away from the wheel that it left, so that the puffs join into a fan.
+      const axis = centre.add(anchor).subtractInPlace(start).subtractInPlace(source.scale(age));
+      axis.scaleInPlace(Math.min(STRETCH.share, STRETCH.metres / axis.length()));
       for (let at = 9 * index; at < 9 * index + 9; at += 3) {
         centre.toArray(centres, at);
+        axis.toArray(axes, at);
         Puff.write(shapes, at, { radius, alpha: alpha * (1 - age / LIFE_SECONDS) ** 2, random });
       }
     });
     mesh.getVertexBuffer("position")?.updateDirectly(centres, 0);
+    mesh.getVertexBuffer("axis")?.updateDirectly(axes, 0);
     mesh.getVertexBuffer("normal")?.updateDirectly(shapes, 0);
   }
 }

@@ -13,7 +13,7 @@ import { sprayOf } from "./spray.js";
 /** Spray begins at the first speed, in m/s, and is at its fullest from the second. */
 const SPEEDS = { first: 3, full: 16 };
 /** Puffs follow each other no closer than this, and no sooner: large ones are dear to draw. */
-const PUFF_SPACING = { metres: 0.35, seconds: 1 / 36 };
+const PUFF_SPACING = { metres: 0.3, seconds: 1 / 60 };
 const MAX_PUFFS_A_FRAME = 3;
 const PUFF_ALPHA = { faintest: 0.05, added: 0.42, most: 0.6 };
 
@@ -43,7 +43,11 @@ export class Wake {
   /** Metres since the last puff. */
   private travelled = 0;
 
-  public constructor(private readonly scene: Scene) {}
+  /** `side`: -1 or 1 for a wheel that throws its spray out to that side, else 0. */
+  public constructor(
+    private readonly scene: Scene,
+    private readonly side = 0,
+  ) {}
 
   /** For a `move` that ended at `point` and took `seconds`. `amount` is 1 on soaked ground. */
   public add(point: Vector3, move: Vector3, amount: number, seconds = frameSeconds(this.scene)): void {
@@ -58,6 +62,11 @@ export class Wake {
     this.travelled %= spacing;
     const alpha = amount * (PUFF_ALPHA.faintest + PUFF_ALPHA.added * ramp([SPEEDS.first, SPEEDS.full], speed));
     for (let puff = 0; puff < puffs; puff++)
-      sprayOf(scene).add(point.subtract(move.scale(puff / puffs)), velocity, Math.min(alpha, PUFF_ALPHA.most));
+      sprayOf(scene).add(
+        point.subtract(move.scale(puff / puffs)),
+        velocity,
+        Math.min(alpha, PUFF_ALPHA.most),
+        this.side,
+      );
   }
 }

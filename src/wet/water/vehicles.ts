@@ -149,10 +149,11 @@ export class Vehicles {
     const open = exposureAt(scene, contact.add(new Vector3(0, LIFT * meter, 0)), null, { ignores: isMoving });
     const amount = this.settings.spray * this.settings.wetness * open * (isGrass(ground.mesh) ? GRASS_SHARE : 1);
     this.prepare(true);
-    const wakes = (mover.wakes ??= [new Wake(scene), new Wake(scene)]);
-    (width < WIDTHS.axle ? [0] : [-WHEEL_TRACK, WHEEL_TRACK]).forEach((offset, wheel) =>
-      wakes[wheel].add(contact.add(side.scale((offset * width * meter) / 2)), way, amount, seconds),
-    );
+    mover.wakes ??= [-1, 0, 1].map((towards) => new Wake(scene, towards));
+    for (const towards of width < WIDTHS.axle ? [0] : [-1, 1]) {
+      const wheel = contact.add(side.scale((towards * WHEEL_TRACK * width * meter) / 2));
+      mover.wakes[towards + 1].add(wheel, way, amount, seconds);
+    }
     return true;
   }
 
