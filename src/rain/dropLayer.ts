@@ -18,7 +18,7 @@ import { FULL_RATE, RAIN_QUALITY, shareOfDrops, type IRainSettings } from "./rai
 import { Air, StreakBlock, StreakLook } from "./streakBlock.js";
 
 /** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/40 s. */
-const SHUTTER_SECONDS = 1 / 22;
+const SHUTTER_SECONDS = 1 / 18;
 /** Half a streak's width in metres for each mm of drop. */
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;

@@ -22,7 +22,9 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   vec2 point = sprite.point;
   vec3 rgb = color.rgb;
   // A tent across the streak, whose pixels add up to the same wherever it lies between them.
-  float cover = max(0.0, min(1.0, HALF_BASE * point.y) - abs(point.x)) * clamp(HEAD_FADE_RATE * (1.0 - point.y), 0.0, 1.0);
+  float width = min(1.0, HALF_BASE * point.y);
+  // Its tail fades before it is narrower than a pixel, where it would break into dots.
+  float cover = max(0.0, width - abs(point.x)) * width * clamp(HEAD_FADE_RATE * (1.0 - point.y), 0.0, 1.0);
 #ifndef CB_NO_STREAK_TEXTURE
 #define CB_COLOR_BY_PIXEL
   if (textured > 0.0) {
@@ -40,7 +42,8 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   wgsl: /* wgsl */ `
   let point = sprite.point;
   var rgb = color.rgb;
-  var cover = max(0.0, min(1.0, HALF_BASE * point.y) - abs(point.x)) * saturate(HEAD_FADE_RATE * (1.0 - point.y));
+  let width = min(1.0, HALF_BASE * point.y);
+  var cover = max(0.0, width - abs(point.x)) * width * saturate(HEAD_FADE_RATE * (1.0 - point.y));
 #ifndef CB_NO_STREAK_TEXTURE
 #define CB_COLOR_BY_PIXEL
   if (textured > 0.0) {

@@ -27,9 +27,9 @@ import { weatherOf } from "../weather/weather.js";
 import { hazeOf, RAIN_QUALITY, type IRainSettings } from "./rainSettings.js";
 
 /** The optical depth of a metre, far out, at `mist` 1 and 50 mm/h. */
-const DENSITY = 0.035;
+const DENSITY = 0.028;
 /** What a camera looks at is never hazier than something this many metres away. */
-const CLEAREST_FOCUS_M = 42;
+const CLEAREST_FOCUS_M = 36;
 /** A filmic tone curve would crush thin haze on dark things. */
 const FILMIC_DENSITY = 1.5;
 /** Three fronts of heavier rain: waves a metre along x, y and z, and waves a second in still air. */

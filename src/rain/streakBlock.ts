@@ -62,12 +62,15 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A high camera has no near streaks to carry the picture, and sees them end on. */
     WIDENING_FROM_AFAR: 0.05,
     /** In perspective, and in parallel rays, where long streaks do not converge. */
-    STRETCH_FROM_AFAR: [3.3, 7.3],
+    STRETCH_FROM_AFAR: [2.9, 6.3],
     ALPHA_FROM_AFAR: [1.85, 1.35],
     /** Otherwise near streaks are bolder than far ones, which gives the rain its depth: at the eye, and at the radius. */
-    ALPHA_BY_RANGE: [1.4, 0.35],
+    ALPHA_BY_RANGE: [1.65, 0.3],
     /** Half widths. A thinner streak that slants breaks up into dots. */
     THINNEST_PIXELS: 1.15,
+    /** Streaks nearer than the focus are blurred, by this half width at the eye. */
+    DEFOCUS_M: 0.009,
+    FOCUS_M: 3.2,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
     ORTHOGRAPHIC_RANGE: 0.9,
@@ -100,12 +103,13 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
-  float drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel);
+  float defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
+  float drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel + defocus * defocus);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   float depthShare = min(range / (scale.radius * exp2(tier.zoom) * min(zoom.size, 1.0)), 1.0);
-  vec2 boldness = mix(vec2(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y, depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
+  vec2 boldness = mix(vec2(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y * min(zoom.size, 1.0), depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   float alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
@@ -134,12 +138,13 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
-  let drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel);
+  let defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
+  let drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel + defocus * defocus);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let depthShare = min(range / (scale.radius * exp2(tier.zoom) * min(zoom.size, 1.0)), 1.0);
-  let boldness = mix(vec2f(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y, depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
+  let boldness = mix(vec2f(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y * min(zoom.size, 1.0), depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   let alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,

@@ -37,7 +37,7 @@ const HOOK_SCOPE: IShaderScope = {
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
     ADAPTATION: [0.48, 0.41, 0.11],
     /** More so on the ground, where a pale one would drown what it mirrors. */
-    GROUND_ADAPTATION: [0.31, 0.36, 0.036],
+    GROUND_ADAPTATION: [0.42, 0.18, 0.022],
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.8, 0.95],
     /** Roofs and rounded things take this share of that, from these heights on. */
@@ -131,10 +131,10 @@ cbFilm *= mix(UNMIRRORED_FILM, 1.0, cbWet.water);
 #endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;
-${local("float")} cbAlbedo = getLuminance(surfaceAlbedo);
+${local("float")} cbAlbedo = 0.5 * (getLuminance(surfaceAlbedo) + max(surfaceAlbedo.r, max(surfaceAlbedo.g, surfaceAlbedo.b)));
 ${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(8.0 * cbFilm, 1.0), smoothstep(0.9, 1.0, cbOutward.y)));
 ${local("float")} cbAdapted = cbCurve.x * (cbAlbedo + cbCurve.y) / (cbAlbedo + cbCurve.z);
-finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0) * cbOutward.y));
+finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0)));
 finalIrradiance *= (1.0 - cbFilm) * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,

@@ -99,7 +99,7 @@ export const WET_SURFACE = {
     /** Wet blades and leaves droop, and shade each other. */
     LEAF_DARKENING: 0.36,
     /** Their film mirrors a grey sky. */
-    LEAF_GREYING: 0.28,
+    LEAF_GREYING: 0.4,
     POOL_DARKENING: 0.25,
     /** Water gathers in runs down a wall, and in patches on the ground. There it darkens by this much, and elsewhere less. */
     STAINS: [0.08, 0.3, 0.13],
@@ -183,11 +183,11 @@ export const WET_SURFACE = {
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
-    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
+    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       vec2 tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
       // From far above the fine grain is lost, and the broad one takes its place.
@@ -277,11 +277,11 @@ export const WET_SURFACE = {
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
-    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
+    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
-      let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
       var tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
       let grain = mix(fine, broad, axes.farAbove);

@@ -54,7 +54,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     USUAL_CELL_M: 0.1,
     /** Half a drop's width, and what is added for each metre of its distance so that it still shows. */
     HALF_WIDTH_M: [0.0007, 0.00085],
-    MAX_ALPHA: 0.55,
+    MAX_ALPHA: 0.45,
     RING_RADIUS_M: 0.16,
     /** A drop is drawn over this much of its past: when alone, and in a string. */
     SHUTTER_SECONDS: [0.035, 0.15],

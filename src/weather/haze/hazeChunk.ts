@@ -24,7 +24,7 @@ export const HazeState = /* @__PURE__ */ definePacked("HazeState", "Matrix", {
 });
 
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
-export const CLEAR_M = 65;
+export const CLEAR_M = 28;
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
@@ -126,7 +126,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   needs: [hazeChunk],
   constants: {
     /** The sky is hazed as a ceiling at this height would be, out to this range. */
-    CEILING_M: 7,
+    CEILING_M: 4.5,
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `

@@ -23,11 +23,13 @@ const LIFE_SECONDS = 0.75;
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
 const CARRIED = 0.4;
-const OUTWARD = 0.35;
+const OUTWARD = 0.16;
 const DRAG = 3.5;
 /** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.12, growth: 0.5 };
+const RADIUS = { first: 0.1, growth: 0.85 };
 const STRETCH = { share: 0.8, metres: 1 };
+/** A puff that has grown past this radius thins out. */
+const DENSEST_M = 0.22;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
@@ -75,7 +77,11 @@ class Spray {
     const vigour = Math.sqrt(velocity.length());
     const thrown = velocity
       .scale(CARRIED)
-      .addInPlaceFromFloats((across - 0.5) * 0.6 * vigour, (0.3 + 1.4 * rise) * vigour, (along - 0.5) * 0.6 * vigour);
+      .addInPlaceFromFloats(
+        (across - 0.5) * 0.6 * vigour,
+        (0.3 + 2.2 * rise * rise) * vigour,
+        (along - 0.5) * 0.6 * vigour,
+      );
     thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * across));
     const start = point.scale(1 / unitsPerMeter(this.scene));
     if (
@@ -150,7 +156,11 @@ class Spray {
       for (let at = 9 * index; at < 9 * index + 9; at += 3) {
         centre.toArray(centres, at);
         axis.toArray(axes, at);
-        Puff.write(shapes, at, { radius, alpha: alpha * (1 - age / LIFE_SECONDS) ** 2, random });
+        Puff.write(shapes, at, {
+          radius,
+          alpha: alpha * Math.min(1, DENSEST_M / radius) * (1 - age / LIFE_SECONDS),
+          random,
+        });
       }
     });
     mesh.getVertexBuffer("position")?.updateDirectly(centres, 0);

@@ -21,7 +21,7 @@ import { takesBeads } from "./smoothness.js";
 /** Beyond this no bead can be made out, in metres. */
 const VISIBLE_METRES = 15;
 /** The wetness over which the large beads start to run. */
-const RUNNING_WETNESS = [0.6, 1.15];
+const RUNNING_WETNESS = [0.6, 1];
 
 export interface IBeadSettings {
   readonly beads: number;

@@ -51,7 +51,7 @@ export const dropChunk: IShaderChunk = {
     HALT_RUNS: [1 / 48, 1 / 192],
     /** Behind a runner: where its head lies, the trail that stays whole, and the droplets that this breaks into. */
     HEAD_MM: 24,
-    TRAIL_MM: 290,
+    TRAIL_MM: 420,
     TRAIL_WIDTH: 0.52,
     DROPLET_SPACING_MM: 11,
     DROPLET_RADIUS_MM: [0.6, 1.45],

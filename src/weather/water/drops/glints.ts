@@ -26,7 +26,7 @@ export const glintChunk: IShaderChunk = {
   name: "dropGlints",
   /** Each lamp has a column of colour. The last is how far aside of a drop's middle its way puts it, and `FALLOFF`. */
   uniforms: { cbGlintPlaces: GlintPlaces, cbGlintColors: "Matrix" },
-  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 1.1, FARTHEST: 0.72, CRESCENT: 0.05, FULL_RADIUS: 3.5 },
+  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 0.9, FARTHEST: 0.72, CRESCENT: 0.075, FULL_RADIUS: 3.5 },
   glsl: /* glsl */ `
 vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
   CbGlintPlaces places = cbGlintPlaces;
@@ -40,8 +40,8 @@ vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
   vec3 missY = above * kept - spot.y;
   float area = GLINT_RADIUS * GLINT_RADIUS + PIXEL_BLUR / (radius * radius);
   vec3 spark = max(1.0 - (missX * missX + missY * missY) / area, vec3(0.0));
-  vec3 crescent = max((across * spot.x + above * spot.y) * toUnit + 0.25, vec3(0.0));
-  vec3 light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.15 + 2.0 * luck * luck * luck) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
+  vec3 crescent = max((across * spot.x + above * spot.y) * toUnit + 0.05, vec3(0.0));
+  vec3 light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.03 + 2.4 * pow(luck + 1e-4, 7.0)) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
   return (colors * vec4(light / (0.5 + colors[3].w * aside * aside * aside), 0.0)).rgb;
 }`,
   wgsl: /* wgsl */ `
@@ -57,8 +57,8 @@ fn cbGlints(spot: vec2f, radius: f32, luck: f32, ray: vec3f) -> vec3f {
   let missY = above * kept - spot.y;
   let area = GLINT_RADIUS * GLINT_RADIUS + PIXEL_BLUR / (radius * radius);
   let spark = max(1.0 - (missX * missX + missY * missY) / area, vec3f(0.0));
-  let crescent = max((across * spot.x + above * spot.y) * toUnit + 0.25, vec3f(0.0));
-  let light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.15 + 2.0 * luck * luck * luck) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
+  let crescent = max((across * spot.x + above * spot.y) * toUnit + 0.05, vec3f(0.0));
+  let light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.03 + 2.4 * pow(luck + 1e-4, 7.0)) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
   return (colors * vec4f(light / (0.5 + colors[3].w * aside * aside * aside), 0.0)).rgb;
 }`,
 };
