@@ -25,7 +25,7 @@ export const crownChunk: IShaderChunk = {
     FIRST_GAP: 0.12,
     GAP_GROWTH: 0.75,
     /** From near, whole jets would look like a tuft of grass, so this over the blur is added. */
-    SHARP_GAP: 0.022,
+    SHARP_GAP: 0.018,
     /** A few jets outshine the rest, or a crown would look like a flower. */
     FAINTEST_JET: 0.2,
     JET_LUCK: 0.9,
@@ -36,9 +36,9 @@ export const crownChunk: IShaderChunk = {
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.12,
     /** From near enough to make them out, they are see-through. */
-    CLEAREST: 0.5,
+    CLEAREST: 0.85,
     /** A puff of mist about it: the height of its middle, one over its radius squared, and its alpha. */
-    MIST: [0.25, 1.8, 0.06],
+    MIST: [0.25, 1.8, 0.08],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {

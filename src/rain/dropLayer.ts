@@ -25,6 +25,8 @@ const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.2;
 /** Looking down, streaks are foreshortened and the ground hides most drops. Straight down, this much is added. */
 const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 0.7 };
+/** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
+const LOOKING_OUT = 0.65;
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;
@@ -121,10 +123,11 @@ export class DropLayer {
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = rain.adaptToView ? 1 : Math.max(1, view.halfY / 4);
     const downward = rain.adaptToView ? Math.max(0, -view.forward.y) : 0;
+    const adapted = (1 + LOOKING_DOWN.alpha * downward) * (1 + LOOKING_OUT * precipitation.focus.cover);
     this.look.set({
       shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward),
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
-      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * (1 + LOOKING_DOWN.alpha * downward),
+      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * adapted,
       stretch: textured ? 2 : 1,
     });
     this.splash.set({

@@ -52,7 +52,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 15,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
-    MAX_AHEAD_MPS: 8,
+    MAX_AHEAD_MPS: 15,
+    /** Between these speeds they fade to a share, to leave the way ahead in sight. */
+    RUSHING_MPS: [6, 15],
     RUSHING_ALPHA: 0.55,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
@@ -93,7 +95,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
   // A camera's own speed spreads the same light along a longer streak.
-  float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(MAX_AHEAD_MPS, MAX_SPEED_MPS, abs(ahead)));
+  float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(RUSHING_MPS.x, RUSHING_MPS.y, abs(ahead)));
   path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
   path -= lens.forward * (dot(path, lens.forward) * FLATTENING_FROM_AFAR * zoom.afar * zoom.afar);
   vec3 onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3(1e-6, 2e-6, 3e-6);
@@ -128,7 +130,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
-  let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(MAX_AHEAD_MPS, MAX_SPEED_MPS, abs(ahead)));
+  let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(RUSHING_MPS.x, RUSHING_MPS.y, abs(ahead)));
   path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
   path -= lens.forward * (dot(path, lens.forward) * FLATTENING_FROM_AFAR * zoom.afar * zoom.afar);
   var onScreen = path - seen.toEye * dot(path, seen.toEye) + vec3f(1e-6, 2e-6, 3e-6);

@@ -100,6 +100,7 @@ export const WET_SURFACE = {
     LEAF_DARKENING: 0.36,
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.4,
+    SHELTERED_GRASS: 0.85,
     POOL_DARKENING: 0.25,
     /** Water gathers in runs down a wall, and in patches on the ground. There it darkens by this much, and elsewhere less. */
     STAINS: [0.08, 0.3, 0.13],
@@ -204,9 +205,11 @@ export const WET_SURFACE = {
   float porosity = state.porosity < 0.0 ? guessed : state.porosity;
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
+  // A lawn that stayed bright under a bridge would look sunlit.
+  float drooped = green * max(soaked, steep ? 0.0 : SHELTERED_GRASS * soft * axes.sunHidden * state.wetness);
   float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
-  vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green + stain) * soaked) / (1.0 - trapped * min(color, vec3(1.0)));
-  wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * green * soaked);
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + stain) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
+  wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
@@ -297,9 +300,10 @@ export const WET_SURFACE = {
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
+  let drooped = green * max(soaked, select(SHELTERED_GRASS * soft * axes.sunHidden * state.wetness, 0.0, steep));
   let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
-  var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + LEAF_DARKENING * green + stain) * soaked) / (1.0 - trapped * min(color, vec3f(1.0)));
-  wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * green * soaked);
+  var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + stain) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
+  wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);

@@ -56,7 +56,7 @@ export const PuddleRippleBlock = /* @__PURE__ */ defineBlock({
     /** Waves have their full height from a quarter of the depth on. */
     SHOAL_RATE: 4,
     /** The edge of a roof's shelter is ragged by this many cells. */
-    RAGGED_CELLS: 3,
+    RAGGED_CELLS: 2.5,
     PROBE_HEIGHT_CELLS: 1.5,
     FAR_CHOP_ROUGHNESS: 0.3,
     NEAR_CHOP_ROUGHNESS: 0.05,

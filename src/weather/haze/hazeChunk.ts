@@ -28,7 +28,8 @@ export const CLEAR_M = 28;
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
- * `start` metres. `curtains` takes a point to the phases of three drifting fronts.
+ * `start` metres. `curtains` takes a point to the phases of three drifting fronts. Its fourth phase is the point's
+ * height times the share of the sky that a storm's dark clouds cover.
  */
 export const hazeChunk: IShaderChunk = {
   name: "haze",
@@ -38,6 +39,9 @@ export const hazeChunk: IShaderChunk = {
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 36,
     CURTAIN_DEPTH: 0.75,
+    /** Above the horizon it darkens as those clouds do: by this share, at a sine of one over the rate. */
+    CLOUD_SHADE: 0.3,
+    CLOUD_RATE: 5,
     CURTAIN_LIGHT: 0.09,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
@@ -61,8 +65,9 @@ float cbHazePath(float range) {
 }
 vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
+  vec3 color = haze.color * (1.0 - CLOUD_SHADE * clamp(CLOUD_RATE * ray.y, 0.0, 1.0) * curtains[1].w);
 #ifdef CB_NO_CURTAINS
-  return vec4(haze.color, 1.0 - cbHazeClear(depth));
+  return vec4(color, 1.0 - cbHazeClear(depth));
 #else
   float towardsGlow = max(dot(ray, haze.glow), 0.0);
   float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -79,7 +84,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   // Lanes crowd together along the fall, so they fade there.
   streak *= clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0) * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4(color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -95,8 +100,9 @@ fn cbHazePath(range: f32) -> f32 {
 }
 fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
+  let color = haze.color * (1.0 - CLOUD_SHADE * saturate(CLOUD_RATE * ray.y) * curtains[1].w);
 #ifdef CB_NO_CURTAINS
-  return vec4f(haze.color, 1.0 - cbHazeClear(depth));
+  return vec4f(color, 1.0 - cbHazeClear(depth));
 #else
   let towardsGlow = max(dot(ray, haze.glow), 0.0);
   let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -111,7 +117,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5) * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4f(haze.color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4f(color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
@@ -126,7 +132,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   needs: [hazeChunk],
   constants: {
     /** The sky is hazed as a ceiling at this height would be, out to this range. */
-    CEILING_M: 4.5,
+    CEILING_M: 5.5,
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `

@@ -88,7 +88,10 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     MAX_MISS_M: 0.25,
     BASE_RADIUS_M: 0.02,
     RADIUS_M_PER_MM: 0.03,
-    NEAR_TIER_SHRINK: 0.45,
+    /** For someone on foot, the largest few are larger still. */
+    RARE_FROM: 0.8,
+    RARE_GROWTH: 5,
+    NEAR_TIER_SHRINK: 0.25,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 0.7,
     MIN_RADIUS_PIXELS: 2,
@@ -120,8 +123,8 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     end = head;
 
     CbParticleView seen = cbParticleView(head, lens, scale);
-    float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * zoom.afar);
+    float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade + RARE_GROWTH * min(zoom.size * zoom.size, 1.0) * (1.0 - zoom.afar) * max(shade - RARE_FROM, 0.0));
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine * (2.0 - min(zoom.size, 1.0)) + GROWTH_FROM_AFAR * zoom.afar);
     float drawn = length(vec2(radius, MIN_RADIUS_PIXELS * seen.pixel));
     float facing = dot(hit.normal, seen.toEye);
     vec3 up = normalize(hit.normal - seen.toEye * facing + vec3(1e-4, 0.0, 2e-4));
@@ -129,7 +132,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     // Towards the eye, or the surface would cut it.
     vec3 lift = seen.toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    float alpha = min(drop.strength, 1.0) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    float alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed ? alpha : 0.0;
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));
@@ -164,15 +167,15 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     end = head;
 
     let seen = cbParticleView(head, lens, scale);
-    var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
-    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine + GROWTH_FROM_AFAR * zoom.afar);
+    var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade + RARE_GROWTH * min(zoom.size * zoom.size, 1.0) * (1.0 - zoom.afar) * max(shade - RARE_FROM, 0.0));
+    radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine * (2.0 - min(zoom.size, 1.0)) + GROWTH_FROM_AFAR * zoom.afar);
     let drawn = length(vec2f(radius, MIN_RADIUS_PIXELS * seen.pixel));
     let facing = dot(hit.normal, seen.toEye);
     let up = normalize(hit.normal - seen.toEye * facing + vec3f(1e-4, 0.0, 2e-4));
     point = vec2f(point.x * TRIANGLE.x, select(TRIANGLE.z, TRIANGLE.y, traits.corner < 0.5));
     let lift = seen.toEye * radius * saturate(4.0 * facing);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    let alpha = min(drop.strength, 1.0) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    let alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed);
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));

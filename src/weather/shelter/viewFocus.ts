@@ -2,7 +2,7 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { frameSeconds } from "../../core/frameLoop.js";
-import { clamp, smoothstep } from "../../core/math.js";
+import { clamp, lerp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
 import { isSeeThrough } from "../../engine/materials/seeThrough.js";
@@ -37,9 +37,11 @@ export interface IFocus {
   readonly depth: number;
   /** From 0 on foot to 1 for a camera high above its subject. */
   readonly farAbove: number;
+  /** From 0 under the open sky to 1 under a roof. */
+  readonly cover: number;
 }
 
-export const FIXED_FOCUS: IFocus = { distance: ON_FOOT.farthest, depth: Infinity, farAbove: 0 };
+export const FIXED_FOCUS: IFocus = { distance: ON_FOOT.farthest, depth: Infinity, farAbove: 0, cover: 0 };
 
 interface IMeasurement {
   distance: number;
@@ -51,7 +53,9 @@ interface IMeasurement {
 class ViewFocus implements IFocus {
   public distance = NaN;
   public depth = NaN;
+  public cover = 0;
 
+  private isCovered = false;
   private target: IMeasurement = { distance: NaN, depth: NaN, isSurface: false };
   private readonly eye = new Vector3();
   private readonly forward = new Vector3();
@@ -103,6 +107,7 @@ class ViewFocus implements IFocus {
       const eased = this[name] * (this.target[name] / this[name]) ** share;
       this[name] = share < 1 && Math.abs(Math.log(eased / this.target[name])) > 1e-3 ? eased : this.target[name];
     }
+    this.cover = lerp(this.cover, Number(this.isCovered), share);
     // Its zoom is known exactly.
     const { m } = camera.getProjectionMatrix();
     if (m[11] === 0)
@@ -123,11 +128,11 @@ class ViewFocus implements IFocus {
       return castRayInScene(scene, from, along, isOpaque).distance / meter;
     }).sort((first, second) => (first < second ? -1 : 1));
     const median = depths[RAYS.length >> 1];
+    this.isCovered = !orthographic && castRayInScene(scene, eye, Vector3.UpReadOnly, isSolid).mesh !== null;
     if (orthographic) return { distance: 1, depth: median < Infinity ? median : depths[0], isSurface: false };
     let distance = median;
     // From a room or a cabin, the rain that matters is outside.
-    if (distance < ON_FOOT.nearest && castRayInScene(scene, eye, Vector3.UpReadOnly, isSolid).mesh)
-      distance = ON_FOOT.nearest;
+    if (this.isCovered) distance = Math.max(distance, ON_FOOT.nearest);
     if (distance > ON_FOOT.farthest) {
       // A long view from the ground is still on foot.
       distance = Math.min(

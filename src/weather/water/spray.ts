@@ -22,11 +22,11 @@ const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
-const CARRIED = 0.4;
+const CARRIED = 0.3;
 const OUTWARD = 0.16;
-const DRAG = 3.5;
+const DRAG = 2.5;
 /** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.1, growth: 0.85 };
+const RADIUS = { first: 0.1, growth: 0.95 };
 const STRETCH = { share: 0.8, metres: 1 };
 /** A puff that has grown past this radius thins out. */
 const DENSEST_M = 0.22;
@@ -79,7 +79,7 @@ class Spray {
       .scale(CARRIED)
       .addInPlaceFromFloats(
         (across - 0.5) * 0.6 * vigour,
-        (0.3 + 2.2 * rise * rise) * vigour,
+        (0.25 + 1.3 * rise * rise) * vigour,
         (along - 0.5) * 0.6 * vigour,
       );
     thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * across));

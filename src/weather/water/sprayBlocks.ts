@@ -30,7 +30,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   vec3 along = normalize(seen);
   vec3 spread = cross(along, ray) * corner.x + along * corner.y;
   vec3 position = anchor + centre + (spread * puff.radius + axis * corner.y) * sign(shown);
-  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3(corner, puff.random), tone * (1.0 + TOP_LIGHT * spread.y));`,
+  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3(corner, puff.random), tone * (1.0 + TOP_LIGHT * max(spread.y, -1.0)));`,
   wgsl: /* wgsl */ `
   let shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
   let ray = normalize(anchor + centre + 1e-4);
@@ -38,7 +38,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   let along = normalize(seen);
   let spread = cross(along, ray) * corner.x + along * corner.y;
   let position = anchor + centre + (spread * puff.radius + axis * corner.y) * sign(shown);
-  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3f(corner, puff.random), tone * (1.0 + TOP_LIGHT * spread.y));`,
+  return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3f(corner, puff.random), tone * (1.0 + TOP_LIGHT * max(spread.y, -1.0)));`,
 });
 
 /** A soft cloud with droplets that fan out of it in streaks. */
