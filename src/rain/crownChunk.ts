@@ -8,7 +8,7 @@ export const crownChunk: IShaderChunk = {
   // Lengths are in the splash's radii.
   constants: {
     FIRST_SPREAD: 0.2,
-    MIN_BLUR: 0.035,
+    MIN_BLUR: 0.024,
     BLUR_PIXELS: 0.95,
     /** Four random numbers from one, and four others for the other side. */
     RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
@@ -22,7 +22,7 @@ export const crownChunk: IShaderChunk = {
     LAUNCH_SPEED: 3,
     FALL_BACK: 2.3,
     /** The share of a jet that is missing at its foot: at first, and more with age, until only a droplet is left. */
-    FIRST_GAP: 0.12,
+    FIRST_GAP: 0.3,
     GAP_GROWTH: 0.75,
     /** From near, whole jets would look like a tuft of grass, so this over the blur is added. */
     SHARP_GAP: 0.018,
@@ -31,14 +31,14 @@ export const crownChunk: IShaderChunk = {
     JET_LUCK: 0.9,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 1.8,
-    RING_ALPHA: 0.42,
+    RING_ALPHA: 0.24,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.12,
     /** From near enough to make them out, they are see-through. */
-    CLEAREST: 0.85,
+    CLEAREST: 0.8,
     /** A puff of mist about it: the height of its middle, one over its radius squared, and its alpha. */
-    MIST: [0.25, 1.8, 0.08],
+    MIST: [0.25, 1.8, 0.1],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {
@@ -57,7 +57,7 @@ float cbCrown(CbSprite sprite, CbSplashGrain grain) {
   vec4 along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4(1.0));
   vec4 x = abs(point.x) - tipX * along;
   vec4 y = point.y - tipY * along;
-  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4(0.0)) * along * (FAINTEST_JET + JET_LUCK * random.yzwx * random.yzwx * random.yzwx);
+  vec4 jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4(0.0)) * along * along * (FAINTEST_JET + JET_LUCK * random.yzwx * random.yzwx * random.yzwx);
 
   float rim = length(vec2(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   float ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;
@@ -81,7 +81,7 @@ fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let along = clamp((abs(point.x) * tipX + point.y * tipY) / (tipX * tipX + tipY * tipY), gap, vec4f(1.0));
   let x = abs(point.x) - tipX * along;
   let y = point.y - tipY * along;
-  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * (FAINTEST_JET + JET_LUCK * random.yzwx * random.yzwx * random.yzwx);
+  let jets = max(1.0 - (x * x + y * y) / (blur * blur), vec4f(0.0)) * along * along * (FAINTEST_JET + JET_LUCK * random.yzwx * random.yzwx * random.yzwx);
 
   let rim = length(vec2f(point.x, point.y / max(sprite.facing, blur))) - RING_RADIUS * spread;
   let ring = max(0.0, 1.0 - abs(rim) / (blur * (RING_WIDTH_BLURS - sprite.facing))) * (1.0 - age) * RING_ALPHA;

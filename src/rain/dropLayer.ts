@@ -22,9 +22,9 @@ const SHUTTER_SECONDS = 1 / 18;
 /** Half a streak's width in metres for each mm of drop. */
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
-const SPLASH_ALPHA = 1.2;
+const SPLASH_ALPHA = 1.5;
 /** Looking down, streaks are foreshortened and the ground hides most drops. Straight down, this much is added. */
-const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 0.7 };
+const LOOKING_DOWN = { length: 0.35, alpha: 0.35, splash: 1 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.65;
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };

@@ -52,7 +52,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 15,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
-    MAX_AHEAD_MPS: 15,
+    MAX_AHEAD_MPS: 11,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
     RUSHING_ALPHA: 0.55,
@@ -65,9 +65,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     WIDENING_FROM_AFAR: 0.05,
     /** In perspective, and in parallel rays, where long streaks do not converge. */
     STRETCH_FROM_AFAR: [2.9, 6.3],
-    ALPHA_FROM_AFAR: [1.85, 1.35],
+    ALPHA_FROM_AFAR: [1.7, 1.3],
     /** Otherwise near streaks are bolder than far ones, which gives the rain its depth: at the eye, and at the radius. */
-    ALPHA_BY_RANGE: [1.65, 0.3],
+    ALPHA_BY_RANGE: [1.55, 0.38],
     /** Half widths. A thinner streak that slants breaks up into dots. */
     THINNEST_PIXELS: 1.15,
     /** Streaks nearer than the focus are blurred, by this half width at the eye. */

@@ -38,7 +38,7 @@ export class Overcast implements ISkyColors {
     const { exposure } = this.scene.imageProcessingConfiguration;
     // In proportion to the light by day, in whatever units. At night it falls off faster, but stays just visible.
     // A filmic curve darkens it enough by itself.
-    this.dusk = isFilmic(this.scene) ? (level + 0.22) / (level + 0.06) : (level + 0.022) / (level + 0.44);
+    this.dusk = isFilmic(this.scene) ? (level + 0.22) / (level + 0.06) : (level + 0.016) / (level + 0.46);
     const light = keptOf(this.scene, level, gloom) * level * this.dusk;
     const radiance = light * HORIZON_SHARE[isFilmic(this.scene) ? "filmic" : "plain"];
     // Bright cloud levels off short of white.

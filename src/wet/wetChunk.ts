@@ -19,7 +19,7 @@ export const wetChunk: IShaderChunk = {
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
     /** A facet mirrors this share of the sky, from a tilt of one over the rate on. */
-    FACET_GLINT: 1.8,
+    FACET_GLINT: 1.5,
     FACET_RATE: 6,
     /** And so does the water on a wall, where it tilts up. */
     SHEET_GLINT: 0.18,
@@ -44,7 +44,7 @@ vec3 cbAddLight(vec3 color, vec3 light) {
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
   float tilt = clamp(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye), 0.0, 1.0);
   float sheet = clamp(SHEET_RATE * (wet.wetNormal.y - outward.y), 0.0, 1.0);
-  float glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.45, wet.water), max(outward.y, 0.0));
+  float glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.5, wet.water), max(outward.y, 0.0));
   float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   float damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
   return (glint * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0) + damp) * wet.wetness;
@@ -66,7 +66,7 @@ fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
   let tilt = saturate(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye));
   let sheet = saturate(SHEET_RATE * (wet.wetNormal.y - outward.y));
-  let glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.45, wet.water), max(outward.y, 0.0));
+  let glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.5, wet.water), max(outward.y, 0.0));
   let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   let damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
   return (glint * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness) + damp) * wet.wetness;

@@ -94,4 +94,28 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
     });
     expect(shared).toBeGreaterThan(0.99);
   });
+
+  test("is stronger from under a roof and in a downward view, and comes to that without a jump", async () => {
+    const gains = await run(async (stage) => {
+      const { scene, camera, rain, shoot } = await helpers.rain.setUp(stage);
+      const gain = async () => {
+        rain.adaptToView = false;
+        const fixed = (await shoot()).mean();
+        rain.adaptToView = true;
+        return (await shoot()).mean() / fixed;
+      };
+      const level = await gain();
+      camera.rotation.x = 0.8;
+      const downward = (await gain()) / level;
+      camera.rotation.x = 0;
+      await shoot();
+      // Too small to keep any rain from the view.
+      helpers.rain.blackBox(scene, [0.2, 0.1, 0.2], [0, 1, 0]);
+      const frames = Array.from({ length: 150 }, () => stage.frame(scene).mean());
+      const jump = Math.max(...frames.slice(1).map((mean, frame) => mean / frames[frame]));
+      return { downward, covered: frames.at(-1) / frames[0], jump };
+    });
+    expect(Math.min(gains.downward, gains.covered)).toBeGreaterThan(1.3);
+    expect(gains.jump).toBeLessThan(1.06);
+  });
 });

@@ -123,4 +123,25 @@ describeOnBackEnds("haze", ({ run }) => {
     expect(across).toBeGreaterThan(3 * along);
     expect(moved).toBeGreaterThan(100);
   });
+
+  test("darkens above the horizon with a storm's clouds, so that a far cliff is no pale wall", async () => {
+    const { stormy, undimmed } = await run(async (stage) => {
+      const { matte, box, look, stillStorm, around } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 2, 0], [0, 2, 1]);
+      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
+      box(scene, [2000, 600, 1], [0, 0, 500], matte(scene, 0));
+      const storm = stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1, quality: "low" } });
+      const highOverLow = async () => {
+        const picture = await stage.capture(scene);
+        return picture.mean(around(scene, [0, 130, 500])) / picture.mean(around(scene, [0, -20, 500]));
+      };
+      const stormy = await highOverLow();
+      storm.dimming = 0;
+      return { stormy, undimmed: await highOverLow() };
+    });
+    expect(stormy).toBeLessThan(0.8);
+    expect(undimmed).toBeCloseTo(1, 1);
+  });
 });

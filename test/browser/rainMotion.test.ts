@@ -281,4 +281,28 @@ describeOnBackEnds("rain in motion", ({ run }) => {
     expect(gusty).toBeGreaterThan(2.5);
     expect(travel).toBeGreaterThan(2);
   });
+
+  test("streaks fan out no further for a racing car than for a lorry, and no lull stops the rain", async () => {
+    const { fanned, lull } = await run(async (stage) => {
+      const { setUp, sidewaysness, flatten } = helpers.rain;
+      const { scene, camera, rain, shoot } = await setUp(stage, { timeScale: 1 }, { width: 240, height: 120 });
+      await shoot();
+      const fanned = [0, 12, 50].map((speed) => {
+        const frames = Array.from({ length: 24 }, () => ((camera.position.z += 0.016 * speed), stage.frame(scene)));
+        return frames.slice(12).reduce((sum, frame) => sum + sidewaysness(frame), 0);
+      });
+      // A thin slab of rain lies wholly in a gust or a lull.
+      flatten(camera, 3);
+      Object.assign(rain, { radius: 2, timeScale: 0 });
+      const steady = (await shoot()).mean();
+      rain.gusts = 1;
+      const means = Array.from({ length: 40 }, (_, step) => ((rain.time = step / 2), stage.frame(scene).mean()));
+      return { fanned, lull: Math.min(...means) / steady };
+    });
+    const [still, lorry, racer] = fanned;
+    expect(lorry).toBeGreaterThan(1.3 * still);
+    expect(racer).toBeLessThan(1.15 * lorry);
+    expect(lull).toBeGreaterThan(0.5);
+    expect(lull).toBeLessThan(0.9);
+  });
 });

@@ -175,4 +175,26 @@ describeOnBackEnds("a storm's sky", ({ run }) => {
     expect(broken).toBeLessThan(0.9);
     expect(low).toBeLessThan(0.9 * high);
   });
+
+  test("leaves no lawn under a bridge looking sunlit", async () => {
+    const [sheltered, open] = await run(async (stage) => {
+      const { sunnyEnvironment, matte, box, look, stillStorm, around } = helpers.level;
+      const scene = await stage.scene({ width: 96, height: 64 });
+      await sunnyEnvironment(scene, { sun: 0 });
+      scene.environmentIntensity = 4;
+      const grass = matte(scene, 0, { albedoColor: new BABYLON.Color3(0.08, 0.25, 0.02) });
+      box(scene, [200, 0.1, 200], [0, -0.05, 0], grass);
+      box(scene, [4, 0.1, 4], [2, 6, 3], matte(scene, 0.4));
+      look(scene, [0, 4, -3], [0, 0, 3]);
+      stillStorm(scene, { preset: { ...CLOUDBURST.StormPresets.thunderstorm, wind: BABYLON.Vector3.Zero() } });
+      const picture = await stage.capture(scene);
+      return [2, -2].map((x) => {
+        const [left, top] = around(scene, [x, 0, 3], 0);
+        const [, green, blue] = picture.at(Math.round(left * 96), Math.round(top * 64));
+        return green - blue;
+      });
+    });
+    expect(open).toBeGreaterThan(5);
+    expect(sheltered).toBeLessThan(1.5 * open);
+  });
 });

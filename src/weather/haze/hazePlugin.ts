@@ -22,7 +22,9 @@ vec3 cbHazed(vec3 color, vec3 worldPosition) {
 #else
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
-  vec4 over = cbHazeAlong(offset / range, range, cover * cover * LONGEST_COVER_M, haze, cbHazeCurtains);
+  // The cover is measured on the level.
+  float start = cover * cover * LONGEST_COVER_M * range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6);
+  vec4 over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
   return mix(color, over.rgb, over.a);
 }`,
   wgsl: /* wgsl */ `
@@ -35,7 +37,8 @@ fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
 #else
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
-  let over = cbHazeAlong(offset / range, range, cover * cover * LONGEST_COVER_M, haze, cbHazeCurtains);
+  let start = cover * cover * LONGEST_COVER_M * range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6);
+  let over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
   return mix(color, over.rgb, over.a);
 }`,
 };

@@ -88,10 +88,8 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     MAX_MISS_M: 0.25,
     BASE_RADIUS_M: 0.02,
     RADIUS_M_PER_MM: 0.03,
-    /** For someone on foot, the largest few are larger still. */
-    RARE_FROM: 0.8,
-    RARE_GROWTH: 5,
-    NEAR_TIER_SHRINK: 0.25,
+    /** Twice this in extreme close-up, where they also fade. */
+    NEAR_TIER_SHRINK: 0.3,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 0.7,
     MIN_RADIUS_PIXELS: 2,
@@ -123,7 +121,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     end = head;
 
     CbParticleView seen = cbParticleView(head, lens, scale);
-    float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade + RARE_GROWTH * min(zoom.size * zoom.size, 1.0) * (1.0 - zoom.afar) * max(shade - RARE_FROM, 0.0));
+    float radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
     radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine * (2.0 - min(zoom.size, 1.0)) + GROWTH_FROM_AFAR * zoom.afar);
     float drawn = length(vec2(radius, MIN_RADIUS_PIXELS * seen.pixel));
     float facing = dot(hit.normal, seen.toEye);
@@ -167,7 +165,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     end = head;
 
     let seen = cbParticleView(head, lens, scale);
-    var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade + RARE_GROWTH * min(zoom.size * zoom.size, 1.0) * (1.0 - zoom.afar) * max(shade - RARE_FROM, 0.0));
+    var radius = (BASE_RADIUS_M + RADIUS_M_PER_MM * drop.diameter) * (0.5 + shade * shade);
     radius *= zoom.size * (1.0 - NEAR_TIER_SHRINK * traits.fine * (2.0 - min(zoom.size, 1.0)) + GROWTH_FROM_AFAR * zoom.afar);
     let drawn = length(vec2f(radius, MIN_RADIUS_PIXELS * seen.pixel));
     let facing = dot(hit.normal, seen.toEye);

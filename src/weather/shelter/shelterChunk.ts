@@ -32,7 +32,7 @@ export const shelterDepthChunk: IShaderChunk = {
     STEEPEST_RISE_CELLS: 8,
     /** A box spans -1 to 1. Its own faces are inside it. */
     DRY_EDGE_START: 1.002,
-    DRY_EDGE_END: 1.03,
+    DRY_EDGE_END: 1.02,
   },
   glsl: /* glsl */ `
 struct CbShelterHit { vec3 normal; float clearance; };

@@ -23,7 +23,7 @@ const LIFE_SECONDS = 0.75;
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
 const CARRIED = 0.3;
-const OUTWARD = 0.16;
+const OUTWARD = 0.12;
 const DRAG = 2.5;
 /** In metres, and for each metre that a puff has risen. */
 const RADIUS = { first: 0.1, growth: 0.95 };
@@ -33,7 +33,7 @@ const DENSEST_M = 0.22;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 1.7;
+const TONE = 1.5;
 const LEAST_TONE = 0.12;
 
 interface IPuff {
@@ -79,7 +79,7 @@ class Spray {
       .scale(CARRIED)
       .addInPlaceFromFloats(
         (across - 0.5) * 0.6 * vigour,
-        (0.25 + 1.3 * rise * rise) * vigour,
+        (0.25 + 1.6 * rise * rise) * vigour,
         (along - 0.5) * 0.6 * vigour,
       );
     thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * across));

@@ -52,10 +52,10 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   constants: {
     CELLS_PER_RADIUS: [13, 3.6],
     FAN: 0.35,
-    CLOUD: 0.7,
+    CLOUD: 0.85,
     DROPLET_SHARE: 0.4,
     DROPLET_RATE: 3,
-    DROPLET_GAIN: 2.8,
+    DROPLET_GAIN: 1.8,
   },
   glsl: /* glsl */ `
   float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
