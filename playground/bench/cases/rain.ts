@@ -11,7 +11,7 @@ import { describeTiming, type Rig } from "../rig.js";
 const PARTICLES = 20_000;
 const TOLERANCE = 0.1;
 const MATCHING_ROUNDS = 8;
-const COVERAGE_FRAMES = 4;
+const COVERAGE_FRAMES = 16;
 
 /** Streaks alone, as the peers draw nothing else, under three lights. */
 export function addLitStreaks(scene: Scene, maxDrops: number): Scene {

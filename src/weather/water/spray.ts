@@ -21,12 +21,14 @@ const CAPACITY = 256;
 const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
-/** The share of a wheel's speed that its spray starts with, and how fast the air stops it, each second. */
+/** The shares of a wheel's speed that its spray starts with: along its way, and at most out to its side. */
 const CARRIED = 0.3;
 const OUTWARD = 0.12;
+/** How fast the air stops it, each second. */
 const DRAG = 2.5;
 /** In metres, and for each metre that a puff has risen. */
 const RADIUS = { first: 0.1, growth: 0.95 };
+/** A puff is drawn out by this share of its way from the wheel, up to a limit. */
 const STRETCH = { share: 0.8, metres: 1 };
 /** A puff that has grown past this radius thins out. */
 const DENSEST_M = 0.22;
@@ -71,7 +73,7 @@ class Spray {
     return this.layer?.isReady() ?? true;
   }
 
-  /** Throws a puff from a world point, for something that moves at `velocity` m/s. */
+  /** Throws a puff from a world point, for something that moves at `velocity` m/s. `side` is as in `Wake`. */
   public add(point: Vector3, velocity: Vector3, alpha: number, side: number): void {
     const [across, along, rise] = [0, 1, 2].map((draw) => randomAt(this.thrown, draw));
     const vigour = Math.sqrt(velocity.length());
