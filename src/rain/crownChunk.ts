@@ -8,7 +8,7 @@ export const crownChunk: IShaderChunk = {
   // Lengths are in the splash's radii.
   constants: {
     FIRST_SPREAD: 0.2,
-    MIN_BLUR: 0.024,
+    MIN_BLUR: 0.028,
     BLUR_PIXELS: 0.95,
     /** Four random numbers from one, and four others for the other side. */
     RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],

@@ -1,6 +1,7 @@
 import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Cleanup } from "../core/cleanup.js";
+import { lerp } from "../core/math.js";
 import { uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
 import { AfterBlur } from "../render/overlay/afterBlur.js";
@@ -13,9 +14,10 @@ import { LandingBlock, Splash } from "../weather/precipitation/landingBlock.js";
 import { ParticleLattice } from "../weather/precipitation/lattice/particleLattice.js";
 import type { ILayerOptions } from "../weather/precipitation/layer.js";
 import type { Precipitation } from "../weather/precipitation/precipitation.js";
+import { ON_FOOT } from "../weather/shelter/viewFocus.js";
 import { DropPaintBlock } from "./dropPaintBlock.js";
 import { FULL_RATE, RAIN_QUALITY, shareOfDrops, type IRainSettings } from "./rainSettings.js";
-import { Air, StreakBlock, StreakLook } from "./streakBlock.js";
+import { Air, AlphaByRange, StreakBlock, StreakLook } from "./streakBlock.js";
 
 /** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/40 s. */
 const SHUTTER_SECONDS = 1 / 18;
@@ -24,9 +26,14 @@ const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.5;
 /** Looking down, streaks are foreshortened and the ground hides most drops. Straight down, this much is added. */
-const LOOKING_DOWN = { length: 0.35, alpha: 0.35, splash: 1 };
+const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 1 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.65;
+/**
+ * Near streaks are bolder than far ones, which gives the rain its depth: the gains, and the share of the radius between them.
+ * More so where the ground is close, or the rain would seem to begin behind it.
+ */
+const BY_RANGE = { level: [0.55, -0.62, 1], short: [1.7, -0.88, 0.6] };
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;
@@ -59,6 +66,7 @@ export class DropLayer {
   private readonly eyeVelocity = new Vector3();
   private readonly air = Air.create();
   private readonly look = StreakLook.create();
+  private readonly byRange = AlphaByRange.create();
   private readonly splash = Splash.create({ farSeconds: SPLASH_SECONDS.far, nearSeconds: SPLASH_SECONDS.near });
 
   public constructor(
@@ -119,7 +127,7 @@ export class DropLayer {
     const textured = texture !== null && texture.isReady() && !texture.loadingError;
     // Past the budget, heavier rain can only show as stronger streaks. A larger budget gives finer ones.
     const strength =
-      Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.3, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
+      Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.5, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = rain.adaptToView ? 1 : Math.max(1, view.halfY / 4);
     const downward = rain.adaptToView ? Math.max(0, -view.forward.y) : 0;
@@ -130,6 +138,9 @@ export class DropLayer {
       opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * adapted,
       stretch: textured ? 2 : 1,
     });
+    const short = Math.min(1, downward + Math.max(0, 1 - precipitation.focus.distance / ON_FOOT.nearest));
+    const [near, far, reach] = BY_RANGE.level.map((level, index) => lerp(level, BY_RANGE.short[index], short));
+    this.byRange.set({ near, far, perMetre: 1 / (reach * precipitation.radius) });
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
       share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 : 0,
@@ -144,7 +155,7 @@ export class DropLayer {
   }
 
   private buildGraph(): Pick<ILayerOptions, "position" | "color" | "paint"> {
-    const { streak, landing, precipitation, diameters, speeds, air, eyeVelocity, look, splash } = this;
+    const { streak, landing, precipitation, diameters, speeds, air, eyeVelocity, look, byRange, splash } = this;
     const { lens, scale, fall, gustWaves: waves, shelter } = precipitation;
     const lattice = this.lattice.block;
     const shared = {
@@ -157,7 +168,7 @@ export class DropLayer {
       ...shared,
       size: lattice.out("size"),
       presence: lattice.out("presence"),
-      ...uniforms({ diameters, speeds, air, waves, eyeVelocity, look }),
+      ...uniforms({ diameters, speeds, air, waves, eyeVelocity, look, byRange }),
     });
     wire(landing, {
       ...shared,

@@ -15,6 +15,13 @@ export const StreakLook = /* @__PURE__ */ definePacked("StreakLook", "Vector4", 
   stretch: "w",
 });
 
+/** What streaks gain in alpha at the eye, and from one over `perMetre` metres on. All zeros is no change. */
+export const AlphaByRange = /* @__PURE__ */ definePacked("AlphaByRange", "Vector3", {
+  near: "x",
+  far: "y",
+  perMetre: "z",
+});
+
 /**
  * Places a corner of a drop's streak: one triangle, whose tip is where the drop was when the shutter opened, and whose
  * base is at the drop. It is never drawn thinner than a pixel, and gives up in alpha what it gains in width, so that it
@@ -38,8 +45,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     look: StreakLook,
     shelterFrame: ShelterFrame,
     tier: Tier,
+    byRange: AlphaByRange,
   },
-  optional: ["tier"],
+  optional: ["tier", "byRange"],
   samplers: { shelter: "data" },
   outputs: { corner: "Vector3", tail: "Vector3", alpha: "Float", toEye: "Vector3", flight: DropFlight, drop: Drop },
   savedAs: { position: "place" },
@@ -65,13 +73,11 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     WIDENING_FROM_AFAR: 0.05,
     /** In perspective, and in parallel rays, where long streaks do not converge. */
     STRETCH_FROM_AFAR: [2.9, 6.3],
-    ALPHA_FROM_AFAR: [1.7, 1.3],
-    /** Otherwise near streaks are bolder than far ones, which gives the rain its depth: at the eye, and at the radius. */
-    ALPHA_BY_RANGE: [1.55, 0.38],
+    ALPHA_FROM_AFAR: [1.8, 1.35],
     /** Half widths. A thinner streak that slants breaks up into dots. */
     THINNEST_PIXELS: 1.15,
     /** Streaks nearer than the focus are blurred, by this half width at the eye. */
-    DEFOCUS_M: 0.009,
+    DEFOCUS_M: 0.0065,
     FOCUS_M: 3.2,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
@@ -110,8 +116,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  float depthShare = min(range / (scale.radius * exp2(tier.zoom) * min(zoom.size, 1.0)), 1.0);
-  vec2 boldness = mix(vec2(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y * min(zoom.size, 1.0), depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
+  vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   float alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
@@ -145,8 +150,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
-  let depthShare = min(range / (scale.radius * exp2(tier.zoom) * min(zoom.size, 1.0)), 1.0);
-  let boldness = mix(vec2f(mix(ALPHA_BY_RANGE.x, ALPHA_BY_RANGE.y * min(zoom.size, 1.0), depthShare), 1.0), ALPHA_FROM_AFAR, zoom.afar);
+  let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   let alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,

@@ -43,8 +43,8 @@ const HOOK_SCOPE: IShaderScope = {
     /** Roofs and rounded things take this share of that, from these heights on. */
     SLOPED_FILM: 0.42,
     SLOPED_UP: [0.05, 0.5],
-    /** With no mirror nothing hides that sky, and a whole film of it would look like frost. */
-    UNMIRRORED_FILM: 0.35,
+    /** With no mirror nothing hides that sky, and all of it would look like frost: on a film, and on water. */
+    UNMIRRORED_FILM: [0.28, 0.7],
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
     COVER_SHADE: [0.18, 0.27, 0],
   },
@@ -79,9 +79,9 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
   const clouds =
     "cbWetState.cloudCover * cbWet.wetness * smoothstep(CLOUDS_BELOW_HORIZON, 0.0, reflect(-viewDirectionW, normalW).y)";
   const skyLight = `
-${local("vec3")} cbSkyLight = ${vec3}(0.0);
+${local("vec3")} cbSkyLight = ${sky} * cbWetDraw.sunHidden * cbWetFacets(cbWet, cbOutward, viewDirectionW);
 #ifndef CB_NO_DETAIL
-cbSkyLight = cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * (cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove) + cbWetDraw.sunHidden * cbWetFacets(cbWet, cbOutward, viewDirectionW));
+cbSkyLight += cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
 #endif
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);
@@ -127,7 +127,7 @@ finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) 
 ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
 ${local("float")} cbFilm = cbOvercast * cbWet.wetness * mix(SLOPED_FILM * smoothstep(SLOPED_UP.x, SLOPED_UP.y, cbOutward.y), 1.0, smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y)) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
 #ifdef CB_NO_MIRROR
-cbFilm *= mix(UNMIRRORED_FILM, 1.0, cbWet.water);
+cbFilm *= mix(UNMIRRORED_FILM.x, UNMIRRORED_FILM.y, cbWet.water);
 #endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;

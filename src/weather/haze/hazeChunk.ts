@@ -38,7 +38,9 @@ export const hazeChunk: IShaderChunk = {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 36,
-    CURTAIN_DEPTH: 0.75,
+    /** What a curtain adds, and the less that a lull takes, or in one the view would lose its depth. */
+    CURTAIN_DEPTH: 0.6,
+    LULL_DEPTH: 0.15,
     /** Above the horizon it darkens as those clouds do: by this share, at a sine of one over the rate. */
     CLOUD_SHADE: 0.3,
     CLOUD_RATE: 5,
@@ -83,7 +85,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   // Lanes crowd together along the fall, so they fade there.
   streak *= clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0) * (1.0 + curtain);
-  float clear = cbHazeClear(depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  float clear = cbHazeClear(depth * (1.0 + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4(color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
@@ -116,7 +118,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5) * (1.0 + curtain);
-  let clear = cbHazeClear(depth * (1.0 + CURTAIN_DEPTH * curtain)) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  let clear = cbHazeClear(depth * (1.0 + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4f(color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
