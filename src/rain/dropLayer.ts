@@ -28,12 +28,12 @@ const SPLASH_ALPHA = 1.5;
 /** Looking down, streaks are foreshortened and the ground hides most drops. Straight down, this much is added. */
 const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 1 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
-const LOOKING_OUT = 0.65;
+const LOOKING_OUT = 0.55;
 /**
  * Near streaks are bolder than far ones, which gives the rain its depth: the gains, and the share of the radius between them.
  * More so where the ground is close, or the rain would seem to begin behind it.
  */
-const BY_RANGE = { level: [0.55, -0.62, 1], short: [1.7, -0.88, 0.6] };
+const BY_RANGE = { level: [0.55, -0.62, 1], short: [1.5, -0.88, 0.6] };
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;

@@ -39,10 +39,10 @@ export const hazeChunk: IShaderChunk = {
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 36,
     /** What a curtain adds, and the less that a lull takes, or in one the view would lose its depth. */
-    CURTAIN_DEPTH: 0.6,
-    LULL_DEPTH: 0.15,
+    CURTAIN_DEPTH: 0.45,
+    LULL_DEPTH: 0.12,
     /** Above the horizon it darkens as those clouds do: by this share, at a sine of one over the rate. */
-    CLOUD_SHADE: 0.3,
+    CLOUD_SHADE: 0.27,
     CLOUD_RATE: 5,
     CURTAIN_LIGHT: 0.09,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
@@ -134,7 +134,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   needs: [hazeChunk],
   constants: {
     /** The sky is hazed as a ceiling at this height would be, out to this range. */
-    CEILING_M: 5.5,
+    CEILING_M: 4.4,
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `

@@ -64,7 +64,7 @@ export const particleChunk: IShaderChunk = {
     NEAR_FADE_BY_ZOOM: [1, 1.35],
     /** How much a full gust adds to the particles' strength. A lull takes less, or in a short view the rain would stop. */
     GUST_GAIN: 1.4,
-    LULL_LOSS: 0.45,
+    LULL_LOSS: 0.3,
     /** Anything fainter is not drawn. */
     MIN_ALPHA: 0.008,
     BEHIND_EYE_M: 1000,
