@@ -25,7 +25,7 @@ export const wetChunk: IShaderChunk = {
     SHEET_GLINT: 0.18,
     SHEET_RATE: 12,
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
-    DAMP_GLINT: 0.34,
+    DAMP_GLINT: 0.18,
     DAMP_FROM: [0.4, 0.6],
     OVERHEAD_WATER: 0.15,
     OVERHEAD_FILM: 0.08,

@@ -178,7 +178,7 @@ export const WET_SURFACE = {
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.25 + 0.35 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
+    relief = clamp(0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
@@ -275,7 +275,7 @@ export const WET_SURFACE = {
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.25 + 0.35 * saturate(-depth) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
+    relief = clamp(0.3 + 0.45 * saturate(-depth) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
