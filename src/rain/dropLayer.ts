@@ -1,7 +1,7 @@
 import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { lerp } from "../core/math.js";
+import { clamp, lerp } from "../core/math.js";
 import { uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
 import { AfterBlur } from "../render/overlay/afterBlur.js";
@@ -19,14 +19,14 @@ import { DropPaintBlock } from "./dropPaintBlock.js";
 import { FULL_RATE, RAIN_QUALITY, shareOfDrops, type IRainSettings } from "./rainSettings.js";
 import { Air, AlphaByRange, StreakBlock, StreakLook } from "./streakBlock.js";
 
-/** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/40 s. */
+/** From tip to tip. Both ends are soft, so it reads as a shutter of about 1/35 s. */
 const SHUTTER_SECONDS = 1 / 18;
 /** Half a streak's width in metres for each mm of drop. */
 const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.5;
-/** Looking down, streaks are foreshortened and the ground hides most drops. Straight down, this much is added. */
-const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 1 };
+/** Looking down, streaks are foreshortened and the ground hides most drops. This much is added, by the sine of the pitch. */
+const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 1, steepest: 0.65 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.55;
 /**
@@ -130,8 +130,9 @@ export class DropLayer {
       Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.5, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = rain.adaptToView ? 1 : Math.max(1, view.halfY / 4);
-    const downward = rain.adaptToView ? Math.max(0, -view.forward.y) : 0;
-    const adapted = (1 + LOOKING_DOWN.alpha * downward) * (1 + LOOKING_OUT * precipitation.focus.cover);
+    const downward = rain.adaptToView ? clamp(-view.forward.y, 0, LOOKING_DOWN.steepest) : 0;
+    const cover = rain.shelter ? precipitation.focus.cover : 0;
+    const adapted = (1 + LOOKING_DOWN.alpha * downward) * (1 + LOOKING_OUT * cover);
     this.look.set({
       shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward),
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,

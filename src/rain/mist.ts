@@ -139,6 +139,7 @@ export class Mist implements IHazeSource {
     });
     // The curtains lean with the rain. Their pattern is about the eye, but passes by as fast as the world does.
     const leaning = CURTAINS.map(([x, y, z, pace]) => [x, y - (x * fall.x + z * fall.z) / fall.y, z, pace]);
+    // The fourth phase is no curtain: see `cbHazeAlong`.
     leaning.push([0, skyOf(scene).sunHidden, 0, 0]);
     wavesToRef(leaning, this.travelOf(view.camera, eye, scale), rain.time + 100 * randomAt(rain.seed, 1), curtains);
     return true;

@@ -95,8 +95,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 velocity = (wind - vec3(0.0, dot(size, speeds), 0.0)) * zoom.speed;
   float clearance = cbShelterDistance(position * scale.unitsPerMeter, shelterFrame, shelter) / scale.unitsPerMeter;
 
-  float ahead = dot(eyeVelocity, lens.forward);
-  vec3 passing = eyeVelocity - lens.forward * (ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS));
+  float ahead = dot(eyeVelocity, lens.forward) / zoom.speed;
+  vec3 passing = eyeVelocity - lens.forward * ((ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS)) * zoom.speed);
   vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
   float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
@@ -130,8 +130,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let velocity = (wind - vec3f(0.0, dot(size, speeds), 0.0)) * zoom.speed;
   let clearance = cbShelterDistance(position * scale.unitsPerMeter, shelterFrame, shelter) / scale.unitsPerMeter;
 
-  let ahead = dot(eyeVelocity, lens.forward);
-  let passing = eyeVelocity - lens.forward * (ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS));
+  let ahead = dot(eyeVelocity, lens.forward) / zoom.speed;
+  let passing = eyeVelocity - lens.forward * ((ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS)) * zoom.speed);
   var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;

@@ -38,6 +38,9 @@ const HOOK_SCOPE: IShaderScope = {
     ADAPTATION: [0.48, 0.41, 0.11],
     /** More so on the ground, where a pale one would drown what it mirrors. */
     GROUND_ADAPTATION: [0.42, 0.18, 0.022],
+    /** For that, ground is what mirrors this much, or whose normal is higher than this. */
+    GROUND_FILM: 0.125,
+    GROUND_UP: 0.9,
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.8, 0.95],
     /** Roofs and rounded things take this share of that, from these heights on. */
@@ -132,7 +135,7 @@ cbFilm *= mix(UNMIRRORED_FILM.x, UNMIRRORED_FILM.y, cbWet.water);
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
 finalRadianceScaled *= 1.0 - cbMirror.a;
 ${local("float")} cbAlbedo = 0.5 * (getLuminance(surfaceAlbedo) + max(surfaceAlbedo.r, max(surfaceAlbedo.g, surfaceAlbedo.b)));
-${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(8.0 * cbFilm, 1.0), smoothstep(0.9, 1.0, cbOutward.y)));
+${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(cbFilm / GROUND_FILM, 1.0), smoothstep(GROUND_UP, 1.0, cbOutward.y)));
 ${local("float")} cbAdapted = cbCurve.x * (cbAlbedo + cbCurve.y) / (cbAlbedo + cbCurve.z);
 finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0)));
 finalIrradiance *= (1.0 - cbFilm) * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));

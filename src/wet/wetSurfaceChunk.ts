@@ -100,9 +100,10 @@ export const WET_SURFACE = {
     LEAF_DARKENING: 0.36,
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.4,
+    /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
     SHELTERED_GRASS: 0.85,
     POOL_DARKENING: 0.25,
-    /** Water gathers in runs down a wall, and in patches on the ground. There it darkens by this much, and elsewhere less. */
+    /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on what is soft. */
     STAINS: [0.08, 0.3, 0.13],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
@@ -156,8 +157,8 @@ export const WET_SURFACE = {
   float water = 0.0;
   float ripple = 0.0;
   vec3 slope = vec3(0.0);
-  // How far the surface stands out of its film of water, from 0 to 1.
   float sodden = clamp(-SODDEN_RATE * (broad.x + 0.4 * broad.y), -1.0, 1.0);
+  // How far the surface stands out of its film of water, from 0 to 1.
   float relief = 0.55 - 0.18 * sodden;
   if (steep) {
 #ifndef CB_NO_DETAIL
@@ -205,10 +206,9 @@ export const WET_SURFACE = {
   float porosity = state.porosity < 0.0 ? guessed : state.porosity;
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
-  // A lawn that stayed bright under a bridge would look sunlit.
-  float drooped = green * max(soaked, steep ? 0.0 : SHELTERED_GRASS * soft * axes.sunHidden * state.wetness);
+  float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
   float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
-  vec3 wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + stain) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
@@ -300,9 +300,9 @@ export const WET_SURFACE = {
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
-  let drooped = green * max(soaked, select(SHELTERED_GRASS * soft * axes.sunHidden * state.wetness, 0.0, steep));
+  let drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
   let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
-  var wetColor = color * (1.0 - trapped) * (1.0 - (PORE_DARKENING + stain) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
+  var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);

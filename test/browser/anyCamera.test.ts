@@ -113,9 +113,11 @@ describeOnBackEnds("rain that adapts to the view", ({ run }) => {
       helpers.rain.blackBox(scene, [0.2, 0.1, 0.2], [0, 1, 0]);
       const frames = Array.from({ length: 150 }, () => stage.frame(scene).mean());
       const jump = Math.max(...frames.slice(1).map((mean, frame) => mean / frames[frame]));
-      return { downward, covered: frames.at(-1) / frames[0], jump };
+      rain.shelter = false;
+      return { downward, covered: frames.at(-1) / frames[0], jump, unsheltered: (await shoot()).mean() / frames[0] };
     });
     expect(Math.min(gains.downward, gains.covered)).toBeGreaterThan(1.3);
+    expect(gains.unsheltered).toBeCloseTo(1, 1);
     expect(gains.jump).toBeLessThan(1.06);
   });
 });

@@ -39,8 +39,8 @@ export const hazeChunk: IShaderChunk = {
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 36,
     /** What a curtain adds, and the less that a lull takes, or in one the view would lose its depth. */
-    CURTAIN_DEPTH: 0.7,
-    LULL_DEPTH: 0.15,
+    CURTAIN_DEPTH: 0.75,
+    LULL_DEPTH: 0.2,
     /** Above the horizon it darkens as those clouds do: by this share, at a sine of one over the rate. */
     CLOUD_SHADE: 0.27,
     CLOUD_RATE: 5,

@@ -10,7 +10,12 @@ const surfaceHazeChunk: IShaderChunk = {
   needs: [hazeChunk],
   uniforms: { cbHazeState: HazeState, cbHazeCurtains: "Matrix" },
   samplers: { cbHazeCover: "2d" },
-  constants: { LONGEST_COVER_M, BEARINGS },
+  constants: {
+    LONGEST_COVER_M,
+    BEARINGS,
+    /** The cover is measured on the level, and a slanting ray's is longer. But a steep one may climb a tower in the open. */
+    MAX_SLANT: 1.3,
+  },
   glsl: /* glsl */ `
 // A gamma-space colour, seen through the haze.
 vec3 cbHazed(vec3 color, vec3 worldPosition) {
@@ -22,8 +27,7 @@ vec3 cbHazed(vec3 color, vec3 worldPosition) {
 #else
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
-  // The cover is measured on the level.
-  float start = cover * cover * LONGEST_COVER_M * range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6);
+  float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
   vec4 over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
   return mix(color, over.rgb, over.a);
 }`,
@@ -37,7 +41,7 @@ fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
 #else
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
-  let start = cover * cover * LONGEST_COVER_M * range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6);
+  let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
   let over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
   return mix(color, over.rgb, over.a);
 }`,

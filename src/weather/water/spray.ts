@@ -17,13 +17,15 @@ import { ScatteredLight } from "../precipitation/scatteredLight.js";
 import { weatherOf } from "../weather.js";
 import { Puff, SprayBlock, SprayPaintBlock } from "./sprayBlocks.js";
 
-const CAPACITY = 256;
+const CAPACITY = 432;
 const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The shares of a wheel's speed that its spray starts with: along its way, and at most out to its side. */
 const CARRIED = 0.3;
 const OUTWARD = 0.12;
+/** Its own speeds, for each root of the wheel's. Most stays low, and some rises high. */
+const SCATTER = { level: 0.6, lowest: 0.25, higher: 1.6 };
 /** How fast the air stops it, each second. */
 const DRAG = 2.5;
 /** In metres, and for each metre that a puff has risen. */
@@ -76,14 +78,9 @@ class Spray {
   /** Throws a puff from a world point, for something that moves at `velocity` m/s. `side` is as in `Wake`. */
   public add(point: Vector3, velocity: Vector3, alpha: number, side: number): void {
     const [across, along, rise] = [0, 1, 2].map((draw) => randomAt(this.thrown, draw));
-    const vigour = Math.sqrt(velocity.length());
-    const thrown = velocity
-      .scale(CARRIED)
-      .addInPlaceFromFloats(
-        (across - 0.5) * 0.6 * vigour,
-        (0.25 + 1.6 * rise * rise) * vigour,
-        (along - 0.5) * 0.6 * vigour,
-      );
+    const { level, lowest, higher } = SCATTER;
+    const thrown = new Vector3((across - 0.5) * level, lowest + higher * rise * rise, (along - 0.5) * level);
+    velocity.scaleAndAddToRef(CARRIED, thrown.scaleInPlace(Math.sqrt(velocity.length())));
     thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * across));
     const start = point.scale(1 / unitsPerMeter(this.scene));
     if (
@@ -96,7 +93,7 @@ class Spray {
   private build(onError: (message: string) => void): void {
     const { scene, cleanup } = this;
     const light = new ScatteredLight(scene, LAMPS);
-    const anchor = new Vector3();
+    const [anchor, parallel] = [new Vector3(), new Vector3()];
     // Puffs pile up, so they keep their colour, where a streak would turn white and faint.
     const level = ToneLevel.create({ knee: 1 });
     const tone = uniform("tone", 1);
@@ -106,7 +103,7 @@ class Spray {
       axis: attribute("axis", "Vector3"),
       corner: attribute("uv", "Vector2"),
       tone,
-      ...uniforms({ anchor }),
+      ...uniforms({ anchor, parallel }),
     });
     const position = puff.out("position");
     const lit = { light: light.fromAll(position, puff.out("toEye")), alpha: puff.out("alpha") };
@@ -121,6 +118,7 @@ class Spray {
       light.gather(view, 10, subMesh.getMesh());
       tone.value = TONE * Math.max(light.skyLight.y / (light.ambient.y || 1), LEAST_TONE);
       this.anchor.subtractToRef(view.eye, anchor);
+      view.forward.scaleToRef(Number(view.orthographic), parallel);
       return view;
     };
     const paint = wire(new SprayPaintBlock(), { grain: puff.out("grain") });

@@ -7,7 +7,7 @@ export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x
 
 /**
  * Spreads a puff's triangle across the view, drawn out along `axis` as that is seen. `centre` and `anchor` add up to
- * metres from the eye.
+ * metres from the eye. `parallel` is the direction of an orthographic view, or else zero.
  */
 export const SprayBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstSprayBlock",
@@ -17,15 +17,20 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
     puff: Puff,
     corner: "Vector2",
     anchor: "Vector3",
+    parallel: "Vector3",
     axis: "Vector3",
     tone: "Float",
   },
   outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: "Vector3", shaded: "Float" },
-  /** It fades out within so many of its radii of the eye, where it would hide the view and be dear to draw. */
-  constants: { NEAR_RADII: [3, 7], TOP_LIGHT: 0.8 },
+  constants: {
+    /** It fades out within so many of its radii of the eye, where it would hide the view and be dear to draw. */
+    NEAR_RADII: [3, 7],
+    /** Its top is this much brighter than its middle. */
+    TOP_LIGHT: 0.8,
+  },
   glsl: /* glsl */ `
   float shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
-  vec3 ray = normalize(anchor + centre + 1e-4);
+  vec3 ray = normalize(mix(anchor + centre + 1e-4, parallel, dot(parallel, parallel)));
   vec3 seen = axis - ray * dot(axis, ray) + 1e-5;
   vec3 along = normalize(seen);
   vec3 spread = cross(along, ray) * corner.x + along * corner.y;
@@ -33,7 +38,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3(corner, puff.random), tone * (1.0 + TOP_LIGHT * max(spread.y, -1.0)));`,
   wgsl: /* wgsl */ `
   let shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, length(anchor + centre) / max(puff.radius, 1e-4));
-  let ray = normalize(anchor + centre + 1e-4);
+  let ray = normalize(mix(anchor + centre + 1e-4, parallel, dot(parallel, parallel)));
   let seen = axis - ray * dot(axis, ray) + 1e-5;
   let along = normalize(seen);
   let spread = cross(along, ray) * corner.x + along * corner.y;

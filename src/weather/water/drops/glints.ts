@@ -26,7 +26,15 @@ export const glintChunk: IShaderChunk = {
   name: "dropGlints",
   /** Each lamp has a column of colour. The last is how far aside of a drop's middle its way puts it, and `FALLOFF`. */
   uniforms: { cbGlintPlaces: GlintPlaces, cbGlintColors: "Matrix" },
-  constants: { GLINT_RADIUS: 0.2, PIXEL_BLUR: 0.9, FARTHEST: 0.72, CRESCENT: 0.075, FULL_RADIUS: 3.5 },
+  constants: {
+    /** Few drops spark brightly, or a pane would look like glitter: the least, the most, and the power of their luck. */
+    SPARK: [0.03, 2.4, 7],
+    GLINT_RADIUS: 0.2,
+    PIXEL_BLUR: 0.9,
+    FARTHEST: 0.72,
+    CRESCENT: 0.075,
+    FULL_RADIUS: 3.5,
+  },
   glsl: /* glsl */ `
 vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
   CbGlintPlaces places = cbGlintPlaces;
@@ -41,7 +49,7 @@ vec3 cbGlints(vec2 spot, float radius, float luck, vec3 ray) {
   float area = GLINT_RADIUS * GLINT_RADIUS + PIXEL_BLUR / (radius * radius);
   vec3 spark = max(1.0 - (missX * missX + missY * missY) / area, vec3(0.0));
   vec3 crescent = max((across * spot.x + above * spot.y) * toUnit + 0.05, vec3(0.0));
-  vec3 light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.03 + 2.4 * pow(luck + 1e-4, 7.0)) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
+  vec3 light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (SPARK.x + SPARK.y * pow(luck + 1e-4, SPARK.z)) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
   return (colors * vec4(light / (0.5 + colors[3].w * aside * aside * aside), 0.0)).rgb;
 }`,
   wgsl: /* wgsl */ `
@@ -58,7 +66,7 @@ fn cbGlints(spot: vec2f, radius: f32, luck: f32, ray: vec3f) -> vec3f {
   let area = GLINT_RADIUS * GLINT_RADIUS + PIXEL_BLUR / (radius * radius);
   let spark = max(1.0 - (missX * missX + missY * missY) / area, vec3f(0.0));
   let crescent = max((across * spot.x + above * spot.y) * toUnit + 0.05, vec3f(0.0));
-  let light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (0.03 + 2.4 * pow(luck + 1e-4, 7.0)) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
+  let light = spark * spark * (GLINT_RADIUS * GLINT_RADIUS / area) * (SPARK.x + SPARK.y * pow(luck + 1e-4, SPARK.z)) * min(radius / FULL_RADIUS, 1.0) + CRESCENT * crescent * crescent;
   return (colors * vec4f(light / (0.5 + colors[3].w * aside * aside * aside), 0.0)).rgb;
 }`,
 };
