@@ -10,8 +10,10 @@ import { describeTiming, type Rig } from "../rig.js";
 
 const PARTICLES = 20_000;
 const TOLERANCE = 0.1;
-const MATCHING_ROUNDS = 8;
-const COVERAGE_FRAMES = 16;
+const MATCHING_ROUNDS = 14;
+/** Streaks that touch count as one, so a whole step would overshoot. */
+const DAMPING = 0.6;
+const COVERAGE_FRAMES = 8;
 
 /** Streaks alone, as the peers draw nothing else, under three lights. */
 export function addLitStreaks(scene: Scene, maxDrops: number): Scene {
@@ -48,13 +50,13 @@ async function matchRains(rig: Rig): Promise<{ cpuSize: IStreakSize; gpuSize: IS
     if (peers.every(({ theirs }) => mismatch(ours, theirs) < TOLERANCE / 2)) break;
     let more = 0;
     for (const { size, theirs } of peers) {
-      const [longer, wider] = [ours.length / theirs.length, ours.width / theirs.width];
+      const [longer, wider] = [(ours.length / theirs.length) ** DAMPING, (ours.width / theirs.width) ** DAMPING];
       size.length *= longer;
       size.width *= wider;
       // Streaks overlap at random, so their number goes with the logarithm of what stays uncovered.
       more += ((Math.log(1 - theirs.share) / Math.log(1 - ours.share)) * longer * wider) / peers.length;
     }
-    maxDrops = Math.round(Math.min(200_000, maxDrops * more));
+    maxDrops = Math.round(Math.min(200_000, maxDrops * more ** DAMPING));
   }
   return { cpuSize, gpuSize, maxDrops };
 }
