@@ -41,9 +41,9 @@ export const hazeChunk: IShaderChunk = {
     /** What a curtain adds, and the less that a lull takes, or in one the view would lose its depth. */
     CURTAIN_DEPTH: 0.75,
     LULL_DEPTH: 0.2,
-    /** Above the horizon it darkens as those clouds do: by this share, at a sine of one over the rate. */
+    /** Above the horizon it darkens as those clouds do: by this share, from this sine on. */
     CLOUD_SHADE: 0.27,
-    CLOUD_RATE: 5,
+    CLOUD_SINE: 0.18,
     CURTAIN_LIGHT: 0.09,
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
@@ -67,7 +67,7 @@ float cbHazePath(float range) {
 }
 vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  vec3 color = haze.color * (1.0 - CLOUD_SHADE * clamp(CLOUD_RATE * ray.y, 0.0, 1.0) * curtains[1].w);
+  vec3 color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * curtains[1].w);
 #ifdef CB_NO_CURTAINS
   return vec4(color, 1.0 - cbHazeClear(depth));
 #else
@@ -102,7 +102,7 @@ fn cbHazePath(range: f32) -> f32 {
 }
 fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  let color = haze.color * (1.0 - CLOUD_SHADE * saturate(CLOUD_RATE * ray.y) * curtains[1].w);
+  let color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * curtains[1].w);
 #ifdef CB_NO_CURTAINS
   return vec4f(color, 1.0 - cbHazeClear(depth));
 #else

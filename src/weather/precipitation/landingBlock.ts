@@ -87,9 +87,9 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */
     MAX_MISS_M: 0.25,
     BASE_RADIUS_M: 0.02,
-    RADIUS_M_PER_MM: 0.03,
+    RADIUS_M_PER_MM: 0.027,
     /** Twice this in extreme close-up, where they also fade. */
-    NEAR_TIER_SHRINK: 0.3,
+    NEAR_TIER_SHRINK: 0.26,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 0.7,
     MIN_RADIUS_PIXELS: 2,
