@@ -54,7 +54,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     USUAL_CELL_M: 0.1,
     /** Half a drop's width, and what is added for each metre of its distance so that it still shows. */
     HALF_WIDTH_M: [0.0007, 0.00085],
-    MAX_ALPHA: 0.45,
+    MAX_ALPHA: 0.65,
     RING_RADIUS_M: 0.16,
     /** A drop is drawn over this much of its past: when alone, and in a string. */
     SHUTTER_SECONDS: [0.035, 0.15],
@@ -63,7 +63,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     /** In m/s², so that its rings clear the foot of that wall. */
     OUTWARD_PULL: 0.45,
     /** Most spouts get a little water, and a few get much. */
-    SPOUT_SHARES: [0.8, 2.4],
+    SPOUT_SHARES: [0.55, 2.4],
     TRIANGLE: [1.75, -2, 1],
     NEAR_FADE_M: [0.15, 0.5],
     /** A nearer splash, moved towards the eye, would show through a dashboard. */

@@ -17,8 +17,8 @@ import { SpoutFinder } from "./spouts.js";
 import { EDGES_PER_WAY, LINES, WAYS } from "./spoutShader.js";
 
 const DROPS = LINES * WAYS * EDGES_PER_WAY * DROPS_PER_SPOUT;
-const DRIP_ALPHA = 1.7;
-const SPLASH_ALPHA = 1.4;
+const DRIP_ALPHA = 1.15;
+const SPLASH_ALPHA = 1.1;
 /** A drip is larger than a raindrop, and catches more light. */
 const TONE = 1.5;
 /** From a camera that has climbed further than this, drips are too small to see. */
