@@ -18,7 +18,7 @@ import { createSkyDome, SkyDomeBlock } from "../render/sky/skyDome.js";
 import { isFilmic } from "../render/toneCurve.js";
 import type { View } from "../render/view.js";
 import { CoverRings } from "../weather/haze/coverRing.js";
-import { SkyHazeBlock, type HazeState } from "../weather/haze/hazeChunk.js";
+import { HazeSky, SkyHazeBlock, type HazeState } from "../weather/haze/hazeChunk.js";
 import { HAZE_FEATURES } from "../weather/haze/hazePlugin.js";
 import { sceneHazeOf, type IHazeSource } from "../weather/haze/sceneHaze.js";
 import { wavesToRef } from "../weather/precipitation/gustWaves.js";
@@ -38,6 +38,7 @@ const CURTAINS = [
   [-0.02, 0.004, 0.045, 0.05],
   [0.09, 0.007, -0.07, 0.12],
 ];
+const SHAFT_CYCLE_SECONDS = 250;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
@@ -52,6 +53,7 @@ export class Mist implements IHazeSource {
   private readonly rings: CoverRings;
   private readonly dome: GraphMesh;
   private readonly color = new Color3();
+  private readonly sky = HazeSky.create();
   private readonly travels = new WeakMap<Camera, { readonly scale: number; readonly offset: Vector3 }>();
   /** A rain that has never had mist adds nothing to the user's shaders. One from a clear sky may get some at any time. */
   private wanted = false;
@@ -139,9 +141,12 @@ export class Mist implements IHazeSource {
     });
     // The curtains lean with the rain. Their pattern is about the eye, but passes by as fast as the world does.
     const leaning = CURTAINS.map(([x, y, z, pace]) => [x, y - (x * fall.x + z * fall.z) / fall.y, z, pace]);
-    // The fourth phase is no curtain: see `cbHazeAlong`.
-    leaning.push([0, skyOf(scene).sunHidden, 0, 0]);
-    wavesToRef(leaning, this.travelOf(view.camera, eye, scale), rain.time + 100 * randomAt(rain.seed, 1), curtains);
+    const time = rain.time + 100 * randomAt(rain.seed, 1);
+    wavesToRef(leaning, this.travelOf(view.camera, eye, scale), time, curtains);
+    const overcast = skyOf(scene).sunHidden;
+    const shafts = RAIN_QUALITY[rain.quality].curtains && !view.orthographic ? overcast : 0;
+    this.sky.set({ overcast, shafts, shaftDrift: wrap(time / SHAFT_CYCLE_SECONDS, 1) });
+    curtains.transposeToRef(curtains).setRow(3, this.sky.value).transposeToRef(curtains);
     return true;
   }
 

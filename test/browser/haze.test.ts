@@ -124,6 +124,61 @@ describeOnBackEnds("haze", ({ run }) => {
     expect(moved).toBeGreaterThan(100);
   });
 
+  test("hangs shafts from a storm's clouds, which end on the ground and are not there without it", async () => {
+    const { stormy, below, undimmed } = await run(async (stage) => {
+      const { matte, box, look, stillStorm } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 2, 0], [0, 2, 1]);
+      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
+      box(scene, [2000, 900, 1], [0, 0, 500], matte(scene, 0));
+      const storm = stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1 } });
+      const darkestShare = async (top) => {
+        const picture = await stage.capture(scene);
+        const columns = Array.from({ length: 16 }, (_, at) => picture.mean([at / 16, top, (at + 1) / 16, top + 0.06]));
+        return Math.min(...columns) / Math.max(...columns);
+      };
+      const [stormy, below] = [await darkestShare(0.44), await darkestShare(0.75)];
+      storm.dimming = 0;
+      return { stormy, below, undimmed: await darkestShare(0.44) };
+    });
+    expect(stormy).toBeLessThan(0.7);
+    expect(Math.min(below, undimmed)).toBeGreaterThan(0.8);
+  });
+
+  test("takes no greater share of a lamp's light than it hides of a black wall", async () => {
+    const { hidden, lampKept } = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 2, 0], [0, 2, 1]);
+      const material = Object.assign(matte(scene, 0), { metallicF0Factor: 0 });
+      const wall = box(scene, [4000, 4000, 1], [0, 0, 900], material);
+      const rain = new CLOUDBURST.RainSystem({
+        rate: 50,
+        mist: 1,
+        maxDrops: 1,
+        quality: "low",
+        shelter: false,
+        adaptToView: false,
+      });
+      rain.attach(scene);
+      // Exposed so that the lamp is not burnt out.
+      scene.imageProcessingConfiguration.exposure = 0.1;
+      const middle = async () => (await stage.capture(scene)).mean([0.48, 0.48, 0.52, 0.52]);
+      const haze = await middle();
+      wall.position.z = 45;
+      const hidden = (await middle()) / haze;
+      material.emissiveColor.setAll(8);
+      const lamp = await middle();
+      rain.mist = 0;
+      return { hidden, lampKept: (lamp / (await middle())) ** 2.2 };
+    });
+    expect(hidden).toBeGreaterThan(0.3);
+    expect(lampKept).toBeGreaterThan(1 - hidden);
+    expect(lampKept).toBeLessThan(0.9);
+  });
+
   test("darkens above the horizon with a storm's clouds, so that a far cliff is no pale wall", async () => {
     const { stormy, undimmed } = await run(async (stage) => {
       const { matte, box, look, stillStorm, around } = helpers.level;

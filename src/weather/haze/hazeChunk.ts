@@ -23,17 +23,28 @@ export const HazeState = /* @__PURE__ */ definePacked("HazeState", "Matrix", {
   lanes: "3.w",
 });
 
+/** What the haze knows of a storm's clouds. It fills the row that three curtains leave free in their matrix. */
+export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
+  /** The share of the sky that they cover. */
+  overcast: "y",
+  /** From 0 to 1 each. */
+  shafts: "z",
+  shaftDrift: "w",
+});
+
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
 export const CLEAR_M = 28;
 
+/** On average, a storm's shafts add this share to the depth of far haze: `SHAFT_DEPTH` times their mean and their veil. */
+export const MEAN_VEIL = 0.9;
+
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
- * `start` metres. `curtains` takes a point to the phases of three drifting fronts. Its fourth phase is the point's
- * height times the share of the sky that a storm's dark clouds cover.
+ * `start` metres. `curtains` takes a point to the phases of three drifting fronts.
  */
 export const hazeChunk: IShaderChunk = {
   name: "haze",
-  needs: [HazeState, wavesChunk],
+  needs: [HazeState, HazeSky, wavesChunk],
   constants: {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
@@ -45,6 +56,19 @@ export const hazeChunk: IShaderChunk = {
     CLOUD_SHADE: 0.27,
     CLOUD_SINE: 0.18,
     CURTAIN_LIGHT: 0.09,
+    /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
+    SHAFTS: [5, 12, 29, 67],
+    SHAFT_DRIFT: [1, -1, 2, 3],
+    SHAFT_WEIGHTS: [0.3, 0.4, 0.22, 0.1],
+    SHAFT_MEAN: 0.2,
+    /** They end this fast below the horizon, where they would paint stripes on the ground. */
+    SHAFT_FOOT_RATE: 8,
+    /** One adds to the haze's depth, so it is pale before a dark hill, and takes from its light where that hides all. */
+    SHAFT_DEPTH: 1.8,
+    SHAFT_SHADE: 0.33,
+    /** A thinner veil hangs between them. Both begin past the near view, which stays clear. */
+    SHAFT_VEIL: 0.3,
+    SHAFTS_FROM_M: [12, 34],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,
@@ -66,8 +90,9 @@ float cbHazePath(float range) {
   return range * range / (range + CLEAR_M);
 }
 vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
+  CbHazeSky sky = cbUnpackHazeSky(vec4(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  vec3 color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * curtains[1].w);
+  vec3 color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
   return vec4(color, 1.0 - cbHazeClear(depth));
 #else
@@ -76,17 +101,22 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float curtain = cbWaves(ray * range * inversesqrt(1.0 + range * range / (CURTAIN_REACH_M * CURTAIN_REACH_M)), curtains);
   vec2 level = ray.xz - haze.slope * ray.y;
   float girth = length(level) + 1e-6;
-  float across = cbBearing(level) * haze.lanes;
+  float bearing = cbBearing(level);
+  // Lanes and shafts crowd together along the fall, so they fade there.
+  float shown = clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0);
+  float storm = shown * sky.shafts * clamp(1.0 + SHAFT_FOOT_RATE * ray.y, 0.0, 1.0);
+  float shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
+  float veil = SHAFT_DEPTH * max(shaft + SHAFT_VEIL * storm, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
+  float across = bearing * haze.lanes;
   float lane = floor(across);
   // A hash that is cheap enough for every pixel.
   float random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
   float along = ray.y / girth * haze.lanes / (6.283 * STREAK_LANES) + haze.fallen;
   float dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
-  // Lanes crowd together along the fall, so they fade there.
-  streak *= clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0) * (1.0 + curtain);
-  float clear = cbHazeClear(depth * (1.0 + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4(color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  streak *= shown * (1.0 + curtain);
+  float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  return vec4(color * (light - SHAFT_SHADE * shaft * (1.0 - clear) * (1.0 - clear) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -101,8 +131,9 @@ fn cbHazePath(range: f32) -> f32 {
   return range * range / (range + CLEAR_M);
 }
 fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
+  let sky = cbUnpackHazeSky(vec4f(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  let color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * curtains[1].w);
+  let color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
   return vec4f(color, 1.0 - cbHazeClear(depth));
 #else
@@ -111,15 +142,20 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   let curtain = cbWaves(ray * range * inverseSqrt(1.0 + range * range / (CURTAIN_REACH_M * CURTAIN_REACH_M)), curtains);
   let level = ray.xz - haze.slope * ray.y;
   let girth = length(level) + 1e-6;
-  let across = cbBearing(level) * haze.lanes;
+  let bearing = cbBearing(level);
+  let shown = saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5);
+  let storm = shown * sky.shafts * saturate(1.0 + SHAFT_FOOT_RATE * ray.y);
+  let shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
+  let veil = SHAFT_DEPTH * max(shaft + SHAFT_VEIL * storm, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
+  let across = bearing * haze.lanes;
   let lane = floor(across);
   let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
   let along = ray.y / girth * haze.lanes / (6.283 * STREAK_LANES) + haze.fallen;
   let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
-  streak *= saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5) * (1.0 + curtain);
-  let clear = cbHazeClear(depth * (1.0 + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4f(color * (light + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  streak *= shown * (1.0 + curtain);
+  let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  return vec4f(color * (light - SHAFT_SHADE * shaft * (1.0 - clear) * (1.0 - clear) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };

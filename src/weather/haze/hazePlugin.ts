@@ -29,7 +29,9 @@ vec3 cbHazed(vec3 color, vec3 worldPosition) {
 #endif
   float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
   vec4 over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
-  return mix(color, over.rgb, over.a);
+  // Mixed in gamma space, a lamp would fade far sooner than its light does.
+  float glare = clamp(max(color.r, max(color.g, color.b)) - 1.0, 0.0, 1.0);
+  return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,
   wgsl: /* wgsl */ `
 fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
@@ -43,7 +45,8 @@ fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
 #endif
   let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
   let over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
-  return mix(color, over.rgb, over.a);
+  let glare = saturate(max(color.r, max(color.g, color.b)) - 1.0);
+  return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,
 };
 

@@ -19,7 +19,7 @@ import type { ValueOf } from "../../render/shader/packed.js";
 import type { ShaderDefines } from "../../render/shader/shaderVariant.js";
 import { isSkyBox, skyCandidatesOf } from "../../render/sky/skyBoxes.js";
 import { viewOf, type View } from "../../render/view.js";
-import { CLEAR_M, HazeState } from "./hazeChunk.js";
+import { CLEAR_M, HazeSky, HazeState, MEAN_VEIL } from "./hazeChunk.js";
 import { hazePlugin } from "./hazePlugin.js";
 
 /** The haze of one rain. */
@@ -125,9 +125,10 @@ class SceneHaze {
     const { state, color } = this;
     if (!this.sourceFor(mesh, material)) return { color, density: 0 };
     color.fromArray(state.value.m, HazeState.offsets.color);
+    const veiled = 1 + MEAN_VEIL * this.curtains.m[4 * HazeSky.offsets.shafts + 3];
     return {
       color,
-      density: Math.sqrt(state.get("density") / (FOG_MATCH_M + CLEAR_M)) * state.get("metresPerUnit"),
+      density: Math.sqrt((veiled * state.get("density")) / (FOG_MATCH_M + CLEAR_M)) * state.get("metresPerUnit"),
     };
   }
 }

@@ -1,5 +1,6 @@
 import { hashChunk } from "../../../render/noise/hashChunk.js";
 import type { IShaderChunk } from "../../../render/shader/shaderChunk.js";
+import { wavesChunk } from "../../wavesChunk.js";
 
 /** The pattern repeats after this many lives of a standing drop, and runs of a runner. So both clocks can be wrapped. */
 export const LIFE_PERIOD = 16;
@@ -16,7 +17,7 @@ const RUN_MM = 520;
  */
 export const dropChunk: IShaderChunk = {
   name: "drop",
-  needs: [hashChunk],
+  needs: [hashChunk, wavesChunk],
   constants: {
     /** A lattice: its cell, its least and greatest radius, and the slant that hides its rows. */
     SMALL_MM: [5.1, 0.5, 1, 0.23],
@@ -68,11 +69,6 @@ struct CbDrop { vec2 spot; float radius; float cover; float luck; };
 // The point lies "aside" of a runner's path and "behind" its head.
 struct CbRunner { CbDrop body; CbDisc droplet; float aside; float behind; float radius; };
 
-// Rounded waves from -1 to 1, of period 1.
-vec4 cbSway(vec4 phase) {
-  vec4 zigzag = abs(fract(phase) - 0.5) * 4.0 - 1.0;
-  return zigzag * (1.5 - 0.5 * zigzag * zigzag);
-}
 float cbSwell(CbSheet sheet) {
   return clamp(sheet.pixel * (1.0 / TRUE_PIXEL_MM), 1.0, MAX_SWELL);
 }
@@ -123,10 +119,10 @@ CbRunner cbRunner(CbSheet sheet, CbDropRain rain) {
   vec3 pace = cbHash(vec3(floor(lane), rain.seed, -1.0));
   // It goes in fits and starts, but never back.
   float runs = rain.runs * (0.5 + 0.25 * floor(pace.x * 4.0)) + pace.y;
-  float place = runs + dot(cbSway(vec4(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along * (1.0 / RUN_MM);
+  float place = runs + dot(cbRounded(vec4(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along * (1.0 / RUN_MM);
   vec3 own = fract(pace.zxy * 53.0 + fract(floor(place) * (1.0 / RUNNERS)) * NEXT_RUNNER);
   float behind = fract(place) * RUN_MM - HEAD_MM;
-  float aside = (fract(lane) - 0.5) * LANE_MM - dot(cbSway(along * WANDER_PER_MM + own.x * vec4(1.0, 7.0, 23.0, 59.0)), WANDER_MM);
+  float aside = (fract(lane) - 0.5) * LANE_MM - dot(cbRounded(along * WANDER_PER_MM + own.x * vec4(1.0, 7.0, 23.0, 59.0)), WANDER_MM);
   float swell = cbSwell(sheet) * clamp((rain.running * sheet.steep - own.y) * GROWTH, 0.0, 1.0);
   float radius = mix(RUNNER_RADIUS_MM.x, RUNNER_RADIUS_MM.y, own.z) * swell + 1e-3;
 
@@ -134,7 +130,7 @@ CbRunner cbRunner(CbSheet sheet, CbDropRain rain) {
   float back = behind / radius;
   float neck = clamp(0.25 * back, 0.0, 1.0);
   float slot = along * (1.0 / DROPLET_SPACING_MM);
-  float swelling = cbSway(vec4(slot * 0.31 + own.z)).x;
+  float swelling = cbRounded(vec4(slot * 0.31 + own.z)).x;
   float worn = min(behind * (1.0 / TRAIL_MM) * (2.2 - 1.4 * own.z), 1.0);
   float trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * (1.001 - worn * worn);
   float width = radius * mix(1.0, trail, neck * (2.0 - neck));
@@ -169,10 +165,6 @@ struct CbDisc { offset: vec2f, square: f32, luck: f32 }
 struct CbDrop { spot: vec2f, radius: f32, cover: f32, luck: f32 }
 struct CbRunner { body: CbDrop, droplet: CbDisc, aside: f32, behind: f32, radius: f32 }
 
-fn cbSway(phase: vec4f) -> vec4f {
-  let zigzag = abs(fract(phase) - 0.5) * 4.0 - 1.0;
-  return zigzag * (1.5 - 0.5 * zigzag * zigzag);
-}
 fn cbSwell(sheet: CbSheet) -> f32 {
   return clamp(sheet.pixel * (1.0 / TRUE_PIXEL_MM), 1.0, MAX_SWELL);
 }
@@ -219,17 +211,17 @@ fn cbRunner(sheet: CbSheet, rain: CbDropRain) -> CbRunner {
   let lane = dot(sheet.point, side) * (1.0 / LANE_MM);
   let pace = cbHash(vec3f(floor(lane), rain.seed, -1.0));
   let runs = rain.runs * (0.5 + 0.25 * floor(pace.x * 4.0)) + pace.y;
-  let place = runs + dot(cbSway(vec4f(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along * (1.0 / RUN_MM);
+  let place = runs + dot(cbRounded(vec4f(runs * HALTS_PER_RUN + pace.zy, 0.0, 0.0)).xy, HALT_RUNS) - along * (1.0 / RUN_MM);
   let own = fract(pace.zxy * 53.0 + fract(floor(place) * (1.0 / RUNNERS)) * NEXT_RUNNER);
   let behind = fract(place) * RUN_MM - HEAD_MM;
-  let aside = (fract(lane) - 0.5) * LANE_MM - dot(cbSway(along * WANDER_PER_MM + own.x * vec4f(1.0, 7.0, 23.0, 59.0)), WANDER_MM);
+  let aside = (fract(lane) - 0.5) * LANE_MM - dot(cbRounded(along * WANDER_PER_MM + own.x * vec4f(1.0, 7.0, 23.0, 59.0)), WANDER_MM);
   let swell = cbSwell(sheet) * saturate((rain.running * sheet.steep - own.y) * GROWTH);
   let radius = mix(RUNNER_RADIUS_MM.x, RUNNER_RADIUS_MM.y, own.z) * swell + 1e-3;
 
   let back = behind / radius;
   let neck = saturate(0.25 * back);
   let slot = along * (1.0 / DROPLET_SPACING_MM);
-  let swelling = cbSway(vec4f(slot * 0.31 + own.z)).x;
+  let swelling = cbRounded(vec4f(slot * 0.31 + own.z)).x;
   let worn = min(behind * (1.0 / TRAIL_MM) * (2.2 - 1.4 * own.z), 1.0);
   let trail = TRAIL_WIDTH * (1.0 + 0.16 * swelling) * (1.001 - worn * worn);
   let width = radius * mix(1.0, trail, neck * (2.0 - neck));

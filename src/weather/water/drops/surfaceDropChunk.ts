@@ -102,7 +102,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   vec4 stepY = dFdy(rest);
   float pixel = sqrt(max(dot(stepX.xyz, stepX.xyz), dot(stepY.xyz, stepY.xyz))) + 1e-6;
   vec3 offset = place - state.eye;
-  vec4 sway = cbSway(vec4(rest.xz + rest.y, rest.zx - rest.y) * RAGGED_PER_MM);
+  vec4 sway = cbRounded(vec4(rest.xz + rest.y, rest.zx - rest.y) * RAGGED_PER_MM);
   vec2 ragged = (sway.xy + sway.zw) * 0.5;
   vec3 outward = dot(normal, offset) > 0.0 ? -normal : normal;
   float reached = cbDropsReaching(offset, outward, ragged);
@@ -159,7 +159,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
 #else
   float thinning = THINNING.y;
 #endif
-  float washed = clamp(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + PATCH_PHASES + 0.1 * sway), vec4(1.0)), 0.0, 1.0);
+  float washed = clamp(0.45 + 0.3 * dot(cbRounded((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + PATCH_PHASES + 0.1 * sway), vec4(1.0)), 0.0, 1.0);
   CbDropRain rain = CbDropRain(amount * (1.0 - PATCHINESS * washed * sqrt(state.running)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   CbDrop drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning, drawnOut), rain);
   vec2 shown = toScreen * drop.spot;
@@ -172,7 +172,7 @@ CbSurfaceDrop cbSurfaceDrop(vec3 place, vec3 normal) {
   // In heavy rain, sheets of water run down between the drops.
   vec2 side = vec2(flow.y, -flow.x);
   vec2 lie = vec2(dot(point, side), dot(point, flow));
-  vec4 waves = cbSway((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
+  vec4 waves = cbRounded((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
   film = clamp(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y, 0.0, 1.0) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far) * (1.0 - 0.6 * drawnOut);
   bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
@@ -201,7 +201,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
   let stepY = dpdy(rest);
   let pixel = sqrt(max(dot(stepX.xyz, stepX.xyz), dot(stepY.xyz, stepY.xyz))) + 1e-6;
   let offset = place - state.eye;
-  let sway = cbSway(vec4f(rest.xz + rest.y, rest.zx - rest.y) * RAGGED_PER_MM);
+  let sway = cbRounded(vec4f(rest.xz + rest.y, rest.zx - rest.y) * RAGGED_PER_MM);
   let ragged = (sway.xy + sway.zw) * 0.5;
   let outward = select(normal, -normal, dot(normal, offset) > 0.0);
   var reached = cbDropsReaching(offset, outward, ragged);
@@ -255,7 +255,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
 #else
   let thinning = THINNING.y;
 #endif
-  let washed = saturate(0.45 + 0.3 * dot(cbSway((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + PATCH_PHASES + 0.1 * sway), vec4f(1.0)));
+  let washed = saturate(0.45 + 0.3 * dot(cbRounded((point.x + point.y * PATCH_STRETCH) * PATCHES_PER_MM + PATCH_PHASES + 0.1 * sway), vec4f(1.0)));
   let rain = CbDropRain(amount * (1.0 - PATCHINESS * washed * sqrt(state.running)), state.running * sqrt(reached), state.lives, state.runs, slide, state.seed);
   let drop = cbDrops(CbSheet(point, tilt, flow, steep, pixel, thinning, drawnOut), rain);
   let shown = toScreen * drop.spot;
@@ -266,7 +266,7 @@ fn cbSurfaceDrop(place: vec3f, normal: vec3f) -> CbSurfaceDrop {
 #ifndef CB_NO_BACKDROP
   let side = vec2f(flow.y, -flow.x);
   let lie = vec2f(dot(point, side), dot(point, flow));
-  let waves = cbSway((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
+  let waves = cbRounded((lie.x + 14.0 * ragged.x) * FILM_ACROSS + (lie.y + 20.0 * ragged.y) * FILM_ALONG - state.runs * FILM_PER_RUN);
   film = saturate(state.film * reached * 2.0 - 0.7 + 0.6 * waves.x + 0.3 * waves.y) * min(4.0 * state.film * reached, 1.0) * steep * (1.0 - far) * (1.0 - 0.6 * drawnOut);
   bend = toScreen * (side * (waves.y + waves.z) + flow * (waves.w + 0.5 * waves.z)) * (0.5 * film * min(FILM_BEND_MM, FILM_BEND_HEIGHTS * state.rows * pixel));
 #endif
