@@ -84,7 +84,7 @@ const CloudTexel = /* @__PURE__ */ definePacked("CloudTexel", "Vector4", { billo
 /**
  * The clouds along a ray, in gamma space: pale high cloud, a shelf of billows under it and dark scud under that, from
  * three scales of one noise texture on a curved ceiling. `fineness` is 1 to read the finest. The horizon takes the colour
- * of `fog` by its alpha.
+ * of `fog` by its alpha. `lining` is from 0 to 1.
  */
 export const CLOUDS = {
   className: "CloudburstCloudsBlock",
@@ -98,7 +98,9 @@ export const CLOUDS = {
     weather: CloudWeather,
     fineness: "Float",
     fog: "Color4",
+    lining: "Float",
   },
+  optional: ["lining"],
   samplers: { noise: "2d" },
   outputs: { rgba: "Color4" },
   needs: [CloudTexel],
@@ -132,6 +134,9 @@ export const CLOUDS = {
     HAZE_TONE: 0.65,
     DARKEST_TONE: 0.12,
     TONE_CURVE: [0.08, 0.36, 0.62],
+    /** Between these tones cloud gains a warm silver lining, which gives wet ground its highlights. */
+    LINING_TONES: [0.68, 1.05],
+    LINING: [0.34, 0.3, 0.23],
     SHADOW_HUE: [0.78, 0.88, 1],
     HUE_LOSS: 0.7,
     /** Clouds open first at the horizon: by their thickness plus this, within the limits. */
@@ -164,6 +169,7 @@ export const CLOUDS = {
   float haze = low * low * low * low;
   tone = mix(HAZE_TONE, max(tone, DARKEST_TONE), weather.contrast * (1.0 - haze));
   vec3 shade = dot(vec3(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3(1.0), tone * HUE_LOSS);
+  shade += lining * LINING * smoothstep(LINING_TONES.x, LINING_TONES.y, tone);
   vec3 rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
   // A low-discrepancy dither, against banding.
   float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
@@ -194,7 +200,8 @@ export const CLOUDS = {
   let low = 1.0 - min(up * HAZE_RATE, 1.0);
   let haze = low * low * low * low;
   tone = mix(HAZE_TONE, max(tone, DARKEST_TONE), weather.contrast * (1.0 - haze));
-  let shade = dot(vec3f(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3f(1.0), tone * HUE_LOSS);
+  var shade = dot(vec3f(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3f(1.0), tone * HUE_LOSS);
+  shade += lining * LINING * smoothstep(LINING_TONES.x, LINING_TONES.y, tone);
   let rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
   let dither = fract(dot(fragmentInputs.position.xy, vec2f(0.7549, 0.5698))) - 0.5;
   let gap = clamp(weather.thickness + HORIZON_GAP, HORIZON_GAP_LIMITS.x, HORIZON_GAP_LIMITS.y) * low * low;

@@ -3,6 +3,7 @@ import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector2, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
+import { ramp } from "../core/math.js";
 import type { Quality } from "../core/quality.js";
 import { constant, uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
@@ -11,6 +12,7 @@ import { ShaderVariant } from "../render/shader/shaderVariant.js";
 import { skyOf } from "../render/sky/sky.js";
 import { createSkyDome, type ISkyDomeOptions } from "../render/sky/skyDome.js";
 import { createDataTexture } from "../render/textures.js";
+import { isFilmic } from "../render/toneCurve.js";
 import type { View } from "../render/view.js";
 import { SkyHazeBlock } from "../weather/haze/hazeChunk.js";
 import { HAZE_FEATURES } from "../weather/haze/hazePlugin.js";
@@ -20,6 +22,10 @@ import { CloudDomeBlock, CloudDrift, CloudsBlock, CloudWeather } from "./cloudBl
 import { cloudNoise } from "./cloudNoise.js";
 import type { Daylight } from "./daylight.js";
 import { SkyBoxCover } from "./skyBoxCover.js";
+
+/** Clouds gain their lining between these levels of daylight. */
+const LINING_DAYLIGHT = [0.15, 0.5];
+const LIFTED_LINING_LOSS = 0.45;
 
 /** The sky's light, in gamma space. */
 export interface ISkyColors {
@@ -52,7 +58,7 @@ export class CloudDeck {
       createDataTexture("cloud noise", scene, cloudNoise(), NOISE_SIZE, NOISE_SIZE, { tiles: true }),
     );
     const haze = sceneHazeOf(scene);
-    const lift = uniform("lift", 0);
+    const [lift, lining] = [uniform("lift", 0), uniform("lining", 0)];
     const graph: ISkyDomeOptions["graph"] = (inputs) => {
       const dome = wire(new CloudDomeBlock(), {
         ...inputs,
@@ -67,6 +73,7 @@ export class CloudDeck {
         ray: dome.out("ray"),
         daylight: dome.out("daylight"),
         flash: dome.out("flash"),
+        lining,
         fineness: constant("fineness", quality === "low" ? 0 : 1),
         ...uniforms({ drift: this.drift, fineDrift: this.fineDrift, weather: this.weather, fog: this.fog }),
       });
@@ -80,6 +87,9 @@ export class CloudDeck {
       const thickness = this.weather.get("thickness");
       haze.prepare(view);
       lift.value = skyOf(scene).waterLift;
+      // Only a filmic curve has room for it. Water's mirror has lifted the clouds already.
+      const day = isFilmic(scene) ? ramp(LINING_DAYLIGHT, daylight.total.toLuminance()) : 0;
+      lining.value = day * (1 - LIFTED_LINING_LOSS * lift.value);
       return thickness === -1 ? "none" : thickness < 1 ? "some" : "all";
     };
     const { defines } = new ShaderVariant(HAZE_FEATURES, { CURTAINS: quality !== "low" });
