@@ -1,7 +1,7 @@
 import { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { clamp, lerp } from "../core/math.js";
+import { clamp, lerp, ramp } from "../core/math.js";
 import { uniform, uniforms, wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
 import { AfterBlur } from "../render/overlay/afterBlur.js";
@@ -26,15 +26,19 @@ const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.5;
 /** Looking down, streaks are foreshortened and the ground hides most drops. This much is added, by the sine of the pitch. */
-const LOOKING_DOWN = { length: 0.35, alpha: 0.25, splash: 1, steepest: 0.65 };
+const LOOKING_DOWN = { length: 0.25, alpha: 0.2, splash: 0.8, steepest: 0.65 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.55;
 /**
  * Near streaks are bolder than far ones, which gives the rain its depth: the gains, and the share of the radius between them.
  * More so where the ground is close, or the rain would seem to begin behind it.
  */
-const BY_RANGE = { level: [0.55, -0.62, 1], short: [1.5, -0.88, 0.6] };
+const BY_RANGE = { level: [0.8, -0.66, 0.9], short: [1.5, -0.88, 0.6] };
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
+/** Between these numbers of drops, most streaks come to be faint and a few bold. Thinner rain has none to spare. */
+const VARIED_DROPS = [18_000, 27_000];
+/** Nor has rain in the dark: this is the range of the sky's light over which they do. */
+const VARIED_LIGHT = [0.05, 0.35];
 /** Beyond this many drops only some splash, or the ground would be white. */
 const SPLASHING_DROPS = 28_000;
 
@@ -61,6 +65,7 @@ export class DropLayer {
   private readonly landing = new LandingBlock();
   private readonly paint = new DropPaintBlock();
   private readonly textured = uniform("textured", 0);
+  private readonly variety = uniform("variety", 0);
   private readonly diameters = new Vector4();
   private readonly speeds = new Vector4();
   private readonly eyeVelocity = new Vector3();
@@ -142,6 +147,7 @@ export class DropLayer {
     const short = Math.min(1, downward + Math.max(0, 1 - precipitation.focus.distance / ON_FOOT.nearest));
     const [near, far, reach] = BY_RANGE.level.map((level, index) => lerp(level, BY_RANGE.short[index], short));
     this.byRange.set({ near, far, perMetre: 1 / (reach * precipitation.radius) });
+    this.variety.value = ramp(VARIED_DROPS, rain.activeDrops) * ramp(VARIED_LIGHT, light.skyLight.y);
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
       share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 : 0,
@@ -167,6 +173,7 @@ export class DropLayer {
     };
     wire(streak, {
       ...shared,
+      variety: this.variety,
       size: lattice.out("size"),
       presence: lattice.out("presence"),
       ...uniforms({ diameters, speeds, air, waves, eyeVelocity, look, byRange }),

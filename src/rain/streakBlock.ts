@@ -46,8 +46,10 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     shelterFrame: ShelterFrame,
     tier: Tier,
     byRange: AlphaByRange,
+    /** From 0 for streaks that are all middling, to 1. */
+    variety: "Float",
   },
-  optional: ["tier", "byRange"],
+  optional: ["tier", "byRange", "variety"],
   samplers: { shelter: "data" },
   outputs: { corner: "Vector3", tail: "Vector3", alpha: "Float", toEye: "Vector3", flight: DropFlight, drop: Drop },
   savedAs: { position: "place" },
@@ -57,13 +59,17 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A full gust bends a streak by this share of the wind, and by this much in still air. */
     GUST_WIND_SHARE: 0.3,
     GUST_CALM_MPS: [0.7, 0, 0.4],
+    /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
+    MIDDLING_GLINT: 0.37,
+    LENGTH_SPREAD: [0.6, 1.55],
+    ALPHA_SPREAD: [0.44, 2.1],
     /** A streak is no longer than this speed would make it. */
-    MAX_SPEED_MPS: 15,
+    MAX_SPEED_MPS: 11,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
     MAX_AHEAD_MPS: 11,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.55,
+    RUSHING_ALPHA: 0.48,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
@@ -74,8 +80,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** In perspective, and in parallel rays, where long streaks do not converge. */
     STRETCH_FROM_AFAR: [2.9, 6.3],
     ALPHA_FROM_AFAR: [1.8, 1.35],
-    /** Half widths. A thinner streak that slants breaks up into dots. */
-    THINNEST_PIXELS: 1.15,
+    /** The least half width, and what a glint adds. A thinner streak that slants breaks up into dots, and under FXAA so does a bold one. */
+    THINNEST_PIXELS: [1.15, 1.6],
     /** Streaks nearer than the focus are blurred, by this half width at the eye. */
     DEFOCUS_M: 0.0065,
     FOCUS_M: 3.2,
@@ -98,8 +104,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float ahead = dot(eyeVelocity, lens.forward) / zoom.speed;
   vec3 passing = eyeVelocity - lens.forward * ((ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS)) * zoom.speed);
   vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
+  float glint = mix(MIDDLING_GLINT, traits.sizeRandom * traits.sizeRandom * traits.sizeRandom, variety * (1.0 - 0.7 * zoom.afar));
   float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
-  path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
+  path *= mix(0.75 + 0.5 * traits.sizeRandom, mix(LENGTH_SPREAD.x, LENGTH_SPREAD.y, glint), variety) * look.stretch * shortened;
   // A camera's own speed spreads the same light along a longer streak.
   float spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(RUSHING_MPS.x, RUSHING_MPS.y, abs(ahead)));
   path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
@@ -112,12 +119,13 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   float defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
-  float drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel + defocus * defocus);
+  float thinnest = dot(THINNEST_PIXELS, vec2(1.0, max(glint - MIDDLING_GLINT, 0.0))) * seen.pixel;
+  float drawn = sqrt(width * width + thinnest * thinnest + defocus * defocus);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  float alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -133,8 +141,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let ahead = dot(eyeVelocity, lens.forward) / zoom.speed;
   let passing = eyeVelocity - lens.forward * ((ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS)) * zoom.speed);
   var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
+  let glint = mix(MIDDLING_GLINT, traits.sizeRandom * traits.sizeRandom * traits.sizeRandom, variety * (1.0 - 0.7 * zoom.afar));
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
-  path *= (0.75 + 0.5 * traits.sizeRandom) * look.stretch * shortened;
+  path *= mix(0.75 + 0.5 * traits.sizeRandom, mix(LENGTH_SPREAD.x, LENGTH_SPREAD.y, glint), variety) * look.stretch * shortened;
   let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(RUSHING_MPS.x, RUSHING_MPS.y, abs(ahead)));
   path *= 1.0 + mix(STRETCH_FROM_AFAR.x, STRETCH_FROM_AFAR.y, lens.orthographic) * zoom.afar;
   path -= lens.forward * (dot(path, lens.forward) * FLATTENING_FROM_AFAR * zoom.afar * zoom.afar);
@@ -146,12 +155,13 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   let defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
-  let drawn = sqrt(width * width + THINNEST_PIXELS * THINNEST_PIXELS * seen.pixel * seen.pixel + defocus * defocus);
+  let thinnest = dot(THINNEST_PIXELS, vec2f(1.0, max(glint - MIDDLING_GLINT, 0.0))) * seen.pixel;
+  let drawn = sqrt(width * width + thinnest * thinnest + defocus * defocus);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  let alpha = strength * look.opacity * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

@@ -82,6 +82,8 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     PLAIN_TONE: 0.5,
     TONE_SPREAD: 1.5,
     SPLASH_TONE: 0.9,
+    /** The few large splashes are also the bright ones, or the ground would be strewn with fluff. */
+    SPLASH_SPREAD: [0.55, 1.6],
     /** The first guess of a splash's age may be this much too high, on a slope. */
     AGE_SLACK: 1.3,
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */
@@ -130,7 +132,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     // Towards the eye, or the surface would cut it.
     vec3 lift = seen.toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    float alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    float alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed ? alpha : 0.0;
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));
@@ -173,7 +175,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     point = vec2f(point.x * TRIANGLE.x, select(TRIANGLE.z, TRIANGLE.y, traits.corner < 0.5));
     let lift = seen.toEye * radius * saturate(4.0 * facing);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    let alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    let alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed);
     result.tone = SPLASH_TONE;
     result.sprite = CbSprite(point, age, abs(facing));

@@ -82,7 +82,7 @@ export const LampLightBlock = /* @__PURE__ */ defineBlock({
     BULB_SIZE_M2: 0.01,
     /** Past 7 m the light falls faster than the inverse square, so that a lamp makes a pool of bright rain. */
     POOL_SIZE_M2: 49,
-    POOL_GAIN: 120,
+    POOL_GAIN: 150,
     /** An inverse-square lamp fades out over the last third of its range. */
     RANGE_FADE_RATE: 3,
   },
