@@ -12,34 +12,35 @@ export const LinearBlendBlock = /* @__PURE__ */ defineBlock({
   inputs: { color: "Color4" },
   outputs: { rgba: "Color4" },
   constants: {
-    /** The two greys, in gamma space. The dark one is a share of the colour. */
-    DARK_SHARE: 0.062,
-    GREY: 0.22,
+    /** The roots of the two greys. The dark one is a share of the colour's. A gamma of 2 spares every pixel four powers. */
+    DARK_SHARE: 0.03,
+    GREY: 0.2,
     /** The ground brightens by at most this many times the alpha. */
     MAX_BRIGHTENING: 1.15,
-    GAMMA: 2.2,
   },
   glsl: /* glsl */ `
 #if defined(IMAGEPROCESSINGPOSTPROCESS) && !defined(CB_NO_BRIGHTENING)
   float peak = max(max(color.r, color.g), max(color.b, 1e-9));
-  float own = pow(peak, 1.0 / GAMMA);
-  vec2 greys = vec2(DARK_SHARE * min(own, 1.0), GREY);
-  vec2 before = pow(greys, vec2(GAMMA));
-  vec2 after = pow(mix(greys, vec2(own), clamp(color.a, 0.0, 1.0)), vec2(GAMMA));
+  float own = sqrt(peak);
+  vec2 before = vec2(DARK_SHARE * min(own, 1.0), GREY);
+  vec2 after = mix(before, vec2(own), clamp(color.a, 0.0, 1.0));
+  before *= before;
+  after *= after;
   float kept = min((after.y - after.x) / (before.y - before.x), 1.0 + MAX_BRIGHTENING * color.a);
-  return vec4(color.rgb * max(after.x - kept * before.x, 0.0) / peak, 1.0 - kept);
+  return vec4(color.rgb * (max(after.x - kept * before.x, 0.0) / peak), 1.0 - kept);
 #else
   return vec4(color.rgb * color.a, color.a);
 #endif`,
   wgsl: /* wgsl */ `
 #if defined(IMAGEPROCESSINGPOSTPROCESS) && !defined(CB_NO_BRIGHTENING)
   let peak = max(max(color.r, color.g), max(color.b, 1e-9));
-  let own = pow(peak, 1.0 / GAMMA);
-  let greys = vec2f(DARK_SHARE * min(own, 1.0), GREY);
-  let before = pow(greys, vec2f(GAMMA));
-  let after = pow(mix(greys, vec2f(own), clamp(color.a, 0.0, 1.0)), vec2f(GAMMA));
+  let own = sqrt(peak);
+  var before = vec2f(DARK_SHARE * min(own, 1.0), GREY);
+  var after = mix(before, vec2f(own), saturate(color.a));
+  before *= before;
+  after *= after;
   let kept = min((after.y - after.x) / (before.y - before.x), 1.0 + MAX_BRIGHTENING * color.a);
-  return vec4f(color.rgb * max(after.x - kept * before.x, 0.0) / peak, 1.0 - kept);
+  return vec4f(color.rgb * (max(after.x - kept * before.x, 0.0) / peak), 1.0 - kept);
 #else
   return vec4f(color.rgb * color.a, color.a);
 #endif`,
