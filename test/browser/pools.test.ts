@@ -193,6 +193,33 @@ describeOnBackEnds("pools", ({ run }) => {
     });
   });
 
+  test("lose a dry outline at once to the spray of a fast wheel, but not to a slow one", async () => {
+    const [slow, fast] = await run(async (stage) => {
+      const { box, fromAbove } = helpers.level;
+      const wetnesses = [];
+      for (const speed of [2, 15]) {
+        const scene = await stage.scene({ width: 64, height: 48 });
+        box(scene, [100, 1, 100], [0, -0.5, 0], await helpers.wet.blockProbe(scene));
+        const car = box(scene, [4, 1, 4], [0, 12, 0], null);
+        helpers.wet.rainless(scene).rate = 10;
+        new CLOUDBURST.WetSurfaces({ time: 60, pooling: 0, reflection: "environment" }).attach(scene);
+        const wheel = new BABYLON.TransformNode("wheel");
+        wheel.position.set(-0.1 * speed, 0.1, 0);
+        wheel.addBehavior(new CLOUDBURST.Wader());
+        const pixel = fromAbove(scene, 12);
+        await stage.capture(scene);
+        scene.getMeshByName("spray").layerMask = 0;
+        stage.render(scene, 8);
+        car.position.x = 30;
+        for (let frame = 0; frame < 14; frame++) stage.render(((wheel.position.x += 0.016 * speed), scene));
+        wetnesses.push((255 - pixel(stage.frame(scene), 0, 0.9)[0]) / 204);
+      }
+      return wetnesses;
+    });
+    expect(slow).toBeLessThan(0.3);
+    expect(fast).toBeGreaterThan(0.9);
+  });
+
   test("take a wader's waves, and at speed its track and its spray", async () => {
     const seen = await run(async (stage) => {
       const { matte, box, look, sunnyEnvironment, fromAbove } = helpers.level;

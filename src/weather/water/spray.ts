@@ -21,11 +21,11 @@ const CAPACITY = 432;
 const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
-/** The shares of a wheel's speed that its spray starts with: along its way, and at most out to its side. */
-const CARRIED = 0.3;
-const OUTWARD = 0.12;
+/** The shares of a wheel's speed that its spray starts with: along its way, and out to its side, where the highest clears the body. */
+const CARRIED = 0.38;
+const OUTWARD = 0.08;
 /** Its own speeds, for each root of the wheel's. Most stays low, and some rises high. */
-const SCATTER = { level: 0.6, lowest: 0.25, higher: 1.6 };
+const SCATTER = { level: 0.5, lowest: 0.3, higher: 2 };
 /** How fast the air stops it, each second. */
 const DRAG = 2.5;
 /** In metres, and for each metre that a puff has risen. */
@@ -33,11 +33,11 @@ const RADIUS = { first: 0.1, growth: 0.95 };
 /** A puff is drawn out by this share of its way from the wheel, up to a limit. */
 const STRETCH = { share: 0.8, metres: 1 };
 /** A puff that has grown past this radius thins out. */
-const DENSEST_M = 0.22;
+const DENSEST_M = 0.26;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 1.5;
+const TONE = 2.1;
 const LEAST_TONE = 0.12;
 
 interface IPuff {
@@ -81,13 +81,10 @@ class Spray {
     const { level, lowest, higher } = SCATTER;
     const thrown = new Vector3((across - 0.5) * level, lowest + higher * rise * rise, (along - 0.5) * level);
     velocity.scaleAndAddToRef(CARRIED, thrown.scaleInPlace(Math.sqrt(velocity.length())));
-    thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * across));
+    thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * rise * rise));
     const start = point.scale(1 / unitsPerMeter(this.scene));
-    if (
-      this.puffs.push({ start, velocity: thrown, source: velocity, alpha, random: this.thrown++ % 1024, age: 0 }) >
-      CAPACITY
-    )
-      this.puffs.shift();
+    if (this.puffs.length === CAPACITY) this.puffs.shift();
+    this.puffs.push({ start, velocity: thrown, source: velocity, alpha, random: this.thrown++ % 1024, age: 0 });
   }
 
   private build(onError: (message: string) => void): void {

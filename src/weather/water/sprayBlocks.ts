@@ -1,6 +1,7 @@
 import { defineBlock } from "../../render/graph/functionBlock.js";
 import { hashChunk } from "../../render/noise/hashChunk.js";
 import { definePacked } from "../../render/shader/packed.js";
+import { wavesChunk } from "../wavesChunk.js";
 
 /** A puff of spray, the same at all three of its corners. */
 export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x", alpha: "y", random: "z" });
@@ -46,32 +47,45 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   return Result(position, -normalize(position + 1e-4), puff.alpha * shown, vec3f(corner, puff.random), tone * (1.0 + TOP_LIGHT * max(spread.y, -1.0)));`,
 });
 
-/** A soft cloud with droplets that fan out of it in streaks. */
+/** A cloud in wisps, with droplets that fan out of it in streaks. */
 export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstSprayPaintBlock",
   stage: "Fragment",
   inputs: { color: "Color4", grain: "Vector3", transmittance: "Color3" },
   outputs: { painted: "Color4" },
   keepsColor: true,
-  needs: [hashChunk],
+  needs: [hashChunk, wavesChunk],
   constants: {
-    CELLS_PER_RADIUS: [13, 3.6],
+    CELLS_PER_RADIUS: [14, 5],
     FAN: 0.35,
-    CLOUD: 0.85,
-    DROPLET_SHARE: 0.4,
+    /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
+    WISPS_ACROSS: [0.55, 0.83, 1.3, 2.1],
+    WISPS_ALONG: [0.3, -0.45, 0.7, -0.6],
+    WISP_PHASES: [0.288, 0.178, 0.114, 0.075],
+    WISP_SHARES: [0.26, 0.24, 0.22, 0.18],
+    CLOUD: 0.76,
+    DROPLET_SHARE: 0.3,
     DROPLET_RATE: 3,
-    DROPLET_GAIN: 1.8,
+    DROPLET_GAIN: 3.4,
+    /** Droplets grow with their puff, so they are gone before it has thinned out, or they would be flakes. */
+    DROPLET_ALPHA: 0.3,
   },
   glsl: /* glsl */ `
   float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
-  vec2 cell = (vec2(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0) * CELLS_PER_RADIUS;
+  vec2 fanned = vec2(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
+  vec2 cell = fanned * CELLS_PER_RADIUS;
   vec3 random = cbHash(vec3(floor(cell), grain.z));
   float droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
-  return vec4(color.rgb, min(color.a * cloud * (CLOUD * cloud + DROPLET_GAIN * droplet), 1.0) * transmittance.r);`,
+  droplet *= DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
+  float wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES));
+  return vec4(color.rgb, min(color.a * (wisp * wisp + droplet), 1.0) * transmittance.r);`,
   wgsl: /* wgsl */ `
   let cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
-  let cell = (vec2f(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0) * CELLS_PER_RADIUS;
+  let fanned = vec2f(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
+  let cell = fanned * CELLS_PER_RADIUS;
   let random = cbHash(vec3f(floor(cell), grain.z));
-  let droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
-  return vec4f(color.rgb, min(color.a * cloud * (CLOUD * cloud + DROPLET_GAIN * droplet), 1.0) * transmittance.r);`,
+  var droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
+  droplet *= DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
+  let wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES));
+  return vec4f(color.rgb, min(color.a * (wisp * wisp + droplet), 1.0) * transmittance.r);`,
 });

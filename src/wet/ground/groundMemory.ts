@@ -5,6 +5,7 @@ import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTa
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
+import { frameSeconds } from "../../core/frameLoop.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { readBackAsync } from "../../engine/readBack.js";
 import { bindTexture } from "../../render/shader/bindTexture.js";
@@ -127,6 +128,7 @@ export class GroundMemory {
       trackKept: Math.exp(-seconds / TRACK_SECONDS),
       unitsPerMeter: meter,
       tracks: this.tracks.length,
+      frameSeconds: frameSeconds(this.scene),
       forgets: this.forgets || wetness === 0,
     });
     this.tracks.forEach((line, index) => {

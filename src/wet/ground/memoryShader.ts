@@ -28,6 +28,8 @@ export const MemoryStep = /* @__PURE__ */ definePacked("MemoryStep", "Matrix", {
   unitsPerMeter: "2.x",
   tracks: "2.y",
   forgets: "2.z",
+  /** The time in which the tracks were made. */
+  frameSeconds: "2.w",
 });
 
 export const MAX_TRACKS = 8;
@@ -45,6 +47,9 @@ export const memoryShader: IShaderChunk = {
     SAME_GROUND_M: 0.2,
     SURE_REACH: 0.7,
     TRACK_HALF_WIDTH_M: [0.08, 0.3],
+    /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. */
+    SPRAYING_MPS: 15,
+    SPRAYED_M: [1.3, 2],
   },
   glsl: /* glsl */ `
 varying vec2 vUV;
@@ -67,7 +72,10 @@ void main() {
     vec4 line = index < 4 ? firstTracks[index & 3] : lastTracks[index & 3];
     vec2 along = line.zw - line.xy;
     float nearest = clamp(dot(point - line.xy, along) / (dot(along, along) + 1e-9), 0.0, 1.0);
-    track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, length(point - line.xy - along * nearest)));
+    float off = length(point - line.xy - along * nearest);
+    track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
+    float thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
+    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)));
   } while (++index < int(change.tracks));
   gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track));
 }`,
@@ -84,7 +92,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
   let remembered = inside && change.forgets == 0.0 && cbShelterReach(cbShelterPoint(offset, frame).xy, frame) < SURE_REACH;
   let share = past.soaked * min(1.0, mix(change.wetnessRatio, 1.0, min(open / max(past.soaked, 0.01), 1.0)));
-  let soaked = select(open, mix(share, open, select(change.drying, change.soaking, open > share)), remembered);
+  var soaked = select(open, mix(share, open, select(change.drying, change.soaking, open > share)), remembered);
 
   var track = select(0.0, max(past.track * change.trackKept - 0.002, 0.0), inside);
   var index = 0;
@@ -92,7 +100,10 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
     let line = select(lastTracks[index & 3], firstTracks[index & 3], index < 4);
     let along = line.zw - line.xy;
     let nearest = saturate(dot(point - line.xy, along) / (dot(along, along) + 1e-9));
-    track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, length(point - line.xy - along * nearest)));
+    let off = length(point - line.xy - along * nearest);
+    track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
+    let thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
+    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)));
     index += 1;
     if (index >= i32(change.tracks)) { break; }
   } }
