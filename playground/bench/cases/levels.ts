@@ -16,7 +16,8 @@ import { HEIGHT, WIDTH, type Rig } from "../rig.js";
 const SPACING = 2.5;
 const VIEW_RANGE = 90;
 const SPEED = 20;
-const FRAMES = { runIn: 60, settling: 6, timed: 45 };
+/** More are timed than twice a strike of lightning lasts, or the median would tell only whether one fell among them. */
+const FRAMES = { runIn: 60, settling: 6, timed: 120 };
 
 /** Copies of one level, without a storm and with one. */
 interface IPair {

@@ -36,6 +36,8 @@ const SKIN = 0.004;
 /** A camera that has moved this many metres or turned to this cosine since the last image has been cut. */
 const JUMP = { metres: 2, cosine: 0.99 };
 const SLOWEST_RESTING_SECONDS = 1 / 24;
+/** The long tail of a flash changes the image only by one of this many steps of its brightness. */
+const FLASH_STEPS = 40;
 const CLIP_PLANES = ["clipPlane6", "clipPlane5", "clipPlane4", "clipPlane3", "clipPlane2", "clipPlane"] as const;
 
 /** The image that the surfaces at one height share, for one camera. It is linear, and clear where it shows nothing. */
@@ -226,7 +228,7 @@ export class MirrorPass implements IMirrorPlane {
     const isLively = scene.particleSystems.length > 0 || Boolean(scene.spriteManagers?.length);
     // A snapshot replays passes by their order, and a scene that is drawn on demand may get no next frame.
     const needsEach = scene.getEngine().snapshotRendering || frameSeconds(scene) > SLOWEST_RESTING_SECONDS;
-    if (!meshes.isFull || isLively || needsEach || weatherOf(scene).flash.color.g > 0) {
+    if (!meshes.isFull || isLively || needsEach) {
       this.drawn.stamp = [];
       return false;
     }
@@ -236,6 +238,7 @@ export class MirrorPass implements IMirrorPlane {
       ...this.area.value.asArray(),
       ...[this.height, normal.x, normal.z, target.getRenderWidth(), target.getRenderHeight()],
       ...[camera.layerMask, this.budget, scene.meshes.length, meshes.signature],
+      Math.ceil(FLASH_STEPS * Math.sqrt(weatherOf(scene).flash.color.g)),
     ];
     const isSame = haveSameItems(stamp, this.drawn.stamp);
     this.drawn.stamp = stamp;
