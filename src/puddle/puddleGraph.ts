@@ -27,6 +27,7 @@ export class PuddleGraph {
   public readonly ground = Ground.create();
   public readonly reflectance = uniform("reflectance", 0);
   public readonly soaked = uniform("soaked", 0);
+  public readonly overcast = new Color3();
 
   public readonly shoreBlock = new PuddleShoreBlock("shore");
   public readonly rippleBlock = new PuddleRippleBlock("ripple");
@@ -50,6 +51,7 @@ export class PuddleGraph {
       state,
       ...uniforms({ motion, tiling, tint, drift, rings, shelterFrame: shelter.frame }),
       ...shelter.dryVolumeInputs(),
+      soaked: this.soaked,
     });
     this.outputs = waterOutputs(vertex.out("worldPosition"), (transmittance) => {
       const water = wire(new PuddleWaterBlock("water"), {
@@ -60,6 +62,8 @@ export class PuddleGraph {
         glint: wire(new WaterGlintBlock("glint"), { offset, away, state, ripple, ...lighting.glintInputs() }),
         reflectance,
         soaked: this.soaked,
+        away,
+        overcast: uniform("overcast", this.overcast),
         transmittance,
         fogColor: systemValue("FogColor"),
         murk: uniform("light", murk),

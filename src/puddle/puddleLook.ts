@@ -13,6 +13,7 @@ import { wrapMethod } from "../engine/wrapMethod.js";
 import { createGraphMaterial } from "../render/graph/graphMaterial.js";
 import { bindInputs } from "../render/graph/inputBinder.js";
 import { readLights } from "../render/sceneLights.js";
+import { skyOf } from "../render/sky/sky.js";
 import { viewOf, type View } from "../render/view.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
@@ -20,6 +21,7 @@ import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorSurface.js";
 import { ringsToRef } from "../weather/water/rings.js";
 import { WaterLighting } from "../weather/water/waterLighting.js";
+import { WATER_QUALITY } from "../weather/water/waterQuality.js";
 import { weatherOf } from "../weather/weather.js";
 import { groundColorToRef, groundMaterialOf } from "./ground/groundColor.js";
 import { PuddleGraph } from "./puddleGraph.js";
@@ -79,9 +81,13 @@ export class PuddleLook {
 
   /** What is the same for all puddles. */
   public readWeather(): void {
-    const { rings } = this.graph;
+    const { rings, overcast } = this.graph;
+    const sky = skyOf(this.scene);
+    sky.color.toLinearSpaceToRef(overcast);
+    overcast.scaleInPlace(sky.sunHidden);
     const weather = weatherOf(this.scene);
-    ringsToRef(weather, rings);
+    const isAmongPools = !groundWaterOf(this.scene).isEmpty;
+    ringsToRef(weather, rings, isAmongPools ? WATER_QUALITY[this.shelter.quality].poolRingLayers : Infinity);
     this.chop = 0.25 * (1 - Math.exp(-weather.wind.length() / 12)) + 0.01 * rings.get("layers");
   }
 
@@ -95,12 +101,12 @@ export class PuddleLook {
     const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
     this.evenlyLit = lights.some((light) => light.isLamp) ? null : ground;
     lighting.update(origin, lights, isPhysical(material));
+    const soaked = (graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0);
     graph.ground.set({
-      color: groundColorToRef(material, ground !== null, lighting.falling, this.groundColor),
+      color: groundColorToRef(material, ground !== null, soaked, lighting.falling, this.groundColor),
       linearBlend: applyByPostProcess && isEnabled,
     });
     graph.murk.set({ light: lighting.falling });
-    graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0;
     graph.reflectionBlock.textures.environment = lighting.environment;
   }
 

@@ -15,6 +15,8 @@ export type LightKind = "point" | "directional" | "spot" | "hemispheric";
 const KINDS: readonly LightKind[] = ["point", "directional", "spot", "hemispheric", "spot"];
 const AREA_LIGHT = 4;
 const CLUSTERED_LIGHTS = 5;
+/** What Babylon's physical falloff leaves at the edge of a cone. */
+const SOFT_CONE_EDGE = 0.01;
 
 /** A light of the scene as it shines now, in world space. */
 export class SceneLight {
@@ -46,6 +48,14 @@ export class SceneLight {
   /** Whether it falls off linearly over its range, whatever the material. */
   public get fallsLinearly(): boolean {
     return this.source.falloffType === Light.FALLOFF_STANDARD;
+  }
+
+  /** The share of a spot light that a material takes, by the cosine of the angle to its axis. */
+  public shareAt(cosine: number, physical: boolean): number {
+    const offAxis = Math.max(0, 1 - cosine) / (1 - Math.cos(this.halfAngle));
+    const { falloffType } = this.source;
+    const isSoft = falloffType === Light.FALLOFF_PHYSICAL || (physical && falloffType === Light.FALLOFF_DEFAULT);
+    return offAxis <= 1 ? (isSoft && this.source.getTypeID() !== AREA_LIGHT ? SOFT_CONE_EDGE ** offAxis : 1) : 0;
   }
 
   /** What a hemispheric light gives to something that sees `skyShare` of its sky, and otherwise its ground. */

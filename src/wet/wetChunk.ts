@@ -1,27 +1,25 @@
 import { chunkOf } from "../render/graph/blockSpec.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
+import { facetChunk } from "../weather/water/facetChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
 import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
 import { WET_SURFACE } from "./wetSurfaceChunk.js";
 
 /**
  * Adds three shares of the sky that a wet surface mirrors. `cbWetSheen` is for a material with no reflection of its own.
- * `cbWetFacets` is for the rings and stones that tilt towards the eye, and so see open sky over whatever stands around.
+ * `cbWetFacets` is for the rings, stones and trickles that tilt towards open sky.
  * `cbWetOverhead` is exaggeration for a camera far above, from where water truly mirrors only 2%.
  */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
-  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), wetFresnelChunk, groundMirrorChunk],
+  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), wetFresnelChunk, groundMirrorChunk, facetChunk],
   constants: {
     WATER_REFLECTANCE: 0.02,
     /** Grazing light is mirrored in full below a roughness of 0.075, and not at all above 0.575. */
     SHARP_OFFSET: 1.15,
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
-    /** A facet mirrors this share of the sky, from a tilt of one over the rate on. */
-    FACET_GLINT: 1.5,
-    FACET_RATE: 6,
-    /** And so does the water on a wall, where it tilts up. */
+    /** The water on a wall mirrors this share of the sky, where it tilts up by one over the rate. */
     SHEET_GLINT: 0.18,
     SHEET_RATE: 12,
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
@@ -42,9 +40,8 @@ vec3 cbAddLight(vec3 color, vec3 light) {
   return light.r + light.g + light.b > 0.0 ? pow(pow(max(color, vec3(1e-6)), vec3(2.2)) + light, vec3(1.0 / 2.2)) : color;
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
-  float tilt = clamp(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye), 0.0, 1.0);
   float sheet = clamp(SHEET_RATE * (wet.wetNormal.y - outward.y), 0.0, 1.0);
-  float glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.5, wet.water), max(outward.y, 0.0));
+  float glint = mix(SHEET_GLINT * sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
   float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   float damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
   return (glint * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0) + damp) * wet.wetness;
@@ -64,9 +61,8 @@ fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
   return select(color, pow(pow(max(color, vec3f(1e-6)), vec3f(2.2)) + light, vec3f(1.0 / 2.2)), light.r + light.g + light.b > 0.0);
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
-  let tilt = saturate(FACET_RATE * dot(wet.wetNormal.xyz - outward, toEye));
   let sheet = saturate(SHEET_RATE * (wet.wetNormal.y - outward.y));
-  let glint = mix(SHEET_GLINT * sheet, FACET_GLINT * tilt * mix(tilt, 0.5, wet.water), max(outward.y, 0.0));
+  let glint = mix(SHEET_GLINT * sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
   let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   let damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
   return (glint * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness) + damp) * wet.wetness;

@@ -14,6 +14,7 @@ import { skyOf } from "../render/sky/sky.js";
 import type { View } from "../render/view.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
 import { RING_PERIOD, Rings, ringsToRef } from "../weather/water/rings.js";
+import { WATER_QUALITY } from "../weather/water/waterQuality.js";
 import { weatherOf } from "../weather/weather.js";
 import { groundTolerance } from "./ground/groundMap.js";
 import { Grounds } from "./ground/grounds.js";
@@ -23,7 +24,6 @@ import { WetMirror } from "./water/groundMirrorChunk.js";
 import { PoolWaves } from "./water/poolWaves.js";
 import { WET_FEATURES, WetState } from "./wetUniforms.js";
 
-const RING_LAYERS: Readonly<Record<Quality, number>> = { low: 1, medium: 3, high: 8 };
 const FLASH_IN_SKY = 0.45;
 /** As a decal has it by default. */
 const WATER_REFLECTANCE = 0.06;
@@ -154,7 +154,7 @@ export class WetInputs {
     const weather = weatherOf(scene);
     this.preparedView = version;
     shelter.prepare(camera, origin);
-    ringsToRef(weather, this.rings, RING_LAYERS[quality]);
+    ringsToRef(weather, this.rings, WATER_QUALITY[quality].poolRingLayers);
     skyOf(scene).color.toLinearSpaceToRef(sky);
     const { farAbove } = shelter.focusOf(camera);
     this.draw.set({

@@ -31,13 +31,13 @@ const HOOK_SCOPE: IShaderScope = {
     SHEEN_SPECULAR: 3,
     DARKEST_COLOR: 0.03,
     /** From occlusion to the depth of a joint: a factor, and what is taken off. And from height. */
-    OCCLUSION_CAVITY: [4, 0.3],
+    OCCLUSION_CAVITY: [6.5, 0.25],
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
     ADAPTATION: [0.48, 0.41, 0.11],
     /** More so on the ground, where a pale one would drown what it mirrors. */
-    GROUND_ADAPTATION: [0.42, 0.18, 0.022],
+    GROUND_ADAPTATION: [0.365, 0.23, 0.022],
     /** For that, ground is what mirrors this much, or whose normal is higher than this. */
     GROUND_FILM: 0.125,
     GROUND_UP: 0.9,

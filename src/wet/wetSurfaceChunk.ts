@@ -1,5 +1,6 @@
 import type { IBlockSpec } from "../render/graph/blockSpec.js";
 import { shelterChunk } from "../weather/shelter/shelterChunk.js";
+import { RING_SLOPE } from "../weather/water/facetChunk.js";
 import { ringsChunk } from "../weather/water/rings.js";
 import { GRASS_GREEN } from "./ground/groundMeshes.js";
 import { trickleChunk } from "./trickleChunk.js";
@@ -83,11 +84,12 @@ export const WET_SURFACE = {
     PIT_GRAIN: 0.1,
     PITS_HZ: 3,
     PIT_SLOPE: 2.6,
-    RING_SLOPE: 2.1,
+    RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
-    /** A film shows this share of the rings that a pool does. */
-    FILM_RINGS: 0.55,
+    /** A film has fewer rings than a pool, of this share of the slope. */
+    FILM_RING_LAYERS: 1,
+    FILM_RINGS: 0.65,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -98,6 +100,8 @@ export const WET_SURFACE = {
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
     LEAF_DARKENING: 0.36,
+    /** More so on a hillside under a storm, whose even light would leave it no form. */
+    HILLSIDE_DARKENING: 0.27,
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.4,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
@@ -113,6 +117,9 @@ export const WET_SURFACE = {
     DAMP_ROUGHNESS: 0.78,
     /** The share of its roughness that a soaked surface keeps, and how much more where it stands highest out of the film. */
     FILM_ROUGHNESS: [0.2, 0.36],
+    /** As the rain grows, its water fills the pores of what is rough, down to this roughness. */
+    FILLED_PER_RING_LAYER: 0.2,
+    ROUGHEST_FILM: 0.55,
     WATER_ROUGHNESS: 0.07,
     /** Gloss brings out a normal map's relief, which the even light of a cloudy sky would hide. */
     FILM_RELIEF: 1.1,
@@ -189,7 +196,9 @@ export const WET_SURFACE = {
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
-      CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
+      CbRings rain = cbWetRings;
+      rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
+      CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, rain);
       vec2 tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
       // From far above the fine grain is lost, and the broad one takes its place.
@@ -207,11 +216,12 @@ export const WET_SURFACE = {
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
   float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
+  float shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden;
   float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
-  vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
+  vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
-  float filmRoughness = roughness * mix(1.0, mix(dot(vec2(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
+  float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
   vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
@@ -284,7 +294,9 @@ export const WET_SURFACE = {
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
-      let rings = cbRainRings(rest, stepX.xz, stepY.xz, cbWetRings);
+      var rain = cbWetRings;
+      rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
+      let rings = cbRainRings(rest, stepX.xz, stepY.xz, rain);
       var tilt = rings.slope * RING_SLOPE * ringing * shown;
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
       let grain = mix(fine, broad, axes.farAbove);
@@ -301,11 +313,12 @@ export const WET_SURFACE = {
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
   let drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
+  let shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden;
   let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
-  var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - LEAF_DARKENING * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
+  var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
-  let filmRoughness = roughness * mix(1.0, mix(dot(vec2f(1.0, relief), FILM_ROUGHNESS), DAMP_ROUGHNESS, soft), wetness);
+  let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
   let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;

@@ -171,7 +171,32 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     expect(seen).toMatchObject({ bothTiles: [true, true], passes: 1, puddleTime: 0, onTable: 0, cappedSprite: 0 });
   });
 
-  test("keeps a large level's image for a few frames, but not when the camera or a mesh in it moves", async () => {
+  test("gives a decal in a storm the rings of the pool that it stands for, and as bright", async () => {
+    const seen = await run(async (stage) => {
+      const { matte, box, look, stillStorm, sunnyEnvironment } = helpers.level;
+      const scene = await stage.scene({ width: 240, height: 160 });
+      await sunnyEnvironment(scene);
+      look(scene, [0, 1.5, -3], [0, 0, 0]);
+      const ground = box(scene, [40, 1, 40], [0, -0.5, 0], matte(scene, 0.1));
+      const storm = stillStorm(scene, { rain: { opacity: 0 }, wetSurfaces: { wetness: 1, pooling: 1 } });
+      const middle = [0.3, 0.4, 0.7, 0.7];
+      const describe = async () => {
+        await stage.capture(scene);
+        const picture = await stage.capture(scene);
+        const mean = picture.mean(middle);
+        return { mean, glints: picture.mean(middle, (rgb) => Math.max(rgb[1] - 1.2 * mean, 0)) };
+      };
+      const pool = await describe();
+      storm.wetSurfaces.pooling = 0;
+      ground.addBehavior(new CLOUDBURST.PuddleDecal({ size: 8 }));
+      return { pool, decal: await describe() };
+    });
+    expect(seen.decal.mean / seen.pool.mean).toBeCloseTo(1, 0.7);
+    expect(seen.decal.glints / seen.pool.glints).toBeGreaterThan(0.7);
+    expect(seen.decal.glints / seen.pool.glints).toBeLessThan(1.5);
+  });
+
+  test("keeps a large level's image for a few frames, but not when the camera or a mesh in it moves, or lightning flashes", async () => {
     const drawn = await run(async (stage) => {
       const { matte, box, look } = helpers.level;
       const scene = await stage.scene();
@@ -186,15 +211,18 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
       const passesIn = (change) =>
         Array.from({ length: 8 }, () => (change(), stage.render(scene), scene.activeCamera.customRenderTargets.length));
       const count = (change) => passesIn(change).filter(Boolean).length;
+      const { flash } = helpers.rain.weatherOf(scene);
       const drawn = {
         still: count(() => {}),
         mesh: count(() => (tower.position.x += 0.01)),
         camera: count(() => (scene.activeCamera.position.x += 0.01)),
+        flash: count(() => (flash.color.g += 0.1)),
+        afterglow: count(() => (flash.color.g -= 1e-4)),
       };
       for (const post of posts.slice(10)) post.dispose();
       return { ...drawn, small: count(() => {}) };
     });
-    expect(drawn).toEqual({ still: 2, mesh: 8, camera: 8, small: 8 });
+    expect(drawn).toEqual({ still: 2, mesh: 8, camera: 8, flash: 8, afterglow: 2, small: 8 });
   });
 
   test("shows particles, and does not make sprites play faster", async () => {

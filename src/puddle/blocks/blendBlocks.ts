@@ -4,6 +4,7 @@ import { imageProcessed } from "../../render/graph/imageProcessing.js";
 import { systemValue, transform, wire, type Source } from "../../render/graph/nodeGraph.js";
 import { fogTransmittance } from "../../render/graph/pixelFog.js";
 import { definePacked } from "../../render/shader/packed.js";
+import { facetChunk } from "../../weather/water/facetChunk.js";
 import { WaterState } from "../../weather/water/glintBlock.js";
 import { Reflection } from "../../weather/water/reflectionBlock.js";
 import { Ripple } from "../../weather/water/rings.js";
@@ -41,8 +42,12 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     fogColor: "Color3",
     /** How wet the ground's own material is drawn. What it has darkened already, the puddle does not darken again. */
     soaked: "Float",
+    away: "Vector3",
+    /** The light of a storm's sky, which the facets of its rings mirror. */
+    overcast: "Color3",
   },
-  optional: ["soaked"],
+  optional: ["soaked", "away", "overcast"],
+  needs: [facetChunk],
   outputs: { color: "Color3", alpha: "Float" },
   savedAs: { murk: "light", transmittance: "clearness" },
   constants: {
@@ -55,9 +60,13 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     /** The share of its brightness that the ground keeps. */
     DAMP_GROUND: 0.42,
     FLOODED_GROUND: 0.32,
-    FLOODED_WET_GROUND: 0.76,
-    /** The water also hides the gloss of wet ground, which is about this share of its own. */
-    HIDDEN_GLOSS: 0.45,
+    /** Wet ground keeps little, or its glitter would show under water. This share of the expected ground makes up for that. */
+    FLOODED_WET_GROUND: 0.45,
+    REFILLED_GROUND: 0.3,
+    /** What it keeps of its gloss is about this share of the water's own. */
+    HIDDEN_GLOSS: 0.2,
+    /** It keeps its own streaks of lamps too. */
+    HIDDEN_GLINT: 0.88,
     /** Damp ground mirrors this share of what water does. */
     DAMP_SHEEN: 0.12,
     LUMINANCE: [0.3, 0.5, 0.2],
@@ -72,10 +81,11 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   vec3 through = tint * (mix(mix(DAMP_GROUND, FLOODED_GROUND, cover), mix(1.0, FLOODED_WET_GROUND, cover), soaked) * (1.0 - murkiness) * focus);
   // Blending can only take away a grey. The rest of the tint is added, by the ground that is expected.
   float passed = min(through.r, min(through.g, through.b));
-  vec3 fromBelow = (through - passed) * ground.color + murkiness * body * murk.light;
+  vec3 fromBelow = (through - passed + tint * (REFILLED_GROUND * soaked * cover * (1.0 - murkiness))) * ground.color + murkiness * body * murk.light;
   float grazing = 1.0 - reflection.cosine;
   float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
-  vec3 added = max(mix(fromBelow, reflection.light * cover + glint, fresnel), vec3(0.0));
+  vec3 added = max(mix(fromBelow, reflection.light * cover + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
+  added += overcast * (cover * cbFacet(reflection.cosine - abs(away.y) * inversesqrt(dot(away, away) + 1e-12), 1.0));
   passed *= 1.0 - fresnel;
 
   // Light adds up in linear space, but most frames are blended in gamma space. There, alpha is chosen so that the sum
@@ -94,10 +104,11 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   let tint = mix(vec3f(1.0), body, mix(SHALLOW_TINT * (1.0 - soaked), 1.0, state.depth) * cover);
   let through = tint * (mix(mix(DAMP_GROUND, FLOODED_GROUND, cover), mix(1.0, FLOODED_WET_GROUND, cover), soaked) * (1.0 - murkiness) * focus);
   var passed = min(through.r, min(through.g, through.b));
-  let fromBelow = (through - passed) * ground.color + murkiness * body * murk.light;
+  let fromBelow = (through - passed + tint * (REFILLED_GROUND * soaked * cover * (1.0 - murkiness))) * ground.color + murkiness * body * murk.light;
   let grazing = 1.0 - reflection.cosine;
   let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
-  let added = max(mix(fromBelow, reflection.light * cover + glint, fresnel), vec3f(0.0));
+  var added = max(mix(fromBelow, reflection.light * cover + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
+  added += overcast * (cover * cbFacet(reflection.cosine - abs(away.y) * inverseSqrt(dot(away, away) + 1e-12), 1.0));
   passed *= 1.0 - fresnel;
 
   let own = dot(added, LUMINANCE) / max(ground.color.g, DARKEST_GROUND);

@@ -1,6 +1,7 @@
 import { defineBlock } from "../../render/graph/functionBlock.js";
 import { definePacked } from "../../render/shader/packed.js";
 import { shelterDepthChunk, ShelterFrame } from "../../weather/shelter/shelterChunk.js";
+import { RING_SLOPE } from "../../weather/water/facetChunk.js";
 import { WaterState } from "../../weather/water/glintBlock.js";
 import { Rings, ringsChunk, Ripple } from "../../weather/water/rings.js";
 import { MAP_SPAN } from "../shape/depthMap.js";
@@ -37,13 +38,18 @@ export const PuddleRippleBlock = /* @__PURE__ */ defineBlock({
     dryX: "Matrix",
     dryY: "Matrix",
     dryZ: "Matrix",
+    /** On ground that is this wet, it ripples as the pools there do. */
+    soaked: "Float",
   },
+  optional: ["soaked"],
   samplers: { pattern: "2d", noise: "2d", waves: "2d", shelter: "data" },
   outputs: { ripple: Ripple, body: "Color3" },
   savedAs: { point: "place" },
   needs: [ringsChunk, shelterDepthChunk],
   constants: {
     MAP_SPAN,
+    RING_SLOPE,
+    SOAKED_CHOP: 0.25,
     SWIRL_RADIANS_ACROSS: 8,
     CALM_SLOPE: 0.014,
     CALM_MOTTLE: 0.6,
@@ -79,9 +85,10 @@ export const PuddleRippleBlock = /* @__PURE__ */ defineBlock({
   float resolved = max(1.0 - CHOP_FADE_PER_M * pixel, 0.0);
   vec3 probe = offset + vec3(chop.x * RAGGED_CELLS, PROBE_HEIGHT_CELLS, chop.y * RAGGED_CELLS) / shelterFrame.cellsPerUnit;
   float open = step(0.0, cbShelterDistance(probe, shelterFrame, shelter)) * cbOutsideDryVolumes(offset, dryX, dryY, dryZ);
+  float blown = motion.chop * mix(1.0, SOAKED_CHOP, soaked);
   CbRipple rained = cbRainRings(point.metres, dFdx(point.metres), dFdy(point.metres), rings);
-  slope += open * (rained.slope + motion.chop * chop * resolved);
-  roughness = open * (rained.roughness + motion.chop * mix(FAR_CHOP_ROUGHNESS, NEAR_CHOP_ROUGHNESS, resolved));
+  slope += open * (rained.slope * mix(1.0, RING_SLOPE, soaked) + blown * chop * resolved);
+  roughness = open * (rained.roughness + blown * mix(FAR_CHOP_ROUGHNESS, NEAR_CHOP_ROUGHNESS, resolved));
 #endif
   return Result(CbRipple(slope * state.cover, roughness * state.cover), body);`,
   wgsl: /* wgsl */ `
@@ -102,9 +109,10 @@ export const PuddleRippleBlock = /* @__PURE__ */ defineBlock({
   let resolved = max(1.0 - CHOP_FADE_PER_M * pixel, 0.0);
   let probe = offset + vec3f(chop.x * RAGGED_CELLS, PROBE_HEIGHT_CELLS, chop.y * RAGGED_CELLS) / shelterFrame.cellsPerUnit;
   let open = step(0.0, cbShelterDistance(probe, shelterFrame, shelter)) * cbOutsideDryVolumes(offset, dryX, dryY, dryZ);
+  let blown = motion.chop * mix(1.0, SOAKED_CHOP, soaked);
   let rained = cbRainRings(point.metres, dpdx(point.metres), dpdy(point.metres), rings);
-  slope += open * (rained.slope + motion.chop * chop * resolved);
-  roughness = open * (rained.roughness + motion.chop * mix(FAR_CHOP_ROUGHNESS, NEAR_CHOP_ROUGHNESS, resolved));
+  slope += open * (rained.slope * mix(1.0, RING_SLOPE, soaked) + blown * chop * resolved);
+  roughness = open * (rained.roughness + blown * mix(FAR_CHOP_ROUGHNESS, NEAR_CHOP_ROUGHNESS, resolved));
 #endif
   return Result(CbRipple(slope * state.cover, roughness * state.cover), body);`,
 });

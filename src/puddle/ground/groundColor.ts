@@ -2,10 +2,11 @@ import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { lerp } from "../../core/math.js";
 import { isPhysical, isUnlit, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 
 /** The linear albedo that is expected of a texture, or of ground whose material is unknown. */
-const USUAL_ALBEDO = 0.2;
+const USUAL_ALBEDO = { dry: 0.2, soaked: 0.1 };
 
 /** The material that a puddle lies on. A sheet has no host, and goes by the first physical one of the user's. */
 export function groundMaterialOf(scene: Scene, ground: AbstractMesh | null): ISurfaceMaterial | null {
@@ -17,6 +18,7 @@ export function groundMaterialOf(scene: Scene, ground: AbstractMesh | null): ISu
 export function groundColorToRef(
   material: ISurfaceMaterial | null,
   hasHost: boolean,
+  soaked: number,
   light: Color3,
   result: Color3,
 ): Color3 {
@@ -27,5 +29,7 @@ export function groundColorToRef(
   const known = (albedo || (!material && hasHost)) && !(material?.albedoTexture ?? material?.diffuseTexture);
   if (unlit) result.setAll(1);
   else result.copyFrom(light);
-  return (albedo ? result.multiplyInPlace(albedo) : result).scaleInPlace(known ? 1 : USUAL_ALBEDO);
+  return (albedo ? result.multiplyInPlace(albedo) : result).scaleInPlace(
+    known ? 1 : lerp(USUAL_ALBEDO.dry, USUAL_ALBEDO.soaked, soaked),
+  );
 }

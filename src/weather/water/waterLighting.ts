@@ -87,9 +87,9 @@ export class WaterLighting {
     const inverseSquare = !light.fallsLinearly && (physical || intensity > BRIGHTEST_STANDARD_LAMP);
     const squareFalloff = !isLamp ? 0 : inverseSquare ? 1 : 4 / source.range ** 2;
     const diffuseScale = physical ? 1 / Math.PI : 1;
-    const inCone = light.kind !== "spot" || -offset.dot(direction) / distance >= Math.cos(light.halfAngle);
+    const inCone = light.kind === "spot" ? light.shareAt(-offset.dot(direction) / distance, physical) : 1;
     const reaching = !isLamp ? 1 : inverseSquare ? 1 / (1 + distance ** 2) : Math.max(0, 1 - distance / source.range);
-    if (inCone) light.color.scaleAndAddToRef(reaching * Math.max(0, offset.y / distance) * diffuseScale, this.falling);
+    light.color.scaleAndAddToRef(inCone * reaching * Math.max(0, offset.y / distance) * diffuseScale, this.falling);
 
     const color = source.diffuse.multiply(source.specular);
     if (!physical) color.toLinearSpaceToRef(color);

@@ -9,16 +9,18 @@ export const wetFresnelChunk: IShaderChunk = {
   constants: {
     /** A film mirrors less than water, from the first roughness on, and nothing from the second. */
     FILM_GLOSS: [0.26, 0.68],
+    /** At its smoothest it mirrors this share, so that pools stand out of it. */
+    FILM_SHARE: 0.85,
   },
   glsl: /* glsl */ `
 float cbWetFresnel(vec3 normal, vec3 toEye, float roughness, float water, float reflectance) {
-  float gloss = mix(1.0 - smoothstep(FILM_GLOSS.x, FILM_GLOSS.y, roughness), 1.0, water);
+  float gloss = mix(FILM_SHARE * (1.0 - smoothstep(FILM_GLOSS.x, FILM_GLOSS.y, roughness)), 1.0, water);
   float grazing = 1.0 - clamp(dot(normal, toEye), 0.25 * abs(toEye.y), 1.0);
   return mix(reflectance, 1.0, grazing * grazing * grazing * grazing) * gloss;
 }`,
   wgsl: /* wgsl */ `
 fn cbWetFresnel(normal: vec3f, toEye: vec3f, roughness: f32, water: f32, reflectance: f32) -> f32 {
-  let gloss = mix(1.0 - smoothstep(FILM_GLOSS.x, FILM_GLOSS.y, roughness), 1.0, water);
+  let gloss = mix(FILM_SHARE * (1.0 - smoothstep(FILM_GLOSS.x, FILM_GLOSS.y, roughness)), 1.0, water);
   let grazing = 1.0 - clamp(dot(normal, toEye), 0.25 * abs(toEye.y), 1.0);
   return mix(reflectance, 1.0, grazing * grazing * grazing * grazing) * gloss;
 }`,
