@@ -60,7 +60,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     GUST_WIND_SHARE: 0.3,
     GUST_CALM_MPS: [0.7, 0, 0.4],
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
-    MIDDLING_GLINT: 0.37,
+    MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.6, 1.55],
     ALPHA_SPREAD: [0.44, 2.1],
     /** A streak is no longer than this speed would make it. */
