@@ -35,8 +35,11 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
 export const CLEAR_M = 28;
 
-/** On average, a storm's shafts add this share to the depth of far haze: `SHAFT_DEPTH` times their mean and their veil. */
-export const MEAN_VEIL = 0.9;
+const SHAFT_MEAN = 0.2;
+const SHAFT_DEPTH = 1.8;
+const SHAFT_VEIL = 0.3;
+/** On average, a storm's shafts add this share to the depth of far haze. */
+export const MEAN_VEIL = SHAFT_DEPTH * (SHAFT_MEAN + SHAFT_VEIL);
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
@@ -60,14 +63,14 @@ export const hazeChunk: IShaderChunk = {
     SHAFTS: [5, 12, 29, 67],
     SHAFT_DRIFT: [1, -1, 2, 3],
     SHAFT_WEIGHTS: [0.3, 0.4, 0.22, 0.1],
-    SHAFT_MEAN: 0.2,
+    SHAFT_MEAN,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
     /** One adds to the haze's depth, so it is pale before a dark hill, and takes from its light where that hides all. */
-    SHAFT_DEPTH: 1.8,
+    SHAFT_DEPTH,
     SHAFT_SHADE: 0.33,
     /** A thinner veil hangs between them. Both begin past the near view, which stays clear. */
-    SHAFT_VEIL: 0.3,
+    SHAFT_VEIL,
     SHAFTS_FROM_M: [12, 34],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,

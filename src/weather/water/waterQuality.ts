@@ -10,7 +10,7 @@ export interface IWaterQuality {
   readonly streakSamples: readonly [number, number];
   /** The largest side of the texture of waves. */
   readonly waveSide: number;
-  /** The most layers of the rain's rings on wet ground, and on a puddle that lies on it. */
+  /** The most layers of the rain's rings on wet ground, and on the puddles of a scene that has any. */
   readonly poolRingLayers: number;
 }
 
