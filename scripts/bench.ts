@@ -1,26 +1,33 @@
-// npm run bench                           every case, on every driver
-// npm run bench -- rain --on llvmpipe     some cases, on some of llvmpipe, swiftshader and webgpu
+// npm run bench                           every case, on every software driver
+// npm run bench -- rain --on llvmpipe     some cases, on some of llvmpipe, swiftshader, webgpu, gpu and gpu-webgpu
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "playwright-core";
 import { describeRatio, type IRow } from "../playground/bench/report.js";
-import { launchOptions } from "../test/harness/chromium.js";
+import { driverNamedBy, launchOptions, type Driver } from "../test/harness/chromium.js";
 import { startServer } from "../test/harness/server.js";
 import { openWatchedPage } from "../test/harness/watchedPage.js";
 import { measureAllocation } from "./bench/allocation.js";
 import { measureChunks } from "./bench/chunks.js";
 import { measureSizes } from "./bench/size.js";
 
-const TARGETS = ["llvmpipe", "swiftshader", "webgpu"];
+const TARGETS: Record<string, { driver: Driver; webGpu: boolean }> = {
+  llvmpipe: { driver: "llvmpipe", webGpu: false },
+  swiftshader: { driver: "swiftshader", webGpu: false },
+  webgpu: { driver: "swiftshader", webGpu: true },
+  gpu: { driver: "gpu", webGpu: false },
+  "gpu-webgpu": { driver: "gpu", webGpu: true },
+};
+const TARGET_NAMES = Object.keys(TARGETS);
 const PAGE_CASES = readdirSync("playground/bench/cases").map((file) => path.parse(file).name);
 const CASES = [...PAGE_CASES, "allocation", "chunks", "size"];
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { on: { type: "string" } } });
 const cases = positionals.length > 0 ? positionals : CASES;
-const targets = values.on?.split(",") ?? TARGETS;
+const targets = values.on?.split(",") ?? TARGET_NAMES.filter((name) => TARGETS[name].driver !== "gpu");
 if (cases.some((name) => !CASES.includes(name))) throw new Error(`The cases are ${CASES.join(", ")}.`);
-if (targets.some((name) => !TARGETS.includes(name))) throw new Error(`--on takes ${TARGETS.join(", ")}.`);
+if (targets.some((name) => !TARGET_NAMES.includes(name))) throw new Error(`--on takes ${TARGET_NAMES.join(", ")}.`);
 const pageCases = cases.filter((name) => PAGE_CASES.includes(name));
 
 function print(rows: readonly IRow[]): void {
@@ -28,21 +35,22 @@ function print(rows: readonly IRow[]): void {
 }
 
 async function runOn(target: string, url: string): Promise<void> {
-  const launch = launchOptions(target === "llvmpipe" ? "llvmpipe" : "swiftshader");
+  const { driver, webGpu } = TARGETS[target];
+  const launch = launchOptions(driver);
   launch.args!.push("--js-flags=--expose-gc", "--enable-precise-memory-info");
   // Without the driver's cache of shaders, every run starts as cold as a user's first visit.
-  if (cases.includes("start")) launch.env!.MESA_SHADER_CACHE_DISABLE = "true";
+  if (cases.includes("start"))
+    Object.assign(launch.env!, { MESA_SHADER_CACHE_DISABLE: "true", __GL_SHADER_DISK_CACHE: "0" });
   const browser = await chromium.launch(launch);
   try {
     const { page, expectNoProblems } = await openWatchedPage(browser, url);
-    const driver =
-      await page.evaluate<string>(`Rig.createAsync(document.createElement("canvas"), ${target === "webgpu"})
+    const renderer = await page.evaluate<string>(`Rig.createAsync(document.createElement("canvas"), ${webGpu})
       .then((rig) => (globalThis.rig = rig).driver)`);
-    if (!new RegExp(target === "llvmpipe" ? "llvmpipe" : "swiftshader", "i").test(driver)) {
-      console.log(`\nSkipped ${target}: the browser gave ${driver}.`);
+    if (driverNamedBy(renderer) !== driver) {
+      console.log(`\nSkipped ${target}: the browser gave ${renderer}.`);
       return;
     }
-    console.log(`\n${driver} (software-rendered, 960×540)\n`);
+    console.log(`\n${renderer} (${driver === "gpu" ? "" : "software-rendered, "}960×540)\n`);
     for (const name of pageCases) print(await page.evaluate<IRow[]>(`benchCases.${name}(rig)`));
     expectNoProblems();
   } finally {

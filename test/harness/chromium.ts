@@ -4,7 +4,7 @@ import path from "node:path";
 import { chromium, type LaunchOptions } from "playwright-core";
 
 export type BackEnd = "webgl2" | "webgpu";
-export type Driver = "swiftshader" | "llvmpipe";
+export type Driver = "swiftshader" | "llvmpipe" | "gpu";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome.exe"];
 const USUAL_PLACES = [
@@ -18,6 +18,9 @@ const DRIVER_FLAGS: Record<Driver, string> = {
     "--use-angle=swiftshader --enable-unsafe-swiftshader --enable-unsafe-webgpu --use-webgpu-adapter=swiftshader " +
     "--enable-features=Vulkan --use-vulkan=swiftshader",
   llvmpipe: "--use-gl=angle --use-angle=gl-egl --ignore-gpu-blocklist --enable-gpu",
+  gpu:
+    "--enable-gpu --ignore-gpu-blocklist --enable-unsafe-webgpu" +
+    (process.platform === "linux" ? " --use-angle=vulkan --enable-features=Vulkan --disable-vulkan-surface" : ""),
 };
 
 function findInstalled(): string | undefined {
@@ -49,16 +52,23 @@ function findChromium(): string {
   return found;
 }
 
-/** SwiftShader comes with the browser. With CLOUDBURST_GL=llvmpipe, WebGL2 runs on the system's Mesa, which is faster. */
+/** SwiftShader comes with the browser. CLOUDBURST_GL may name Mesa's faster `llvmpipe` for WebGL2, or `gpu` for both. */
 export function driverFor(backEnd: BackEnd): Driver {
+  if (process.env.CLOUDBURST_GL === "gpu") return "gpu";
   return backEnd === "webgl2" && process.env.CLOUDBURST_GL === "llvmpipe" ? "llvmpipe" : "swiftshader";
+}
+
+/** The driver, by what an engine says of its renderer. A browser falls back to software without a word. */
+export function driverNamedBy(renderer: string): Driver {
+  if (/swiftshader/i.test(renderer)) return "swiftshader";
+  return /llvmpipe/i.test(renderer) ? "llvmpipe" : "gpu";
 }
 
 export function launchOptions(driver: Driver): LaunchOptions {
   return {
     executablePath: findChromium(),
     args: `${QUIET} ${DRIVER_FLAGS[driver]}`.split(" "),
-    env: { ...process.env, LIBGL_ALWAYS_SOFTWARE: "1" },
+    env: { ...process.env, ...(driver !== "gpu" && { LIBGL_ALWAYS_SOFTWARE: "1" }) },
   };
 }
 
