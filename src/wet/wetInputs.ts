@@ -123,7 +123,7 @@ export class WetInputs {
         eyeUv,
         uvPerMetre: 1 / (size * cell),
         eyeHeight: eye.y - state.map.base,
-        remembers: this.remembers,
+        remembers: this.remembers || this.grounds.lee.share > 0,
         tolerance: groundTolerance(cell),
       });
     }

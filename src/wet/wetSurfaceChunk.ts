@@ -225,7 +225,7 @@ export const WET_SURFACE = {
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
   vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
-  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - exposure);`,
+  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
   if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0); }
@@ -322,5 +322,5 @@ export const WET_SURFACE = {
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
   let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
-  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - exposure);`,
+  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
 } as const satisfies IBlockSpec;

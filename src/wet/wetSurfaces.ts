@@ -181,6 +181,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   protected override onOptionChanged(name: string): void {
     if (!this.inputs || name !== "enabled") return;
     this.inputs.shelter.active = this.enabled;
+    this.inputs.grounds.lee.update();
     if (!this.enabled) this.inputs.grounds.follow([]);
     wetMeshesOf(this.getScene()!).scan();
   }
@@ -193,6 +194,7 @@ export class WetSurfaces extends TimedEffectBehavior<Scene | TransformNode> {
   protected override isReady(): boolean {
     const { shelter, grounds } = this.inputs!;
     this.beading!.compile();
+    grounds.lee.update();
     return [
       wetMeshesOf(this.getScene()!).isReady(),
       shelter.isReady(),

@@ -220,6 +220,50 @@ describeOnBackEnds("pools", ({ run }) => {
     expect(fast).toBeGreaterThan(0.9);
   });
 
+  test("reach the lee of a house in heavy rain, but neither its floor nor the lee in light rain", async () => {
+    const { seen, wettestFloor } = await run(async (stage) => {
+      const { box, fromAbove } = helpers.level;
+      const seen = [];
+      let wettestFloor = 0;
+      for (const options of [{ time: 600 }, { wetness: 1 }]) {
+        const scene = await stage.scene({ width: 128, height: 96 });
+        box(scene, [100, 1, 100], [0, -0.5, 0], await helpers.wet.blockProbe(scene));
+        // All of it but the windward wall is above the camera. At 45°, rain misses the ground up to X = 9.
+        box(scene, [0.2, 12, 6], [-7, 6, 0], null);
+        const roof = box(scene, [4, 0.2, 6], [-5, 12, 0], null);
+        const rain = Object.assign(helpers.wet.rainless(scene), { fallSpeed: 6, wind: new BABYLON.Vector3(6, 0, 0) });
+        const wet = new CLOUDBURST.WetSurfaces({ ...options, pooling: 0, reflection: "environment" });
+        wet.attach(scene);
+        const pixel = fromAbove(scene, 24);
+        const look = async (rate) => {
+          Object.assign(rain, { rate });
+          wet.time = 600;
+          const picture = await stage.capture(scene);
+          const places = [-5, -3.2, 2, 10.5];
+          seen.push(places.map((x) => (255 - pixel(picture, x, 0)[0]) / 204));
+          seen.push(places.map((x) => wet.wetnessAt(new BABYLON.Vector3(x, 0, 0))));
+        };
+        await look(2);
+        // The first frames of heavy rain, with no wait for the upright map's shaders.
+        rain.rate = 30;
+        for (let frame = 0; frame < 20; frame++) stage.render(scene);
+        wettestFloor = Math.max(wettestFloor, 255 - pixel(stage.frame(scene), -5, 0)[0]);
+        await look(30);
+        roof.scaling.x = 4;
+        await look(30);
+      }
+      return { seen, wettestFloor };
+    });
+    expect(wettestFloor).toBe(0);
+    const [light, heavy, roofed] = [
+      [0, 0, 0, 1],
+      [0, 0, 1, 1],
+      [0, 0, 0, 1],
+    ];
+    const expected = [light, heavy, roofed, light, heavy, roofed].flatMap((row) => [row, row]);
+    expect(seen).toEqual(expected.map((row) => row.map((wetness) => expect.closeTo(wetness, 1))));
+  });
+
   test("take a wader's waves, and at speed its track and its spray", async () => {
     const seen = await run(async (stage) => {
       const { matte, box, look, sunnyEnvironment, fromAbove } = helpers.level;

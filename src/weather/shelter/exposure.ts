@@ -40,6 +40,8 @@ interface IExposureScope {
   readonly ignores?: (mesh: AbstractMesh) => boolean;
   /** Of a level disc about the point, in metres. Default 0. */
   readonly radius?: number;
+  /** As if there were no wind. */
+  readonly upright?: boolean;
 }
 
 /**
@@ -49,7 +51,7 @@ export function exposureAt(scene: Scene, point: Vector3, own: IRainSource | null
   const { meshes, ignores, radius = 0 } = scope;
   const rain = own ?? weatherOf(scene).rain;
   const meter = unitsPerMeter(scene);
-  const fall = rain ? fallDirectionToRef(rain, a) : a.set(0, -1, 0);
+  const fall = rain && !scope.upright ? fallDirectionToRef(rain, a) : a.set(0, -1, 0);
   const slopeX = slopeOf(fall.x, fall.y);
   const slopeZ = slopeOf(fall.z, fall.y);
   const rays = new RayBundle(point, radius * meter, slopeX, slopeZ, radius > 0 ? BANK_METERS * meter : 0);

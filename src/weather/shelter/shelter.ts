@@ -20,6 +20,8 @@ export interface IShelterClient {
   readonly rain: IRainSource | null;
   /** The direction in which a flash's light falls, for a client that reads its shadows. */
   readonly light: Vector3 | null;
+  /** It asks what lies straight overhead, whatever the wind. */
+  readonly upright: boolean;
   /** The maps are kept up while any client is active. */
   readonly active: boolean;
   /** It needs the maps ready, but does not read them for now. */
@@ -87,7 +89,7 @@ class Shelter {
     let complete = true;
     if (warmUp) meshRecordOf(this.scene).update().reportAll();
     for (const camera of drawnCamerasOf(this.scene)) {
-      for (const kind of ["drops", "surfaces", "flash"] as const)
+      for (const kind of ["drops", "surfaces", "roofs", "flash"] as const)
         complete = this.refreshMap(camera, kind, warmUp, kept, current) && complete;
     }
     for (const map of this.maps) if (!kept.includes(map)) map.dispose();
@@ -125,7 +127,8 @@ class Shelter {
     const map = known ?? new ShelterMap(camera, quality, kind, casters);
     if (!known) this.maps.push(map);
     kept.push(map);
-    const fall = readers[0].light ?? (rain && rain.rate > 0 ? fallDirectionToRef(rain, this.fall) : this.lastFall);
+    const slant = rain && rain.rate > 0 ? fallDirectionToRef(rain, this.fall) : this.lastFall;
+    const fall = readers[0].light ?? (kind === "roofs" ? Vector3.DownReadOnly : slant);
     if (warmUp) return map.warmUp(fall, focus);
     map.refresh(fall, focus);
     return true;
@@ -143,7 +146,7 @@ class Shelter {
 }
 
 export function mapKindFor(client: IShelterClient): ShelterMapKind {
-  return client.rain ? "drops" : client.light ? "flash" : "surfaces";
+  return client.rain ? "drops" : client.light ? "flash" : client.upright ? "roofs" : "surfaces";
 }
 
 export const shelterOf = /* @__PURE__ */ perScene((scene) => new Shelter(scene));

@@ -17,6 +17,7 @@ export class ShelterReader implements IShelterClient {
   public active = false;
   public idle = false;
   public light: Vector3 | null = null;
+  public readonly upright: boolean = false;
   public readonly frame = ShelterFrame.create();
   public readonly dryX = new Matrix();
   public readonly dryY = new Matrix();
@@ -25,13 +26,15 @@ export class ShelterReader implements IShelterClient {
   public map: BaseTexture | null = null;
   /** Changes with what that map shows. */
   public mapVersion = 0;
+  /** See `ShelterMap.isComplete`. */
+  public hasCompleteMap = false;
   public readonly dispose: () => void;
 
   private readonly dryAxes = [this.dryX, this.dryY, this.dryZ];
 
   /** A rain gives itself, and its camera if it has one. */
   public constructor(
-    private readonly scene: Scene,
+    protected readonly scene: Scene,
     public quality: Quality,
     public readonly rain: IRainSource | null = null,
     private readonly camera: Camera | null = null,
@@ -67,6 +70,7 @@ export class ShelterReader implements IShelterClient {
     const map = rain?.shelter === false ? undefined : shelter.mapFor(camera, mapKindFor(this));
     this.map = map?.texture ?? null;
     this.mapVersion = map?.version ?? 0;
+    this.hasCompleteMap = map?.isComplete ?? false;
     if (map) map.grid.frameToRef(origin, this.frame);
     else openFrameToRef(this.scene, this.frame);
     this.dryVolumeCount = packDryVolumes(rain?.dryVolumes ?? [], camera.globalPosition, origin, this.dryAxes);

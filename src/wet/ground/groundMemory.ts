@@ -6,6 +6,7 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds } from "../../core/frameLoop.js";
+import { haveSameItems } from "../../core/lists.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { readBackAsync } from "../../engine/readBack.js";
 import { bindTexture } from "../../render/shader/bindTexture.js";
@@ -13,6 +14,7 @@ import type { FullPass } from "../../render/shader/fullPass.js";
 import { createDataTexture } from "../../render/textures.js";
 import type { ShelterReader } from "../../weather/shelter/shelterReader.js";
 import type { GroundMap } from "./groundMap.js";
+import type { Lee } from "./lee.js";
 import { GroundTexel, MAX_TRACKS, MemoryStep } from "./memoryShader.js";
 
 /** Half floats cannot take smaller steps than this many seconds give. */
@@ -45,6 +47,8 @@ export class GroundMemory {
   private wetness = 0;
   private forgets = true;
   private trackSeconds = Infinity;
+  /** What the last step knew of the shelter. */
+  private cover: number[] = [];
   private askedFrame = -Infinity;
   private reading = false;
   private read: { readonly map: GroundMap; readonly texels: Float32Array } | null = null;
@@ -94,27 +98,33 @@ export class GroundMemory {
   }
 
   /** Once a frame, after the shelter is drawn. */
-  public update(map: GroundMap, camera: Camera, shelter: ShelterReader, weathering: IWeathering): void {
+  public update(map: GroundMap, camera: Camera, shelter: ShelterReader, lee: Lee, weathering: IWeathering): void {
     const { remembers, seconds } = weathering;
+    const { column, row, cell } = map.window;
+    const corner = new Vector3(column * cell, map.base, row * cell).scaleInPlace(unitsPerMeter(this.scene));
+    for (const reader of [shelter, lee]) reader.prepare(camera, corner);
+    const cover = [shelter.mapVersion, lee.mapVersion, lee.share];
+    // Only this state knows of the lee, so there it is read even while nothing is remembered.
+    const isStale =
+      map !== this.shown || (remembers ? this.forgets : lee.share > 0 && !haveSameItems(cover, this.cover));
     this.seconds += seconds;
     this.trackSeconds = this.tracks.length > 0 ? 0 : this.trackSeconds + seconds;
     const isDue = this.seconds >= STEP_SECONDS && (remembers || this.trackSeconds < 6 * TRACK_SECONDS);
     if (!remembers) Object.assign(this, { forgets: true, read: null });
-    if (this.pass.isReady() && (isDue || map !== this.shown || this.tracks.length > 0 || (remembers && this.forgets))) {
-      this.step(map, camera, shelter, weathering, this.seconds >= STEP_SECONDS ? this.seconds : 0);
-      this.forgets = !remembers;
+    if (this.pass.isReady() && (isDue || isStale || this.tracks.length > 0)) {
+      this.step(map, shelter, lee, weathering, this.seconds >= STEP_SECONDS ? this.seconds : 0);
+      Object.assign(this, { forgets: !remembers, cover });
     }
     this.tracks = [];
     if (remembers && this.shown && !this.reading && this.scene.getFrameId() - this.askedFrame < READ_FRAMES)
       void this.readAsync(this.shown);
   }
 
-  private step(map: GroundMap, camera: Camera, shelter: ShelterReader, weathering: IWeathering, seconds: number): void {
+  private step(map: GroundMap, shelter: ShelterReader, lee: Lee, weathering: IWeathering, seconds: number): void {
     const { column, row, size, cell } = map.window;
     const last = this.shown ?? map;
     const meter = unitsPerMeter(this.scene);
     if (map !== this.shown) this.shape.update(map.texels);
-    shelter.prepare(camera, new Vector3(column * cell, map.base, row * cell).scaleInPlace(meter));
     const isNew = !this.shown || last.window.cell !== cell;
     const wetness = seconds > 0 || this.forgets ? weathering.wetness : this.wetness;
     this.change.set({
@@ -129,6 +139,8 @@ export class GroundMemory {
       unitsPerMeter: meter,
       tracks: this.tracks.length,
       frameSeconds: frameSeconds(this.scene),
+      // A floor that got wet would take long to dry.
+      lee: lee.hasCompleteMap ? lee.share : 0,
       forgets: this.forgets || wetness === 0,
     });
     this.tracks.forEach((line, index) => {
@@ -139,11 +151,13 @@ export class GroundMemory {
     this.pass.draw(this.targets[0].renderTarget!, (effect) => {
       effect.setMatrix("change", this.change.value);
       effect.setMatrix("frame", shelter.frame.value);
+      effect.setMatrix("roofFrame", lee.frame.value);
       effect.setMatrix("firstTracks", this.lines[0]);
       effect.setMatrix("lastTracks", this.lines[1]);
       bindTexture(effect, "ground", this.shape);
       bindTexture(effect, "previous", this.targets[1]);
       bindTexture(effect, "shelter", shelter.map);
+      bindTexture(effect, "roofs", lee.map);
     });
     Object.assign(this, { shown: map, wetness, seconds: this.seconds - seconds });
   }

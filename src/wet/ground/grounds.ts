@@ -6,11 +6,14 @@ import { FullPass } from "../../render/shader/fullPass.js";
 import type { ShelterReader } from "../../weather/shelter/shelterReader.js";
 import { mirrorsOf } from "../../weather/water/mirror/mirrors.js";
 import type { IWeathering } from "./groundMemory.js";
+import { Lee } from "./lee.js";
 import { memoryShader } from "./memoryShader.js";
 import { ViewGround, type IGroundSettings } from "./viewGround.js";
 
 /** The grounds of one `WetSurfaces`: one for each camera that is drawn. */
 export class Grounds {
+  public readonly lee: Lee;
+
   private readonly grounds = new Map<Camera, ViewGround>();
   private readonly pass: FullPass;
   private weathering: IWeathering | null = null;
@@ -21,6 +24,7 @@ export class Grounds {
     private readonly shelter: ShelterReader,
     cleanup: Cleanup,
   ) {
+    this.lee = cleanup.own(new Lee(scene, shelter));
     this.pass = new FullPass(scene, memoryShader, cleanup);
     cleanup.add(() => this.follow([]));
     // Added after the shelter's observer, so that the maps are up to date.
@@ -28,7 +32,7 @@ export class Grounds {
       const { weathering } = this;
       this.weathering = null;
       for (const { map, memory, camera } of weathering ? this.grounds.values() : [])
-        if (map) memory?.update(map, camera, shelter, weathering!);
+        if (map) memory?.update(map, camera, shelter, this.lee, weathering!);
     });
   }
 
@@ -53,6 +57,7 @@ export class Grounds {
   /** Once a frame. */
   public update(weathering: IWeathering): void {
     this.weathering = weathering;
+    this.lee.update();
     if (weathering.wetness > 0) this.work(false);
     mirrorsOf(this.scene).update();
   }

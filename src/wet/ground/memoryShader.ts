@@ -10,7 +10,7 @@ export const GroundTexel = /* @__PURE__ */ definePacked("GroundTexel", "Vector4"
   height: "y",
   /** How wet the spot is, as a share of how wet open ground is. */
   soaked: "z",
-  /** 1 where a wheel has just pushed the water aside. */
+  /** 1 where a wheel has just pushed the water aside. Negative where there is no track, in a lee that gets wet. */
   track: "w",
 });
 
@@ -30,6 +30,8 @@ export const MemoryStep = /* @__PURE__ */ definePacked("MemoryStep", "Matrix", {
   forgets: "2.z",
   /** The time in which the tracks were made. */
   frameSeconds: "2.w",
+  /** See `Lee.share`. */
+  lee: "3.x",
 });
 
 export const MAX_TRACKS = 8;
@@ -38,18 +40,27 @@ export const MAX_TRACKS = 8;
 export const memoryShader: IShaderChunk = {
   name: "groundMemory",
   needs: [shelterChunk, GroundTexel],
-  uniforms: { change: MemoryStep, frame: ShelterFrame, firstTracks: "Matrix", lastTracks: "Matrix" },
-  samplers: { ground: "2d", previous: "2d", shelter: "data" },
+  uniforms: {
+    change: MemoryStep,
+    frame: ShelterFrame,
+    roofFrame: ShelterFrame,
+    firstTracks: "Matrix",
+    lastTracks: "Matrix",
+  },
+  samplers: { ground: "2d", previous: "2d", shelter: "data", roofs: "data" },
   constants: {
     /** The shelter is asked this far over the ground, which may slope. */
     LIFT_M: 0.1,
+    /** The lee is wet from this far downwind of a roof, so that none of its water gets in under a wall. */
+    EAVE_M: 0.5,
     /** Ground that has changed by more than this, or where the shelter fades, has no past. */
     SAME_GROUND_M: 0.2,
     SURE_REACH: 0.7,
     TRACK_HALF_WIDTH_M: [0.08, 0.3],
-    /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. */
+    /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. Nearer by, covered ground too. */
     SPRAYING_MPS: 15,
     SPRAYED_M: [1.3, 2],
+    DRENCHED_M: [0.8, 1.2],
   },
   glsl: /* glsl */ `
 varying vec2 vUV;
@@ -59,7 +70,14 @@ void main() {
   CbGroundTexel past = cbUnpackGroundTexel(textureLod(previous, before, 0.0));
   vec2 point = vUV * change.side;
   vec3 offset = vec3(point.x, shape.y + LIFT_M, point.y) * change.unitsPerMeter;
-  float open = cbShelterExposure(offset, vec3(0.0, 1.0, 0.0), frame, shelter);
+  vec3 up = vec3(0.0, 1.0, 0.0);
+  float open = cbShelterExposure(offset, up, frame, shelter);
+  float lee = 0.0;
+  if (open < 1.0 && change.lee > 0.0) {
+    vec3 upwind = normalize(vec3(frame.shear.x, 1e-6, frame.shear.y)) * (-EAVE_M * change.unitsPerMeter);
+    lee = change.lee * min(cbShelterExposure(offset, up, roofFrame, roofs), cbShelterExposure(offset + upwind, up, roofFrame, roofs));
+    open = max(open, lee);
+  }
   bool inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
   bool remembered = inside && change.forgets == 0.0 && cbShelterReach(cbShelterPoint(offset, frame).xy, frame) < SURE_REACH;
   // Open ground keeps its share as all ground soaks or dries. Covered ground keeps its water while the rest soaks.
@@ -75,9 +93,9 @@ void main() {
     float off = length(point - line.xy - along * nearest);
     track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
     float thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
-    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)));
+    soaked = max(soaked, max(open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)), 1.0 - smoothstep(DRENCHED_M.x, DRENCHED_M.y, off / thrown)));
   } while (++index < int(change.tracks));
-  gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track));
+  gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track > 0.0 ? track : -lee));
 }`,
   wgsl: /* wgsl */ `
 varying vUV: vec2f;
@@ -88,7 +106,14 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   let past = cbUnpackGroundTexel(textureSampleLevel(previous, previousSampler, before, 0.0));
   let point = fragmentInputs.vUV * change.side;
   let offset = vec3f(point.x, shape.y + LIFT_M, point.y) * change.unitsPerMeter;
-  let open = cbShelterExposure(offset, vec3f(0.0, 1.0, 0.0), frame, shelter);
+  let up = vec3f(0.0, 1.0, 0.0);
+  var open = cbShelterExposure(offset, up, frame, shelter);
+  var lee = 0.0;
+  if (open < 1.0 && change.lee > 0.0) {
+    let upwind = normalize(vec3f(frame.shear.x, 1e-6, frame.shear.y)) * (-EAVE_M * change.unitsPerMeter);
+    lee = change.lee * min(cbShelterExposure(offset, up, roofFrame, roofs), cbShelterExposure(offset + upwind, up, roofFrame, roofs));
+    open = max(open, lee);
+  }
   let inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
   let remembered = inside && change.forgets == 0.0 && cbShelterReach(cbShelterPoint(offset, frame).xy, frame) < SURE_REACH;
   let share = past.soaked * min(1.0, mix(change.wetnessRatio, 1.0, min(open / max(past.soaked, 0.01), 1.0)));
@@ -103,10 +128,10 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
     let off = length(point - line.xy - along * nearest);
     track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
     let thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
-    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)));
+    soaked = max(soaked, max(open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)), 1.0 - smoothstep(DRENCHED_M.x, DRENCHED_M.y, off / thrown)));
     index += 1;
     if (index >= i32(change.tracks)) { break; }
   } }
-  fragmentOutputs.color = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track));
+  fragmentOutputs.color = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, select(-lee, track, track > 0.0)));
 }`,
 };

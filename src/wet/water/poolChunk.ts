@@ -48,7 +48,7 @@ export const poolChunk: IShaderChunk = {
   samplers: { cbWetGroundMap: "2d" },
   constants: POOL_RULES,
   glsl: /* glsl */ `
-struct CbGround { float depth; float rise; float soaked; float memory; float track; };
+struct CbGround { float depth; float rise; float soaked; float memory; float track; float lee; };
 CbGround cbGroundAt(vec3 metres, vec2 rest, vec3 outward, vec2 jitter, float fill, float pooling, CbWetGround map) {
   vec2 uv = map.eyeUv + (metres.xz + jitter) * map.uvPerMetre;
   CbGroundTexel texel = cbUnpackGroundTexel(textureLod(cbWetGroundMap, uv, 0.0));
@@ -64,10 +64,10 @@ CbGround cbGroundAt(vec3 metres, vec2 rest, vec3 outward, vec2 jitter, float fil
   float inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);
   float depth = max(min(onFlat, 2.0 * isFlat - 1.0), mix(-1.0, inHollow, onGround * map.holdsWater));
   float rise = lie * (1.0 - onGround * clamp(0.5 + texel.hollow, 0.0, 1.0));
-  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * min(TRACK_GAIN * texel.track, 1.0));
+  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * clamp(TRACK_GAIN * texel.track, 0.0, 1.0), onGround * max(-texel.track, 0.0));
 }`,
   wgsl: /* wgsl */ `
-struct CbGround { depth: f32, rise: f32, soaked: f32, memory: f32, track: f32 }
+struct CbGround { depth: f32, rise: f32, soaked: f32, memory: f32, track: f32, lee: f32 }
 fn cbGroundAt(metres: vec3f, rest: vec2f, outward: vec3f, jitter: vec2f, fill: f32, pooling: f32, map: CbWetGround) -> CbGround {
   let uv = map.eyeUv + (metres.xz + jitter) * map.uvPerMetre;
   let texel = cbUnpackGroundTexel(textureSampleLevel(cbWetGroundMap, cbWetGroundMapSampler, uv, 0.0));
@@ -81,6 +81,6 @@ fn cbGroundAt(metres: vec3f, rest: vec2f, outward: vec3f, jitter: vec2f, fill: f
   let inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);
   let depth = max(min(onFlat, 2.0 * isFlat - 1.0), mix(-1.0, inHollow, onGround * map.holdsWater));
   let rise = lie * (1.0 - onGround * saturate(0.5 + texel.hollow));
-  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * min(TRACK_GAIN * texel.track, 1.0));
+  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * clamp(TRACK_GAIN * texel.track, 0.0, 1.0), onGround * max(-texel.track, 0.0));
 }`,
 };

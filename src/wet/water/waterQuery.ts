@@ -101,10 +101,10 @@ export class WaterQuery implements IGroundWaterSource {
     if (onGround && map!.submerged[cell]) return { height, wetness, depth: 1 };
     const place = new Vector3(point.x, height, point.z);
     const [soaked, trace] = (onGround && inputs.remembers && ground!.memory?.recall(x, z)) || [
-      this.exposureOf(place, map ? SHELTER_CELL.near : SHELTER_CELL.far),
+      this.exposureOf(place, map ? SHELTER_CELL.near : SHELTER_CELL.far, onGround ? inputs.grounds.lee.share : 0),
       0,
     ];
-    const track = Math.min(1, POOL_RULES.TRACK_GAIN * trace);
+    const track = clamp(POOL_RULES.TRACK_GAIN * trace, 0, 1);
     const open = isInDryVolume(weatherOf(scene).rain?.dryVolumes ?? [], place) ? 0 : soaked;
     const rest = Vector3.TransformCoordinates(place, mesh.isAnInstance ? Matrix.IdentityReadOnly : motion.toRest);
     const lie = lieAt(rest.x / meter, rest.z / meter);
@@ -133,7 +133,7 @@ export class WaterQuery implements IGroundWaterSource {
     return ramp(POOL_RULES.FLAT_UP, up) * ramp(POOL_RULES.DECK_UP, normal.y) || 0;
   }
 
-  private exposureOf(place: Vector3, cell: number): number {
+  private exposureOf(place: Vector3, cell: number, lee: number): number {
     const { scene, exposures } = this;
     const meter = unitsPerMeter(scene);
     const key = place
@@ -141,8 +141,11 @@ export class WaterQuery implements IGroundWaterSource {
       .map((units) => Math.round(units / (cell * meter)))
       .join();
     const ignores = (mesh: AbstractMesh): boolean => leavesNoDrySpot(mesh, motionOf(mesh).isMoving);
-    if (!exposures.has(key))
-      exposures.set(key, exposureAt(scene, place.add(new Vector3(0, 0.1 * meter, 0)), null, { ignores }));
+    if (!exposures.has(key)) {
+      const point = place.add(new Vector3(0, 0.1 * meter, 0));
+      const open = exposureAt(scene, point, null, { ignores });
+      exposures.set(key, open < lee ? lee * exposureAt(scene, point, null, { ignores, upright: true }) : open);
+    }
     return exposures.get(key)!;
   }
 }

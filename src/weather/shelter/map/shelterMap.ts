@@ -13,9 +13,9 @@ import { ShelterSheet } from "./shelterSheet.js";
 
 /**
  * The map for surfaces is half as fine as that for drops, and leaves out small movers, which would drag a dry spot along. That
- * for a flash is its shadow map.
+ * for roofs is the same, but upright. That for a flash is its shadow map.
  */
-export type ShelterMapKind = "drops" | "surfaces" | "flash";
+export type ShelterMapKind = "drops" | "surfaces" | "roofs" | "flash";
 
 const GRIDS: Readonly<Record<Quality, readonly [cells: number, cellMeters: number]>> = {
   low: [512, 1 / 8],
@@ -44,6 +44,9 @@ function turnBetween(first: IGridShape, second: IGridShape): number {
 
 /** The height of the first surface that rain meets, around one camera. Only the tiles that changed are drawn again. */
 export class ShelterMap {
+  /** False until it has once been drawn with no mesh left out for want of a shader. */
+  public isComplete = false;
+
   private readonly cleanup = new Cleanup();
   private readonly size: number;
   private readonly cellMeters: number;
@@ -128,6 +131,7 @@ export class ShelterMap {
     }
     const { shown, next } = this;
     shown.draw(Infinity);
+    this.isComplete ||= !shown.missed;
     next?.draw(Math.max(AT_ONCE.often, next.cost / SPREAD_FRAMES));
     if (!next?.isWhole || (next.missed && !shown.missed)) return;
     this.spare = shown.texture;
@@ -183,7 +187,8 @@ export class ShelterMap {
   private createSheet(texture: RenderTargetTexture, focus: IFocus): ShelterSheet {
     this.isDated = false;
     const grid = new ShelterGrid(this.size, this.cellMeters, this.wanted, this.camera, focus);
-    const shows = (caster: ICaster): boolean => this.kind !== "surfaces" || caster.leavesDrySpot;
+    const showsAll = this.kind === "drops" || this.kind === "flash";
+    const shows = (caster: ICaster): boolean => showsAll || caster.leavesDrySpot;
     return new ShelterSheet(texture, grid, this.pass, () => this.casters.all, shows);
   }
 
