@@ -21,26 +21,50 @@ const CAPACITY = 432;
 const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
-/** The shares of a wheel's speed that its spray starts with: along its way, and out to its side, where the highest clears the body. */
-const CARRIED = 0.38;
+/** The share of a wheel's speed with which its highest spray flies out to its side, and so clears the body. */
 const OUTWARD = 0.08;
-/** Its own speeds, for each root of the wheel's. Most stays low, and some rises high. */
-const SCATTER = { level: 0.5, lowest: 0.3, higher: 2 };
 /** How fast the air stops it, each second. */
 const DRAG = 2.5;
-/** In metres, and for each metre that a puff has risen. */
-const RADIUS = { first: 0.1, growth: 0.95 };
-/** A puff is drawn out by this share of its way from the wheel, up to a limit. */
-const STRETCH = { share: 0.8, metres: 1 };
-/** A puff that has grown past this radius thins out. */
-const DENSEST_M = 0.26;
+const FIRST_RADIUS_M = 0.1;
+const LONGEST_STRETCH_M = 1;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
 const TONE = 2.1;
 const LEAST_TONE = 0.12;
 
+interface IPuffKind {
+  /** The share of the wheel's speed that it starts with. */
+  readonly carried: number;
+  /** Its own speeds, for each root of the wheel's. Most stays low, and some rises high. */
+  readonly scatter: { readonly level: number; readonly lowest: number; readonly higher: number };
+  /** Of its radius, for each metre that it has risen. */
+  readonly growth: number;
+  /** It is drawn out by this share of its way from the wheel. */
+  readonly stretch: number;
+  /** Past this radius in metres it thins out. */
+  readonly densest: number;
+}
+
+/** A tyre flings a low fan, and the wake behind the body lifts a plume of mist out of that. */
+const FAN: IPuffKind = {
+  carried: 0.38,
+  scatter: { level: 0.5, lowest: 0.3, higher: 2 },
+  growth: 0.95,
+  stretch: 0.8,
+  densest: 0.26,
+};
+const PLUME: IPuffKind = {
+  carried: 0.55,
+  scatter: { level: 0.6, lowest: 1.1, higher: 1.6 },
+  growth: 0.5,
+  stretch: 0.3,
+  densest: 0.7,
+};
+const PLUME_SHARE = 0.4;
+
 interface IPuff {
+  readonly kind: IPuffKind;
   /** In metres. */
   readonly start: Vector3;
   readonly velocity: Vector3;
@@ -78,13 +102,22 @@ class Spray {
   /** Throws a puff from a world point, for something that moves at `velocity` m/s. `side` is as in `Wake`. */
   public add(point: Vector3, velocity: Vector3, alpha: number, side: number): void {
     const [across, along, rise] = [0, 1, 2].map((draw) => randomAt(this.thrown, draw));
-    const { level, lowest, higher } = SCATTER;
+    const kind = randomAt(this.thrown, 3) < PLUME_SHARE ? PLUME : FAN;
+    const { level, lowest, higher } = kind.scatter;
     const thrown = new Vector3((across - 0.5) * level, lowest + higher * rise * rise, (along - 0.5) * level);
-    velocity.scaleAndAddToRef(CARRIED, thrown.scaleInPlace(Math.sqrt(velocity.length())));
+    velocity.scaleAndAddToRef(kind.carried, thrown.scaleInPlace(Math.sqrt(velocity.length())));
     thrown.addInPlace(Vector3.UpReadOnly.cross(velocity).scaleInPlace(side * OUTWARD * rise * rise));
     const start = point.scale(1 / unitsPerMeter(this.scene));
     if (this.puffs.length === CAPACITY) this.puffs.shift();
-    this.puffs.push({ start, velocity: thrown, source: velocity, alpha, random: this.thrown++ % 1024, age: 0 });
+    this.puffs.push({
+      kind,
+      start,
+      velocity: thrown,
+      source: velocity,
+      alpha,
+      random: 1 + (this.thrown++ % 1024),
+      age: 0,
+    });
   }
 
   private build(onError: (message: string) => void): void {
@@ -138,9 +171,9 @@ class Spray {
     const puffs = (this.puffs = this.puffs.filter((puff) => (puff.age += frameSeconds(scene) * pace) < LIFE_SECONDS));
     if (puffs.length > 0) anchor.copyFrom(puffs.at(-1)!.start);
     shapes.fill(0);
-    puffs.forEach(({ start, velocity, source, alpha, random, age }, index) => {
+    puffs.forEach(({ kind, start, velocity, source, alpha, random, age }, index) => {
       const flown = (1 - Math.exp(-DRAG * age)) / DRAG;
-      const radius = RADIUS.first + RADIUS.growth * flown * velocity.y;
+      const radius = FIRST_RADIUS_M + kind.growth * flown * velocity.y;
       const centre = start
         .subtract(anchor)
         .addInPlace(velocity.scale(flown))
@@ -149,14 +182,14 @@ class Spray {
       centre.y = Math.max(centre.y, start.y - anchor.y + 0.7 * radius);
       // It is drawn out away from the wheel that it left, so that the puffs join into a fan.
       const axis = centre.add(anchor).subtractInPlace(start).subtractInPlace(source.scale(age));
-      axis.scaleInPlace(Math.min(STRETCH.share, STRETCH.metres / axis.length()));
+      axis.scaleInPlace(Math.min(kind.stretch, LONGEST_STRETCH_M / axis.length()));
       for (let at = 9 * index; at < 9 * index + 9; at += 3) {
         centre.toArray(centres, at);
         axis.toArray(axes, at);
         Puff.write(shapes, at, {
           radius,
-          alpha: alpha * Math.min(1, DENSEST_M / radius) * (1 - age / LIFE_SECONDS),
-          random,
+          alpha: alpha * Math.min(1, kind.densest / radius) * (1 - age / LIFE_SECONDS),
+          random: kind === PLUME ? -random : random,
         });
       }
     });

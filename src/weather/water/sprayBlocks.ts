@@ -3,7 +3,7 @@ import { hashChunk } from "../../render/noise/hashChunk.js";
 import { definePacked } from "../../render/shader/packed.js";
 import { wavesChunk } from "../wavesChunk.js";
 
-/** A puff of spray, the same at all three of its corners. */
+/** A puff of spray, the same at all three of its corners. One of mist, whose droplets are finer, has a negative `random`. */
 export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x", alpha: "y", random: "z" });
 
 /**
@@ -57,6 +57,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   needs: [hashChunk, wavesChunk],
   constants: {
     CELLS_PER_RADIUS: [14, 5],
+    MIST_FINENESS: 3,
     FAN: 0.35,
     /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
     WISPS_ACROSS: [0.55, 0.83, 1.3, 2.1],
@@ -73,7 +74,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   glsl: /* glsl */ `
   float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
   vec2 fanned = vec2(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
-  vec2 cell = fanned * CELLS_PER_RADIUS;
+  vec2 cell = fanned * CELLS_PER_RADIUS * mix(MIST_FINENESS, 1.0, step(0.0, grain.z));
   vec3 random = cbHash(vec3(floor(cell), grain.z));
   float droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
   droplet *= DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
@@ -82,7 +83,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   wgsl: /* wgsl */ `
   let cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
   let fanned = vec2f(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
-  let cell = fanned * CELLS_PER_RADIUS;
+  let cell = fanned * CELLS_PER_RADIUS * mix(MIST_FINENESS, 1.0, step(0.0, grain.z));
   let random = cbHash(vec3f(floor(cell), grain.z));
   var droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
   droplet *= DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
