@@ -38,6 +38,9 @@ const HOOK_SCOPE: IShaderScope = {
     ADAPTATION: [0.48, 0.41, 0.11],
     /** More so on the ground, where a pale one would drown what it mirrors. */
     GROUND_ADAPTATION: [0.365, 0.23, 0.022],
+    /** Ground that shows the mirror is lit by it, and gives up this share of its own light, unless it is darker than these. */
+    MIRROR_SHADE: 0.5,
+    SHADED_ALBEDO: [0.06, 0.12],
     /** For that, ground is what mirrors this much, or whose normal is higher than this. */
     GROUND_FILM: 0.125,
     GROUND_UP: 0.9,
@@ -138,7 +141,9 @@ ${local("float")} cbAlbedo = 0.5 * (getLuminance(surfaceAlbedo) + max(surfaceAlb
 ${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(cbFilm / GROUND_FILM, 1.0), smoothstep(GROUND_UP, 1.0, cbOutward.y)));
 ${local("float")} cbAdapted = cbCurve.x * (cbAlbedo + cbCurve.y) / (cbAlbedo + cbCurve.z);
 finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0)));
-finalIrradiance *= (1.0 - cbFilm) * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
+${local("float")} cbYielded = 1.0 - MIRROR_SHADE * cbMirror.a * min(cbFilm / GROUND_FILM, 1.0) * smoothstep(SHADED_ALBEDO.x, SHADED_ALBEDO.y, cbAlbedo);
+finalDiffuse *= 0.4 + 0.6 * cbYielded;
+finalIrradiance *= (1.0 - cbFilm) * cbYielded * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,
     };

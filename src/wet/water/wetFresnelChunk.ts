@@ -10,7 +10,7 @@ export const wetFresnelChunk: IShaderChunk = {
     /** A film mirrors less than water, from the first roughness on, and nothing from the second. */
     FILM_GLOSS: [0.26, 0.68],
     /** At its smoothest it mirrors this share, so that pools stand out of it. */
-    FILM_SHARE: 0.85,
+    FILM_SHARE: 0.75,
   },
   glsl: /* glsl */ `
 float cbWetFresnel(vec3 normal, vec3 toEye, float roughness, float water, float reflectance) {
