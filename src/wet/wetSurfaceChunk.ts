@@ -62,8 +62,8 @@ export const WET_SURFACE = {
     BROAD_MIP_BIAS: -1.5,
     FINE_MIP_BIAS: -0.75,
     /** In a pool's depth: how far the noise moves its shore, the least width of that, and how much sooner joints fill. */
-    SHORE_GRAIN: [0.03, 0.07],
-    MIN_SHORE: 0.14,
+    SHORE_GRAIN: [0.05, 0.2],
+    MIN_SHORE: 0.22,
     JOINT_DEPTH: 0.9,
     /** On soaked ground, water stands in joints deeper than this. */
     JOINT_CAVITY: [0.45, 0.8],

@@ -61,10 +61,10 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     DAMP_GROUND: 0.42,
     FLOODED_GROUND: 0.32,
     /** Wet ground keeps little, or its glitter would show under water. This share of the expected ground makes up for that. */
-    FLOODED_WET_GROUND: 0.45,
+    FLOODED_WET_GROUND: 0.55,
     REFILLED_GROUND: 0.3,
     /** What it keeps of its gloss is about this share of the water's own. */
-    HIDDEN_GLOSS: 0.2,
+    HIDDEN_GLOSS: 0.06,
     /** It keeps its own streaks of lamps too. */
     HIDDEN_GLINT: 0.88,
     /** Damp ground mirrors this share of what water does. */
@@ -83,8 +83,8 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   float passed = min(through.r, min(through.g, through.b));
   vec3 fromBelow = (through - passed + tint * (REFILLED_GROUND * soaked * cover * (1.0 - murkiness))) * ground.color + murkiness * body * murk.light;
   float grazing = 1.0 - reflection.cosine;
-  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
-  vec3 added = max(mix(fromBelow, reflection.light * cover + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
+  float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * mix(cover, 1.0, soaked));
+  vec3 added = max(mix(fromBelow, reflection.light * mix(cover, 1.0, soaked) + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
   added += overcast * (cover * cbFacet(reflection.cosine - abs(away.y) * inversesqrt(dot(away, away) + 1e-12), 1.0));
   passed *= 1.0 - fresnel;
 
@@ -106,8 +106,8 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   var passed = min(through.r, min(through.g, through.b));
   let fromBelow = (through - passed + tint * (REFILLED_GROUND * soaked * cover * (1.0 - murkiness))) * ground.color + murkiness * body * murk.light;
   let grazing = 1.0 - reflection.cosine;
-  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * cover);
-  var added = max(mix(fromBelow, reflection.light * cover + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
+  let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * mix(cover, 1.0, soaked));
+  var added = max(mix(fromBelow, reflection.light * mix(cover, 1.0, soaked) + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
   added += overcast * (cover * cbFacet(reflection.cosine - abs(away.y) * inverseSqrt(dot(away, away) + 1e-12), 1.0));
   passed *= 1.0 - fresnel;
 
