@@ -199,14 +199,14 @@ export const WET_SURFACE = {
       CbRings rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
       CbRipple rings = cbRainRings(rest, stepX.xz, stepY.xz, rain);
-      vec2 tilt = rings.slope * RING_SLOPE * ringing * shown;
+      vec2 tilt = rings.slope * RING_SLOPE * ringing * exposure * shown;
       if (axes.waves > 0.0) tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), int(axes.waves));
       // From far above the fine grain is lost, and the broad one takes its place.
       vec4 grain = mix(fine, broad, axes.farAbove);
       float pit = max(abs(grain.y * grain.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * grain.w + PITS_HZ * state.time), 0.0);
-      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * shown * shown * cbWetRings.layers);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * exposure * shown * shown * cbWetRings.layers);
       slope -= vec3(tilt.x, 0.0, tilt.y);
-      ripple = rings.roughness;
+      ripple = rings.roughness * exposure;
     }
 #endif
   }
@@ -297,13 +297,13 @@ export const WET_SURFACE = {
       var rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
       let rings = cbRainRings(rest, stepX.xz, stepY.xz, rain);
-      var tilt = rings.slope * RING_SLOPE * ringing * shown;
+      var tilt = rings.slope * RING_SLOPE * ringing * exposure * shown;
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
       let grain = mix(fine, broad, axes.farAbove);
       let pit = max(abs(grain.y * grain.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * grain.w + PITS_HZ * state.time), 0.0);
-      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * shown * shown * cbWetRings.layers);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * exposure * shown * shown * cbWetRings.layers);
       slope -= vec3f(tilt.x, 0.0, tilt.y);
-      ripple = rings.roughness;
+      ripple = rings.roughness * exposure;
     }
 #endif
   }
