@@ -35,11 +35,9 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
 export const CLEAR_M = 28;
 
-const SHAFT_MEAN = 0.2;
-const SHAFT_DEPTH = 1.8;
-const SHAFT_VEIL = 0.3;
-/** On average, a storm's shafts add this share to the depth of far haze. */
-export const MEAN_VEIL = SHAFT_DEPTH * (SHAFT_MEAN + SHAFT_VEIL);
+const SHAFT_DEPTH = 3.7;
+/** On average, a storm's shafts add this share to the depth of far haze. The gaps between them take none away, so it is above their mean. */
+export const MEAN_VEIL = 0.28 * SHAFT_DEPTH;
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
@@ -62,16 +60,15 @@ export const hazeChunk: IShaderChunk = {
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
     SHAFTS: [5, 12, 29, 67],
     SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.3, 0.4, 0.22, 0.1],
-    SHAFT_MEAN,
+    SHAFT_WEIGHTS: [0.2, 0.38, 0.36, 0.14],
+    SHAFT_MEAN: 0.2,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
     /** One adds to the haze's depth, so it is pale before a dark hill, and takes from its light where that hides all. */
     SHAFT_DEPTH,
     SHAFT_SHADE: 0.33,
-    /** A thinner veil hangs between them. Both begin past the near view, which stays clear. */
-    SHAFT_VEIL,
-    SHAFTS_FROM_M: [12, 34],
+    /** They begin past the near view, which stays clear. */
+    SHAFTS_FROM_M: [10, 26],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,
@@ -109,7 +106,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float shown = clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0);
   float storm = shown * sky.shafts * clamp(1.0 + SHAFT_FOOT_RATE * ray.y, 0.0, 1.0);
   float shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  float veil = SHAFT_DEPTH * max(shaft + SHAFT_VEIL * storm, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
+  float veil = SHAFT_DEPTH * max(shaft, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   float across = bearing * haze.lanes;
   float lane = floor(across);
   // A hash that is cheap enough for every pixel.
@@ -149,7 +146,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   let shown = saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5);
   let storm = shown * sky.shafts * saturate(1.0 + SHAFT_FOOT_RATE * ray.y);
   let shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  let veil = SHAFT_DEPTH * max(shaft + SHAFT_VEIL * storm, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
+  let veil = SHAFT_DEPTH * max(shaft, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   let across = bearing * haze.lanes;
   let lane = floor(across);
   let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
