@@ -41,6 +41,8 @@ const HOOK_SCOPE: IShaderScope = {
     /** Ground that shows the mirror is lit by it, and gives up this share of its own light, unless it is darker than these. */
     MIRROR_SHADE: 0.5,
     SHADED_ALBEDO: [0.06, 0.12],
+    /** The light of lamps gives up this share of that. */
+    LAMPLIGHT_SHADE: 0.35,
     /** Nor does what is as pale as a road's markings, which have to stay in sight. */
     PAINT_ALBEDO: [0.22, 0.6],
     /** For that, ground is what mirrors this much, or whose normal is higher than this. */
@@ -144,7 +146,7 @@ ${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(cbFilm / G
 ${local("float")} cbAdapted = cbCurve.x * (cbAlbedo + cbCurve.y) / (cbAlbedo + cbCurve.z);
 finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0)));
 ${local("float")} cbYielded = 1.0 - MIRROR_SHADE * cbMirror.a * min(cbFilm / GROUND_FILM, 1.0) * smoothstep(SHADED_ALBEDO.x, SHADED_ALBEDO.y, cbAlbedo) * (1.0 - smoothstep(PAINT_ALBEDO.x, PAINT_ALBEDO.y, cbAlbedo));
-finalDiffuse *= 0.4 + 0.6 * cbYielded;
+finalDiffuse *= mix(1.0, cbYielded, LAMPLIGHT_SHADE);
 finalIrradiance *= (1.0 - cbFilm) * cbYielded * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,
       CUSTOM_FRAGMENT_BEFORE_FOG: pbrSky,

@@ -116,7 +116,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4(color * (light - SHAFT_SHADE * shaft * (1.0 - clear) * (1.0 - clear) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4(color * (light - SHAFT_SHADE * shaft * max(1.0 - 2.5 * clear, 0.0) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -155,7 +155,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4f(color * (light - SHAFT_SHADE * shaft * (1.0 - clear) * (1.0 - clear) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4f(color * (light - SHAFT_SHADE * shaft * max(1.0 - 2.5 * clear, 0.0) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
