@@ -6,7 +6,6 @@ import { CreateGround } from "@babylonjs/core/Meshes/Builders/groundBuilder.js";
 import "@babylonjs/core/Meshes/instancedMesh.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { sum } from "../../../src/core/math.js";
 import { Storm } from "../../../src/index.js";
 import { addDaylight } from "../props.js";
 import { milliseconds, type IRow, median } from "../report.js";
@@ -19,15 +18,17 @@ const SPEED = 20;
 /** More are timed than twice a strike of lightning lasts, or the median would tell only whether one fell among them. */
 const FRAMES = { runIn: 60, settling: 6, timed: 120 };
 
-/** Copies of one level, without a storm and with one. */
+/** Two copies of one level. The second gets the storm. */
 interface IPair {
-  readonly scenes: readonly Scene[];
-  readonly storms: ReadonlyMap<Scene, Storm>;
+  readonly scenes: readonly [Scene, Scene];
+  storm?: Storm;
 }
 
-/** For the dry level and the stormy one: the median time on the main thread, and the most draw calls of any frame. */
 interface IResult {
-  readonly main: number[];
+  /** The first copy's median time on the main thread, and the median of the second's against it, frame by frame. */
+  readonly main: number;
+  readonly ratio: number;
+  /** For each copy, the most draw calls of any frame. */
   readonly draws: number[];
 }
 
@@ -64,22 +65,18 @@ function addLevel(scene: Scene, count: number, materials: number, instanced: boo
   return addDaylight(scene);
 }
 
-/** Draws them in turn, frame by frame. */
-async function compare(
-  rig: Rig,
-  { scenes, storms }: IPair,
-  move?: Motion,
-  untimed = FRAMES.settling,
-): Promise<IResult> {
-  const lanes = scenes.map((scene) => ({
+/** Draws them frame by frame, each first in turn. */
+async function compare(rig: Rig, { scenes, storm }: IPair, move?: Motion, untimed = FRAMES.settling): Promise<IResult> {
+  const lanes = scenes.map((scene, index) => ({
     scene,
+    storm: index === 1 ? storm : undefined,
     counters: new SceneInstrumentation(scene),
     main: [] as number[],
     draws: 0,
   }));
   for (let frame = -untimed; frame < FRAMES.timed; frame++) {
-    for (const lane of lanes) {
-      move?.(lane.scene, storms.get(lane.scene), 0.016 * (frame + untimed));
+    for (const lane of frame % 2 ? lanes : [...lanes].reverse()) {
+      move?.(lane.scene, lane.storm, 0.016 * (frame + untimed));
       const start = performance.now();
       rig.draw(lane.scene);
       if (frame >= 0) lane.main.push(performance.now() - start);
@@ -89,14 +86,33 @@ async function compare(
     }
   }
   for (const { counters } of lanes) counters.dispose();
-  const sides = [false, true].map((isWet) => lanes.filter(({ scene }) => storms.has(scene) === isWet));
+  const [first, second] = lanes.map(({ main }) => main);
   return {
-    main: sides.map((side) => sum(side.map(({ main }) => median(main))) / side.length),
-    draws: sides.map((side) => Math.max(...side.map(({ draws }) => draws))),
+    main: median(first),
+    ratio: median(second.map((time, frame) => time / first[frame])),
+    draws: lanes.map(({ draws }) => draws),
   };
 }
 
-function timeRow(what: string, { main: [dry, wet], draws }: IResult, target?: number): IRow {
+async function compareFrozen(rig: Rig, pair: IPair): Promise<IResult> {
+  const { scenes } = pair;
+  await Promise.all(scenes.map((scene) => new Promise<void>((resolve) => scene.freezeActiveMeshes(false, resolve))));
+  const result = await compare(rig, pair);
+  for (const scene of scenes) scene.unfreezeActiveMeshes();
+  return result;
+}
+
+/**
+ * Two dry copies differ by up to a fifth, by where their objects happen to lie in memory. So they are compared `before` the
+ * storm too, and that gives what the second would take without it.
+ */
+function timesOf(before: IResult, { main, ratio }: IResult): { dry: number; wet: number } {
+  return { dry: main * before.ratio, wet: main * ratio };
+}
+
+function timeRow(what: string, before: IResult, result: IResult, target?: number): IRow {
+  const { dry, wet } = timesOf(before, result);
+  const { draws } = result;
   return {
     what: `Storm in ${what}: main thread against dry`,
     figures: `${milliseconds(wet)} against ${milliseconds(dry)}, ${draws[1]} draws at most against ${draws[0]}`,
@@ -107,41 +123,50 @@ function timeRow(what: string, { main: [dry, wet], draws }: IResult, target?: nu
 /** The main thread's time in large levels. The canvas is tiny, since pixels would only make it wait. */
 export default async function levels(rig: Rig): Promise<IRow[]> {
   const all: Scene[] = [];
-  const createPair = async (count: number, materials = 8, instanced = false): Promise<IPair> => {
-    // Of two dry copies the one built first is up to a tenth faster, so each side is built both early and late.
-    const order = count > 3000 ? [false, true] : [false, true, true, false];
-    const scenes = order.map(() => addLevel(rig.scene(), count, materials, instanced));
-    all.push(...scenes);
-    const storms = new Map(scenes.filter((_, index) => order[index]).map((scene) => [scene, new Storm()]));
-    for (const [scene, storm] of storms) storm.attach(scene);
+  const whenReady = async ({ scenes }: IPair): Promise<void> => {
     // Waiting for 30,000 meshes would prepare a shader for each. Those that come into view find the first level's.
-    if (count <= 3000) for (const scene of scenes) await scene.whenReadyAsync();
-    return { scenes, storms };
+    for (const scene of scenes) if (scene.meshes.length < 10_000) await scene.whenReadyAsync();
+  };
+  const createPair = async (count: number, materials = 8, instanced = false): Promise<IPair> => {
+    const build = (): Scene => addLevel(rig.scene(), count, materials, instanced);
+    const pair: IPair = { scenes: [build(), build()] };
+    all.push(...pair.scenes);
+    await whenReady(pair);
+    return pair;
+  };
+  const addStorm = async (pair: IPair): Promise<[before: IResult, after: IResult]> => {
+    const before = await compare(rig, pair, undefined, FRAMES.runIn);
+    (pair.storm = new Storm()).attach(pair.scenes[1]);
+    await whenReady(pair);
+    return [before, await compare(rig, pair, undefined, FRAMES.runIn)];
   };
   rig.engine.setSize(32, 18);
   try {
+    // So that V8 has seen the storm's kinds of mesh and material before any comparison.
+    const small = addLevel(rig.scene(), 100, 8, false);
+    new Storm().attach(small);
+    await rig.runIn(small);
     const level = await createPair(3000);
-    const still = await compare(rig, level, undefined, FRAMES.runIn);
-    const rows = [timeRow("3,000 still meshes", still, 1.3)];
-    await Promise.all(
-      level.scenes.map((scene) => new Promise<void>((resolve) => scene.freezeActiveMeshes(false, resolve))),
-    );
-    rows.push(timeRow("the same, frozen", await compare(rig, level), 1.6));
-    for (const scene of level.scenes) scene.unfreezeActiveMeshes();
+    const frozen = await compareFrozen(rig, level);
+    const still = await addStorm(level);
+    const rows = [
+      timeRow("3,000 still meshes", ...still, 1.3),
+      timeRow("the same, frozen", frozen, await compareFrozen(rig, level), 1.6),
+    ];
     for (const [what, move] of Object.entries(MOTIONS)) {
       const result = await compare(rig, level, move);
       const ratio = { value: result.draws[1] / result.draws[0], target: 2.2, atMost: true };
-      rows.push(timeRow(`the same, with ${what}`, result, 1.6), {
+      rows.push(timeRow(`the same, with ${what}`, still[0], result, 1.6), {
         what: "Its worst frame: draw calls",
         figures: "",
         ratio,
       });
     }
-    rows.push(timeRow("3,000 meshes of 300 materials", await compare(rig, await createPair(3000, 300)), 1.3));
-    rows.push(timeRow("3,000 instances", await compare(rig, await createPair(3000, 8, true))));
-    const large = await compare(rig, await createPair(30_000), undefined, 3 * FRAMES.settling);
-    const added = [still, large].map(({ main: [dry, wet] }) => wet - dry);
-    return rows.concat(timeRow("30,000 meshes", large), {
+    rows.push(timeRow("3,000 meshes of 300 materials", ...(await addStorm(await createPair(3000, 300))), 1.3));
+    rows.push(timeRow("3,000 instances", ...(await addStorm(await createPair(3000, 8, true)))));
+    const large = await addStorm(await createPair(30_000));
+    const added = [timesOf(...still), timesOf(...large)].map(({ dry, wet }) => wet - dry);
+    return rows.concat(timeRow("30,000 meshes", ...large), {
       what: "Its added time against that in 3,000",
       figures: added.map(milliseconds).reverse().join(" against "),
       ratio: { value: added[1] / added[0], target: 10, atMost: true },
