@@ -16,7 +16,7 @@ const SPACING = 2.5;
 const VIEW_RANGE = 90;
 const SPEED = 20;
 /** More are timed than twice a strike of lightning lasts, or the median would tell only whether one fell among them. */
-const FRAMES = { runIn: 60, settling: 6, timed: 120 };
+const FRAMES = { runIn: 60, settling: 6, timed: 120, inOrder: 15 };
 
 /** Two copies of one level. The second gets the storm. */
 interface IPair {
@@ -65,7 +65,7 @@ function addLevel(scene: Scene, count: number, materials: number, instanced: boo
   return addDaylight(scene);
 }
 
-/** Draws them frame by frame, each first in turn. */
+/** Draws them in turn, frame by frame, and every few frames swaps their order. */
 async function compare(rig: Rig, { scenes, storm }: IPair, move?: Motion, untimed = FRAMES.settling): Promise<IResult> {
   const lanes = scenes.map((scene, index) => ({
     scene,
@@ -75,7 +75,7 @@ async function compare(rig: Rig, { scenes, storm }: IPair, move?: Motion, untime
     draws: 0,
   }));
   for (let frame = -untimed; frame < FRAMES.timed; frame++) {
-    for (const lane of frame % 2 ? lanes : [...lanes].reverse()) {
+    for (const lane of Math.floor(frame / FRAMES.inOrder) % 2 ? lanes : [...lanes].reverse()) {
       move?.(lane.scene, lane.storm, 0.016 * (frame + untimed));
       const start = performance.now();
       rig.draw(lane.scene);
@@ -132,6 +132,7 @@ export default async function levels(rig: Rig): Promise<IRow[]> {
     const pair: IPair = { scenes: [build(), build()] };
     all.push(...pair.scenes);
     await whenReady(pair);
+    for (const scene of pair.scenes) rig.draw(scene);
     return pair;
   };
   const addStorm = async (pair: IPair): Promise<[before: IResult, after: IResult]> => {
