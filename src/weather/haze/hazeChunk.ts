@@ -35,9 +35,9 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
 export const CLEAR_M = 28;
 
-const SHAFT_DEPTH = 3.7;
+const SHAFT_DEPTH = 2.6;
 /** On average, a storm's shafts add this share to the depth of far haze. The gaps between them take none away, so it is above their mean. */
-export const MEAN_VEIL = 0.28 * SHAFT_DEPTH;
+export const MEAN_VEIL = 0.35 * SHAFT_DEPTH;
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
@@ -61,14 +61,16 @@ export const hazeChunk: IShaderChunk = {
     SHAFTS: [5, 12, 29, 67],
     SHAFT_DRIFT: [1, -1, 2, 3],
     SHAFT_WEIGHTS: [0.2, 0.38, 0.36, 0.14],
-    SHAFT_MEAN: 0.2,
+    SHAFT_MEAN: 0.3,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
     /** One adds to the haze's depth, so it is pale before a dark hill, and takes from its light where that hides all. */
     SHAFT_DEPTH,
-    SHAFT_SHADE: 0.33,
+    SHAFT_SHADE: 0.3,
+    /** Where more shows through it than one over the first, it gives light instead, down to the second. Or it would be a hole in the hill. */
+    SHAFT_PALING: [4, -0.35],
     /** They begin past the near view, which stays clear. */
-    SHAFTS_FROM_M: [10, 26],
+    SHAFTS_FROM_M: [14, 34],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,
@@ -116,7 +118,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4(color * (light - SHAFT_SHADE * shaft * max(1.0 - 2.5 * clear, 0.0) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4(color * (light - SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear, SHAFT_PALING.y) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -155,7 +157,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4f(color * (light - SHAFT_SHADE * shaft * max(1.0 - 2.5 * clear, 0.0) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4f(color * (light - SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear, SHAFT_PALING.y) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
