@@ -193,14 +193,19 @@ describeOnBackEnds("pools", ({ run }) => {
     });
   });
 
-  test("lose a dry outline at once to the spray of a fast wheel, but not to a slow one", async () => {
-    const [slow, fast] = await run(async (stage) => {
+  test("lose a dry outline at once to the spray of a fast wheel, but not to a slow one, nor under a roof", async () => {
+    const [slow, fast, roofed] = await run(async (stage) => {
       const { box, fromAbove } = helpers.level;
       const wetnesses = [];
-      for (const speed of [2, 15]) {
+      // The last stays, beside the wheel's way.
+      for (const [speed, carZ] of [
+        [2, 0],
+        [15, 0],
+        [15, 2.15],
+      ]) {
         const scene = await stage.scene({ width: 64, height: 48 });
         box(scene, [100, 1, 100], [0, -0.5, 0], await helpers.wet.blockProbe(scene));
-        const car = box(scene, [4, 1, 4], [0, 12, 0], null);
+        const car = box(scene, [4, 1, 4], [0, 12, carZ], null);
         helpers.wet.rainless(scene).rate = 10;
         new CLOUDBURST.WetSurfaces({ time: 60, pooling: 0, reflection: "environment" }).attach(scene);
         const wheel = new BABYLON.TransformNode("wheel");
@@ -210,7 +215,7 @@ describeOnBackEnds("pools", ({ run }) => {
         await stage.capture(scene);
         scene.getMeshByName("spray").layerMask = 0;
         stage.render(scene, 8);
-        car.position.x = 30;
+        if (carZ === 0) car.position.x = 30;
         for (let frame = 0; frame < 14; frame++) stage.render(((wheel.position.x += 0.016 * speed), scene));
         wetnesses.push((255 - pixel(stage.frame(scene), 0, 0.9)[0]) / 204);
       }
@@ -218,6 +223,7 @@ describeOnBackEnds("pools", ({ run }) => {
     });
     expect(slow).toBeLessThan(0.3);
     expect(fast).toBeGreaterThan(0.9);
+    expect(roofed).toBe(0);
   });
 
   test("reach the lee of a house in heavy rain, but neither its floor nor the lee in light rain", async () => {

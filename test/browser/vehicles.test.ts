@@ -28,6 +28,16 @@ describeOnBackEnds("vehicles", ({ run }) => {
       const roof = box(scene, [60, 0.2, 4], [0, 12, 0], matte(scene, 0));
       sprayed.covered = await drive(25);
       roof.dispose();
+      // This keeps slanting rain off the road from beside it. Heavy rain wets that lee.
+      const beside = box(scene, [60, 0.2, 4], [0, 12, -12], matte(scene, 0));
+      const rain = Object.assign(helpers.wet.rainless(scene), {
+        rate: 30,
+        fallSpeed: 6,
+        wind: new BABYLON.Vector3(0, 0, 6),
+      });
+      sprayed.inLee = await drive(25);
+      rain.enabled = false;
+      beside.dispose();
       const wader = new CLOUDBURST.Wader({ spray: 0 });
       car.addBehavior(wader);
       sprayed.waded = await drive(25);
@@ -42,7 +52,9 @@ describeOnBackEnds("vehicles", ({ run }) => {
       wet.spray = 0;
       return { ...sprayed, off: await drive(25) };
     });
-    expect(Math.min(sprayed.fast, sprayed.again, sprayed.fixedStep, sprayed.unsynced)).toBeGreaterThan(100);
+    expect(Math.min(sprayed.fast, sprayed.inLee, sprayed.again, sprayed.fixedStep, sprayed.unsynced)).toBeGreaterThan(
+      100,
+    );
     expect(sprayed).toMatchObject({ slow: 0, airborne: 0, covered: 0, waded: 0, excluded: 0, off: 0 });
   });
 });

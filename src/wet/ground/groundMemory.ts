@@ -103,10 +103,9 @@ export class GroundMemory {
     const { column, row, cell } = map.window;
     const corner = new Vector3(column * cell, map.base, row * cell).scaleInPlace(unitsPerMeter(this.scene));
     for (const reader of [shelter, lee]) reader.prepare(camera, corner);
-    const cover = [shelter.mapVersion, lee.mapVersion, lee.share];
+    const cover = lee.share > 0 ? [shelter.mapVersion, lee.mapVersion, lee.share] : [];
     // Only this state knows of the lee, so there it is read even while nothing is remembered.
-    const isStale =
-      map !== this.shown || (remembers ? this.forgets : lee.share > 0 && !haveSameItems(cover, this.cover));
+    const isStale = map !== this.shown || (remembers ? this.forgets : !haveSameItems(cover, this.cover));
     this.seconds += seconds;
     this.trackSeconds = this.tracks.length > 0 ? 0 : this.trackSeconds + seconds;
     const isDue = this.seconds >= STEP_SECONDS && (remembers || this.trackSeconds < 6 * TRACK_SECONDS);

@@ -1,5 +1,9 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ramp } from "../../core/math.js";
+import { unitsPerMeter } from "../../core/units.js";
+import { exposureAt } from "../../weather/shelter/exposure.js";
 import { ShelterReader } from "../../weather/shelter/shelterReader.js";
 import { weatherOf } from "../../weather/weather.js";
 
@@ -7,6 +11,8 @@ import { weatherOf } from "../../weather/weather.js";
 const RATES = [3, 12];
 /** In m/s. A weaker wind leaves no lee to speak of. */
 const LEAST_WIND = 0.5;
+/** The lee is wet from this many metres downwind of a roof, so that none of its water gets in under a wall. */
+export const EAVE_M = 0.5;
 
 /**
  * The ground that a wall keeps slanting rain off, but that has no roof over it. Eddies, splashes and run-off wet it in heavy
@@ -33,5 +39,15 @@ export class Lee extends ShelterReader {
     this.idle = this.share === 0;
     // The map is kept through a lull.
     this.active = active && (this.active || !this.idle);
+  }
+
+  /** As `exposureAt`, with the lee's share, for a point just over the ground. */
+  public exposureAt(point: Vector3, ignores: (mesh: AbstractMesh) => boolean): number {
+    const { scene, share } = this;
+    if (exposureAt(scene, point, null, { ignores }) > 0) return 1;
+    const { x, z } = weatherOf(scene).wind;
+    const upwind = new Vector3(x, 0, z).normalize().scaleInPlace(-EAVE_M * unitsPerMeter(scene));
+    const isUnroofed = (place: Vector3): boolean => exposureAt(scene, place, null, { ignores, upright: true }) > 0;
+    return share > 0 && isUnroofed(point) && isUnroofed(point.add(upwind)) ? share : 0;
   }
 }

@@ -1,6 +1,7 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { shelterChunk, ShelterFrame } from "../../weather/shelter/shelterChunk.js";
+import { EAVE_M } from "./lee.js";
 
 /** A texel of the ground's state. */
 export const GroundTexel = /* @__PURE__ */ definePacked("GroundTexel", "Vector4", {
@@ -51,16 +52,20 @@ export const memoryShader: IShaderChunk = {
   constants: {
     /** The shelter is asked this far over the ground, which may slope. */
     LIFT_M: 0.1,
-    /** The lee is wet from this far downwind of a roof, so that none of its water gets in under a wall. */
-    EAVE_M: 0.5,
+    EAVE_M,
+    /** Towards its end the upright map shows no roofs, so the lee fades out before. */
+    LEE_REACH: [0.68, 0.75],
     /** Ground that has changed by more than this, or where the shelter fades, has no past. */
     SAME_GROUND_M: 0.2,
     SURE_REACH: 0.7,
     TRACK_HALF_WIDTH_M: [0.08, 0.3],
-    /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. Nearer by, covered ground too. */
+    /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. */
     SPRAYING_MPS: 15,
     SPRAYED_M: [1.3, 2],
-    DRENCHED_M: [0.8, 1.2],
+    /** It settles for this long behind the wheel, and so reaches what the body has covered. */
+    SETTLING_SECONDS: 0.25,
+    /** In the lee a track ends at this, since one that is nearly 0 would read as cover. */
+    FAINTEST_TRACK: 0.03,
   },
   glsl: /* glsl */ `
 varying vec2 vUV;
@@ -76,6 +81,7 @@ void main() {
   if (open < 1.0 && change.lee > 0.0) {
     vec3 upwind = normalize(vec3(frame.shear.x, 1e-6, frame.shear.y)) * (-EAVE_M * change.unitsPerMeter);
     lee = change.lee * min(cbShelterExposure(offset, up, roofFrame, roofs), cbShelterExposure(offset + upwind, up, roofFrame, roofs));
+    lee *= 1.0 - smoothstep(LEE_REACH.x, LEE_REACH.y, cbShelterReach(cbShelterPoint(offset, roofFrame).xy, roofFrame));
     open = max(open, lee);
   }
   bool inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
@@ -89,13 +95,14 @@ void main() {
   if (change.tracks > 0.0) do {
     vec4 line = index < 4 ? firstTracks[index & 3] : lastTracks[index & 3];
     vec2 along = line.zw - line.xy;
-    float nearest = clamp(dot(point - line.xy, along) / (dot(along, along) + 1e-9), 0.0, 1.0);
-    float off = length(point - line.xy - along * nearest);
+    float nearest = min(dot(point - line.xy, along) / (dot(along, along) + 1e-9), 1.0);
+    float off = length(point - line.xy - along * max(nearest, 0.0));
+    float offSpray = length(point - line.xy - along * max(nearest, -SETTLING_SECONDS / change.frameSeconds));
     track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
     float thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
-    soaked = max(soaked, max(open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)), 1.0 - smoothstep(DRENCHED_M.x, DRENCHED_M.y, off / thrown)));
+    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, offSpray / thrown)));
   } while (++index < int(change.tracks));
-  gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track > 0.0 ? track : -lee));
+  gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track > FAINTEST_TRACK * lee ? track : -lee));
 }`,
   wgsl: /* wgsl */ `
 varying vUV: vec2f;
@@ -112,6 +119,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   if (open < 1.0 && change.lee > 0.0) {
     let upwind = normalize(vec3f(frame.shear.x, 1e-6, frame.shear.y)) * (-EAVE_M * change.unitsPerMeter);
     lee = change.lee * min(cbShelterExposure(offset, up, roofFrame, roofs), cbShelterExposure(offset + upwind, up, roofFrame, roofs));
+    lee *= 1.0 - smoothstep(LEE_REACH.x, LEE_REACH.y, cbShelterReach(cbShelterPoint(offset, roofFrame).xy, roofFrame));
     open = max(open, lee);
   }
   let inside = max(abs(before.x - 0.5), abs(before.y - 0.5)) < 0.5 && abs(past.height - change.rise - shape.y) < SAME_GROUND_M;
@@ -124,14 +132,15 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
   if (change.tracks > 0.0) { loop {
     let line = select(lastTracks[index & 3], firstTracks[index & 3], index < 4);
     let along = line.zw - line.xy;
-    let nearest = saturate(dot(point - line.xy, along) / (dot(along, along) + 1e-9));
-    let off = length(point - line.xy - along * nearest);
+    let nearest = min(dot(point - line.xy, along) / (dot(along, along) + 1e-9), 1.0);
+    let off = length(point - line.xy - along * max(nearest, 0.0));
+    let offSpray = length(point - line.xy - along * max(nearest, -SETTLING_SECONDS / change.frameSeconds));
     track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
     let thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
-    soaked = max(soaked, max(open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, off / thrown)), 1.0 - smoothstep(DRENCHED_M.x, DRENCHED_M.y, off / thrown)));
+    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, offSpray / thrown)));
     index += 1;
     if (index >= i32(change.tracks)) { break; }
   } }
-  fragmentOutputs.color = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, select(-lee, track, track > 0.0)));
+  fragmentOutputs.color = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, select(-lee, track, track > FAINTEST_TRACK * lee)));
 }`,
 };

@@ -41,12 +41,14 @@ export const POOL_RULES = {
 /**
  * `cbGroundAt`: what is known of the ground at a pixel. `depth` is positive under water, and 1 at the bottom of a full
  * pool. `rise` runs from 0 in hollows to 1 on high ground. `memory` is the share of `soaked` to use in place of the shelter.
+ * `lee` is 1 where the rain is kept off, but not by a roof.
  */
 export const poolChunk: IShaderChunk = {
   name: "pools",
   needs: [lieChunk, GroundTexel, WetGround],
   samplers: { cbWetGroundMap: "2d" },
-  constants: POOL_RULES,
+  /** A track hides the mark of the lee, and so counts as one. */
+  constants: { ...POOL_RULES, TRACK_AS_LEE: 40 },
   glsl: /* glsl */ `
 struct CbGround { float depth; float rise; float soaked; float memory; float track; float lee; };
 CbGround cbGroundAt(vec3 metres, vec2 rest, vec3 outward, vec2 jitter, float fill, float pooling, CbWetGround map) {
@@ -64,7 +66,7 @@ CbGround cbGroundAt(vec3 metres, vec2 rest, vec3 outward, vec2 jitter, float fil
   float inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);
   float depth = max(min(onFlat, 2.0 * isFlat - 1.0), mix(-1.0, inHollow, onGround * map.holdsWater));
   float rise = lie * (1.0 - onGround * clamp(0.5 + texel.hollow, 0.0, 1.0));
-  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * clamp(TRACK_GAIN * texel.track, 0.0, 1.0), onGround * max(-texel.track, 0.0));
+  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * clamp(TRACK_GAIN * texel.track, 0.0, 1.0), onGround * clamp(TRACK_AS_LEE * texel.track, max(-texel.track, 0.0), 1.0));
 }`,
   wgsl: /* wgsl */ `
 struct CbGround { depth: f32, rise: f32, soaked: f32, memory: f32, track: f32, lee: f32 }
@@ -81,6 +83,6 @@ fn cbGroundAt(metres: vec3f, rest: vec2f, outward: vec3f, jitter: vec2f, fill: f
   let inHollow = texel.hollow - 1.0 + fill * step(1e-6, pooling);
   let depth = max(min(onFlat, 2.0 * isFlat - 1.0), mix(-1.0, inHollow, onGround * map.holdsWater));
   let rise = lie * (1.0 - onGround * saturate(0.5 + texel.hollow));
-  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * clamp(TRACK_GAIN * texel.track, 0.0, 1.0), onGround * max(-texel.track, 0.0));
+  return CbGround(depth, rise, texel.soaked, onGround * map.remembers, onGround * clamp(TRACK_GAIN * texel.track, 0.0, 1.0), onGround * clamp(TRACK_AS_LEE * texel.track, max(-texel.track, 0.0), 1.0));
 }`,
 };

@@ -8,7 +8,6 @@ import { unitsPerMeter } from "../../core/units.js";
 import { meshRecordOf } from "../../engine/meshes/changes/meshRecord.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { isEffectMesh } from "../../render/effectMesh.js";
-import { exposureAt } from "../../weather/shelter/exposure.js";
 import { hasSurface } from "../../weather/shelter/shelterCasters.js";
 import { sprayOf } from "../../weather/water/spray.js";
 import { hasOwnWake, Wake } from "../../weather/water/wake.js";
@@ -146,7 +145,7 @@ export class Vehicles {
     if (hasOwnWake(mesh, mover.place, (length / 2 + WADER_REACH) * meter)) return false;
     contact.y = ground.height * meter;
     // Asking for the spot's own wetness would read the ground's memory back in every frame.
-    const open = exposureAt(scene, contact.add(new Vector3(0, LIFT * meter, 0)), null, { ignores: isMoving });
+    const open = this.grounds.lee.exposureAt(contact.add(new Vector3(0, LIFT * meter, 0)), isMoving);
     const amount = this.settings.spray * this.settings.wetness * open * (isGrass(ground.mesh) ? GRASS_SHARE : 1);
     this.prepare(true);
     mover.wakes ??= [-1, 0, 1].map((towards) => new Wake(scene, towards));

@@ -101,7 +101,7 @@ export class WaterQuery implements IGroundWaterSource {
     if (onGround && map!.submerged[cell]) return { height, wetness, depth: 1 };
     const place = new Vector3(point.x, height, point.z);
     const [soaked, trace] = (onGround && inputs.remembers && ground!.memory?.recall(x, z)) || [
-      this.exposureOf(place, map ? SHELTER_CELL.near : SHELTER_CELL.far, onGround ? inputs.grounds.lee.share : 0),
+      this.exposureOf(place, map ? SHELTER_CELL.near : SHELTER_CELL.far, onGround),
       0,
     ];
     const track = clamp(POOL_RULES.TRACK_GAIN * trace, 0, 1);
@@ -133,7 +133,7 @@ export class WaterQuery implements IGroundWaterSource {
     return ramp(POOL_RULES.FLAT_UP, up) * ramp(POOL_RULES.DECK_UP, normal.y) || 0;
   }
 
-  private exposureOf(place: Vector3, cell: number, lee: number): number {
+  private exposureOf(place: Vector3, cell: number, onGround: boolean): number {
     const { scene, exposures } = this;
     const meter = unitsPerMeter(scene);
     const key = place
@@ -143,8 +143,10 @@ export class WaterQuery implements IGroundWaterSource {
     const ignores = (mesh: AbstractMesh): boolean => leavesNoDrySpot(mesh, motionOf(mesh).isMoving);
     if (!exposures.has(key)) {
       const point = place.add(new Vector3(0, 0.1 * meter, 0));
-      const open = exposureAt(scene, point, null, { ignores });
-      exposures.set(key, open < lee ? lee * exposureAt(scene, point, null, { ignores, upright: true }) : open);
+      exposures.set(
+        key,
+        onGround ? this.inputs.grounds.lee.exposureAt(point, ignores) : exposureAt(scene, point, null, { ignores }),
+      );
     }
     return exposures.get(key)!;
   }
