@@ -25,7 +25,7 @@ import { SkyBoxCover } from "./skyBoxCover.js";
 
 /** Clouds gain their lining between these levels of daylight. */
 const LINING_DAYLIGHT = [0.15, 0.5];
-const LIFTED_LINING_LOSS = 0.8;
+const LIFTED_LINING_LOSS = 0.45;
 
 /** The sky's light, in gamma space. */
 export interface ISkyColors {
