@@ -63,9 +63,6 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.6, 1.55],
     ALPHA_SPREAD: [0.44, 2.1],
-    /** Such dense rain would hide the near ground, whose splashes tell of it anyway. It loses this share, between these sines below the horizon. */
-    UNDERFOOT_FADE: 0.33,
-    UNDERFOOT_SINES: [0.08, 0.42],
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 11,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
@@ -128,8 +125,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  float underfoot = 1.0 - UNDERFOOT_FADE * variety * (1.0 - zoom.afar) * min(zoom.size, 1.0) * smoothstep(UNDERFOOT_SINES.x, UNDERFOOT_SINES.y, seen.toEye.y);
-  float alpha = strength * underfoot * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -165,8 +161,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  let underfoot = 1.0 - UNDERFOOT_FADE * variety * (1.0 - zoom.afar) * min(zoom.size, 1.0) * smoothstep(UNDERFOOT_SINES.x, UNDERFOOT_SINES.y, seen.toEye.y);
-  let alpha = strength * underfoot * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });
