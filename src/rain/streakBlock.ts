@@ -90,6 +90,10 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     ORTHOGRAPHIC_RANGE: 0.9,
     /** A streak that is seen end on is still this many half widths long. */
     MIN_LENGTH_WIDTHS: 3,
+    /** Of streaks fainter than this share of the opacity only some are drawn, that bold: the same light in fewer pixels. */
+    FAINTEST: 0.12,
+    /** Brings out the lower bits of a drop's random number, to say which. */
+    REHASH: 61,
   },
   glsl: /* glsl */ `
   CbParticleView seen = cbParticleView(position, lens, scale);
@@ -126,6 +130,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float faintest = FAINTEST * look.opacity;
+  alpha = alpha > faintest * fract(REHASH * traits.shadeRandom) ? max(alpha, faintest) : 0.0;
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -161,7 +167,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  let alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  var alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let faintest = FAINTEST * look.opacity;
+  alpha = select(0.0, max(alpha, faintest), alpha > faintest * fract(REHASH * traits.shadeRandom));
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });
