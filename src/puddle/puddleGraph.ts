@@ -28,6 +28,7 @@ export class PuddleGraph {
   public readonly reflectance = uniform("reflectance", 0);
   public readonly soaked = uniform("soaked", 0);
   public readonly overcast = new Color3();
+  public readonly sunHidden = uniform("sunHidden", 0);
 
   public readonly shoreBlock = new PuddleShoreBlock("shore");
   public readonly rippleBlock = new PuddleRippleBlock("ripple");
@@ -64,6 +65,7 @@ export class PuddleGraph {
         soaked: this.soaked,
         away,
         overcast: uniform("overcast", this.overcast),
+        sunHidden: this.sunHidden,
         transmittance,
         fogColor: systemValue("FogColor"),
         murk: uniform("light", murk),

@@ -81,10 +81,11 @@ export class PuddleLook {
 
   /** What is the same for all puddles. */
   public readWeather(): void {
-    const { rings, overcast } = this.graph;
+    const { rings, overcast, sunHidden } = this.graph;
     const sky = skyOf(this.scene);
     sky.color.toLinearSpaceToRef(overcast);
     overcast.scaleInPlace(sky.sunHidden);
+    sunHidden.value = sky.sunHidden;
     const weather = weatherOf(this.scene);
     const isAmongPools = !groundWaterOf(this.scene).isEmpty;
     ringsToRef(weather, rings, isAmongPools ? WATER_QUALITY[this.shelter.quality].poolRingLayers : Infinity);

@@ -31,14 +31,14 @@ export const crownChunk: IShaderChunk = {
     JET_LUCK: 0.9,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 1.8,
-    RING_ALPHA: 0.36,
+    RING_ALPHA: 0.2,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.12,
     /** From near enough to make them out, they are see-through. */
-    CLEAREST: 0.6,
+    CLEAREST: 0.8,
     /** A puff of mist about it: the height of its middle, one over its radius squared, and its alpha. */
-    MIST: [0.25, 1.8, 0.04],
+    MIST: [0.3, 1.5, 0.09],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {

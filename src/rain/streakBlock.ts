@@ -59,6 +59,10 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A full gust bends a streak by this share of the wind, and by this much in still air. */
     GUST_WIND_SHARE: 0.3,
     GUST_CALM_MPS: [0.7, 0, 0.4],
+    /** Gusts would average out along a line of sight, so on foot all of it also takes the gust at this range: that makes sheets. */
+    SHEET_RANGE_M: 16,
+    SHEET_GAIN: 1.8,
+    MAX_SHEET: 0.6,
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.6, 1.55],
@@ -69,7 +73,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MAX_AHEAD_MPS: 11,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.48,
+    RUSHING_ALPHA: 0.52,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
@@ -130,6 +134,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
+  alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
   float faintest = FAINTEST * look.opacity;
   alpha = alpha > faintest * fract(REHASH * traits.shadeRandom) ? max(alpha, faintest) : 0.0;
   vec3 corner = traits.corner < 0.5 ? tip : base;
@@ -168,6 +174,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   var alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  let sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
+  alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
   let faintest = FAINTEST * look.opacity;
   alpha = select(0.0, max(alpha, faintest), alpha > faintest * fract(REHASH * traits.shadeRandom));
   let corner = select(base, tip, traits.corner < 0.5);

@@ -99,8 +99,10 @@ export const CLOUDS = {
     fineness: "Float",
     fog: "Color4",
     lining: "Float",
+    /** See `Sky.waterLift`. */
+    lift: "Float",
   },
-  optional: ["lining"],
+  optional: ["lining", "lift"],
   samplers: { noise: "2d" },
   outputs: { rgba: "Color4" },
   needs: [CloudTexel],
@@ -133,6 +135,9 @@ export const CLOUDS = {
     HAZE_RATE: 2.6,
     HAZE_TONE: 0.65,
     DARKEST_TONE: 0.12,
+    /** In water dark cloud goes this share of the way to this tone, or roofs and figures would not stand out of it. */
+    LIFTED_TONE: [0.52, 0.92],
+    LIFTED_FROM: [0.12, 0.36],
     TONE_CURVE: [0.08, 0.36, 0.62],
     /** Between these tones cloud gains a warm silver lining, which gives wet ground its highlights. */
     LINING_TONES: [0.68, 1.05],
@@ -168,6 +173,7 @@ export const CLOUDS = {
   float low = 1.0 - min(up * HAZE_RATE, 1.0);
   float haze = low * low * low * low;
   tone = mix(HAZE_TONE, max(tone, DARKEST_TONE), weather.contrast * (1.0 - haze));
+  tone += lift * LIFTED_TONE.x * smoothstep(LIFTED_FROM.x, LIFTED_FROM.y, up) * max(LIFTED_TONE.y - tone, 0.0);
   vec3 shade = dot(vec3(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3(1.0), tone * HUE_LOSS);
   shade += lining * LINING * smoothstep(LINING_TONES.x, LINING_TONES.y, tone);
   vec3 rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);
@@ -200,6 +206,7 @@ export const CLOUDS = {
   let low = 1.0 - min(up * HAZE_RATE, 1.0);
   let haze = low * low * low * low;
   tone = mix(HAZE_TONE, max(tone, DARKEST_TONE), weather.contrast * (1.0 - haze));
+  tone += lift * LIFTED_TONE.x * smoothstep(LIFTED_FROM.x, LIFTED_FROM.y, up) * max(LIFTED_TONE.y - tone, 0.0);
   var shade = dot(vec3f(1.0, tone, tone * tone), TONE_CURVE) * mix(SHADOW_HUE, vec3f(1.0), tone * HUE_LOSS);
   shade += lining * LINING * smoothstep(LINING_TONES.x, LINING_TONES.y, tone);
   let rgb = mix(daylight * shade + flash * tone * tone, fog.rgb, fog.a * haze);

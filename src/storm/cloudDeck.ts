@@ -74,6 +74,7 @@ export class CloudDeck {
         daylight: dome.out("daylight"),
         flash: dome.out("flash"),
         lining,
+        lift,
         fineness: constant("fineness", quality === "low" ? 0 : 1),
         ...uniforms({ drift: this.drift, fineDrift: this.fineDrift, weather: this.weather, fog: this.fog }),
       });

@@ -76,7 +76,7 @@ void main() {
 
   vec3 lifted = normalize(vec3(ray.x, mix(max(ray.y, 0.0), 0.55 + 0.3 * ray.y, blur), ray.z));
   vec3 daylight = cbSkyLight(lifted, look.skyColor, look.sunColor, look.toSun);
-  vec4 clouds = cbClouds(lifted, daylight, vec3(0.0), drift, fineDrift, weather, 0.0, vec4(0.0), 0.0, noise);
+  vec4 clouds = cbClouds(lifted, daylight, vec3(0.0), drift, fineDrift, weather, 0.0, vec4(0.0), 0.0, 0.0, noise);
   vec3 shaded = mix(daylight * HORIZON_SHADE, mix(daylight * MEAN_SHADE, clouds.rgb, face.detail), smoothstep(0.0, HAZE.x, lifted.y));
   vec3 sky = face.blur > 1.0 ? look.diffuse : pow(max(shaded, vec3(1e-9)), vec3(2.2));
 
@@ -101,7 +101,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
 
   let lifted = normalize(vec3f(ray.x, mix(max(ray.y, 0.0), 0.55 + 0.3 * ray.y, blur), ray.z));
   let daylight = cbSkyLight(lifted, look.skyColor, look.sunColor, look.toSun);
-  let clouds = cbClouds(lifted, daylight, vec3f(0.0), drift, fineDrift, weather, 0.0, vec4f(0.0), 0.0, noise, noiseSampler);
+  let clouds = cbClouds(lifted, daylight, vec3f(0.0), drift, fineDrift, weather, 0.0, vec4f(0.0), 0.0, 0.0, noise, noiseSampler);
   let shaded = mix(daylight * HORIZON_SHADE, mix(daylight * MEAN_SHADE, clouds.rgb, face.detail), smoothstep(0.0, HAZE.x, lifted.y));
   let sky = select(pow(max(shaded, vec3f(1e-9)), vec3f(2.2)), look.diffuse, face.blur > 1.0);
 

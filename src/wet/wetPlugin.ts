@@ -39,19 +39,19 @@ const HOOK_SCOPE: IShaderScope = {
     /** More so on the ground, where a pale one would drown what it mirrors. */
     GROUND_ADAPTATION: [0.365, 0.23, 0.022],
     /** Ground that shows the mirror is lit by it, and gives up this share of its own light, unless it is darker than these. */
-    MIRROR_SHADE: 0.5,
+    MIRROR_SHADE: 0.66,
     SHADED_ALBEDO: [0.06, 0.12],
     /** The light of lamps gives up this share of that. */
     LAMPLIGHT_SHADE: 0.35,
     /** Nor does what is as pale as a road's markings, which have to stay in sight. */
-    PAINT_ALBEDO: [0.22, 0.6],
+    PAINT_ALBEDO: [0.27, 0.55],
     /** For that, ground is what mirrors this much, or whose normal is higher than this. */
     GROUND_FILM: 0.125,
     GROUND_UP: 0.9,
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.8, 0.95],
     /** Roofs and rounded things take this share of that, from these heights on. */
-    SLOPED_FILM: 0.42,
+    SLOPED_FILM: 0.5,
     SLOPED_UP: [0.05, 0.5],
     /** With no mirror nothing hides that sky, and all of it would look like frost: on a film, and on water. */
     UNMIRRORED_FILM: [0.28, 0.7],
@@ -136,16 +136,19 @@ finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironment
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
 ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
 ${local("float")} cbFilm = cbOvercast * cbWet.wetness * mix(SLOPED_FILM * smoothstep(SLOPED_UP.x, SLOPED_UP.y, cbOutward.y), 1.0, smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y)) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
+${local("float")} cbRelief = 1.0;
 #ifdef CB_NO_MIRROR
 cbFilm *= mix(UNMIRRORED_FILM.x, UNMIRRORED_FILM.y, cbWet.water);
+#else
+cbRelief = cbWetRelief(normalW, cbOutward, viewDirectionW, cbWet.wetRoughness, cbWet.water, (1.0 - cbWetDraw.farAbove) * max(cbOutward.y, 0.0));
 #endif
-finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * ${uniform}vLightingIntensity.z * cbFilm);
+finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * (${uniform}vLightingIntensity.z * cbFilm * cbRelief));
 finalRadianceScaled *= 1.0 - cbMirror.a;
 ${local("float")} cbAlbedo = 0.5 * (getLuminance(surfaceAlbedo) + max(surfaceAlbedo.r, max(surfaceAlbedo.g, surfaceAlbedo.b)));
 ${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(cbFilm / GROUND_FILM, 1.0), smoothstep(GROUND_UP, 1.0, cbOutward.y)));
 ${local("float")} cbAdapted = cbCurve.x * (cbAlbedo + cbCurve.y) / (cbAlbedo + cbCurve.z);
 finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0)));
-${local("float")} cbYielded = 1.0 - MIRROR_SHADE * cbMirror.a * min(cbFilm / GROUND_FILM, 1.0) * smoothstep(SHADED_ALBEDO.x, SHADED_ALBEDO.y, cbAlbedo) * (1.0 - smoothstep(PAINT_ALBEDO.x, PAINT_ALBEDO.y, cbAlbedo));
+${local("float")} cbYielded = 1.0 - MIRROR_SHADE * mix(0.8, 1.0, cbMirror.a) * min(cbFilm / GROUND_FILM, 1.0) * smoothstep(SHADED_ALBEDO.x, SHADED_ALBEDO.y, cbAlbedo) * (1.0 - smoothstep(PAINT_ALBEDO.x, PAINT_ALBEDO.y, cbAlbedo));
 finalDiffuse *= mix(1.0, cbYielded, LAMPLIGHT_SHADE);
 finalIrradiance *= (1.0 - cbFilm) * cbYielded * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,

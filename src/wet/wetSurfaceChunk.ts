@@ -1,10 +1,11 @@
 import type { IBlockSpec } from "../render/graph/blockSpec.js";
 import { shelterChunk } from "../weather/shelter/shelterChunk.js";
 import { RING_SLOPE } from "../weather/water/facetChunk.js";
-import { ringsChunk } from "../weather/water/rings.js";
+import { RING_PERIOD, ringsChunk } from "../weather/water/rings.js";
 import { GRASS_GREEN } from "./ground/groundMeshes.js";
 import { trickleChunk } from "./trickleChunk.js";
 import { POOL_RULES, poolChunk } from "./water/poolChunk.js";
+import { lieChunk } from "./water/lie.js";
 import { poolWavesChunk } from "./water/poolWaves.js";
 import { WET_UNIFORMS } from "./wetUniforms.js";
 
@@ -42,6 +43,7 @@ export const WET_SURFACE = {
     shelterChunk,
     ringsChunk,
     trickleChunk,
+    lieChunk,
     poolChunk,
     poolWavesChunk,
     { name: "wetShelter", samplers: { cbWetShelter: "data" }, glsl: "", wgsl: "" },
@@ -78,8 +80,11 @@ export const WET_SURFACE = {
     TRICKLE_BEND_LANES: [0.4, 0.2],
     TRICKLE_SLOPE: 0.8,
     TRICKLE_LIFT: 0.45,
+    /** Broad runs, which show from further off: between which heights of the sheet's noise they begin, and their water. */
+    RUNNELS: [0.3, 0.5],
+    RUNNEL_WATER: 0.45,
     SHEET_SLOPE: [0.07, 0.12],
-    GRAIN_SLOPE: 0.16,
+    GRAIN_SLOPE: 0.13,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.1,
     PITS_HZ: 3,
@@ -103,12 +108,19 @@ export const WET_SURFACE = {
     /** More so on a hillside under a storm, whose even light would leave it no form. */
     HILLSIDE_DARKENING: 0.27,
     /** Their film mirrors a grey sky. */
-    LEAF_GREYING: 0.4,
+    LEAF_GREYING: 0.3,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
     SHELTERED_GRASS: 0.85,
+    /** And open country lies in swathes of light and shade, which give it depth: whole waves in `RING_PERIOD`. */
+    SWATHES_X: [2, -3, 5, 1],
+    SWATHES_Z: [3, 2, -1, -7],
+    SWATHE_SHARES: [0.18, 0.18, 0.14, 0.1],
+    SWATHE_WARP: 0.12,
+    SWATHE_SHADE: 0.14,
+    RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on what is soft. */
-    STAINS: [0.08, 0.3, 0.13],
+    STAINS: [0.08, 0.3, 0.15],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
@@ -173,7 +185,8 @@ export const WET_SURFACE = {
     float flow = float(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     CbTrickle trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
-    water = trickle.water * flow;
+    float runnel = RUNNEL_WATER * smoothstep(RUNNELS.x, RUNNELS.y, fine.w + 0.25 * fine.y + 0.1 * sodden);
+    water = max(trickle.water, runnel) * flow;
     slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
     slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
@@ -186,7 +199,7 @@ export const WET_SURFACE = {
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
+    relief = clamp(0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
@@ -219,6 +232,8 @@ export const WET_SURFACE = {
   float shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
   float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
+  float swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
+  wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
@@ -273,7 +288,8 @@ export const WET_SURFACE = {
     let flow = f32(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
     let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
     let trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
-    water = trickle.water * flow;
+    let runnel = RUNNEL_WATER * smoothstep(RUNNELS.x, RUNNELS.y, fine.w + 0.25 * fine.y + 0.1 * sodden);
+    water = max(trickle.water, runnel) * flow;
     slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
     slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
 #endif
@@ -285,7 +301,7 @@ export const WET_SURFACE = {
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.3 + 0.45 * saturate(-depth) * ground.rise - 0.36 * sodden + 0.3 * fine.w + ground.track, -0.1, 1.5);
+    relief = clamp(0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
@@ -316,6 +332,8 @@ export const WET_SURFACE = {
   let shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
   let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
+  let swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
+  wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);

@@ -45,8 +45,10 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     away: "Vector3",
     /** The light of a storm's sky, which the facets of its rings mirror. */
     overcast: "Color3",
+    /** See `Sky.sunHidden`. */
+    sunHidden: "Float",
   },
-  optional: ["soaked", "away", "overcast"],
+  optional: ["soaked", "away", "overcast", "sunHidden"],
   needs: [facetChunk],
   outputs: { color: "Color3", alpha: "Float" },
   savedAs: { murk: "light", transmittance: "clearness" },
@@ -84,8 +86,10 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   vec3 fromBelow = (through - passed + tint * (REFILLED_GROUND * soaked * cover * (1.0 - murkiness))) * ground.color + murkiness * body * murk.light;
   float grazing = 1.0 - reflection.cosine;
   float fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * mix(cover, 1.0, soaked));
-  vec3 added = max(mix(fromBelow, reflection.light * mix(cover, 1.0, soaked) + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
-  added += overcast * (cover * cbFacet(reflection.cosine - abs(away.y) * inversesqrt(dot(away, away) + 1e-12), 1.0));
+  float turned = reflection.cosine - abs(away.y) * inversesqrt(dot(away, away) + 1e-12);
+  float mirrored = mix(cover, 1.0, soaked) * mix(1.0, cbFacetShade(turned), sunHidden);
+  vec3 added = max(mix(fromBelow, reflection.light * mirrored + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
+  added += overcast * (cover * cbFacet(turned, 1.0));
   passed *= 1.0 - fresnel;
 
   // Light adds up in linear space, but most frames are blended in gamma space. There, alpha is chosen so that the sum
@@ -107,8 +111,10 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   let fromBelow = (through - passed + tint * (REFILLED_GROUND * soaked * cover * (1.0 - murkiness))) * ground.color + murkiness * body * murk.light;
   let grazing = 1.0 - reflection.cosine;
   let fresnel = mix(reflectance, 1.0, grazing * grazing * grazing * grazing * mix(grazing, 1.0, soaked)) * mix(DAMP_SHEEN * (1.0 - soaked), 1.0 - HIDDEN_GLOSS * soaked, cover * mix(cover, 1.0, soaked));
-  var added = max(mix(fromBelow, reflection.light * mix(cover, 1.0, soaked) + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
-  added += overcast * (cover * cbFacet(reflection.cosine - abs(away.y) * inverseSqrt(dot(away, away) + 1e-12), 1.0));
+  let turned = reflection.cosine - abs(away.y) * inverseSqrt(dot(away, away) + 1e-12);
+  let mirrored = mix(cover, 1.0, soaked) * mix(1.0, cbFacetShade(turned), sunHidden);
+  var added = max(mix(fromBelow, reflection.light * mirrored + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
+  added += overcast * (cover * cbFacet(turned, 1.0));
   passed *= 1.0 - fresnel;
 
   let own = dot(added, LUMINANCE) / max(ground.color.g, DARKEST_GROUND);

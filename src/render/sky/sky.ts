@@ -3,7 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 
-const OVERCAST_GAIN = 9;
+const OVERCAST_GAIN = 11;
 
 /** The sky of a scene, about which all that is lit, mirrored or hazed agrees. A storm writes it in a frame's advance step. */
 export class Sky {

@@ -41,7 +41,7 @@ export const MEAN_VEIL = 0.35 * SHAFT_DEPTH;
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
- * `start` metres. `curtains` takes a point to the phases of three drifting fronts.
+ * `start` metres. `isSky` is 1 if nothing lies behind it but the sky. `curtains` takes a point to the phases of three drifting fronts.
  */
 export const hazeChunk: IShaderChunk = {
   name: "haze",
@@ -71,6 +71,11 @@ export const hazeChunk: IShaderChunk = {
     SHAFT_PALING: [4, -0.35],
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],
+    /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */
+    STRIP_LIGHT: 0.3,
+    STRIP_SINES: [0.07, 0.24],
+    /** By day only: between these greys of the haze. */
+    STRIP_DAYLIGHT: [0.15, 0.3],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,
@@ -91,7 +96,7 @@ float cbHazeClear(float depth) {
 float cbHazePath(float range) {
   return range * range / (range + CLEAR_M);
 }
-vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curtains) {
+vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState haze, mat4 curtains) {
   CbHazeSky sky = cbUnpackHazeSky(vec4(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   vec3 color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
@@ -118,7 +123,9 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, CbHazeState haze, mat4 curt
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4(color * (light - SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear, SHAFT_PALING.y) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  float strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
+  float shade = SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear * (1.0 - isSky), SHAFT_PALING.y);
+  return vec4(color * ((light - shade) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -132,7 +139,7 @@ fn cbHazeClear(depth: f32) -> f32 {
 fn cbHazePath(range: f32) -> f32 {
   return range * range / (range + CLEAR_M);
 }
-fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
+fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let sky = cbUnpackHazeSky(vec4f(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   let color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
@@ -157,7 +164,9 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, haze: CbHazeState, curtains: 
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  return vec4f(color * (light - SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear, SHAFT_PALING.y) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  let strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
+  let shade = SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear * (1.0 - isSky), SHAFT_PALING.y);
+  return vec4f(color * ((light - shade) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
@@ -176,11 +185,11 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `
-  vec4 over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, haze, curtains);
+  vec4 over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, haze, curtains);
   float alpha = mix(sky.a, 1.0, over.a);
   return vec4(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
   wgsl: /* wgsl */ `
-  let over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, haze, curtains);
+  let over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, haze, curtains);
   let alpha = mix(sky.a, 1.0, over.a);
   return vec4f(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
 });

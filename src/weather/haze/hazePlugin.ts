@@ -28,7 +28,7 @@ vec3 cbHazed(vec3 color, vec3 worldPosition) {
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  vec4 over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
+  vec4 over = cbHazeAlong(offset / range, range, start, 0.0, haze, cbHazeCurtains);
   // Mixed in gamma space, a lamp would fade far sooner than its light does.
   float glare = clamp(max(color.r, max(color.g, color.b)) - 1.0, 0.0, 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
@@ -44,7 +44,7 @@ fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  let over = cbHazeAlong(offset / range, range, start, haze, cbHazeCurtains);
+  let over = cbHazeAlong(offset / range, range, start, 0.0, haze, cbHazeCurtains);
   let glare = saturate(max(color.r, max(color.g, color.b)) - 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,

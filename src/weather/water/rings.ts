@@ -71,7 +71,7 @@ export const ringsChunk: IShaderChunk = {
     RADIANS_PER_M: 209.4,
     /** The train merges between pixels of 8 and 15 mm. */
     MERGE_PER_M: 140,
-    MERGE_OFFSET: 1.1,
+    MERGE_OFFSET: 0.8,
     BROAD_SLOPE: 1.6,
     /** The share of a full layer's cells that take a drop. */
     FULLEST: 0.9,

@@ -56,18 +56,18 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   keepsColor: true,
   needs: [hashChunk, wavesChunk],
   constants: {
-    CELLS_PER_RADIUS: [14, 5],
+    CELLS_PER_RADIUS: [19, 4],
     MIST_FINENESS: 3,
     FAN: 0.35,
     /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
     WISPS_ACROSS: [0.55, 0.83, 1.3, 2.1],
     WISPS_ALONG: [0.3, -0.45, 0.7, -0.6],
     WISP_PHASES: [0.288, 0.178, 0.114, 0.075],
-    WISP_SHARES: [0.26, 0.24, 0.22, 0.18],
+    WISP_SHARES: [0.22, 0.2, 0.18, 0.16],
     CLOUD: 0.76,
     DROPLET_SHARE: 0.3,
     DROPLET_RATE: 3,
-    DROPLET_GAIN: 3.4,
+    DROPLET_GAIN: 3.2,
     /** Droplets grow with their puff, so they are gone before it has thinned out, or they would be flakes. */
     DROPLET_ALPHA: 0.3,
   },

@@ -31,7 +31,7 @@ export const groundMirrorChunk: IShaderChunk = {
     ALIGNED: [0.95, 0.992],
     /** A film's grain bends the image less than it tilts. */
     FILM_BEND: 0.7,
-    SMEAR_PER_ROUGHNESS: 2.1,
+    SMEAR_PER_ROUGHNESS: 1.7,
     SMOOTHEST: 0.06,
   },
   glsl: /* glsl */ `
@@ -51,7 +51,8 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   vec2 centre = image.xy / max(image.w, 1e-6) + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   float smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
   vec4 seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap) * weight;
-  return vec4(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), clamp(seen.a, 0.0, 1.0));
+  float relief = cbWetRelief(normal, outward, toEye, roughness, water, draw.sunHidden * (1.0 - draw.farAbove));
+  return vec4(seen.rgb * (cbWetFresnel(normal, toEye, roughness, water, draw.reflectance) * relief), clamp(seen.a, 0.0, 1.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -71,7 +72,8 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   let centre = image.xy / max(image.w, 1e-6) + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   let smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
   let seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler) * weight;
-  return vec4f(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), saturate(seen.a));
+  let relief = cbWetRelief(normal, outward, toEye, roughness, water, draw.sunHidden * (1.0 - draw.farAbove));
+  return vec4f(seen.rgb * (cbWetFresnel(normal, toEye, roughness, water, draw.reflectance) * relief), saturate(seen.a));
 #endif
 }`,
 };

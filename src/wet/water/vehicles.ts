@@ -28,6 +28,9 @@ const WHEEL_TRACK = 0.8;
 const LONGEST_STEP_SECONDS = 0.04;
 /** A `Wader` this many metres beyond a mesh's end is on the same vehicle. */
 const WADER_REACH = 5;
+/** A rear wheel is this many metres behind a front one, and in a drift up to this share of that to its side. */
+const WHEELBASE = [0.8, 4.5];
+const SLIP = 0.4;
 const MAX_MESHES = 12;
 const GRASS_SHARE = 0.3;
 /** The shelter is asked this many metres over the ground. */
@@ -43,6 +46,20 @@ interface IMover {
 interface IMove {
   readonly way: Vector3;
   readonly seconds: number;
+}
+
+interface IRoll extends IMove {
+  readonly contact: Vector3;
+  readonly amount: number;
+  readonly wheels: readonly { readonly wake: Wake; readonly point: Vector3 }[];
+}
+
+/** Whether the second runs in the track of the first, as the rear wheels of one vehicle do. */
+function isFollowedBy({ contact, way }: IRoll, other: IRoll, meter: number): boolean {
+  const ahead = way.normalizeToNew();
+  const gap = contact.subtract(other.contact).scaleInPlace(1 / meter);
+  const along = gap.dot(ahead);
+  return along > WHEELBASE[0] && along < WHEELBASE[1] && gap.cross(ahead).length() < SLIP * along;
 }
 
 function isMoving(mesh: AbstractMesh): boolean {
@@ -96,10 +113,16 @@ export class Vehicles {
     if (this.settings.spray === 0 || this.settings.wetness === 0) return;
     const { scene } = this;
     this.time += frameSeconds(scene);
-    let left = MAX_MESHES;
+    const rolls: IRoll[] = [];
     for (const mesh of meshRecordOf(scene).update().changesFor(this) ?? []) {
-      const move = left > 0 && this.fastMoveOf(mesh);
-      if (move && this.roll(mesh, move)) left--;
+      const move = rolls.length < MAX_MESHES && this.fastMoveOf(mesh);
+      const roll = move && this.rollOf(mesh, move);
+      if (roll) rolls.push(roll);
+    }
+    for (const roll of rolls) {
+      // The body catches what front wheels throw.
+      if (rolls.some((other) => isFollowedBy(roll, other, unitsPerMeter(scene)))) continue;
+      for (const { wake, point } of roll.wheels) wake.add(point, roll.way, roll.amount, roll.seconds);
     }
   }
 
@@ -126,34 +149,34 @@ export class Vehicles {
     return move;
   }
 
-  /** Says whether it is on the ground. */
-  private roll(mesh: AbstractMesh, { way, seconds }: IMove): boolean {
+  /** Null unless it is on the ground. */
+  private rollOf(mesh: AbstractMesh, { way, seconds }: IMove): IRoll | null {
     const { scene } = this;
     const meter = unitsPerMeter(scene);
     const mover = this.movers.get(mesh)!;
     const ahead = way.normalizeToNew();
     const side = Vector3.UpReadOnly.cross(ahead).normalize();
     const [length, width, height] = [ahead, side, ahead.cross(side)].map((axis) => extentAlong(mesh, axis) / meter);
-    if (length < SHORTEST || width < WIDTHS.least || width > WIDTHS.most) return false;
+    if (length < SHORTEST || width < WIDTHS.least || width > WIDTHS.most) return null;
     // A wheel touches the ground under its middle, and a whole car near its end.
     const contact = mover.place.add(ahead.scale((-meter * Math.max(0, length - height)) / 2));
     const ground = this.groundUnder(contact.scale(1 / meter));
     const clearance = contact.y / meter - height / 2 - (ground?.height ?? Infinity);
-    if (!ground || clearance < CLEARANCE[0] || clearance > CLEARANCE[1]) return false;
+    if (!ground || clearance < CLEARANCE[0] || clearance > CLEARANCE[1]) return null;
     if (!mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh) || !hasSurface(mesh) || !this.covers(mesh))
-      return false;
-    if (hasOwnWake(mesh, mover.place, (length / 2 + WADER_REACH) * meter)) return false;
+      return null;
+    if (hasOwnWake(mesh, mover.place, (length / 2 + WADER_REACH) * meter)) return null;
     contact.y = ground.height * meter;
     // Asking for the spot's own wetness would read the ground's memory back in every frame.
     const open = this.grounds.lee.exposureAt(contact.add(new Vector3(0, LIFT * meter, 0)), isMoving);
     const amount = this.settings.spray * this.settings.wetness * open * (isGrass(ground.mesh) ? GRASS_SHARE : 1);
     this.prepare(true);
-    mover.wakes ??= [-1, 0, 1].map((towards) => new Wake(scene, towards));
-    for (const towards of width < WIDTHS.axle ? [0] : [-1, 1]) {
-      const wheel = contact.add(side.scale((towards * WHEEL_TRACK * width * meter) / 2));
-      mover.wakes[towards + 1].add(wheel, way, amount, seconds);
-    }
-    return true;
+    const wakes = (mover.wakes ??= [-1, 0, 1].map((towards) => new Wake(scene, towards)));
+    const wheels = (width < WIDTHS.axle ? [0] : [-1, 1]).map((towards) => ({
+      wake: wakes[towards + 1],
+      point: contact.add(side.scale((towards * WHEEL_TRACK * width * meter) / 2)),
+    }));
+    return { way, seconds, contact, amount, wheels };
   }
 
   /** In metres. Null away from all cameras. */

@@ -11,7 +11,7 @@ import { Streak, streakShader, streakVertex } from "./streakShader.js";
 const SPREADS = [0, ...MIP_SPREADS];
 export const STREAK_DRAWS = SPREADS.length;
 /** Under closed cloud, lamps glare this much more in each mip. */
-const GLARES = [0, 6, 26];
+const GLARES = [0, 10, 36];
 /** The brightest cloud is this many times as bright as the horizon, and is no lamp. */
 const BRIGHTEST_CLOUD = 22;
 /** A lookup reads this many texels of its mip beyond its place. */
