@@ -2,13 +2,12 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { overridesOf } from "../engine/overrides.js";
+import { skyOf } from "../render/sky/sky.js";
 import { sendBackdropsBack } from "../render/sky/skyBoxes.js";
 
 /** Puts the user's sky boxes behind the clouds, and saves drawing them while the clouds hide all of them. */
 export class SkyBoxCover {
   public cover = 0;
-
-  private skyBoxes: readonly AbstractMesh[] = [];
 
   public constructor(
     private readonly scene: Scene,
@@ -20,8 +19,7 @@ export class SkyBoxCover {
     // Hidden from a camera's own list only, so that a reflection probe still sees its sky.
     cleanup.observe(scene.onBeforeActiveMeshesEvaluationObservable, () => {
       shown = overrides.mark;
-      if (this.cover < 1 || (scene.activeCamera!.layerMask & clouds.layerMask) === 0) return;
-      for (const mesh of this.skyBoxes) overrides.set(mesh, "isVisible", false);
+      for (const mesh of skyOf(scene).hiddenFrom(scene.activeCamera!)) overrides.set(mesh, "isVisible", false);
     });
     cleanup.observe(scene.onAfterActiveMeshesEvaluationObservable, () => overrides.restore(shown));
   }
@@ -29,7 +27,7 @@ export class SkyBoxCover {
   public update(): void {
     const { scene } = this;
     if (this.cover === 0 || this.clouds.isDisposed()) return;
-    this.skyBoxes = sendBackdropsBack(scene);
-    overridesOf(scene).onRestore(() => (this.skyBoxes = []));
+    const boxes = sendBackdropsBack(scene);
+    if (this.cover === 1) overridesOf(scene).set(skyOf(scene), "hidden", { boxes, layerMask: this.clouds.layerMask });
   }
 }

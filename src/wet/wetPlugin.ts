@@ -77,7 +77,11 @@ cbOutward = normalize(${varying}vNormalW);
 ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic}, ${cavity});
 ${BEADS_ON_WET}
 normalW = cbWet.wetNormal.xyz;
-${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);`;
+${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
+${local("float")} cbRelief = 1.0;
+#ifndef CB_NO_MIRROR
+cbRelief = cbWetRelief(normalW, cbOutward, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.sunHidden * (1.0 - cbWetDraw.farAbove) * max(cbOutward.y, 0.0));
+#endif`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
 ${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;
@@ -96,7 +100,7 @@ cbSkyLight += cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOv
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);
 #endif
-cbSkyLight += cbMirror.rgb;`;
+cbSkyLight += cbMirror.rgb * cbRelief;`;
   const pbrSky = `${skyLight}\nfinalColor += ${vec4}(cbSkyLight, 0.0);`;
 
   if (kind === "openPbr") {
@@ -136,11 +140,8 @@ finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironment
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
 ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
 ${local("float")} cbFilm = cbOvercast * cbWet.wetness * mix(SLOPED_FILM * smoothstep(SLOPED_UP.x, SLOPED_UP.y, cbOutward.y), 1.0, smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y)) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
-${local("float")} cbRelief = 1.0;
 #ifdef CB_NO_MIRROR
 cbFilm *= mix(UNMIRRORED_FILM.x, UNMIRRORED_FILM.y, cbWet.water);
-#else
-cbRelief = cbWetRelief(normalW, cbOutward, viewDirectionW, cbWet.wetRoughness, cbWet.water, (1.0 - cbWetDraw.farAbove) * max(cbOutward.y, 0.0));
 #endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * (${uniform}vLightingIntensity.z * cbFilm * cbRelief));
 finalRadianceScaled *= 1.0 - cbMirror.a;

@@ -232,8 +232,10 @@ export const WET_SURFACE = {
   float shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
   float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
+#ifndef CB_NO_DETAIL
   float swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
   wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
+#endif
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
@@ -332,8 +334,10 @@ export const WET_SURFACE = {
   let shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
   let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
+#ifndef CB_NO_DETAIL
   let swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
   wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
+#endif
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);

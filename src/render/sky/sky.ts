@@ -1,5 +1,7 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 
@@ -17,6 +19,8 @@ export class Sky {
   public waterLift = 0;
   /** Towards where the clouds are brightest. Its length is by how much, as a share of `color`. */
   public glow = new Vector3();
+  /** The user's sky boxes while clouds hide all of them, and the layers of those clouds. */
+  public hidden: { readonly boxes: readonly AbstractMesh[]; readonly layerMask: number } | null = null;
   /** The colour that a storm gives it, or null. */
   public stormColor: Color3 | null = null;
 
@@ -29,6 +33,11 @@ export class Sky {
     return this.environmentShare < 1
       ? Math.max(0, this.cloudCover - this.environmentShare) / (1 - this.environmentShare)
       : 0;
+  }
+
+  /** The sky boxes that need not be drawn for a camera. */
+  public hiddenFrom({ layerMask }: Camera): readonly AbstractMesh[] {
+    return this.hidden && this.hidden.layerMask & layerMask ? this.hidden.boxes : [];
   }
 
   /**

@@ -30,7 +30,7 @@ const LONGEST_STRETCH_M = 1;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 2.1;
+const TONE = 1.7;
 const LEAST_TONE = 0.12;
 
 interface IPuffKind {

@@ -51,8 +51,7 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   vec2 centre = image.xy / max(image.w, 1e-6) + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   float smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
   vec4 seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap) * weight;
-  float relief = cbWetRelief(normal, outward, toEye, roughness, water, draw.sunHidden * (1.0 - draw.farAbove));
-  return vec4(seen.rgb * (cbWetFresnel(normal, toEye, roughness, water, draw.reflectance) * relief), clamp(seen.a, 0.0, 1.0));
+  return vec4(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), clamp(seen.a, 0.0, 1.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -72,8 +71,7 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   let centre = image.xy / max(image.w, 1e-6) + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   let smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
   let seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler) * weight;
-  let relief = cbWetRelief(normal, outward, toEye, roughness, water, draw.sunHidden * (1.0 - draw.farAbove));
-  return vec4f(seen.rgb * (cbWetFresnel(normal, toEye, roughness, water, draw.reflectance) * relief), saturate(seen.a));
+  return vec4f(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), saturate(seen.a));
 #endif
 }`,
 };

@@ -17,10 +17,10 @@ export const wetFresnelChunk: IShaderChunk = {
     /** It takes no more of a storm's gain in reflectance than this. */
     FILM_MOST: 0.27,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
-    PATCHES: [1.15, 0.25],
+    PATCHES: [1.15, 0.36],
     PATCH_ROUGHNESS: [0.16, 0.25],
     /** The share of its tilt that shades it. */
-    FILM_TILT: 0.65,
+    FILM_TILT: 0.5,
   },
   glsl: /* glsl */ `
 float cbWetFresnel(vec3 normal, vec3 toEye, float roughness, float water, float reflectance) {

@@ -7,6 +7,7 @@ import { isUnbounded } from "../../../engine/meshes/changes/meshBoxes.js";
 import { meshRecordOf } from "../../../engine/meshes/changes/meshRecord.js";
 import { mix } from "../../../engine/meshes/changes/signatures.js";
 import { showsInMirrors } from "../../../render/effectMesh.js";
+import { skyOf } from "../../../render/sky/sky.js";
 import { MARGIN_X, MARGIN_Y, screenRectToRef } from "./mirrorMath.js";
 import { rankByMirrorSize } from "./mirrorRanking.js";
 import type { IVisibleSurface } from "./mirrorSurface.js";
@@ -60,6 +61,7 @@ export class MirrorList {
       camera.layerMask,
       scene.meshes.length,
       budget,
+      skyOf(scene).hiddenFrom(camera).length,
       meshRecordOf(scene).update().version,
       ...viewProjection.asArray(),
     ];
@@ -79,6 +81,7 @@ export class MirrorList {
     const meshes: AbstractMesh[] = [];
     // Instances are drawn with their source, so the largest of them speaks for all.
     const kept = new Set<AbstractMesh>();
+    const hidden = skyOf(camera.getScene()).hiddenFrom(camera);
     let draws = 0;
     let hasInstances = false;
     for (const { mesh, source } of rankByMirrorSize(camera.getScene(), viewProjection, rect, lowest)) {
@@ -86,7 +89,7 @@ export class MirrorList {
       const isKept = kept.has(source);
       if (!isKept && (draws >= budget || draws + mesh.subMeshes?.length > budget)) continue;
       const isShown = isKept ? mesh.layerMask & camera.layerMask : this.mayShow(mesh) && mesh.visibility > 0;
-      if (!isShown || !mesh.isVisible || !mesh.isEnabled()) continue;
+      if (!isShown || !mesh.isVisible || !mesh.isEnabled() || hidden.includes(mesh)) continue;
       if (filters.some((filter) => matchesFilter(filter, mesh)) || !(isKept || this.shows(mesh, shot))) continue;
       if (!isKept) draws += mesh.subMeshes.length;
       hasInstances ||= source.instances?.length > 0;
