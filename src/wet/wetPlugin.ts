@@ -51,10 +51,12 @@ const HOOK_SCOPE: IShaderScope = {
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.8, 0.95],
     /** Roofs and rounded things take this share of that, from these heights on. */
-    SLOPED_FILM: 0.5,
+    SLOPED_FILM: 0.6,
     SLOPED_UP: [0.05, 0.5],
     /** With no mirror nothing hides that sky, and all of it would look like frost: on a film, and on water. */
     UNMIRRORED_FILM: [0.28, 0.7],
+    /** The same for a film that lies off the mirror's plane. */
+    FILM_OFF_MIRROR: 0.7,
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
     COVER_SHADE: [0.18, 0.27, 0],
   },
@@ -80,7 +82,7 @@ normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
 ${local("float")} cbRelief = 1.0;
 #ifndef CB_NO_MIRROR
-cbRelief = cbWetRelief(normalW, cbOutward, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.sunHidden * (1.0 - cbWetDraw.farAbove) * max(cbOutward.y, 0.0));
+cbRelief = cbWetRelief(normalW, cbOutward, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw);
 #endif`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
@@ -142,6 +144,8 @@ ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
 ${local("float")} cbFilm = cbOvercast * cbWet.wetness * mix(SLOPED_FILM * smoothstep(SLOPED_UP.x, SLOPED_UP.y, cbOutward.y), 1.0, smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y)) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
 #ifdef CB_NO_MIRROR
 cbFilm *= mix(UNMIRRORED_FILM.x, UNMIRRORED_FILM.y, cbWet.water);
+#else
+cbFilm *= mix(FILM_OFF_MIRROR, 1.0, max(cbWet.water, cbMirror.a));
 #endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * (${uniform}vLightingIntensity.z * cbFilm * cbRelief));
 finalRadianceScaled *= 1.0 - cbMirror.a;

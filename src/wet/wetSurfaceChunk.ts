@@ -133,8 +133,9 @@ export const WET_SURFACE = {
     FILLED_PER_RING_LAYER: 0.2,
     ROUGHEST_FILM: 0.55,
     WATER_ROUGHNESS: 0.07,
-    /** Gloss brings out a normal map's relief, which the even light of a cloudy sky would hide. */
-    FILM_RELIEF: 1.1,
+    /** A deep film smooths a normal map by this share. A thin one brings it out, where a cloudy sky's even light would hide it. */
+    FILM_SMOOTHING: [0.5, -1.1],
+    STANDS_OUT: [0.2, 0.6],
   },
   glsl: /* glsl */ `
   CbWetState state = cbWetState;
@@ -206,7 +207,7 @@ export const WET_SURFACE = {
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
-    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRings rain = cbWetRings;
@@ -241,7 +242,7 @@ export const WET_SURFACE = {
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
-  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(mix(FILM_SMOOTHING.x, FILM_SMOOTHING.y, smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief)) * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
@@ -309,7 +310,7 @@ export const WET_SURFACE = {
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
-    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       var rain = cbWetRings;
@@ -343,6 +344,6 @@ export const WET_SURFACE = {
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
-  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(FILM_RELIEF * (max(sodden, 0.0) - 1.0) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(mix(FILM_SMOOTHING.x, FILM_SMOOTHING.y, smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief)) * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
 } as const satisfies IBlockSpec;

@@ -31,6 +31,20 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
     expect(ratios.filter((ratio) => Math.abs(ratio - 1) > 0.3)).toEqual([]);
   });
 
+  test("goes with the streaks' width, though most of the faintest are not drawn", async () => {
+    const [thin, wide] = await run(async (stage) => {
+      const { rain, shoot } = await helpers.rain.setUp(stage, {}, { width: 320, height: 180 });
+      const seen = [];
+      for (const streakWidth of [0.05, 0.5]) {
+        const picture = await (Object.assign(rain, { streakWidth }), shoot());
+        seen.push({ light: picture.mean(), pixels: helpers.rain.litPixels(picture) });
+      }
+      return seen;
+    });
+    expect(Math.abs((10 * thin.light) / wide.light - 1)).toBeLessThan(0.25);
+    expect(thin.pixels).toBeLessThan(0.3 * wide.pixels);
+  });
+
   test.each([
     ["night", 0.04],
     ["day", 0.35],

@@ -165,6 +165,34 @@ describeOnBackEnds("Storm", ({ run }) => {
     expect(Math.abs(result.mirroredBolt - result.bolt)).toBeLessThanOrEqual(2);
   });
 
+  test("a sky box is drawn in a puddle's mirror only while the clouds have gaps", async () => {
+    const draws = await run(async (stage) => {
+      const scene = await stage.scene();
+      helpers.level.look(scene, [0, 1.5, -4], [0, 0, 0]);
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      const skyBox = BABYLON.CreateBox("skyBox", { size: 1000 });
+      skyBox.material = Object.assign(new BABYLON.StandardMaterial("sky"), {
+        disableLighting: true,
+        backFaceCulling: false,
+      });
+      new CLOUDBURST.PuddleDecal({ size: 3 }).attach(scene);
+      const storm = new CLOUDBURST.Storm({ preset: { rate: 0 }, wetSurfaces: false, timeScale: 0 });
+      storm.attach(scene);
+      let count = 0;
+      skyBox.onBeforeDrawObservable.add(() => count++);
+      const draws = [];
+      for (const cloudCover of [1, 0.5, 1]) {
+        storm.preset = { rate: 0, cloudCover };
+        await stage.capture(scene);
+        count = 0;
+        stage.render(scene);
+        draws.push(count);
+      }
+      return draws;
+    });
+    expect(draws).toEqual([0, 2, 0]);
+  });
+
   testWithModels("with no options it turns a sunny level ominous and leaves a night dark", async () => {
     const views = await run(async (stage) => {
       const scene = await stage.scene({ width: 240, height: 135 });

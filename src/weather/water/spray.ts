@@ -22,7 +22,7 @@ const LIFE_SECONDS = 0.75;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed with which its highest spray flies out to its side, and so clears the body. */
-const OUTWARD = 0.09;
+const OUTWARD = 0.04;
 /** How fast the air stops it, each second. */
 const DRAG = 2.5;
 const FIRST_RADIUS_M = 0.1;
@@ -30,7 +30,7 @@ const LONGEST_STRETCH_M = 1;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 1.7;
+const TONE = 2.1;
 const LEAST_TONE = 0.12;
 
 interface IPuffKind {
@@ -48,20 +48,20 @@ interface IPuffKind {
 
 /** A tyre flings a low fan, and the wake behind the body lifts a plume of mist out of that. */
 const FAN: IPuffKind = {
-  carried: 0.42,
-  scatter: { level: 0.3, lowest: 0.3, higher: 1.1 },
+  carried: 0.3,
+  scatter: { level: 0.14, lowest: 0.3, higher: 0.55 },
   growth: 0.8,
   stretch: 0.8,
   densest: 0.26,
 };
 const PLUME: IPuffKind = {
-  carried: 0.5,
-  scatter: { level: 0.25, lowest: 1.1, higher: 1.6 },
+  carried: 0.42,
+  scatter: { level: 0.16, lowest: 0.8, higher: 1.2 },
   growth: 0.52,
   stretch: 0.6,
   densest: 0.55,
 };
-const PLUME_SHARE = 0.55;
+const PLUME_SHARE = 0.42;
 
 interface IPuff {
   readonly kind: IPuffKind;

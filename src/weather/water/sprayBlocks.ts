@@ -57,7 +57,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   needs: [hashChunk, wavesChunk],
   constants: {
     CELLS_PER_RADIUS: [26, 2.5],
-    MIST_FINENESS: 3,
+    MIST_FINENESS: 2,
     FAN: 0.35,
     /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
     WISPS_ACROSS: [0.55, 0.83, 1.3, 2.1],
@@ -67,7 +67,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
     CLOUD: 0.76,
     DROPLET_SHARE: 0.3,
     DROPLET_RATE: 3,
-    DROPLET_GAIN: 2,
+    DROPLET_GAIN: 1.8,
     /** Droplets grow with their puff, so they are gone before it has thinned out, or they would be flakes. */
     DROPLET_ALPHA: 0.3,
   },
