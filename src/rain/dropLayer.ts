@@ -26,7 +26,7 @@ const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.5;
 /** Looking down, streaks are foreshortened and the ground hides most drops. This much is added, by the sine of the pitch. */
-const LOOKING_DOWN = { length: 0.25, alpha: 0.2, splash: 0.3, steepest: 0.65 };
+const LOOKING_DOWN = { length: 0.25, alpha: 0.2, splash: 0.45, steepest: 0.65 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.55;
 /**
@@ -150,7 +150,7 @@ export class DropLayer {
     this.variety.value = ramp(VARIED_DROPS, rain.activeDrops) * ramp(VARIED_LIGHT, light.skyLight.y);
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
-      share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 * (1 - downward) : 0,
+      share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 : 0,
     });
     this.speeds.fromArray(motion.speeds);
     this.air.set({ windX: motion.breeze.x, windZ: motion.breeze.z, gusts: rain.gusts });

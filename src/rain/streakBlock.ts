@@ -98,6 +98,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     FAINTEST: 0.12,
     /** Brings out the lower bits of a drop's random number, to say which. */
     REHASH: 61,
+    /** One fades in as its own alpha grows by this share. */
+    FAINT_FADE: 0.3,
   },
   glsl: /* glsl */ `
   CbParticleView seen = cbParticleView(position, lens, scale);
@@ -136,8 +138,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   float sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
   alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
-  float faintest = FAINTEST * look.opacity;
-  alpha = alpha > faintest * fract(REHASH * traits.shadeRandom) ? max(alpha, faintest) : 0.0;
+  float share = max(alpha, 1e-9) / max(FAINTEST * look.opacity, 1e-9);
+  alpha *= clamp(0.5 + (1.0 - fract(REHASH * traits.shadeRandom) / share) / FAINT_FADE, 0.0, 1.0) / min(share, 1.0);
   vec3 corner = traits.corner < 0.5 ? tip : base;
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
   wgsl: /* wgsl */ `
@@ -176,8 +178,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   var alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
   alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
-  let faintest = FAINTEST * look.opacity;
-  alpha = select(0.0, max(alpha, faintest), alpha > faintest * fract(REHASH * traits.shadeRandom));
+  let share = max(alpha, 1e-9) / max(FAINTEST * look.opacity, 1e-9);
+  alpha *= clamp(0.5 + (1.0 - fract(REHASH * traits.shadeRandom) / share) / FAINT_FADE, 0.0, 1.0) / min(share, 1.0);
   let corner = select(base, tip, traits.corner < 0.5);
   return Result(corner, position - path, alpha, seen.toEye, CbDropFlight(velocity, clearance), CbDrop(diameter, strength, seen.pixel));`,
 });

@@ -3,12 +3,13 @@ import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { facetChunk } from "../weather/water/facetChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
 import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
-import { WET_SURFACE } from "./wetSurfaceChunk.js";
+import { WALL_UP, WET_SURFACE } from "./wetSurfaceChunk.js";
 
 /**
  * Adds three shares of the sky that a wet surface mirrors. `cbWetSheen` is for a material with no reflection of its own.
  * `cbWetFacets` is for the rings, stones and trickles that tilt towards open sky.
  * `cbWetOverhead` is exaggeration for a camera far above, from where water truly mirrors only 2%.
+ * `cbWetRelief` multiplies what it mirrors, or a storm's even sky would lie on the ground like milk.
  */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
@@ -27,6 +28,12 @@ export const wetChunk: IShaderChunk = {
     DAMP_FROM: [0.4, 0.6],
     OVERHEAD_WATER: 0.15,
     OVERHEAD_FILM: 0.08,
+    WALL_UP,
+    /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
+    PATCHES: [1.05, 0.36],
+    PATCH_ROUGHNESS: [0.14, 0.24],
+    /** The share of its tilt that shades it. */
+    FILM_TILT: 0.7,
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -38,6 +45,19 @@ float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
 // Adds linear light to a gamma-space colour.
 vec3 cbAddLight(vec3 color, vec3 light) {
   return light.r + light.g + light.b > 0.0 ? pow(pow(max(color, vec3(1e-6)), vec3(2.2)) + light, vec3(1.0 / 2.2)) : color;
+}
+// The normal without ripples: standing water is level, whatever its bed.
+vec3 cbWetCalm(cbWetSurfaceResult wet, vec3 outward, float mapped) {
+  return mix(outward, vec3(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
+}
+float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, CbWetDraw draw) {
+#ifdef CB_NO_MIRROR
+  return 1.0;
+#else
+  float film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye) * mix(FILM_TILT, 1.0, wet.water));
+  return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
+#endif
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
   float sheet = clamp(SHEET_RATE * (wet.wetNormal.y - outward.y), 0.0, 1.0);
@@ -59,6 +79,18 @@ fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
 }
 fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
   return select(color, pow(pow(max(color, vec3f(1e-6)), vec3f(2.2)) + light, vec3f(1.0 / 2.2)), light.r + light.g + light.b > 0.0);
+}
+fn cbWetCalm(wet: cbWetSurfaceResult, outward: vec3f, mapped: f32) -> vec3f {
+  return mix(outward, vec3f(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
+}
+fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, draw: CbWetDraw) -> f32 {
+#ifdef CB_NO_MIRROR
+  return 1.0;
+#else
+  let film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye) * mix(FILM_TILT, 1.0, wet.water));
+  return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
+#endif
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
   let sheet = saturate(SHEET_RATE * (wet.wetNormal.y - outward.y));

@@ -51,12 +51,12 @@ const HOOK_SCOPE: IShaderScope = {
     /** Under a storm's sky, a surface mirrors as ground does from these heights of its normal on. */
     FILM_UP: [0.8, 0.95],
     /** Roofs and rounded things take this share of that, from these heights on. */
-    SLOPED_FILM: 0.6,
+    SLOPED_FILM: 0.42,
     SLOPED_UP: [0.05, 0.5],
     /** With no mirror nothing hides that sky, and all of it would look like frost: on a film, and on water. */
     UNMIRRORED_FILM: [0.28, 0.7],
-    /** The same for a film that lies off the mirror's plane. */
-    FILM_OFF_MIRROR: 0.7,
+    /** Ground that lies off the mirror's plane takes this share of its film, and this of `MIRROR_SHADE`. */
+    OFF_MIRROR: [0.7, 0.8],
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
     COVER_SHADE: [0.18, 0.27, 0],
   },
@@ -80,10 +80,8 @@ ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW
 ${BEADS_ON_WET}
 normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
-${local("float")} cbRelief = 1.0;
-#ifndef CB_NO_MIRROR
-cbRelief = cbWetRelief(normalW, cbOutward, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw);
-#endif`;
+${local("vec3")} cbCalm = cbWetCalm(cbWet, cbOutward, cbWetGround.mapped);
+${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbWetDraw);`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
 ${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;
@@ -95,7 +93,7 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
   const clouds =
     "cbWetState.cloudCover * cbWet.wetness * smoothstep(CLOUDS_BELOW_HORIZON, 0.0, reflect(-viewDirectionW, normalW).y)";
   const skyLight = `
-${local("vec3")} cbSkyLight = ${sky} * cbWetDraw.sunHidden * cbWetFacets(cbWet, cbOutward, viewDirectionW);
+${local("vec3")} cbSkyLight = ${sky} * cbWetDraw.sunHidden * cbWetFacets(cbWet, cbCalm, viewDirectionW);
 #ifndef CB_NO_DETAIL
 cbSkyLight += cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
 #endif
@@ -142,10 +140,12 @@ finalRadianceScaled = mix(finalRadianceScaled, ${sky} * colorSpecularEnvironment
 finalRadianceScaled *= 1.0 + (SLOPE_RADIANCE * cbWet.water * length(normalW.xz) - cbWet.wetRoughness * cbWet.wetness) * (1.0 - reflectanceF0);
 ${local("float")} cbOvercast = cbWetDraw.sunHidden * cbWetState.wetness;
 ${local("float")} cbFilm = cbOvercast * cbWet.wetness * mix(SLOPED_FILM * smoothstep(SLOPED_UP.x, SLOPED_UP.y, cbOutward.y), 1.0, smoothstep(FILM_UP.x, FILM_UP.y, cbOutward.y)) * cbWetFresnel(normalW, viewDirectionW, cbWet.wetRoughness, cbWet.water, cbWetDraw.reflectance);
+${local("float")} cbOffMirror = 0.0;
 #ifdef CB_NO_MIRROR
 cbFilm *= mix(UNMIRRORED_FILM.x, UNMIRRORED_FILM.y, cbWet.water);
 #else
-cbFilm *= mix(FILM_OFF_MIRROR, 1.0, max(cbWet.water, cbMirror.a));
+cbOffMirror = (1.0 - cbMirror.a) * smoothstep(GROUND_UP, 1.0, cbOutward.y);
+cbFilm *= mix(1.0, OFF_MIRROR.x, cbOffMirror * (1.0 - cbWet.water));
 #endif
 finalRadianceScaled = max(finalRadianceScaled, reflectionOut.environmentRadiance.rgb * (${uniform}vLightingIntensity.z * cbFilm * cbRelief));
 finalRadianceScaled *= 1.0 - cbMirror.a;
@@ -153,7 +153,7 @@ ${local("float")} cbAlbedo = 0.5 * (getLuminance(surfaceAlbedo) + max(surfaceAlb
 ${local("vec3")} cbCurve = mix(ADAPTATION, GROUND_ADAPTATION, max(min(cbFilm / GROUND_FILM, 1.0), smoothstep(GROUND_UP, 1.0, cbOutward.y)));
 ${local("float")} cbAdapted = cbCurve.x * (cbAlbedo + cbCurve.y) / (cbAlbedo + cbCurve.z);
 finalIrradiance *= mix(1.0, cbAdapted, cbOvercast * max(cbWet.wetness, step(cbAdapted, 1.0)));
-${local("float")} cbYielded = 1.0 - MIRROR_SHADE * mix(0.8, 1.0, cbMirror.a) * min(cbFilm / GROUND_FILM, 1.0) * smoothstep(SHADED_ALBEDO.x, SHADED_ALBEDO.y, cbAlbedo) * (1.0 - smoothstep(PAINT_ALBEDO.x, PAINT_ALBEDO.y, cbAlbedo));
+${local("float")} cbYielded = 1.0 - MIRROR_SHADE * (cbMirror.a + OFF_MIRROR.y * cbOffMirror) * min(cbFilm / GROUND_FILM, 1.0) * smoothstep(SHADED_ALBEDO.x, SHADED_ALBEDO.y, cbAlbedo) * (1.0 - smoothstep(PAINT_ALBEDO.x, PAINT_ALBEDO.y, cbAlbedo));
 finalDiffuse *= mix(1.0, cbYielded, LAMPLIGHT_SHADE);
 finalIrradiance *= (1.0 - cbFilm) * cbYielded * (1.0 - cbOvercast * cbWet.cover * dot(${vec3}(1.0, max(cbOutward.y, 0.0), 0.0), COVER_SHADE));
 #endif`,

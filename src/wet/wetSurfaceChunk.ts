@@ -9,6 +9,9 @@ import { lieChunk } from "./water/lie.js";
 import { poolWavesChunk } from "./water/poolWaves.js";
 import { WET_UNIFORMS } from "./wetUniforms.js";
 
+/** A surface whose normal is lower than this is a wall. */
+export const WALL_UP = 0.94;
+
 /**
  * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, how much water stands on it, and
  * how covered it is.
@@ -50,8 +53,8 @@ export const WET_SURFACE = {
     { name: "wetNoise", samplers: { cbWetNoise: "2d" }, feature: "DETAIL", glsl: "", wgsl: "" },
   ],
   constants: {
-    /** Heights of the normal: below which a surface is a wall, trickles have begun, and the grain has. */
-    WALL_UP: 0.94,
+    WALL_UP,
+    /** Heights of the normal at which trickles have begun, and the grain has. */
     TRICKLE_UP: 0.8,
     GRAIN_UP: 0.98,
     /** An underside stays dry. */
@@ -94,7 +97,7 @@ export const WET_SURFACE = {
     FULL_RINGS_M2: 1.6,
     /** A film has fewer rings than a pool, of this share of the slope. */
     FILM_RING_LAYERS: 1,
-    FILM_RINGS: 0.65,
+    FILM_RINGS: 0.85,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -133,8 +136,8 @@ export const WET_SURFACE = {
     FILLED_PER_RING_LAYER: 0.2,
     ROUGHEST_FILM: 0.55,
     WATER_ROUGHNESS: 0.07,
-    /** A deep film smooths a normal map by this share. A thin one brings it out, where a cloudy sky's even light would hide it. */
-    FILM_SMOOTHING: [0.5, -1.1],
+    /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
+    FILM_RELIEF: 1.2,
     STANDS_OUT: [0.2, 0.6],
   },
   glsl: /* glsl */ `
@@ -242,7 +245,7 @@ export const WET_SURFACE = {
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
-  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(mix(FILM_SMOOTHING.x, FILM_SMOOTHING.y, smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief)) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
@@ -344,6 +347,6 @@ export const WET_SURFACE = {
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
-  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(mix(FILM_SMOOTHING.x, FILM_SMOOTHING.y, smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief)) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
   return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
 } as const satisfies IBlockSpec;

@@ -58,14 +58,15 @@ describeOnBackEnds("vehicles", ({ run }) => {
     expect(sprayed).toMatchObject({ slow: 0, airborne: 0, covered: 0, waded: 0, excluded: 0, off: 0 });
   });
 
-  test("throw it from their rear wheels alone, and so does one that drives beside them", async () => {
-    const { alone, followed, passed } = await run(async (stage) => {
+  test("throw it from their rear wheels alone, but lose none to another that follows or passes", async () => {
+    const { alone, followed, passed, chased } = await run(async (stage) => {
       const { matte, box, look } = helpers.level;
       const scene = await stage.scene();
       new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
       look(scene, [0, 0.3, -6], [0, 0.3, 0]);
       box(scene, [60, 0.2, 20], [0, -0.1, 0], matte(scene, 0));
       const [front, other] = [0, 1].map(() => box(scene, [0.6, 0.6, 1.6], [0, 0.3, 0], matte(scene, 0)));
+      front.parent = other.parent = new BABYLON.TransformNode("car");
       new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, reflection: "environment" }).attach(scene);
       // The front axle ends at x = 2 and the other 4 m behind, whose spray never gets as far as x = 0.
       const drive = async (otherHeight, otherZ) => {
@@ -80,9 +81,11 @@ describeOnBackEnds("vehicles", ({ run }) => {
         return stage.frame(scene).count(([red]) => red > 12, [0.5, 0, 0.65, 0.49]);
       };
       await drive(9, 0);
-      return { alone: await drive(9, 0), followed: await drive(0.3, 0), passed: await drive(0.3, 3) };
+      const sprayed = { alone: await drive(9, 0), followed: await drive(0.3, 0), passed: await drive(0.3, 3) };
+      other.parent = null;
+      return { ...sprayed, chased: await drive(0.3, 0) };
     });
-    expect(Math.min(alone, passed)).toBeGreaterThan(20);
+    expect(Math.min(alone, passed, chased)).toBeGreaterThan(20);
     expect(followed).toBe(0);
   });
 });

@@ -5,7 +5,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { perScene } from "../../core/perScene.js";
 
-const OVERCAST_GAIN = 11;
+const OVERCAST_GAIN = 9;
 
 /** The sky of a scene, about which all that is lit, mirrored or hazed agrees. A storm writes it in a frame's advance step. */
 export class Sky {

@@ -16,7 +16,7 @@ export const facetChunk: IShaderChunk = {
     FACET_RATE: 6,
     /** A storm's gain in reflectance flattens the Fresnel curve. This gives back its slope, within the limits. */
     FRESNEL_RATE: 6.5,
-    FRESNEL_LIMITS: [0.3, 1.8],
+    FRESNEL_LIMITS: [0.3, 1.6],
   },
   glsl: /* glsl */ `
 float cbFacet(float turned, float water) {

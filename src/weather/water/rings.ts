@@ -69,7 +69,7 @@ export const ringsChunk: IShaderChunk = {
     WIDENING_MPS: 0.13,
     /** Rings 3 cm apart. */
     RADIANS_PER_M: 209.4,
-    /** The train merges between pixels of 8 and 15 mm. */
+    /** The train merges between pixels of 6 and 13 mm. */
     MERGE_PER_M: 140,
     MERGE_OFFSET: 0.8,
     BROAD_SLOPE: 1.6,

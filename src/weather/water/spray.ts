@@ -89,6 +89,11 @@ class Spray {
 
   public constructor(private readonly scene: Scene) {}
 
+  /** Whether wheels should throw fewer and denser puffs, so that there is room for those of all. */
+  public get isCrowded(): boolean {
+    return this.puffs.length > CAPACITY / 2;
+  }
+
   /** Keeps it ready, until the returned function is called. */
   public hold(onError: (message: string) => void): () => void {
     if (this.holders++ === 0) this.build(onError);

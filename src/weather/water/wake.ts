@@ -26,7 +26,7 @@ export function claimWake(node: Node): () => void {
   return () => removeFrom(nodes, node);
 }
 
-function rootOf(node: Node): Node {
+export function rootOf(node: Node): Node {
   return node.parent ? rootOf(node.parent) : node;
 }
 
@@ -57,7 +57,8 @@ export class Wake {
     if (speed < SPEEDS.first || amount === 0 || weatherOf(scene).pace === 0) return;
     groundWaterOf(scene).track(point.subtract(move), point);
     this.travelled += speed * seconds;
-    const spacing = Math.max(PUFF_SPACING.metres, PUFF_SPACING.seconds * speed);
+    const coarseness = sprayOf(scene).isCrowded ? 2 : 1;
+    const spacing = coarseness * Math.max(PUFF_SPACING.metres, PUFF_SPACING.seconds * speed);
     const puffs = Math.min(MAX_PUFFS_A_FRAME, Math.floor(this.travelled / spacing));
     this.travelled %= spacing;
     const alpha = amount * (PUFF_ALPHA.faintest + PUFF_ALPHA.added * ramp([SPEEDS.first, SPEEDS.full], speed));
@@ -65,7 +66,7 @@ export class Wake {
       sprayOf(scene).add(
         point.subtract(move.scale(puff / puffs)),
         velocity,
-        Math.min(alpha, PUFF_ALPHA.most),
+        Math.min(coarseness * alpha, PUFF_ALPHA.most),
         this.side,
       );
   }

@@ -1,5 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds } from "../../core/frameLoop.js";
@@ -10,7 +11,7 @@ import { sourceOf } from "../../engine/meshes/sourceMesh.js";
 import { isEffectMesh } from "../../render/effectMesh.js";
 import { hasSurface } from "../../weather/shelter/shelterCasters.js";
 import { sprayOf } from "../../weather/water/spray.js";
-import { hasOwnWake, Wake } from "../../weather/water/wake.js";
+import { hasOwnWake, rootOf, Wake } from "../../weather/water/wake.js";
 import { weatherOf } from "../../weather/weather.js";
 import type { Grounds } from "../ground/grounds.js";
 import { isGrass, motionOf } from "../ground/groundMeshes.js";
@@ -49,13 +50,15 @@ interface IMove {
 }
 
 interface IRoll extends IMove {
+  readonly root: Node;
   readonly contact: Vector3;
   readonly amount: number;
   readonly wheels: readonly { readonly wake: Wake; readonly point: Vector3 }[];
 }
 
-/** Whether the second runs in the track of the first, as the rear wheels of one vehicle do. */
-function isFollowedBy({ contact, way }: IRoll, other: IRoll, meter: number): boolean {
+/** Whether the second is of the same model and runs in the track of the first, as rear wheels do. */
+function isFollowedBy({ root, contact, way }: IRoll, other: IRoll, meter: number): boolean {
+  if (other.root !== root || other.way.dot(way) <= 0) return false;
   const ahead = way.normalizeToNew();
   const gap = contact.subtract(other.contact).scaleInPlace(1 / meter);
   const along = gap.dot(ahead);
@@ -176,7 +179,7 @@ export class Vehicles {
       wake: wakes[towards + 1],
       point: contact.add(side.scale((towards * WHEEL_TRACK * width * meter) / 2)),
     }));
-    return { way, seconds, contact, amount, wheels };
+    return { way, seconds, root: rootOf(mesh), contact, amount, wheels };
   }
 
   /** In metres. Null away from all cameras. */

@@ -60,14 +60,14 @@ export class MirrorList {
     const stamp = [
       camera.layerMask,
       scene.meshes.length,
-      budget,
       skyOf(scene).hiddenFrom(camera).length,
+      budget,
       meshRecordOf(scene).update().version,
       ...viewProjection.asArray(),
     ];
     for (const { rect } of surfaces) stamp.push(rect.x, rect.y, rect.z, rect.w);
     if (filters.length === 0 && age < FRAMES_LISTED && haveSameItems(stamp, this.stamp)) return this.meshes;
-    const hasSameMeshes = stamp[0] === this.stamp[0] && stamp[1] === this.stamp[1];
+    const hasSameMeshes = haveSameItems(stamp.slice(0, 3), this.stamp.slice(0, 3));
     if (filters.length === 0 && age < FRAMES_FULL && this.isFull && !hasJumped && hasSameMeshes)
       return (this.meshes = this.meshes.filter((mesh) => meshRecordOf(scene).has(mesh)));
     this.stamp = stamp;
