@@ -95,11 +95,11 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A streak that is seen end on is still this many half widths long. */
     MIN_LENGTH_WIDTHS: 3,
     /** Of streaks fainter than this share of the opacity only some are drawn, that bold: the same light in fewer pixels. */
-    FAINTEST: 0.12,
+    FAINTEST: 0.17,
     /** Brings out the lower bits of a drop's random number, to say which. */
     REHASH: 61,
     /** One fades in as its own alpha grows by this share. */
-    FAINT_FADE: 0.3,
+    FAINT_FADE: 0.25,
   },
   glsl: /* glsl */ `
   CbParticleView seen = cbParticleView(position, lens, scale);

@@ -36,8 +36,13 @@ describeOnBackEnds("the rain's brightness", ({ run }) => {
       const { rain, shoot } = await helpers.rain.setUp(stage, {}, { width: 320, height: 180 });
       const seen = [];
       for (const streakWidth of [0.05, 0.5]) {
-        const picture = await (Object.assign(rain, { streakWidth }), shoot());
-        seen.push({ light: picture.mean(), pixels: helpers.rain.litPixels(picture) });
+        const sum = { light: 0, pixels: 0 };
+        for (let seed = 0; seed < 8; seed++) {
+          const picture = await (Object.assign(rain, { streakWidth, seed }), shoot());
+          sum.light += picture.mean();
+          sum.pixels += helpers.rain.litPixels(picture);
+        }
+        seen.push(sum);
       }
       return seen;
     });
