@@ -32,8 +32,6 @@ export const wetChunk: IShaderChunk = {
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.05, 0.36],
     PATCH_ROUGHNESS: [0.14, 0.24],
-    /** The share of its tilt that shades it. */
-    FILM_TILT: 0.7,
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -55,7 +53,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, CbWetDraw draw)
   return 1.0;
 #else
   float film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
-  float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye) * mix(FILM_TILT, 1.0, wet.water));
+  float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
 #endif
 }
@@ -88,7 +86,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, draw: CbWetDr
   return 1.0;
 #else
   let film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
-  let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye) * mix(FILM_TILT, 1.0, wet.water));
+  let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
 #endif
 }

@@ -14,24 +14,28 @@ export const facetChunk: IShaderChunk = {
     /** The most that it mirrors, on stone and on water, from a tilt of one over the rate on. */
     FACET_GLINT: [1.05, 0.75],
     FACET_RATE: 6,
-    /** A storm's gain in reflectance flattens the Fresnel curve. This gives back its slope, within the limits. */
-    FRESNEL_RATE: 6.5,
-    FRESNEL_LIMITS: [0.3, 1.6],
+    /**
+     * By the tilt, stone mirrors less, as Fresnel has it. A ring's far side does, as it sees the dark horizon: that way it
+     * does not cancel the glint. The rates, the least that either mirrors, and the most.
+     */
+    SHADE_RATES: [-4.5, 3.8],
+    DEEPEST_SHADE: 0.3,
+    PALEST_SHADES: [1.6, 1],
   },
   glsl: /* glsl */ `
 float cbFacet(float turned, float water) {
   float tilt = clamp(FACET_RATE * turned, 0.0, 1.0);
   return tilt * mix(FACET_GLINT.x * tilt, FACET_GLINT.y, water);
 }
-float cbFacetShade(float turned) {
-  return clamp(1.0 - FRESNEL_RATE * turned, FRESNEL_LIMITS.x, FRESNEL_LIMITS.y);
+float cbFacetShade(float turned, float water) {
+  return clamp(1.0 + mix(SHADE_RATES.x, SHADE_RATES.y, water) * turned, DEEPEST_SHADE, mix(PALEST_SHADES.x, PALEST_SHADES.y, water));
 }`,
   wgsl: /* wgsl */ `
 fn cbFacet(turned: f32, water: f32) -> f32 {
   let tilt = saturate(FACET_RATE * turned);
   return tilt * mix(FACET_GLINT.x * tilt, FACET_GLINT.y, water);
 }
-fn cbFacetShade(turned: f32) -> f32 {
-  return clamp(1.0 - FRESNEL_RATE * turned, FRESNEL_LIMITS.x, FRESNEL_LIMITS.y);
+fn cbFacetShade(turned: f32, water: f32) -> f32 {
+  return clamp(1.0 + mix(SHADE_RATES.x, SHADE_RATES.y, water) * turned, DEEPEST_SHADE, mix(PALEST_SHADES.x, PALEST_SHADES.y, water));
 }`,
 };

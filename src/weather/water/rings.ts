@@ -69,9 +69,9 @@ export const ringsChunk: IShaderChunk = {
     WIDENING_MPS: 0.13,
     /** Rings 3 cm apart. */
     RADIANS_PER_M: 209.4,
-    /** The train merges between pixels of 6 and 13 mm. */
+    /** The train merges between pixels of 7 and 14 mm. */
     MERGE_PER_M: 140,
-    MERGE_OFFSET: 0.8,
+    MERGE_OFFSET: 0.95,
     BROAD_SLOPE: 1.6,
     /** The share of a full layer's cells that take a drop. */
     FULLEST: 0.9,
