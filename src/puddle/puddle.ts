@@ -45,8 +45,6 @@ const CHOP_PER_WIND = 0.05;
 const HARD_STEP = 0.6;
 /** Puddles are drawn before other transparent things, which stand on them or fall in front of them. */
 const ALPHA_INDEX = -1000;
-/** On wet ground the shore is this wide for each unit of softness, since the pools there run out into their film. */
-const WET_SHORE = 1;
 /** A waterline that no depth reaches. */
 const DRY = 9;
 
@@ -275,7 +273,8 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { softness } = options;
     const waterline = this.owner.level() > 0 ? this.waterline : DRY;
     look.light(decal.origin, this.ground, this.mesh);
-    const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, WET_SHORE * softness * graph.soaked.value);
+    // On wet ground the shore is wider, since the pools there run out into their film.
+    const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, softness * graph.soaked.value);
     graph.shore.value.set(waterline, 1 - damp, width, Math.min(1, 5 * damp));
     graph.span.copyFrom(decal.span);
     graph.frame.value.set(wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD), metresPerUnit);
