@@ -17,12 +17,11 @@ import { ScatteredLight } from "../precipitation/scatteredLight.js";
 import { weatherOf } from "../weather.js";
 import { Puff, SprayBlock, SprayPaintBlock } from "./sprayBlocks.js";
 
-const CAPACITY = 432;
-const LIFE_SECONDS = 0.75;
+const CAPACITY = 512;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed with which its highest spray flies out to its side, and so clears the body. */
-const OUTWARD = 0.04;
+const OUTWARD = 0.1;
 /** How fast the air stops it, each second. */
 const DRAG = 2.5;
 const FIRST_RADIUS_M = 0.1;
@@ -30,10 +29,11 @@ const LONGEST_STRETCH_M = 1;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 2.1;
+const TONE = 3;
 const LEAST_TONE = 0.12;
 
 interface IPuffKind {
+  readonly lifeSeconds: number;
   /** The share of the wheel's speed that it starts with. */
   readonly carried: number;
   /** Its own speeds, for each root of the wheel's. Most stays low, and some rises high. */
@@ -48,20 +48,22 @@ interface IPuffKind {
 
 /** A tyre flings a low fan, and the wake behind the body lifts a plume of mist out of that. */
 const FAN: IPuffKind = {
+  lifeSeconds: 0.38,
   carried: 0.3,
-  scatter: { level: 0.14, lowest: 0.3, higher: 0.55 },
-  growth: 0.8,
+  scatter: { level: 0.22, lowest: 0.35, higher: 0.9 },
+  growth: 0.62,
   stretch: 0.8,
   densest: 0.26,
 };
 const PLUME: IPuffKind = {
-  carried: 0.42,
-  scatter: { level: 0.16, lowest: 0.8, higher: 1.2 },
-  growth: 0.52,
-  stretch: 0.6,
+  lifeSeconds: 0.75,
+  carried: 0.5,
+  scatter: { level: 0.16, lowest: 0.8, higher: 0.7 },
+  growth: 0.7,
+  stretch: 0.35,
   densest: 0.55,
 };
-const PLUME_SHARE = 0.42;
+const PLUME_SHARE = 0.33;
 
 interface IPuff {
   readonly kind: IPuffKind;
@@ -173,7 +175,9 @@ class Spray {
     const { centres, axes, shapes, anchor, scene } = this;
     if (this.puffs.length === 0) return;
     const { pace, wind } = weatherOf(scene);
-    const puffs = (this.puffs = this.puffs.filter((puff) => (puff.age += frameSeconds(scene) * pace) < LIFE_SECONDS));
+    const puffs = (this.puffs = this.puffs.filter(
+      (puff) => (puff.age += frameSeconds(scene) * pace) < puff.kind.lifeSeconds,
+    ));
     if (puffs.length > 0) anchor.copyFrom(puffs.at(-1)!.start);
     shapes.fill(0);
     puffs.forEach(({ kind, start, velocity, source, alpha, random, age }, index) => {
@@ -193,7 +197,7 @@ class Spray {
         axis.toArray(axes, at);
         Puff.write(shapes, at, {
           radius,
-          alpha: alpha * Math.min(1, kind.densest / radius) * (1 - age / LIFE_SECONDS),
+          alpha: alpha * Math.min(1, kind.densest / radius) * (1 - (age / kind.lifeSeconds) ** 2),
           random: kind === PLUME ? -random : random,
         });
       }

@@ -56,37 +56,38 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   keepsColor: true,
   needs: [hashChunk, wavesChunk],
   constants: {
-    CELLS_PER_RADIUS: [26, 2.5],
-    MIST_FINENESS: 2,
+    CELLS_PER_RADIUS: [16, 3.5],
     FAN: 0.35,
     /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
-    WISPS_ACROSS: [0.55, 0.83, 1.3, 2.1],
+    WISPS_ACROSS: [0.55, 0.95, 1.7, 3.1],
     WISPS_ALONG: [0.3, -0.45, 0.7, -0.6],
     WISP_PHASES: [0.288, 0.178, 0.114, 0.075],
     WISP_SHARES: [0.22, 0.2, 0.18, 0.16],
-    CLOUD: 0.76,
+    /** Mist has this share of them, and no droplets. */
+    MIST_WISPS: 0.5,
+    CLOUD: 0.64,
     DROPLET_SHARE: 0.3,
-    DROPLET_RATE: 3,
-    DROPLET_GAIN: 1.8,
+    DROPLET_RATE: 4,
+    DROPLET_GAIN: 5,
     /** Droplets grow with their puff, so they are gone before it has thinned out, or they would be flakes. */
-    DROPLET_ALPHA: 0.3,
+    DROPLET_ALPHA: 0.15,
   },
   glsl: /* glsl */ `
   float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
   vec2 fanned = vec2(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
-  vec2 cell = fanned * CELLS_PER_RADIUS * mix(MIST_FINENESS, 1.0, step(0.0, grain.z));
+  vec2 cell = fanned * CELLS_PER_RADIUS;
   vec3 random = cbHash(vec3(floor(cell), grain.z));
   float droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
-  droplet *= DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
-  float wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES));
+  droplet *= step(0.0, grain.z) * DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
+  float wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES) * mix(MIST_WISPS, 1.0, step(0.0, grain.z)));
   return vec4(color.rgb, min(color.a * (wisp * wisp + droplet), 1.0) * transmittance.r);`,
   wgsl: /* wgsl */ `
   let cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
   let fanned = vec2f(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
-  let cell = fanned * CELLS_PER_RADIUS * mix(MIST_FINENESS, 1.0, step(0.0, grain.z));
+  let cell = fanned * CELLS_PER_RADIUS;
   let random = cbHash(vec3f(floor(cell), grain.z));
   var droplet = step(random.z, DROPLET_SHARE) * max(1.0 - DROPLET_RATE * length(fract(cell) - 0.2 - 0.6 * random.xy), 0.0);
-  droplet *= DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
-  let wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES));
+  droplet *= step(0.0, grain.z) * DROPLET_GAIN * min(2.0 * cloud, 1.0) * min(color.a / DROPLET_ALPHA, 1.0);
+  let wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES) * mix(MIST_WISPS, 1.0, step(0.0, grain.z)));
   return vec4f(color.rgb, min(color.a * (wisp * wisp + droplet), 1.0) * transmittance.r);`,
 });

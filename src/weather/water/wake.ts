@@ -13,9 +13,9 @@ import { sprayOf } from "./spray.js";
 /** Spray begins at the first speed, in m/s, and is at its fullest from the second. */
 const SPEEDS = { first: 3, full: 16 };
 /** Puffs follow each other no closer than this, and no sooner: large ones are dear to draw. */
-const PUFF_SPACING = { metres: 0.15, seconds: 1 / 120 };
-const MAX_PUFFS_A_FRAME = 4;
-const PUFF_ALPHA = { faintest: 0.025, added: 0.2, most: 0.6 };
+const PUFF_SPACING = { metres: 0.08, seconds: 1 / 240 };
+const MAX_PUFFS_A_FRAME = 8;
+const PUFF_ALPHA = { faintest: 0.015, added: 0.12, most: 0.6 };
 
 const wakeNodesOf = /* @__PURE__ */ perScene((): Node[] => []);
 
