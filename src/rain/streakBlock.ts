@@ -70,10 +70,10 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 11,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
-    MAX_AHEAD_MPS: 11,
+    MAX_AHEAD_MPS: 13,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.52,
+    RUSHING_ALPHA: 0.56,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
