@@ -30,8 +30,10 @@ export const wetChunk: IShaderChunk = {
     OVERHEAD_FILM: 0.08,
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
-    PATCHES: [1.05, 0.36],
-    PATCH_ROUGHNESS: [0.14, 0.24],
+    PATCHES: [1.05, 0.33],
+    /** The lanes under a fast camera are narrow, and need more contrast. */
+    LANES: [1.45, 0.18],
+    PATCH_ROUGHNESS: [0.1, 0.28],
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -48,11 +50,12 @@ vec3 cbAddLight(vec3 color, vec3 light) {
 vec3 cbWetCalm(cbWetSurfaceResult wet, vec3 outward, float mapped) {
   return mix(outward, vec3(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
-float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, CbWetDraw draw) {
+float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbWetDraw draw) {
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  float film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  vec2 shares = mix(PATCHES, LANES, rush);
+  float film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
 #endif
@@ -81,11 +84,12 @@ fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
 fn cbWetCalm(wet: cbWetSurfaceResult, outward: vec3f, mapped: f32) -> vec3f {
   return mix(outward, vec3f(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
-fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, draw: CbWetDraw) -> f32 {
+fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, draw: CbWetDraw) -> f32 {
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  let shares = mix(PATCHES, LANES, rush);
+  let film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
 #endif

@@ -22,6 +22,7 @@ import { MeshInputs } from "./meshInputs.js";
 import { FLOW_PERIOD } from "./trickleChunk.js";
 import { WetMirror } from "./water/groundMirrorChunk.js";
 import { PoolWaves } from "./water/poolWaves.js";
+import { rushToRef, WetRush } from "./water/rush.js";
 import { WET_FEATURES, WetState } from "./wetUniforms.js";
 
 const FLASH_IN_SKY = 0.45;
@@ -57,6 +58,7 @@ export class WetInputs {
   private groundMap: BaseTexture | null = null;
   private mirrorMap: BaseTexture | null = null;
   private readonly rings = Rings.create();
+  private readonly rush = WetRush.create();
   private readonly sky = new Color3();
   private preparedView = NaN;
 
@@ -95,6 +97,7 @@ export class WetInputs {
     if (view.version !== this.preparedView) this.prepare(view);
     effect.setMatrix("cbWetState", this.state.value);
     effect.setVector4("cbWetRings", this.rings.value);
+    effect.setMatrix("cbWetRush", this.rush.value);
     effect.setMatrix("cbWetFrame", shelter.frame.value);
     if (shelter.dryVolumeCount > 0) {
       effect.setMatrix("cbWetDryX", shelter.dryX);
@@ -157,6 +160,7 @@ export class WetInputs {
     ringsToRef(weather, this.rings, WATER_QUALITY[quality].poolRingLayers);
     skyOf(scene).color.toLinearSpaceToRef(sky);
     const { farAbove } = shelter.focusOf(camera);
+    rushToRef(view, farAbove, this.rush);
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
       reflectance: lerp(skyOf(scene).reflectanceOf(WATER_REFLECTANCE), WATER_REFLECTANCE, PLAIN_FROM_AFAR * farAbove),

@@ -7,6 +7,7 @@ import { trickleChunk } from "./trickleChunk.js";
 import { POOL_RULES, poolChunk } from "./water/poolChunk.js";
 import { lieChunk } from "./water/lie.js";
 import { poolWavesChunk } from "./water/poolWaves.js";
+import { GRAIN_TILES_PER_M } from "./water/rush.js";
 import { WET_UNIFORMS } from "./wetUniforms.js";
 
 /** A surface whose normal is lower than this is a wall. */
@@ -60,7 +61,12 @@ export const WET_SURFACE = {
     /** An underside stays dry. */
     UNDERSIDE_UP: [-0.8, -0.2],
     GROUND_TILE_M: 32,
-    GRAIN_TILES_PER_M: 0.75,
+    GRAIN_TILES_PER_M,
+    /** Under a fast camera the film lies in lanes: what that adds to its relief, by itself, by the grain and by the mottle. */
+    LANE_RELIEF: [-0.06, 0.9, 0.15],
+    /** They are half as deep at the root of this, and the grain's slope loses this share. */
+    LANES_M2: 200,
+    RUSH_SMOOTHING: 0.55,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
@@ -89,9 +95,9 @@ export const WET_SURFACE = {
     SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.13,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
-    PIT_GRAIN: 0.1,
+    PIT_GRAIN: 0.13,
     PITS_HZ: 3,
-    PIT_SLOPE: 2.6,
+    PIT_SLOPE: 3.3,
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
@@ -107,11 +113,11 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.36,
+    LEAF_DARKENING: 0.44,
     /** More so on a hillside under a storm, whose even light would leave it no form. */
-    HILLSIDE_DARKENING: 0.27,
+    HILLSIDE_DARKENING: 0.2,
     /** Their film mirrors a grey sky. */
-    LEAF_GREYING: 0.3,
+    LEAF_GREYING: 0.38,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
     SHELTERED_GRASS: 0.85,
     /** And open country lies in swathes of light and shade, which give it depth: whole waves in `RING_PERIOD`. */
@@ -137,7 +143,7 @@ export const WET_SURFACE = {
     ROUGHEST_FILM: 0.55,
     WATER_ROUGHNESS: 0.07,
     /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
-    FILM_RELIEF: 1.2,
+    FILM_RELIEF: 0.7,
     STANDS_OUT: [0.2, 0.6],
   },
   glsl: /* glsl */ `
@@ -157,12 +163,16 @@ export const WET_SURFACE = {
 #ifdef CB_NO_DETAIL
   vec4 broad = vec4(0.0);
   vec4 fine = vec4(0.0);
+  float rush = 0.0;
 #else
   vec4 sideways = abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)) ? axes.alongZ : axes.alongX;
   vec2 wall = vec2(dot(sideways, vec4(metres, 1.0)), metres.y + state.eyeInMetres.y);
   vec4 broad = texture(cbWetNoise, steep ? wall / STAIN_TILE_M : rest / GROUND_TILE_M, BROAD_MIP_BIAS) - 0.5;
   vec2 sheet = (wall + vec2(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
-  vec4 fine = texture(cbWetNoise, steep ? sheet : rest * GRAIN_TILES_PER_M, FINE_MIP_BIAS) - 0.5;
+  CbWetRush way = cbWetRush;
+  float rush = way.amount * map.mapped;
+  vec2 grainAt = rush > 0.0 ? vec2(dot(way.across, vec4(metres, 1.0)), dot(way.along, vec4(metres, 1.0))) : rest * GRAIN_TILES_PER_M;
+  vec4 fine = texture(cbWetNoise, steep ? sheet : grainAt, FINE_MIP_BIAS) - 0.5;
 #endif
   vec2 ragged = steep ? vec2(0.0) : broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y;
   CbGround ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
@@ -203,14 +213,15 @@ export const WET_SURFACE = {
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + ground.track, -0.1, 1.5);
+    float mottle = mix(0.6 * broad.w - 0.26 * sodden, dot(LANE_RELIEF, vec3(1.0, fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres)), broad.x)), rush);
+    relief = clamp(0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise + mottle + 0.18 * fine.w + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
-    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRings rain = cbWetRings;
@@ -221,7 +232,7 @@ export const WET_SURFACE = {
       // From far above the fine grain is lost, and the broad one takes its place.
       vec4 grain = mix(fine, broad, axes.farAbove);
       float pit = max(abs(grain.y * grain.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * grain.w + PITS_HZ * state.time), 0.0);
-      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * exposure * shown * shown * cbWetRings.layers);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * (1.0 - rush) * ringing * exposure * shown * shown * cbWetRings.layers);
       slope -= vec3(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness * exposure;
     }
@@ -264,12 +275,16 @@ export const WET_SURFACE = {
 #ifdef CB_NO_DETAIL
   let broad = vec4f(0.0);
   let fine = vec4f(0.0);
+  let rush = 0.0;
 #else
   let sideways = select(axes.alongX, axes.alongZ, abs(dot(outward, axes.alongX.xyz)) > abs(dot(outward, axes.alongZ.xyz)));
   let wall = vec2f(dot(sideways, vec4f(metres, 1.0)), metres.y + state.eyeInMetres.y);
   let broad = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(rest / GROUND_TILE_M, wall / STAIN_TILE_M, steep), BROAD_MIP_BIAS) - 0.5;
   let sheet = (wall + vec2f(0.0, state.time * SHEET_SPEED_MPS)) / SHEET_TILE_M;
-  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(rest * GRAIN_TILES_PER_M, sheet, steep), FINE_MIP_BIAS) - 0.5;
+  let way = cbWetRush;
+  let rush = way.amount * map.mapped;
+  let grainAt = select(rest * GRAIN_TILES_PER_M, vec2f(dot(way.across, vec4f(metres, 1.0)), dot(way.along, vec4f(metres, 1.0))), rush > 0.0);
+  let fine = textureSampleBias(cbWetNoise, cbWetNoiseSampler, select(grainAt, sheet, steep), FINE_MIP_BIAS) - 0.5;
 #endif
   let ragged = select(broad.yz * RAGGED_M.x + fine.yz * RAGGED_M.y, vec2f(0.0), steep);
   let ground = cbGroundAt(metres, rest, outward, ragged, state.wetness * state.wetness, state.pooling, map);
@@ -307,13 +322,14 @@ export const WET_SURFACE = {
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    relief = clamp(0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + ground.track, -0.1, 1.5);
+    let mottle = mix(0.6 * broad.w - 0.26 * sodden, dot(LANE_RELIEF, vec3f(1.0, fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres)), broad.x)), rush);
+    relief = clamp(0.3 + 0.45 * saturate(-depth) * ground.rise + mottle + 0.18 * fine.w + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
-    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
+    slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       var rain = cbWetRings;
@@ -323,7 +339,7 @@ export const WET_SURFACE = {
       if (axes.waves > 0.0) { tilt += water * cbPoolWaves(metres.xz, length(abs(stepX.xz) + abs(stepY.xz)), i32(axes.waves)); }
       let grain = mix(fine, broad, axes.farAbove);
       let pit = max(abs(grain.y * grain.z) - PIT_GRAIN, 0.0) * max(1.0 - 2.0 * fract(2.0 * grain.w + PITS_HZ * state.time), 0.0);
-      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * ringing * exposure * shown * shown * cbWetRings.layers);
+      tilt += normalize(metres.xz + 1e-4) * (PIT_SLOPE * pit * (1.0 - rush) * ringing * exposure * shown * shown * cbWetRings.layers);
       slope -= vec3f(tilt.x, 0.0, tilt.y);
       ripple = rings.roughness * exposure;
     }

@@ -2,6 +2,7 @@ import { definePacked } from "../render/shader/packed.js";
 import { ShelterFrame } from "../weather/shelter/shelterChunk.js";
 import { Rings } from "../weather/water/rings.js";
 import { WetGround } from "./water/poolChunk.js";
+import { WetRush } from "./water/rush.js";
 
 /** What is the same for all meshes of one view. */
 export const WetState = /* @__PURE__ */ definePacked("WetState", "Matrix", {
@@ -43,6 +44,7 @@ export const WetDraw = /* @__PURE__ */ definePacked("WetDraw", "Matrix", {
 export const WET_UNIFORMS = {
   cbWetState: WetState,
   cbWetRings: Rings,
+  cbWetRush: WetRush,
   cbWetFrame: ShelterFrame,
   cbWetDryX: "Matrix",
   cbWetDryY: "Matrix",

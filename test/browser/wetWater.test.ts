@@ -89,4 +89,54 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
     expect(seen.onWall).toBeLessThan(0.25);
     expect(seen.changedWithTime).toBeGreaterThan(20);
   });
+
+  test("the film lies in lanes under a camera that rushes ahead, but not under one that passes sideways or rides along", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene({ width: 160, height: 120 });
+      helpers.level.look(scene, [0, 2, 0], [0, 0, 3]);
+      const camera = scene.activeCamera;
+      const ground = BABYLON.CreateGround("ground", { width: 400, height: 400 });
+      ground.material = await helpers.wet.blockProbe(scene);
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0.3, timeScale: 0 }).attach(scene);
+      await stage.ready(scene);
+      const travel = (x, z, movers = [camera]) => {
+        const step = new BABYLON.Vector3(x, 0, z).scale(0.016);
+        let [across, along, picture] = [0, 0, null];
+        for (let frame = 0; frame < 40; frame++) {
+          for (const mover of movers) mover.position.addInPlace(step);
+          picture = stage.frame(scene);
+          // The probe's green is the roughness, and its blue the standing water.
+          const change = (right, down) =>
+            picture.mean([0.4, 0.5, 0.6, 0.9], (rgb, x, y) => {
+              const next = picture.at(x + right, y + down);
+              return rgb[2] + next[2] > 0 ? 0 : Math.abs(rgb[1] - next[1]);
+            });
+          if (frame >= 20) [across, along] = [across + change(2, 0), along + change(0, 2)];
+        }
+        return { lanes: across / along, picture };
+      };
+      const walking = travel(0, 5);
+      const first = travel(0, 0).picture;
+      const start = camera.position.clone();
+      const rushing = travel(0, 20);
+      const stopped = travel(0, 0).picture;
+      const sideways = travel(20, 0);
+      camera.position.copyFrom(start);
+      const back = travel(0, 0).picture;
+      const riding = travel(0, 20, [camera, ground]);
+      const pooled = (picture, x, y) => picture.at(x, y)[2] > 128;
+      return {
+        lanes: [rushing, sideways, riding].map(({ lanes }) => lanes / walking.lanes),
+        pools: stopped.count((_, x, y) => pooled(stopped, x, y)),
+        movedPools: stopped.count((_, x, y) => pooled(stopped, x, y) !== pooled(rushing.picture, x, y)),
+        changed: back.countDifferent(first, 2),
+      };
+    });
+    const [rushing, sideways, riding] = seen.lanes;
+    expect(rushing).toBeGreaterThan(2);
+    expect(Math.max(sideways, riding)).toBeLessThan(1.6);
+    expect(seen.pools).toBeGreaterThan(500);
+    expect(seen.movedPools).toBeLessThan(0.2 * seen.pools);
+    expect(seen.changed).toBe(0);
+  });
 });
