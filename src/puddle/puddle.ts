@@ -18,7 +18,6 @@ import { unitsPerMeter } from "../core/units.js";
 import { isInScene } from "../engine/meshes/sceneMembership.js";
 import { GraphMesh } from "../render/graphMesh.js";
 import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
-import { skyOf } from "../render/sky/sky.js";
 import { isSettled } from "../render/textures.js";
 import type { View } from "../render/view.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorSurface.js";
@@ -282,7 +281,6 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     graph.rippleBlock.textures.waves = waves.slopes;
     this.updateSurface(metresPerUnit);
     graph.murk.setField("opacity", options.opacity ** 2);
-    graph.reflectance.value = skyOf(this.scene).reflectanceOf(options.reflectance);
   }
 
   private followFeatures(): void {
@@ -335,7 +333,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       pull = (this.usesLogarithmicDepth ? 0.006 : 0.0005) + Math.min(rounding, 0.02);
     }
     this.look.graph.eye.value.set(point.x, point.y, point.z, pull);
-    this.look.prepare(view, origin);
+    this.look.prepare(view, origin, this.options.reflectance);
     return true;
   }
 }

@@ -28,6 +28,7 @@ export class PuddleGraph {
   public readonly reflectance = uniform("reflectance", 0);
   public readonly soaked = uniform("soaked", 0);
   public readonly overcast = new Color3();
+  public readonly overhead = new Color3();
   public readonly sunHidden = uniform("sunHidden", 0);
 
   public readonly shoreBlock = new PuddleShoreBlock("shore");
@@ -66,6 +67,7 @@ export class PuddleGraph {
         away,
         overcast: uniform("overcast", this.overcast),
         sunHidden: this.sunHidden,
+        overhead: uniform("overhead", this.overhead),
         transmittance,
         fogColor: systemValue("FogColor"),
         murk: uniform("light", murk),

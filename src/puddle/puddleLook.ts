@@ -17,6 +17,7 @@ import { skyOf } from "../render/sky/sky.js";
 import { viewOf, type View } from "../render/view.js";
 import { groundWaterOf } from "../weather/groundWater.js";
 import { ShelterReader } from "../weather/shelter/shelterReader.js";
+import { OVERHEAD_WATER } from "../weather/water/facetChunk.js";
 import { MirrorLookup } from "../weather/water/mirror/mirrorLookup.js";
 import type { IMirrorSurface } from "../weather/water/mirror/mirrorSurface.js";
 import { ringsToRef } from "../weather/water/rings.js";
@@ -47,6 +48,8 @@ export class PuddleLook {
 
   /** The version of the view for which there is no shelter anywhere. */
   private openView = NaN;
+  private focusedView = NaN;
+  private farAbove = 0;
 
   private readonly groundColor = new Color3();
   /** In gamma space. */
@@ -81,11 +84,10 @@ export class PuddleLook {
 
   /** What is the same for all puddles. */
   public readWeather(): void {
-    const { rings, overcast, sunHidden } = this.graph;
+    const { rings, overcast } = this.graph;
     const sky = skyOf(this.scene);
     sky.color.toLinearSpaceToRef(overcast);
     overcast.scaleInPlace(sky.sunHidden);
-    sunHidden.value = sky.sunHidden;
     const weather = weatherOf(this.scene);
     const isAmongPools = !groundWaterOf(this.scene).isEmpty;
     ringsToRef(weather, rings, isAmongPools ? WATER_QUALITY[this.shelter.quality].poolRingLayers : Infinity);
@@ -116,9 +118,11 @@ export class PuddleLook {
     this.color.copyFrom(color).toLinearSpaceToRef(this.graph.tint);
   }
 
-  /** Looks up the shelter and the mirror for water at `origin`. */
-  public prepare(view: View, origin: Vector3): void {
+  /** Looks up the shelter, the mirror and the sky's share for water at `origin`. */
+  public prepare(view: View, origin: Vector3, reflectance: number): void {
     const { graph, shelter, mirror } = this;
+    if (view.version !== this.focusedView) this.readFocus(view);
+    graph.reflectance.value = skyOf(this.scene).reflectanceOf(reflectance, this.farAbove);
     if (view.version !== this.openView) shelter.prepare(view.camera, origin);
     this.openView = shelter.map || shelter.dryVolumeCount > 0 ? NaN : view.version;
     mirror.prepare(view, origin);
@@ -129,6 +133,17 @@ export class PuddleLook {
   public dispose(): void {
     this.material.dispose();
     this.shelter.dispose();
+  }
+
+  /** From far above, a puddle mirrors the sky as the pools beside it do. */
+  private readFocus({ version, camera }: View): void {
+    const { overhead, sunHidden } = this.graph;
+    const sky = skyOf(this.scene);
+    this.focusedView = version;
+    this.farAbove = this.shelter.focusOf(camera).farAbove;
+    sky.color.toLinearSpaceToRef(overhead);
+    overhead.scaleInPlace(OVERHEAD_WATER * this.farAbove);
+    sunHidden.value = sky.sunHidden * (1 - this.farAbove);
   }
 
   /** A puddle that is drawn right after another, in the same light, binds only what may differ between them. */

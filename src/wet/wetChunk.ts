@@ -1,6 +1,6 @@
 import { chunkOf } from "../render/graph/blockSpec.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
-import { facetChunk } from "../weather/water/facetChunk.js";
+import { facetChunk, OVERHEAD_WATER } from "../weather/water/facetChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
 import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
 import { WALL_UP, WET_SURFACE } from "./wetSurfaceChunk.js";
@@ -8,7 +8,7 @@ import { WALL_UP, WET_SURFACE } from "./wetSurfaceChunk.js";
 /**
  * Adds three shares of the sky that a wet surface mirrors. `cbWetSheen` is for a material with no reflection of its own.
  * `cbWetFacets` is for the rings, stones and trickles that tilt towards open sky.
- * `cbWetOverhead` is exaggeration for a camera far above, from where water truly mirrors only 2%.
+ * `cbWetOverhead` is exaggeration for a camera far above.
  * `cbWetRelief` multiplies what it mirrors, or a storm's even sky would lie on the ground like milk.
  */
 export const wetChunk: IShaderChunk = {
@@ -26,13 +26,15 @@ export const wetChunk: IShaderChunk = {
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
     DAMP_GLINT: 0.18,
     DAMP_FROM: [0.4, 0.6],
-    OVERHEAD_WATER: 0.15,
-    OVERHEAD_FILM: 0.08,
+    OVERHEAD_WATER,
+    OVERHEAD_FILM: 0.06,
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.05, 0.33],
     /** The lanes under a fast camera are narrow, and need more contrast. */
     LANES: [1.45, 0.18],
+    /** From far above the patches would look like dirt, so all mirrors this share. */
+    FILM_FROM_AFAR: 0.62,
     PATCH_ROUGHNESS: [0.1, 0.28],
   },
   glsl: /* glsl */ `
@@ -57,7 +59,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
   vec2 shares = mix(PATCHES, LANES, rush);
   float film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
-  return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
+  return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));
 #endif
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
@@ -91,7 +93,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
   let shares = mix(PATCHES, LANES, rush);
   let film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
-  return mix(1.0, mix(film, 1.0, wet.water) * shade, draw.sunHidden * (1.0 - draw.farAbove) * max(calm.y, 0.0));
+  return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));
 #endif
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {

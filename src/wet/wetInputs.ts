@@ -5,7 +5,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { lerp, wrap } from "../core/math.js";
+import { wrap } from "../core/math.js";
 import type { Quality } from "../core/quality.js";
 import { isMirrorPass } from "../engine/sidePasses.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
@@ -28,8 +28,6 @@ import { WET_FEATURES, WetState } from "./wetUniforms.js";
 const FLASH_IN_SKY = 0.45;
 /** As a decal has it by default. */
 const WATER_REFLECTANCE = 0.06;
-/** From far above, mirrored clouds look like dirt, so this share of their exaggeration goes. */
-const PLAIN_FROM_AFAR = 0.8;
 
 export interface IWetSettings {
   readonly wetness: number;
@@ -163,7 +161,7 @@ export class WetInputs {
     rushToRef(view, farAbove, this.rush);
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
-      reflectance: lerp(skyOf(scene).reflectanceOf(WATER_REFLECTANCE), WATER_REFLECTANCE, PLAIN_FROM_AFAR * farAbove),
+      reflectance: skyOf(scene).reflectanceOf(WATER_REFLECTANCE, farAbove),
       farAbove,
       waves: this.waves.prepare(eye, time),
       flash: weather.flash.color.scale(FLASH_IN_SKY),

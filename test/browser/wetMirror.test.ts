@@ -196,6 +196,30 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     expect(seen.decal.glints / seen.pool.glints).toBeLessThan(1.5);
   });
 
+  test("keeps a decal as bright as the pool that it stands for while the camera climbs", async () => {
+    const ratios = await run(async (stage) => {
+      const { matte, box, look, stillStorm, sunnyEnvironment } = helpers.level;
+      const scene = await stage.scene();
+      await sunnyEnvironment(scene);
+      const ground = box(scene, [200, 1, 200], [0, -0.5, 0], matte(scene, 0.1));
+      const storm = stillStorm(scene, { rain: { opacity: 0, mist: 0 }, wetSurfaces: { wetness: 1, pooling: 1 } });
+      const climb = async () => {
+        const means = [];
+        for (const height of [6, 16, 40]) {
+          look(scene, [0, height, -height], [0, 0, 0]);
+          await stage.capture(scene);
+          means.push((await stage.capture(scene)).mean([0.45, 0.45, 0.55, 0.55]));
+        }
+        return means;
+      };
+      const pool = await climb();
+      storm.wetSurfaces.pooling = 0;
+      ground.addBehavior(new CLOUDBURST.PuddleDecal({ size: 24 }));
+      return (await climb()).map((mean, index) => mean / pool[index]);
+    });
+    expect(ratios).toEqual([1, 1, 1].map((same) => expect.closeTo(same, 0.7)));
+  });
+
   test("keeps a large level's image for a few frames, but not when the camera or a mesh in it moves, or lightning flashes", async () => {
     const drawn = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

@@ -45,10 +45,11 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
     away: "Vector3",
     /** The light of a storm's sky, which the facets of its rings mirror. */
     overcast: "Color3",
-    /** See `Sky.sunHidden`. */
+    /** See `Sky.sunHidden`. Less for a camera far above, which gets the light of `overhead` instead. */
     sunHidden: "Float",
+    overhead: "Color3",
   },
-  optional: ["soaked", "away", "overcast", "sunHidden"],
+  optional: ["soaked", "away", "overcast", "sunHidden", "overhead"],
   needs: [facetChunk],
   outputs: { color: "Color3", alpha: "Float" },
   savedAs: { murk: "light", transmittance: "clearness" },
@@ -89,7 +90,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   float turned = reflection.cosine - abs(away.y) * inversesqrt(dot(away, away) + 1e-12);
   float mirrored = mix(cover, 1.0, soaked) * mix(1.0, cbFacetShade(turned, 1.0), sunHidden);
   vec3 added = max(mix(fromBelow, reflection.light * mirrored + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
-  added += overcast * (cover * cbFacet(turned, 1.0));
+  added += (overcast * cbFacet(turned, 1.0) + overhead * (soaked * min(2.0 * reflection.cosine, 1.0))) * cover;
   passed *= 1.0 - fresnel;
 
   // Light adds up in linear space, but most frames are blended in gamma space. There, alpha is chosen so that the sum
@@ -114,7 +115,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   let turned = reflection.cosine - abs(away.y) * inverseSqrt(dot(away, away) + 1e-12);
   let mirrored = mix(cover, 1.0, soaked) * mix(1.0, cbFacetShade(turned, 1.0), sunHidden);
   var added = max(mix(fromBelow, reflection.light * mirrored + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
-  added += overcast * (cover * cbFacet(turned, 1.0));
+  added += (overcast * cbFacet(turned, 1.0) + overhead * (soaked * min(2.0 * reflection.cosine, 1.0))) * cover;
   passed *= 1.0 - fresnel;
 
   let own = dot(added, LUMINANCE) / max(ground.color.g, DARKEST_GROUND);

@@ -3,9 +3,12 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { lerp } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 
 const OVERCAST_GAIN = 9;
+/** From far above, mirrored clouds look like dirt, so this share of their exaggeration goes. */
+const PLAIN_FROM_AFAR = 0.8;
 
 /** The sky of a scene, about which all that is lit, mirrored or hazed agrees. A storm writes it in a frame's advance step. */
 export class Sky {
@@ -42,11 +45,12 @@ export class Sky {
 
   /**
    * What water mirrors when seen from above, given its `own` reflectance. A storm's clouds are drawn darker than the
-   * light that they shed, so that a level stays playable, and under them true reflections would drown.
+   * light that they shed, so that a level stays playable, and under them true reflections would drown. `farAbove` is that of
+   * the camera's focus.
    */
-  public reflectanceOf(own: number): number {
+  public reflectanceOf(own: number, farAbove: number): number {
     const gain = 1 + OVERCAST_GAIN * this.sunHidden;
-    return (own * gain) / (1 + own * (gain - 1));
+    return lerp((own * gain) / (1 + own * (gain - 1)), own, PLAIN_FROM_AFAR * farAbove);
   }
 
   /** Its colour at the horizon, in gamma space: a storm's, or else the scene's own background. */

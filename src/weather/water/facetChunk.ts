@@ -2,6 +2,8 @@ import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 
 /** Rain's rings are drawn this much steeper on soaked ground, whose own gloss would drown them. */
 export const RING_SLOPE = 2.1;
+/** Water truly mirrors only 2% towards a camera far above, so this share of the sky is added. */
+export const OVERHEAD_WATER = 0.15;
 
 /**
  * `cbFacet`: the share of the sky that a ring or a wet stone mirrors, since it tilts towards the eye and so sees open sky over
