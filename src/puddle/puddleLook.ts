@@ -103,8 +103,8 @@ export class PuddleLook {
     const lights = readLights(scene.lightsEnabled ? (ground ?? mesh).lightSources : []);
     const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
     this.evenlyLit = lights.some((light) => light.isLamp) ? null : ground;
-    lighting.update(origin, lights, isPhysical(material));
     const soaked = (graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0);
+    lighting.update(origin, lights, isPhysical(material), soaked);
     graph.ground.set({
       color: groundColorToRef(material, ground !== null, soaked, lighting.falling, this.groundColor),
       linearBlend: applyByPostProcess && isEnabled,

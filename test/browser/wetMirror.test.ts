@@ -196,6 +196,35 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     expect(seen.decal.glints / seen.pool.glints).toBeLessThan(1.5);
   });
 
+  test("makes a decal as bright as a pool in a scene with no sky and no storm, near and far", async () => {
+    const ratios = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const ratios = [];
+      for (const kind of ["pbr", "standard"]) {
+        const scene = await stage.scene();
+        scene.clearColor.set(0.5, 0.65, 0.9, 1);
+        new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
+        look(scene, [0, 1.7, -7], [0, 0.2, 0]);
+        const diffuseColor = new BABYLON.Color3(0.5, 0.5, 0.5);
+        const material = kind === "pbr" ? matte(scene, 0.2) : Object.assign(helpers.wet.standard(), { diffuseColor });
+        const ground = box(scene, [200, 1, 200], [0, -0.5, 0], material);
+        const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, timeScale: 0 });
+        wet.attach(scene);
+        const pool = await stage.capture(scene);
+        wet.pooling = 0;
+        ground.addBehavior(new CLOUDBURST.PuddleDecal({ position: new BABYLON.Vector3(0, 0, 10), size: 90 }));
+        await stage.capture(scene);
+        const decal = await stage.capture(scene);
+        for (const top of [0.85, 0.5, 0.3]) {
+          const band = [0.3, top, 0.7, top + 0.05];
+          ratios.push(decal.mean(band) / pool.mean(band));
+        }
+      }
+      return ratios;
+    });
+    expect(ratios).toEqual(new Array(6).fill(expect.closeTo(1, 0.8)));
+  });
+
   test("keeps a decal as bright as the pool that it stands for while the camera climbs", async () => {
     const ratios = await run(async (stage) => {
       const { matte, box, look, stillStorm, sunnyEnvironment } = helpers.level;

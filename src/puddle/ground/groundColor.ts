@@ -6,7 +6,9 @@ import { lerp } from "../../core/math.js";
 import { isPhysical, isUnlit, type ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
 
 /** The linear albedo that is expected of a texture, or of ground whose material is unknown. */
-const USUAL_ALBEDO = { dry: 0.2, soaked: 0.1 };
+const USUAL_ALBEDO = 0.2;
+/** The share of its albedo that soaked ground keeps. */
+const SOAKED_SHARE = 0.5;
 
 /** The material that a puddle lies on. A sheet has no host, and goes by the first physical one of the user's. */
 export function groundMaterialOf(scene: Scene, ground: AbstractMesh | null): ISurfaceMaterial | null {
@@ -30,6 +32,6 @@ export function groundColorToRef(
   if (unlit) result.setAll(1);
   else result.copyFrom(light);
   return (albedo ? result.multiplyInPlace(albedo) : result).scaleInPlace(
-    known ? 1 : lerp(USUAL_ALBEDO.dry, USUAL_ALBEDO.soaked, soaked),
+    (known ? 1 : USUAL_ALBEDO) * lerp(1, SOAKED_SHARE, soaked),
   );
 }

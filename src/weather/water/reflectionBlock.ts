@@ -10,6 +10,9 @@ export const MirroredSky = /* @__PURE__ */ definePacked("MirroredSky", "Vector4"
   environmentLevel: "w",
 });
 
+/** The shares of the sky that water goes without where the mirror has no image, as wet ground's pools do. */
+export const SkyLoss = /* @__PURE__ */ definePacked("SkyLoss", "Vector2", { always: "x", fromAbove: "y" });
+
 export const Reflection = /* @__PURE__ */ definePacked("Reflection", "Vector4", {
   light: "xyz",
   /** Of the angle at which the surface is seen. */
@@ -34,7 +37,9 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
     bendU: BendU,
     bendV: BendV,
     area: MirrorArea,
+    loss: SkyLoss,
   },
+  optional: ["loss"],
   samplers: { noise: "2d", environment: "cube", mirror: "2d" },
   outputs: { reflection: Reflection },
   needs: [mirrorChunk],
@@ -67,6 +72,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
   vec2 centre = image.xy / image.z + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), area, mirror) * bendU.mirrorWeight;
   float cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
+  light *= 1.0 - loss.always - loss.fromAbove * cosine * (2.0 - cosine);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
   wgsl: /* wgsl */ `
   let ray = normalize(away);
@@ -75,14 +81,15 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
   bounce.y = abs(bounce.y);
 #ifdef CB_NO_ENVIRONMENT
   let clouds = smoothstep(CLOUD_EDGE.x, CLOUD_EDGE.y, textureSample(noise, noiseSampler, bounce.xz * CLOUD_SCALE / (bounce.y + CEILING_CURVE)).b);
-  let light = sky.color + glow * (CLOUD_FLOOR + CLOUD_CONTRAST * clouds) * min(2.0 * bounce.y, 1.0);
+  var light = sky.color + glow * (CLOUD_FLOOR + CLOUD_CONTRAST * clouds) * min(2.0 * bounce.y, 1.0);
 #else
   let texel = textureSampleLevel(environment, environmentSampler, (toSky * vec4f(bounce, 0.0)).xyz, floor(0.5 + MIPS_PER_ROUGHNESS * ripple.roughness)).rgb;
-  let light = sky.color + texel * (select(vec3f(1.0), -texel, sky.environmentLevel < 0.0)) * sky.environmentLevel;
+  var light = sky.color + texel * (select(vec3f(1.0), -texel, sky.environmentLevel < 0.0)) * sky.environmentLevel;
 #endif
   let bend = vec3f(bounce.x, -bounce.y, bounce.z) - ray;
   let centre = image.xy / image.z + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), area, mirror, mirrorSampler) * bendU.mirrorWeight;
   let cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
+  light *= 1.0 - loss.always - loss.fromAbove * cosine * (2.0 - cosine);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
 });

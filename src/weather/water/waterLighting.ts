@@ -2,13 +2,14 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { lerp } from "../../core/math.js";
 import { uniform, uniforms, type Source } from "../../render/graph/nodeGraph.js";
 import type { SceneLight } from "../../render/sceneLights.js";
 import { environmentLevelOf, environmentLightToRef, environmentTurnToRef } from "../../render/sky/environment.js";
 import { skyOf } from "../../render/sky/sky.js";
 import { weatherOf } from "../weather.js";
 import { GlintAxis, GlintColor, GlintPosition, MAX_GLINTS } from "./glintBlock.js";
-import { MirroredSky } from "./reflectionBlock.js";
+import { MirroredSky, SkyLoss } from "./reflectionBlock.js";
 
 /** Where lights that have only a direction are put, in scene units. */
 const FAR = 1e9;
@@ -18,6 +19,11 @@ const FLASH_IN_SKY = 0.8;
 const SEEN_CONE = 1.7;
 /** A standard material would be burnt out by a brighter lamp, so such a one is meant for physical ones. */
 const BRIGHTEST_STANDARD_LAMP = 4;
+/** The `SkyLoss` of pools, which mirror the sky as their material does: its environment, or else the sky's colour. */
+const POOL_SKY_LOSS = {
+  environment: { clear: [0, 0.6], storm: [0.25, 0] },
+  color: { clear: [0, 0.8], storm: [0, 0.95] },
+};
 
 interface IGlint {
   readonly light: SceneLight;
@@ -37,6 +43,7 @@ export class WaterLighting {
   public readonly skyColor = new Color3();
 
   private readonly sky = MirroredSky.create();
+  private readonly loss = SkyLoss.create();
   private readonly glow = new Color3();
   private readonly toSky = Matrix.Zero();
   private readonly positions = Matrix.Zero();
@@ -48,7 +55,7 @@ export class WaterLighting {
 
   /** For a `WaterReflectionBlock`. */
   public skyInputs(): Record<string, Source> {
-    return uniforms({ sky: this.sky, glow: this.glow, toSky: this.toSky });
+    return uniforms({ sky: this.sky, glow: this.glow, toSky: this.toSky, loss: this.loss });
   }
 
   /** For a `WaterGlintBlock`. */
@@ -60,8 +67,11 @@ export class WaterLighting {
     };
   }
 
-  /** For water at `origin`, on ground that takes `lights` as a `physical` material does, or as a standard one. */
-  public update(origin: Vector3, lights: readonly SceneLight[], physical: boolean): void {
+  /**
+   * For water at `origin`, on ground that takes `lights` as a `physical` material does, or as a standard one. As that gets
+   * `soaked`, it mirrors the sky no more than the pools there do.
+   */
+  public update(origin: Vector3, lights: readonly SceneLight[], physical: boolean, soaked: number): void {
     const { falling, glow, color } = this;
     falling.setAll(0);
     glow.setAll(0);
@@ -77,6 +87,9 @@ export class WaterLighting {
       glints.filter(({ strength }) => strength > 0).sort((first, second) => second.strength - first.strength),
     );
     this.updateSky();
+    glow.scaleInPlace(1 - soaked);
+    const { clear, storm } = POOL_SKY_LOSS[physical && this.environment ? "environment" : "color"];
+    this.loss.value.fromArray(clear.map((share, at) => soaked * lerp(share, storm[at], skyOf(this.scene).sunHidden)));
     if (physical && this.environment) falling.addInPlace(environmentLightToRef(this.scene, 1, color));
   }
 
