@@ -38,7 +38,7 @@ export const crownChunk: IShaderChunk = {
     /** From near enough to make them out, they are see-through. */
     CLEAREST: 0.8,
     /** A puff of mist about it: the height of its middle, one over its radius squared, and its alpha. */
-    MIST: [0.3, 1.5, 0.09],
+    MIST: [0.3, 1.5, 0.05],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {

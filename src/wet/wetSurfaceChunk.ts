@@ -143,7 +143,7 @@ export const WET_SURFACE = {
     ROUGHEST_FILM: 0.55,
     WATER_ROUGHNESS: 0.07,
     /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
-    FILM_RELIEF: 0.7,
+    FILM_RELIEF: 0.9,
     STANDS_OUT: [0.2, 0.6],
   },
   glsl: /* glsl */ `
