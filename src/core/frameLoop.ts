@@ -12,6 +12,9 @@ export interface IFrameMember {
   update?(): void;
 }
 
+/** Physics with a fixed step may leave something where it is for this long. */
+export const LONGEST_STEP_SECONDS = 0.04;
+
 /** The length of the scene's current frame in seconds, as its animations see it. */
 export function frameSeconds(scene: Scene): number {
   if (scene.useConstantAnimationDeltaTime) return 0.016;

@@ -48,7 +48,8 @@ export class PuddleLook {
 
   /** The version of the view for which there is no shelter anywhere. */
   private openView = NaN;
-  private focusedView = NaN;
+  private focusedView: number | undefined;
+  private overheadShare = 0;
   private farAbove = 0;
 
   private readonly groundColor = new Color3();
@@ -98,13 +99,15 @@ export class PuddleLook {
   public light(origin: Vector3, ground: AbstractMesh | null, mesh: AbstractMesh): void {
     if (ground && ground === this.evenlyLit) return;
     const { scene, graph, lighting } = this;
-    this.boundView = undefined;
+    this.boundView = this.focusedView = undefined;
     const material = groundMaterialOf(scene, ground);
     const lights = readLights(scene.lightsEnabled ? (ground ?? mesh).lightSources : []);
     const { applyByPostProcess, isEnabled } = scene.imageProcessingConfiguration;
     this.evenlyLit = lights.some((light) => light.isLamp) ? null : ground;
     const soaked = (graph.soaked.value = ground ? groundWaterOf(scene).wetnessOf(ground) : 0);
-    lighting.update(origin, lights, isPhysical(material), soaked);
+    const pools = ground && groundWaterOf(scene).poolLookOf(ground);
+    this.overheadShare = pools?.hasDetail ? OVERHEAD_WATER * soaked : 0;
+    lighting.update(origin, lights, isPhysical(material), soaked, pools);
     graph.ground.set({
       color: groundColorToRef(material, ground !== null, soaked, lighting.falling, this.groundColor),
       linearBlend: applyByPostProcess && isEnabled,
@@ -142,7 +145,7 @@ export class PuddleLook {
     this.focusedView = version;
     this.farAbove = this.shelter.focusOf(camera).farAbove;
     sky.color.toLinearSpaceToRef(overhead);
-    overhead.scaleInPlace(OVERHEAD_WATER * this.farAbove);
+    overhead.scaleInPlace(this.overheadShare * this.farAbove);
     sunHidden.value = sky.sunHidden * (1 - this.farAbove);
   }
 

@@ -3,6 +3,12 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { removeFrom } from "../core/lists.js";
 import { perScene } from "../core/perScene.js";
 
+/** What the pools on a mesh show, which a puddle among them goes by. */
+export interface IPoolLook {
+  readonly hasDetail: boolean;
+  readonly hasMirror: boolean;
+}
+
 /** Water that is no decal, on the ground under a world point. A point is lent for the call only. */
 export interface IGroundWaterSource {
   /** How wet that ground is, from 0 to 1. */
@@ -17,6 +23,7 @@ export interface IGroundWaterSource {
   track?(from: Vector3, to: Vector3): void;
   /** How wet it makes a mesh where rain reaches that, from 0 to 1. */
   wetnessOf?(mesh: AbstractMesh): number;
+  readonly poolLook?: IPoolLook;
 }
 
 /** All such water in one scene. */
@@ -54,6 +61,11 @@ export class GroundWater {
 
   public wetnessOf(mesh: AbstractMesh): number {
     return Math.max(0, ...this.sources.map((source) => source.wetnessOf?.(mesh) ?? 0));
+  }
+
+  /** Null on dry ground. */
+  public poolLookOf(mesh: AbstractMesh): IPoolLook | null {
+    return this.sources.find((source) => source.wetnessOf?.(mesh))?.poolLook ?? null;
   }
 
   public track(from: Vector3, to: Vector3): void {

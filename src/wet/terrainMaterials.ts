@@ -39,7 +39,7 @@ function wetSource(source: string, material: Material): string {
 ${local("vec3")} cbOutward = normalize(${normal});
 ${local("vec3")} cbDry = pow(max(${COLORS[kind]}.rgb * diffuseColor, ${vec3}(DARKEST_COLOR)), ${vec3}(GAMMA));
 ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${position}, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(cbOutward, 0.0), cbDry, ROUGHNESS, 0.0, 0.0);
-diffuseColor *= pow(cbWet.wetColor / cbDry, ${vec3}(1.0 / GAMMA));`;
+diffuseColor *= pow(cbWetBed(cbWet, cbOutward, viewDirectionW) / cbDry, ${vec3}(1.0 / GAMMA));`;
   const mirrored = `
 ${local("vec4")} cbMirror = cbWetMirrored(${position} - cbWetState.eye, cbOutward, cbWet.wetNormal.xyz, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
 color = ${vec4}(cbAddLight(color.rgb, cbMirror.rgb * cbWetRelief(cbWet, cbWetCalm(cbWet, cbOutward, cbWetGround.mapped), viewDirectionW, cbWetRush.amount * cbWetGround.mapped, cbWetDraw) + cbWetState.sky * cbWetSheen(cbWet, viewDirectionW) * (1.0 - cbMirror.a)), color.a);`;

@@ -48,6 +48,11 @@ float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
 vec3 cbAddLight(vec3 color, vec3 light) {
   return light.r + light.g + light.b > 0.0 ? pow(pow(max(color, vec3(1e-6)), vec3(2.2)) + light, vec3(1.0 / 2.2)) : color;
 }
+// The colour that shows: what a pool mirrors at a low angle does not come from its bed.
+vec3 cbWetBed(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
+  float grazing = 1.0 - abs(toEye.y);
+  return wet.wetColor * (1.0 - grazing * grazing * grazing * grazing * wet.water * step(WALL_UP, outward.y));
+}
 // The normal without ripples: standing water is level, whatever its bed.
 vec3 cbWetCalm(cbWetSurfaceResult wet, vec3 outward, float mapped) {
   return mix(outward, vec3(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
@@ -56,7 +61,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  vec2 shares = mix(PATCHES, LANES, rush);
+  vec2 shares = mix(PATCHES, LANES, rush * step(WALL_UP, calm.y));
   float film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));
@@ -83,6 +88,10 @@ fn cbWetSheen(wet: cbWetSurfaceResult, toEye: vec3f) -> f32 {
 fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
   return select(color, pow(pow(max(color, vec3f(1e-6)), vec3f(2.2)) + light, vec3f(1.0 / 2.2)), light.r + light.g + light.b > 0.0);
 }
+fn cbWetBed(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> vec3f {
+  let grazing = 1.0 - abs(toEye.y);
+  return wet.wetColor * (1.0 - grazing * grazing * grazing * grazing * wet.water * step(WALL_UP, outward.y));
+}
 fn cbWetCalm(wet: cbWetSurfaceResult, outward: vec3f, mapped: f32) -> vec3f {
   return mix(outward, vec3f(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
@@ -90,7 +99,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let shares = mix(PATCHES, LANES, rush);
+  let shares = mix(PATCHES, LANES, rush * step(WALL_UP, calm.y));
   let film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));

@@ -158,7 +158,7 @@ export class WetInputs {
     ringsToRef(weather, this.rings, WATER_QUALITY[quality].poolRingLayers);
     skyOf(scene).color.toLinearSpaceToRef(sky);
     const { farAbove } = shelter.focusOf(camera);
-    rushToRef(view, farAbove, this.rush);
+    if (quality !== "low") rushToRef(view, farAbove, this.rush);
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
       reflectance: skyOf(scene).reflectanceOf(WATER_REFLECTANCE, farAbove),

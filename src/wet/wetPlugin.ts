@@ -78,6 +78,7 @@ cbOutward = normalize(${varying}vNormalW);
 #endif
 ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic}, ${cavity});
 ${BEADS_ON_WET}
+cbWet.wetColor = cbWetBed(cbWet, cbOutward, viewDirectionW);
 normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
 ${local("vec3")} cbCalm = cbWetCalm(cbWet, cbOutward, cbWetGround.mapped);

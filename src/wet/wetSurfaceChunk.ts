@@ -252,9 +252,7 @@ export const WET_SURFACE = {
   wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
 #endif
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
-  // What a pool mirrors at a low angle does not come from its bed.
-  float grazing = 1.0 - abs(metres.y) * inversesqrt(dot(metres, metres) + 1e-9);
-  wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - mix(POOL_DARKENING, 1.0, grazing * grazing * grazing * grazing) * water);
+  wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
@@ -361,8 +359,7 @@ export const WET_SURFACE = {
   wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
 #endif
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
-  let grazing = 1.0 - abs(metres.y) * inverseSqrt(dot(metres, metres) + 1e-9);
-  wetColor = select(wetColor * (1.0 - mix(POOL_DARKENING, 1.0, grazing * grazing * grazing * grazing) * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
+  wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;

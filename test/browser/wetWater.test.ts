@@ -97,13 +97,17 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
       const camera = scene.activeCamera;
       const ground = BABYLON.CreateGround("ground", { width: 400, height: 400 });
       ground.material = await helpers.wet.blockProbe(scene);
+      // As in a game, the engine says how long a frame is, and something wet is drawn in the mirror first.
+      scene.useConstantAnimationDeltaTime = false;
+      scene.getEngine().getDeltaTime = () => 16;
+      helpers.level.box(scene, [20, 20, 1], [0, 10, 90], helpers.level.matte(scene, 0.5));
       new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0.3, timeScale: 0 }).attach(scene);
       await stage.ready(scene);
-      const travel = (x, z, movers = [camera]) => {
-        const step = new BABYLON.Vector3(x, 0, z).scale(0.016);
+      const travel = (x, z, { movers = [camera], framesAStep = 1 } = {}) => {
+        const step = new BABYLON.Vector3(x, 0, z).scale(0.016 * framesAStep);
         let [across, along, picture] = [0, 0, null];
         for (let frame = 0; frame < 40; frame++) {
-          for (const mover of movers) mover.position.addInPlace(step);
+          if (frame % framesAStep === 0) for (const mover of movers) mover.position.addInPlace(step);
           picture = stage.frame(scene);
           // The probe's green is the roughness, and its blue the standing water.
           const change = (right, down) =>
@@ -120,20 +124,21 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
       const start = camera.position.clone();
       const rushing = travel(0, 20);
       const stopped = travel(0, 0).picture;
+      const stepping = travel(0, 20, { framesAStep: 2 });
       const sideways = travel(20, 0);
       camera.position.copyFrom(start);
       const back = travel(0, 0).picture;
-      const riding = travel(0, 20, [camera, ground]);
+      const riding = travel(0, 20, { movers: [camera, ground] });
       const pooled = (picture, x, y) => picture.at(x, y)[2] > 128;
       return {
-        lanes: [rushing, sideways, riding].map(({ lanes }) => lanes / walking.lanes),
+        lanes: [rushing, stepping, sideways, riding].map(({ lanes }) => lanes / walking.lanes),
         pools: stopped.count((_, x, y) => pooled(stopped, x, y)),
         movedPools: stopped.count((_, x, y) => pooled(stopped, x, y) !== pooled(rushing.picture, x, y)),
         changed: back.countDifferent(first, 2),
       };
     });
-    const [rushing, sideways, riding] = seen.lanes;
-    expect(rushing).toBeGreaterThan(2);
+    const [rushing, stepping, sideways, riding] = seen.lanes;
+    expect(Math.min(rushing, stepping)).toBeGreaterThan(2);
     expect(Math.max(sideways, riding)).toBeLessThan(1.6);
     expect(seen.pools).toBeGreaterThan(500);
     expect(seen.movedPools).toBeLessThan(0.2 * seen.pools);

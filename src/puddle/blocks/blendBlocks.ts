@@ -90,7 +90,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   float turned = reflection.cosine - abs(away.y) * inversesqrt(dot(away, away) + 1e-12);
   float mirrored = mix(cover, 1.0, soaked) * mix(1.0, cbFacetShade(turned, 1.0), sunHidden);
   vec3 added = max(mix(fromBelow, reflection.light * mirrored + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3(0.0));
-  added += (overcast * cbFacet(turned, 1.0) + overhead * (soaked * min(2.0 * reflection.cosine, 1.0))) * cover;
+  added += (overcast * cbFacet(turned, 1.0) + overhead * min(2.0 * reflection.cosine, 1.0)) * cover;
   passed *= 1.0 - fresnel;
 
   // Light adds up in linear space, but most frames are blended in gamma space. There, alpha is chosen so that the sum
@@ -115,7 +115,7 @@ export const PuddleWaterBlock = /* @__PURE__ */ defineBlock({
   let turned = reflection.cosine - abs(away.y) * inverseSqrt(dot(away, away) + 1e-12);
   let mirrored = mix(cover, 1.0, soaked) * mix(1.0, cbFacetShade(turned, 1.0), sunHidden);
   var added = max(mix(fromBelow, reflection.light * mirrored + glint * (1.0 - HIDDEN_GLINT * soaked), fresnel), vec3f(0.0));
-  added += (overcast * cbFacet(turned, 1.0) + overhead * (soaked * min(2.0 * reflection.cosine, 1.0))) * cover;
+  added += (overcast * cbFacet(turned, 1.0) + overhead * min(2.0 * reflection.cosine, 1.0)) * cover;
   passed *= 1.0 - fresnel;
 
   let own = dot(added, LUMINANCE) / max(ground.color.g, DARKEST_GROUND);

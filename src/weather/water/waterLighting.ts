@@ -2,11 +2,11 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { lerp } from "../../core/math.js";
 import { uniform, uniforms, type Source } from "../../render/graph/nodeGraph.js";
 import type { SceneLight } from "../../render/sceneLights.js";
 import { environmentLevelOf, environmentLightToRef, environmentTurnToRef } from "../../render/sky/environment.js";
 import { skyOf } from "../../render/sky/sky.js";
+import type { IPoolLook } from "../groundWater.js";
 import { weatherOf } from "../weather.js";
 import { GlintAxis, GlintColor, GlintPosition, MAX_GLINTS } from "./glintBlock.js";
 import { MirroredSky, SkyLoss } from "./reflectionBlock.js";
@@ -21,8 +21,8 @@ const SEEN_CONE = 1.7;
 const BRIGHTEST_STANDARD_LAMP = 4;
 /** The `SkyLoss` of pools, which mirror the sky as their material does: its environment, or else the sky's colour. */
 const POOL_SKY_LOSS = {
-  environment: { clear: [0, 0.6], storm: [0.25, 0] },
-  color: { clear: [0, 0.8], storm: [0, 0.95] },
+  environment: { clear: 0.6, storm: { always: 0.25, fromAbove: 0 } },
+  color: { clear: 0.8, storm: { always: 0, fromAbove: 0.95 } },
 };
 
 interface IGlint {
@@ -69,9 +69,15 @@ export class WaterLighting {
 
   /**
    * For water at `origin`, on ground that takes `lights` as a `physical` material does, or as a standard one. As that gets
-   * `soaked`, it mirrors the sky no more than the pools there do.
+   * `soaked`, it mirrors the sky no more than the `pools` there do.
    */
-  public update(origin: Vector3, lights: readonly SceneLight[], physical: boolean, soaked: number): void {
+  public update(
+    origin: Vector3,
+    lights: readonly SceneLight[],
+    physical: boolean,
+    soaked: number,
+    pools: IPoolLook | null,
+  ): void {
     const { falling, glow, color } = this;
     falling.setAll(0);
     glow.setAll(0);
@@ -89,7 +95,13 @@ export class WaterLighting {
     this.updateSky();
     glow.scaleInPlace(1 - soaked);
     const { clear, storm } = POOL_SKY_LOSS[physical && this.environment ? "environment" : "color"];
-    this.loss.value.fromArray(clear.map((share, at) => soaked * lerp(share, storm[at], skyOf(this.scene).sunHidden)));
+    const { sunHidden } = skyOf(this.scene);
+    // Pools that have the mirror see all of a storm's clouds in it.
+    const dimmed = pools?.hasMirror ? 0 : soaked * sunHidden;
+    this.loss.set({
+      always: dimmed * storm.always,
+      fromAbove: soaked * (1 - sunHidden) * clear + dimmed * storm.fromAbove,
+    });
     if (physical && this.environment) falling.addInPlace(environmentLightToRef(this.scene, 1, color));
   }
 

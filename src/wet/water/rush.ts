@@ -1,8 +1,8 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { frameSeconds } from "../../core/frameLoop.js";
+import { LONGEST_STEP_SECONDS, secondsTicked } from "../../core/frameLoop.js";
 import { ramp, wrap } from "../../core/math.js";
-import { rigRootOf } from "../../engine/cameras.js";
+import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
 import { definePacked, type ValueOf } from "../../render/shader/packed.js";
 import type { View } from "../../render/view.js";
 import { EyeVelocity } from "../../weather/precipitation/eyeVelocity.js";
@@ -34,29 +34,32 @@ class Rush {
 
   private readonly velocity = new EyeVelocity();
   private readonly heading = new Vector3(0, 0, 1);
-  private frame = NaN;
+  private steps = 0;
+  private time = -Infinity;
 
   public constructor(private readonly camera: Camera) {}
 
   public update({ unitsPerMeter }: View): this {
     const { camera, heading, axes, offsets, eye } = this;
-    const [frame, seconds] = [camera.getScene().getFrameId(), frameSeconds(camera.getScene())];
-    if (frame === this.frame) return this;
-    this.frame = frame;
-    const step = this.velocity.update(camera.globalPosition.scaleToRef(1 / unitsPerMeter, eye), frame, seconds);
-    const way = new Vector3(step.x, 0, step.z);
+    // A frame's own length reads as nothing in a mirror's pass.
+    const time = secondsTicked(camera.getScene());
+    const seconds = time - this.time;
+    const place = camera.globalPosition.scale(1 / unitsPerMeter);
+    if (seconds <= 0 || (seconds < LONGEST_STEP_SECONDS && place.equals(eye))) return this;
+    const move = place.subtract(eye);
+    this.time = time;
+    const { x, z } = this.velocity.update(eye.copyFrom(place), ++this.steps, seconds);
+    const way = new Vector3(x, 0, z);
     // Only travel along the view counts: what a camera circles stands still in its picture.
-    const speed = Math.abs(way.dot(camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3)));
+    const speed = Math.abs(way.dot(screenRayOf(camera, 0, 0).direction));
     const share = 1 - Math.exp(-seconds / EASE_SECONDS);
-    if (speed > SPEEDS[0]) {
-      const wanted = way.normalizeToNew();
-      Vector3.LerpToRef(heading, wanted, this.amount < LEAST_AMOUNT ? 1 : share, heading).normalize();
-    }
+    if (speed > SPEEDS[0])
+      Vector3.LerpToRef(heading, way.normalize(), this.amount < LEAST_AMOUNT ? 1 : share, heading).normalize();
     this.amount += share * (ramp(SPEEDS, speed) - this.amount);
     const tiles = (last: number): number => GRAIN_TILES_PER_M * (last / GRAIN_TILES_PER_M) ** this.amount;
     axes[0].set(heading.z, 0, -heading.x).scaleInPlace(tiles(DRAWN_OUT.across));
     heading.scaleToRef(tiles(DRAWN_OUT.along), axes[1]);
-    axes.forEach((axis, index) => (offsets[index] = wrap(offsets[index] + axis.dot(way) * seconds, 1)));
+    axes.forEach((axis, index) => (offsets[index] = wrap(offsets[index] + axis.dot(move), 1)));
     return this;
   }
 }

@@ -3,7 +3,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
-import { frameSeconds } from "../../core/frameLoop.js";
+import { frameSeconds, LONGEST_STEP_SECONDS } from "../../core/frameLoop.js";
 import { sum } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { meshRecordOf } from "../../engine/meshes/changes/meshRecord.js";
@@ -25,8 +25,6 @@ const SHORTEST = 0.3;
 const CLEARANCE = [-0.45, 0.15];
 /** Wheels stand this far out, as a share of the way to the side. */
 const WHEEL_TRACK = 0.8;
-/** Physics with a fixed step may leave a mesh where it is for this long. */
-const LONGEST_STEP_SECONDS = 0.04;
 /** A `Wader` this many metres beyond a mesh's end is on the same vehicle. */
 const WADER_REACH = 5;
 /** A rear wheel is this many metres behind a front one, and in a drift up to this share of that to its side. */

@@ -3,7 +3,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp, ramp, smoothstep } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
-import type { IGroundWaterSource } from "../../weather/groundWater.js";
+import type { IGroundWaterSource, IPoolLook } from "../../weather/groundWater.js";
 import { isInDryVolume } from "../../weather/shelter/dryVolumes.js";
 import { exposureAt } from "../../weather/shelter/exposure.js";
 import { leavesNoDrySpot } from "../../weather/shelter/shelterCasters.js";
@@ -41,6 +41,10 @@ export class WaterQuery implements IGroundWaterSource {
     private readonly covers: (mesh: AbstractMesh) => boolean,
   ) {
     this.probe = new GroundProbe(scene);
+  }
+
+  public get poolLook(): IPoolLook {
+    return { hasDetail: this.settings.quality !== "low", hasMirror: this.settings.reflection === "scene" };
   }
 
   public wetnessAt(point: Vector3): number {
