@@ -31,10 +31,11 @@ export const wetChunk: IShaderChunk = {
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.05, 0.33],
-    /** The lanes under a fast camera are narrow, and need more contrast. */
-    LANES: [1.45, 0.18],
+    /** Under a fast camera the way ahead shines, and that falls off this fast as the view steepens. */
+    LANE_FALL: 12,
+    LANES: [2, 0.2],
     /** From far above the patches would look like dirt, so all mirrors this share. */
-    FILM_FROM_AFAR: 0.62,
+    FILM_FROM_AFAR: 0.78,
     PATCH_ROUGHNESS: [0.1, 0.28],
   },
   glsl: /* glsl */ `
@@ -61,7 +62,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  vec2 shares = mix(PATCHES, LANES, rush * step(WALL_UP, calm.y));
+  vec2 shares = mix(PATCHES, LANES / (1.0 + LANE_FALL * toEye.y * toEye.y), rush * step(WALL_UP, calm.y));
   float film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));
@@ -99,7 +100,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let shares = mix(PATCHES, LANES, rush * step(WALL_UP, calm.y));
+  let shares = mix(PATCHES, LANES / (1.0 + LANE_FALL * toEye.y * toEye.y), rush * step(WALL_UP, calm.y));
   let film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));

@@ -62,11 +62,11 @@ export const WET_SURFACE = {
     UNDERSIDE_UP: [-0.8, -0.2],
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
-    /** Under a fast camera the film lies in lanes: what that adds to its relief, by itself, by the grain and by the mottle. */
-    LANE_RELIEF: [-0.06, 0.9, 0.15],
+    /** Under a fast camera the film lies in lanes: their mean relief, and its range. */
+    LANE_RELIEF: [0.18, 0.9],
     /** They are half as deep at the root of this, and the grain's slope loses this share. */
-    LANES_M2: 200,
-    RUSH_SMOOTHING: 0.55,
+    LANES_M2: 150,
+    RUSH_SMOOTHING: 0.7,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
@@ -213,8 +213,9 @@ export const WET_SURFACE = {
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    float mottle = mix(0.6 * broad.w - 0.26 * sodden, dot(LANE_RELIEF, vec3(1.0, fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres)), broad.x)), rush);
-    relief = clamp(0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise + mottle + 0.18 * fine.w + ground.track, -0.1, 1.5);
+    float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
+    float lanes = LANE_RELIEF.x + LANE_RELIEF.y * fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres));
+    relief = clamp(mix(mottle, lanes, rush) + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
@@ -322,8 +323,9 @@ export const WET_SURFACE = {
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    let mottle = mix(0.6 * broad.w - 0.26 * sodden, dot(LANE_RELIEF, vec3f(1.0, fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres)), broad.x)), rush);
-    relief = clamp(0.3 + 0.45 * saturate(-depth) * ground.rise + mottle + 0.18 * fine.w + ground.track, -0.1, 1.5);
+    let mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
+    let lanes = LANE_RELIEF.x + LANE_RELIEF.y * fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres));
+    relief = clamp(mix(mottle, lanes, rush) + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;

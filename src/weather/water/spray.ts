@@ -21,9 +21,7 @@ const CAPACITY = 512;
 /** A triangle around the unit circle. */
 const CORNERS = [-1.74, -1, 1.74, -1, 0, 2];
 /** The share of a wheel's speed with which its highest spray flies out to its side, and so clears the body. */
-const OUTWARD = 0.1;
-/** How fast the air stops it, each second. */
-const DRAG = 2.5;
+const OUTWARD = 0.2;
 const FIRST_RADIUS_M = 0.1;
 const LONGEST_STRETCH_M = 1;
 const LAMPS = 4;
@@ -34,6 +32,8 @@ const LEAST_TONE = 0.12;
 
 interface IPuffKind {
   readonly lifeSeconds: number;
+  /** How fast the air stops it, each second. */
+  readonly drag: number;
   /** The share of the wheel's speed that it starts with. */
   readonly carried: number;
   /** Its own speeds, for each root of the wheel's. Most stays low, and some rises high. */
@@ -49,6 +49,7 @@ interface IPuffKind {
 /** A tyre flings a low fan, and the wake behind the body lifts a plume of mist out of that. */
 const FAN: IPuffKind = {
   lifeSeconds: 0.38,
+  drag: 2.5,
   carried: 0.3,
   scatter: { level: 0.22, lowest: 0.35, higher: 0.9 },
   growth: 0.62,
@@ -56,14 +57,15 @@ const FAN: IPuffKind = {
   densest: 0.26,
 };
 const PLUME: IPuffKind = {
-  lifeSeconds: 0.75,
-  carried: 0.5,
-  scatter: { level: 0.16, lowest: 0.8, higher: 0.7 },
-  growth: 0.7,
+  lifeSeconds: 0.6,
+  drag: 6,
+  carried: 0.7,
+  scatter: { level: 0.1, lowest: 1.5, higher: 2 },
+  growth: 0.46,
   stretch: 0.35,
-  densest: 0.55,
+  densest: 0.8,
 };
-const PLUME_SHARE = 0.33;
+const PLUME_SHARE = 0.48;
 
 interface IPuff {
   readonly kind: IPuffKind;
@@ -181,7 +183,7 @@ class Spray {
     if (puffs.length > 0) anchor.copyFrom(puffs.at(-1)!.start);
     shapes.fill(0);
     puffs.forEach(({ kind, start, velocity, source, alpha, random, age }, index) => {
-      const flown = (1 - Math.exp(-DRAG * age)) / DRAG;
+      const flown = (1 - Math.exp(-kind.drag * age)) / kind.drag;
       const radius = FIRST_RADIUS_M + kind.growth * flown * velocity.y;
       const centre = start
         .subtract(anchor)

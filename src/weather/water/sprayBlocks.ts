@@ -64,7 +64,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
     WISP_PHASES: [0.288, 0.178, 0.114, 0.075],
     WISP_SHARES: [0.22, 0.2, 0.18, 0.16],
     /** Mist has this share of them, and no droplets. */
-    MIST_WISPS: 0.5,
+    MIST_WISPS: 0.9,
     CLOUD: 0.64,
     DROPLET_SHARE: 0.3,
     DROPLET_RATE: 4,
