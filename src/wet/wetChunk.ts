@@ -27,16 +27,16 @@ export const wetChunk: IShaderChunk = {
     DAMP_GLINT: 0.18,
     DAMP_FROM: [0.4, 0.6],
     OVERHEAD_WATER,
-    OVERHEAD_FILM: 0.06,
+    OVERHEAD_FILM: 0.07,
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
-    PATCHES: [1.05, 0.33],
+    PATCHES: [1, 0.27],
     /** Under a fast camera the way ahead shines, and that falls off this fast as the view steepens. */
-    LANE_FALL: 12,
-    LANES: [2, 0.2],
+    LANE_FALL: 20,
+    LANES: [2.3, 0.15],
     /** From far above the patches would look like dirt, so all mirrors this share. */
-    FILM_FROM_AFAR: 0.78,
-    PATCH_ROUGHNESS: [0.1, 0.28],
+    FILM_FROM_AFAR: 0.85,
+    PATCH_ROUGHNESS: [0.08, 0.22],
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {

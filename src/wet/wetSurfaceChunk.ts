@@ -63,7 +63,7 @@ export const WET_SURFACE = {
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
     /** Under a fast camera the film lies in lanes: their mean relief, and its range. */
-    LANE_RELIEF: [0.18, 0.9],
+    LANE_RELIEF: [0.3, 1],
     /** They are half as deep at the root of this, and the grain's slope loses this share. */
     LANES_M2: 150,
     RUSH_SMOOTHING: 0.7,
@@ -140,10 +140,10 @@ export const WET_SURFACE = {
     FILM_ROUGHNESS: [0.2, 0.36],
     /** As the rain grows, its water fills the pores of what is rough, down to this roughness. */
     FILLED_PER_RING_LAYER: 0.2,
-    ROUGHEST_FILM: 0.55,
+    ROUGHEST_FILM: 0.42,
     WATER_ROUGHNESS: 0.07,
     /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
-    FILM_RELIEF: 0.9,
+    FILM_RELIEF: 0.5,
     STANDS_OUT: [0.2, 0.6],
   },
   glsl: /* glsl */ `

@@ -225,6 +225,37 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     expect(ratios).toEqual(new Array(6).fill(expect.closeTo(1, 0.8)));
   });
 
+  test("shows what is dark more strongly than what is bright under a storm's clouds, and alike without", async () => {
+    const [plain, stormy] = await run(async (stage) => {
+      const { matte, box, look, stillStorm } = helpers.level;
+      const gains = [];
+      for (const hasStorm of [false, true]) {
+        const scene = await stage.scene();
+        scene.clearColor.set(0.6, 0.7, 0.9, 1);
+        new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene).intensity = 1.5;
+        look(scene, [0, 1.5, -4], [0, 0, 0]);
+        box(scene, [40, 1, 40], [0, -0.5, 0], matte(scene, 0));
+        const wall = Object.assign(new BABYLON.StandardMaterial("wall"), { disableLighting: true });
+        box(scene, [40, 20, 1], [0, 10, 3], wall);
+        const wetSurfaces = { wetness: 1, pooling: 1 };
+        if (hasStorm) stillStorm(scene, { rain: { opacity: 0, mist: 0 }, wetSurfaces });
+        else new CLOUDBURST.WetSurfaces({ ...wetSurfaces, timeScale: 0 }).attach(scene);
+        const mirrored = [];
+        for (const grey of [0, 0.12, 0.9]) {
+          wall.emissiveColor.set(grey, grey, grey);
+          await stage.capture(scene);
+          mirrored.push(helpers.wet.linear(await stage.capture(scene), [0.3, 0.4, 0.7, 0.5]));
+        }
+        const [black, dark, bright] = mirrored;
+        gains.push((dark - black) / (bright - black) / (0.12 / 0.9) ** 2.2);
+      }
+      return gains;
+    });
+    expect(plain).toBeCloseTo(1, 0.5);
+    expect(stormy).toBeGreaterThan(1.6);
+    expect(stormy).toBeLessThan(2.4);
+  });
+
   test("keeps a decal as bright as the pool that it stands for while the camera climbs", async () => {
     const ratios = await run(async (stage) => {
       const { matte, box, look, stillStorm, sunnyEnvironment } = helpers.level;

@@ -56,7 +56,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   keepsColor: true,
   needs: [hashChunk, wavesChunk],
   constants: {
-    CELLS_PER_RADIUS: [16, 3.5],
+    CELLS_PER_RADIUS: [20, 6],
     FAN: 0.35,
     /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
     WISPS_ACROSS: [0.55, 0.95, 1.7, 3.1],
@@ -68,7 +68,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
     CLOUD: 0.64,
     DROPLET_SHARE: 0.3,
     DROPLET_RATE: 4,
-    DROPLET_GAIN: 5,
+    DROPLET_GAIN: 3.6,
     /** Droplets grow with their puff, so they are gone before it has thinned out, or they would be flakes. */
     DROPLET_ALPHA: 0.15,
   },

@@ -15,7 +15,7 @@ const SPEEDS = { first: 3, full: 16 };
 /** Puffs follow each other no closer than this, and no sooner: large ones are dear to draw. */
 const PUFF_SPACING = { metres: 0.08, seconds: 1 / 240 };
 const MAX_PUFFS_A_FRAME = 8;
-const PUFF_ALPHA = { faintest: 0.015, added: 0.14, most: 0.6 };
+const PUFF_ALPHA = { faintest: 0.015, added: 0.18, most: 0.6 };
 
 const wakeNodesOf = /* @__PURE__ */ perScene((): Node[] => []);
 

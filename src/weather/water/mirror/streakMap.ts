@@ -11,9 +11,11 @@ import { Streak, streakShader, streakVertex } from "./streakShader.js";
 const SPREADS = [0, ...MIP_SPREADS];
 export const STREAK_DRAWS = SPREADS.length;
 /** Under closed cloud, lamps glare this much more in each mip. */
-const GLARES = [0, 10, 36];
+const GLARES = [0, 12, 85];
 /** The brightest cloud is this many times as bright as the horizon, and is no lamp. */
 const BRIGHTEST_CLOUD = 22;
+/** Under closed cloud, what is darker than this share of the horizon gains up to this much. */
+const DARK_LIFT = { below: 0.33, gain: 1.3 };
 /** A lookup reads this many texels of its mip beyond its place. */
 const MARGIN = 2;
 
@@ -60,7 +62,12 @@ export class StreakMap {
     const { scene, image, streak, drawn } = this;
     const { width, height } = image.getSize();
     const sky = skyOf(scene);
-    streak.set({ white: Math.max(1, BRIGHTEST_CLOUD * sky.color.toLuminance() ** 2.2) });
+    const horizon = sky.color.toLuminance() ** 2.2;
+    streak.set({
+      white: Math.max(1, BRIGHTEST_CLOUD * horizon),
+      lift: DARK_LIFT.gain * sky.sunHidden,
+      dark: DARK_LIFT.below * horizon + 1e-4,
+    });
     SPREADS.forEach((spread, mip) => {
       const [marginX, marginY] = [(MARGIN << mip) / width, (MARGIN << mip) / height];
       drawn.set(area.x - marginX, area.y - marginY, area.z + marginX, area.w + marginY);

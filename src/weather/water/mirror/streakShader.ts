@@ -12,6 +12,9 @@ export const Streak = /* @__PURE__ */ definePacked("Streak", "Matrix", {
   aside: "1.xy",
   /** Only what is brighter than this glares. */
   white: "1.z",
+  /** What is much darker than `dark` gains this share, so that houses show in the ground beside a bright sky. */
+  lift: "2.x",
+  dark: "2.y",
 });
 
 /** Covers `drawn`, a part of the target. */
@@ -61,7 +64,9 @@ void main() {
     total += weight;
     lamps += seen.rgb * (taper * clamp(max(seen.r, max(seen.g, seen.b)) - streak.white, 0.0, 1.0));
   } while (++tap < streak.samples);
-  gl_FragColor = sum / total + vec4(lamps * (2.0 * streak.glare / streak.samples), 0.0);
+  sum /= total;
+  float shade = max(sum.r, max(sum.g, sum.b)) / streak.dark;
+  gl_FragColor = sum + vec4(sum.rgb * (streak.lift / (1.0 + shade * shade)) + lamps * (2.0 * streak.glare / streak.samples), 0.0);
 }`,
   wgsl: /* wgsl */ `
 varying vUV: vec2f;
@@ -84,6 +89,8 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
     tap += 1.0;
     if (tap >= streak.samples) { break; }
   }
-  fragmentOutputs.color = sum / total + vec4f(lamps * (2.0 * streak.glare / streak.samples), 0.0);
+  sum /= total;
+  let shade = max(sum.r, max(sum.g, sum.b)) / streak.dark;
+  fragmentOutputs.color = sum + vec4f(sum.rgb * (streak.lift / (1.0 + shade * shade)) + lamps * (2.0 * streak.glare / streak.samples), 0.0);
 }`,
 };
