@@ -4,6 +4,7 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { perScene } from "../core/perScene.js";
 import { hasPixels } from "./capabilities.js";
 import { overridesOf } from "./overrides.js";
 import { wrapMethod } from "./wrapMethod.js";
@@ -104,10 +105,13 @@ export function overrideScissor(scene: Scene, left: number, bottom: number, widt
   overridesOf(scene).onRestore(() => engine.disableScissor());
 }
 
+const waterMirrorOf = /* @__PURE__ */ perScene(() => ({ isDrawing: false }));
+
 /** Overrides the scene for a mirror's pass, seen from `eye`: materials flip their faces, and draw one plain colour. */
 export function overrideForMirror(scene: Scene, eye: Vector3): void {
   const overrides = overridesOf(scene);
   const internals = scene as unknown as ISceneInternals;
+  overrides.set(waterMirrorOf(scene), "isDrawing", true);
   overrides.set(scene, "_mirroredCameraPosition", eye);
   overrides.set(scene, "_forcedViewPosition", eye);
   // Their public switches would dirty every material.
@@ -118,6 +122,11 @@ export function overrideForMirror(scene: Scene, eye: Vector3): void {
 /** Whether what is being drawn is seen in a mirror, ours or the user's. */
 export function isMirrorPass(scene: Scene): boolean {
   return Boolean(scene._mirroredCameraPosition);
+}
+
+/** Whether that mirror is ours. */
+export function isWaterMirrorPass(scene: Scene): boolean {
+  return waterMirrorOf(scene).isDrawing;
 }
 
 /** Lets `overrideToStandStill` leave no trace on the engine, once the returned function has been called. */

@@ -39,10 +39,13 @@ export class DirectFlash {
     cleanup.add(() => this.coverage.update(null, materialsOf));
   }
 
+  public coverMaterials(): void {
+    this.coverage.update(DEFINES, materialsOf);
+  }
+
   /** Starts whatever has to be compiled before a strike. */
   public isReady(): boolean {
     this.shadows.active = true;
-    this.coverage.update(DEFINES, materialsOf);
     return [this.shadows.isReady(), isRecompiled(this.scene)].every(Boolean);
   }
 

@@ -4,6 +4,7 @@ import { Cleanup } from "../core/cleanup.js";
 import { joinFrameLoop, type IFrameMember } from "../core/frameLoop.js";
 import { removeFrom } from "../core/lists.js";
 import { perScene } from "../core/perScene.js";
+import { editBeforeCompiling } from "../engine/materials/recompile.js";
 import { skyOf } from "../render/sky/sky.js";
 import { weatherOf } from "../weather/weather.js";
 import { BoltMesh } from "./boltMesh.js";
@@ -59,6 +60,7 @@ export class SceneFlash implements IFrameMember {
         weatherOf(scene).flash.color.setAll(0);
       });
       this.direct = new DirectFlash(scene, cleanup);
+      cleanup.add(editBeforeCompiling(scene, () => requests.some(({ enabled }) => enabled) && this.editMaterials()));
       this.bolt = new BoltMesh(scene, cleanup, (message) => requests.forEach((each) => each.onError(message)));
     }
     // Joining anew puts this after everything that makes a request.
@@ -71,7 +73,7 @@ export class SceneFlash implements IFrameMember {
   }
 
   public isReady(): boolean {
-    this.light.prepare();
+    this.editMaterials();
     return [this.bolt!.sky.isReady(), this.direct!.isReady()].every(Boolean);
   }
 
@@ -111,6 +113,11 @@ export class SceneFlash implements IFrameMember {
   public update(): void {
     const { color, direction } = weatherOf(this.scene).flash;
     if (this.limiter.level > 0) this.light.shine({ color: color.scale(AMBIENT_SHARE), direction });
+  }
+
+  private editMaterials(): void {
+    this.light.prepare();
+    this.direct!.coverMaterials();
   }
 }
 

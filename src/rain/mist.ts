@@ -6,7 +6,7 @@ import { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
 import { wrap } from "../core/math.js";
 import { randomAt } from "../core/random.js";
-import { isRecompiled } from "../engine/materials/recompile.js";
+import { editBeforeCompiling, isRecompiled } from "../engine/materials/recompile.js";
 import { wire } from "../render/graph/nodeGraph.js";
 import type { GraphMesh } from "../render/graphMesh.js";
 import { frameMaterialsOf, materialsOf } from "../render/plugins/sceneMaterials.js";
@@ -86,6 +86,7 @@ export class Mist implements IHazeSource {
       }),
     );
     cleanup.add(haze.add(this));
+    cleanup.add(editBeforeCompiling(scene, () => haze.cover(materialsOf)));
     precipitation.afterShelter((cameras) => this.rings.update(cameras.filter((camera) => this.hasRing(camera))));
   }
 

@@ -10,14 +10,15 @@ import { matchesFilter, type MeshFilter } from "../core/meshFilter.js";
 import { perScene } from "../core/perScene.js";
 import type { Quality } from "../core/quality.js";
 import { viewpointOf } from "../engine/cameras.js";
-import { isNodeMaterial, isUnlit } from "../engine/materials/materialKinds.js";
-import { isRecompiled, recompile } from "../engine/materials/recompile.js";
+import { isNodeMaterial, isPhysical, isUnlit } from "../engine/materials/materialKinds.js";
+import { editBeforeCompiling, isRecompiled, recompile } from "../engine/materials/recompile.js";
 import { FilterWatch } from "../engine/meshes/changes/filterWatch.js";
 import { meshRecordOf } from "../engine/meshes/changes/meshRecord.js";
 import { selectMeshes, type MeshTable } from "../engine/meshes/changes/meshTable.js";
 import { detailMasterOf } from "../engine/meshes/meshState.js";
 import { originalOf } from "../engine/meshes/proxies.js";
 import { sourceOf } from "../engine/meshes/sourceMesh.js";
+import { isWaterMirrorPass } from "../engine/sidePasses.js";
 import { isEffectMesh } from "../render/effectMesh.js";
 import type { IPluginSource } from "../render/plugins/surfacePlugin.js";
 import { bindTexture } from "../render/shader/bindTexture.js";
@@ -34,6 +35,9 @@ import { createWetNoise } from "./wetNoise.js";
 import { wetPlugin } from "./wetPlugin.js";
 import { WET_SURFACE } from "./wetSurfaceChunk.js";
 import { WetState } from "./wetUniforms.js";
+
+/** Water's mirror would blur the detail away. Babylon compiles a physical material apart for a mirror in any case. */
+const MIRRORED: ShaderDefines = { CB_NO_DETAIL: true, CB_NO_MIRROR: true };
 
 /** One attached `WetSurfaces`. */
 export interface IWetScope {
@@ -81,7 +85,9 @@ class WetMeshes implements IPluginSource {
     this.scopes.push(scope);
     this.watches.set(scope, { filter: new FilterWatch(this.scene, (mesh) => isFiltered(mesh, scope)), defines: null });
     this.noise ??= createWetNoise(this.scene, scope.settings.quality);
+    const stopEditing = editBeforeCompiling(this.scene, () => this.scan());
     return () => {
+      stopEditing();
       removeFrom(this.scopes, scope);
       this.watches.delete(scope);
       if (!this.scene.isDisposed) this.scan();
@@ -116,12 +122,13 @@ class WetMeshes implements IPluginSource {
     return isRecompiled(this.scene);
   }
 
-  public definesOf(mesh: AbstractMesh): ShaderDefines | null {
+  public definesOf(mesh: AbstractMesh, material: Material): ShaderDefines | null {
     const source = sourceOf(mesh);
     // A new mesh may prepare its shader before the next scan.
     if (!this.variants.has(source) && !isEffectMesh(source))
       this.variants.set(source, this.choose(source)?.inputs.defines ?? null);
-    return this.variants.get(source) ?? null;
+    const variant = this.variants.get(source) ?? null;
+    return variant && isWaterMirrorPass(this.scene) && isPhysical(material) ? MIRRORED : variant;
   }
 
   public bind(effect: Effect, mesh: AbstractMesh, material: Material, repeats = false): void {

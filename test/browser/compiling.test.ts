@@ -51,6 +51,46 @@ describeOnBackEnds("while a shader compiles", ({ run }) => {
     expect(seen).toEqual([...steps, ...steps]);
   });
 
+  test("a wait for a storm compiles a material once for the camera, and once without detail for the water's mirror", async () => {
+    const compiled = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const compiled = [];
+      for (const levelComesFirst of [true, false]) {
+        const scene = await stage.scene({ width: 64, height: 48 });
+        look(scene, [0, 1.5, -6], [0, 0, 0]);
+        new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(0, -1, 1), scene);
+        const engine = scene.getEngine();
+        const wet = new Set();
+        const { createEffect } = engine;
+        engine.createEffect = (...args) => {
+          const effect = createEffect.apply(engine, args);
+          if (effect.defines.includes("#define CLOUDBURST_WET")) wet.add(effect.defines);
+          return effect;
+        };
+        const storm = new CLOUDBURST.Storm({ time: 60, wetSurfaces: { beads: 0 } });
+        // The first PBR material waits for a texture, and would compile nothing until then.
+        const first = box(scene, [1, 1, 1], [0, 0, 0], matte(scene, 1));
+        await stage.capture(scene);
+        first.dispose();
+        if (!levelComesFirst) storm.attach(scene);
+        const material = matte(scene, 0.2);
+        box(scene, [40, 1, 40], [0, -0.5, 0], material);
+        box(scene, [2, 2, 2], [0, 1, 2], material);
+        if (levelComesFirst) storm.attach(scene);
+        await scene.whenReadyAsync(true);
+        await stage.capture(scene);
+        await stage.capture(scene);
+        compiled.push(
+          [...wet].map((defines) =>
+            ["MIRRORED", "CB_NO_DETAIL"].filter((name) => defines.includes(`#define ${name}\n`)),
+          ),
+        );
+      }
+      return compiled;
+    });
+    expect(compiled).toEqual(new Array(2).fill([[], ["MIRRORED", "CB_NO_DETAIL"]]));
+  });
+
   test("the terrain materials go on drawing as they get wet and as they dry", async () => {
     const seen = await run(async (stage) => {
       const { lookDown, tiles, linear } = helpers.wet;

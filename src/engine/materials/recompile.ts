@@ -14,7 +14,27 @@ import { willCompile } from "./materialKinds.js";
 const pendingOf = /* @__PURE__ */ perScene(() => ({
   meshes: new Set<AbstractMesh>(),
   poll: null as Observer<Scene> | null,
+  /** Whether any has come since the `editors` last ran. */
+  hasNew: false,
+  editors: new Set<() => void>(),
 }));
+
+/**
+ * Has `edit` give materials their plugins before another effect's wait starts to compile them, until the returned function
+ * is called. Otherwise each effect in turn would compile shaders that the next throws away.
+ */
+export function editBeforeCompiling(scene: Scene, edit: () => void): () => void {
+  const { editors } = pendingOf(scene);
+  editors.add(edit);
+  return () => editors.delete(edit);
+}
+
+/** Once one effect has changed materials, has the others do so too. */
+export function finishEdits(scene: Scene): void {
+  const pending = pendingOf(scene);
+  if (pending.hasNew) for (const edit of pending.editors) edit();
+  pending.hasNew = false;
+}
 
 function meshesDrawnWith(scene: Scene, materials: ReadonlySet<Material>): AbstractMesh[] {
   return [...sourceMeshesOf(scene)].filter((mesh) =>
@@ -45,12 +65,13 @@ export function recompile(scene: Scene, materials: ReadonlySet<Material>, meshes
     forgetDefines(mesh, materials);
     pending.meshes.add(mesh);
   }
+  pending.hasNew = true;
   // Babylon does not look at the defines twice within one render.
   scene.incrementRenderId();
   // Frozen meshes would vanish unless someone else prepared their shaders.
-  if (!sources.some(skipsReadyCheck) || isRecompiled(scene)) return;
+  if (!sources.some(skipsReadyCheck) || compilePending(scene)) return;
   pending.poll ??= scene.onBeforeRenderObservable.add(() => {
-    if (!isRecompiled(scene)) return;
+    if (!compilePending(scene)) return;
     scene.onBeforeRenderObservable.remove(pending.poll);
     pending.poll = null;
   });
@@ -58,6 +79,11 @@ export function recompile(scene: Scene, materials: ReadonlySet<Material>, meshes
 
 /** Whether the shaders that `recompile` has asked for are in use. Starts the compiles that are due. */
 export function isRecompiled(scene: Scene): boolean {
+  finishEdits(scene);
+  return compilePending(scene);
+}
+
+function compilePending(scene: Scene): boolean {
   const { meshes } = pendingOf(scene);
   if (meshes.size === 0) return true;
   scene.incrementRenderId();
