@@ -9,7 +9,6 @@ import type { Quality } from "../core/quality.js";
 import { Drift } from "../core/runningTotal.js";
 import { HISTORY, REWOUND, SLEW } from "../core/timedBehavior.js";
 import { TimedEffectBehavior } from "../engine/effectBehavior.js";
-import { finishEdits } from "../engine/materials/recompile.js";
 import { LensDrops, type ILensDropsOptions } from "../glass/lensDrops.js";
 import { Lightning, type ILightningOptions } from "../lightning/lightning.js";
 import { RainSystem, type IRainSystemOptions } from "../rain/rainSystem.js";
@@ -203,8 +202,6 @@ export class Storm extends TimedEffectBehavior<Scene> {
       part.attach(scene);
       cleanup.add(() => part.detach());
     }
-    // A wait for the scene compiles its materials before it asks the effects.
-    finishEdits(scene);
   }
 
   protected override onAttach(scene: Scene, _scene: Scene, cleanup: Cleanup): void {

@@ -52,7 +52,7 @@ vec3 cbAddLight(vec3 color, vec3 light) {
 // The colour that shows: what a pool mirrors at a low angle does not come from its bed.
 vec3 cbWetBed(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
   float grazing = 1.0 - abs(toEye.y);
-  return wet.wetColor * (1.0 - grazing * grazing * grazing * grazing * wet.water * step(WALL_UP, outward.y));
+  return wet.wetColor * (1.0 - grazing * grazing * grazing * grazing * wet.water * step(WALL_UP, abs(outward.y)));
 }
 // The normal without ripples: standing water is level, whatever its bed.
 vec3 cbWetCalm(cbWetSurfaceResult wet, vec3 outward, float mapped) {
@@ -91,7 +91,7 @@ fn cbAddLight(color: vec3f, light: vec3f) -> vec3f {
 }
 fn cbWetBed(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> vec3f {
   let grazing = 1.0 - abs(toEye.y);
-  return wet.wetColor * (1.0 - grazing * grazing * grazing * grazing * wet.water * step(WALL_UP, outward.y));
+  return wet.wetColor * (1.0 - grazing * grazing * grazing * grazing * wet.water * step(WALL_UP, abs(outward.y)));
 }
 fn cbWetCalm(wet: cbWetSurfaceResult, outward: vec3f, mapped: f32) -> vec3f {
   return mix(outward, vec3f(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));

@@ -36,7 +36,7 @@ import { wetPlugin } from "./wetPlugin.js";
 import { WET_SURFACE } from "./wetSurfaceChunk.js";
 import { WetState } from "./wetUniforms.js";
 
-/** Water's mirror would blur the detail away. Babylon compiles a physical material apart for a mirror in any case. */
+/** Little detail shows in water's small mirror, for which Babylon compiles a physical material apart in any case. */
 const MIRRORED: ShaderDefines = { CB_NO_DETAIL: true, CB_NO_MIRROR: true };
 
 /** One attached `WetSurfaces`. */

@@ -51,7 +51,7 @@ describeOnBackEnds("while a shader compiles", ({ run }) => {
     expect(seen).toEqual([...steps, ...steps]);
   });
 
-  test("a wait for a storm compiles a material once for the camera, and once without detail for the water's mirror", async () => {
+  test("a storm's own wait compiles a material once for the camera, and once without detail for the water's mirror", async () => {
     const compiled = await run(async (stage) => {
       const { matte, box, look } = helpers.level;
       const compiled = [];
@@ -77,7 +77,7 @@ describeOnBackEnds("while a shader compiles", ({ run }) => {
         box(scene, [40, 1, 40], [0, -0.5, 0], material);
         box(scene, [2, 2, 2], [0, 1, 2], material);
         if (levelComesFirst) storm.attach(scene);
-        await scene.whenReadyAsync(true);
+        await storm.whenReadyAsync();
         await stage.capture(scene);
         await stage.capture(scene);
         compiled.push(

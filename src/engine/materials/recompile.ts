@@ -29,13 +29,6 @@ export function editBeforeCompiling(scene: Scene, edit: () => void): () => void 
   return () => editors.delete(edit);
 }
 
-/** Once one effect has changed materials, has the others do so too. */
-export function finishEdits(scene: Scene): void {
-  const pending = pendingOf(scene);
-  if (pending.hasNew) for (const edit of pending.editors) edit();
-  pending.hasNew = false;
-}
-
 function meshesDrawnWith(scene: Scene, materials: ReadonlySet<Material>): AbstractMesh[] {
   return [...sourceMeshesOf(scene)].filter((mesh) =>
     mesh.subMeshes?.some((part) => materials.has(part.getMaterial()!)),
@@ -79,7 +72,9 @@ export function recompile(scene: Scene, materials: ReadonlySet<Material>, meshes
 
 /** Whether the shaders that `recompile` has asked for are in use. Starts the compiles that are due. */
 export function isRecompiled(scene: Scene): boolean {
-  finishEdits(scene);
+  const pending = pendingOf(scene);
+  if (pending.hasNew) for (const edit of pending.editors) edit();
+  pending.hasNew = false;
   return compilePending(scene);
 }
 

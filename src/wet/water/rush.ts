@@ -2,7 +2,7 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { LONGEST_STEP_SECONDS, secondsTicked } from "../../core/frameLoop.js";
 import { ramp, wrap } from "../../core/math.js";
-import { rigRootOf, screenRayOf } from "../../engine/cameras.js";
+import { rigRootOf } from "../../engine/cameras.js";
 import { definePacked, type ValueOf } from "../../render/shader/packed.js";
 import type { View } from "../../render/view.js";
 import { EyeVelocity } from "../../weather/precipitation/eyeVelocity.js";
@@ -51,7 +51,7 @@ class Rush {
     const { x, z } = this.velocity.update(eye.copyFrom(place), ++this.steps, seconds);
     const way = new Vector3(x, 0, z);
     // Only travel along the view counts: what a camera circles stands still in its picture.
-    const speed = Math.abs(way.dot(screenRayOf(camera, 0, 0).direction));
+    const speed = Math.abs(way.dot(camera.getDirection(Vector3.LeftHandedForwardReadOnly as Vector3).normalize()));
     const share = 1 - Math.exp(-seconds / EASE_SECONDS);
     if (speed > SPEEDS[0])
       Vector3.LerpToRef(heading, way.normalize(), this.amount < LEAST_AMOUNT ? 1 : share, heading).normalize();
