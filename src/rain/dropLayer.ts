@@ -33,7 +33,7 @@ const LOOKING_OUT = 0.55;
  * Near streaks are bolder than far ones, which gives the rain its depth: the gains, and the share of the radius between them.
  * More so where the ground is close, or the rain would seem to begin behind it.
  */
-const BY_RANGE = { level: [0.8, -0.66, 0.9], short: [1.3, -0.88, 0.6] };
+const BY_RANGE = { level: [0.8, -0.66, 0.9], short: [1.5, -0.88, 0.6] };
 const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 /** Between these numbers of drops, most streaks come to be faint and a few bold. Thinner rain has none to spare. */
 const VARIED_DROPS = [18_000, 27_000];
