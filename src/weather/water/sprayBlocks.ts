@@ -3,7 +3,7 @@ import { hashChunk } from "../../render/noise/hashChunk.js";
 import { definePacked } from "../../render/shader/packed.js";
 import { wavesChunk } from "../wavesChunk.js";
 
-/** A puff of spray, the same at all three of its corners. One of mist, whose droplets are finer, has a negative `random`. */
+/** A puff of spray, the same at all three of its corners. One of mist, which shows no droplets, has a negative `random`. */
 export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x", alpha: "y", random: "z" });
 
 /**
