@@ -4,7 +4,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { wrap } from "../core/math.js";
+import { ramp, wrap } from "../core/math.js";
 import { randomAt } from "../core/random.js";
 import { editBeforeCompiling, isRecompiled } from "../engine/materials/recompile.js";
 import { wire } from "../render/graph/nodeGraph.js";
@@ -39,6 +39,10 @@ const CURTAINS = [
   [0.09, 0.007, -0.07, 0.12],
 ];
 const SHAFT_CYCLE_SECONDS = 250;
+/** Between a storm's pale shafts, the haze is this much darker. */
+const GAP_SHADE = 0.24;
+/** Between these speeds in m/s the near streaks take their slant from the camera, so the far rain loses this share of its own. */
+const RUSHING = { speeds: [7, 18], righting: 0.85 };
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
@@ -125,7 +129,11 @@ export class Mist implements IHazeSource {
     // Parallel rays have no eye, so one is put where a usual lens would show as much.
     const eye = view.eye.add(view.forward.scale(view.orthographic && depth < Infinity ? depth - distance : 0));
     const { flash } = weatherOf(scene);
-    const color = this.colorOf();
+    const overcast = skyOf(scene).sunHidden;
+    const shafts = RAIN_QUALITY[rain.quality].curtains && !view.orthographic ? overcast : 0;
+    const color = this.colorOf(1 - GAP_SHADE * shafts);
+    const speed = precipitation.eyeVelocityToRef(view, new Vector3()).length() / scale;
+    const slant = (1 - RUSHING.righting * ramp(RUSHING.speeds, speed)) / fall.y;
     const flashGlow = (FLASH_IN_HAZE.towards * flash.color.toLuminance()) / (color.toLuminance() + 0.05);
     // A power of two, so that they do not slide while the lens zooms.
     const lanes = 2 ** Math.round(Math.log2((2 * Math.PI) / (LANE_PIXELS * view.pixel)));
@@ -136,7 +144,7 @@ export class Mist implements IHazeSource {
       density: DENSITY * hazeOf(rain) * (isFilmic(scene) ? FILMIC_DENSITY : 1),
       glow: flash.direction.scale(flashGlow).addInPlace(skyOf(scene).glow),
       streakReach: view.orthographic ? 1e9 : precipitation.radius / scale,
-      slope: [fall.x / fall.y, fall.z / fall.y],
+      slope: [fall.x * slant, fall.z * slant],
       fallen: wrap(1.5 * motion.fallen[1], 4),
       lanes,
     });
@@ -144,8 +152,6 @@ export class Mist implements IHazeSource {
     const leaning = CURTAINS.map(([x, y, z, pace]) => [x, y - (x * fall.x + z * fall.z) / fall.y, z, pace]);
     const time = rain.time + 100 * randomAt(rain.seed, 1);
     wavesToRef(leaning, this.travelOf(view.camera, eye, scale), time, curtains);
-    const overcast = skyOf(scene).sunHidden;
-    const shafts = RAIN_QUALITY[rain.quality].curtains && !view.orthographic ? overcast : 0;
     this.sky.set({ overcast, shafts, shaftDrift: wrap(time / SHAFT_CYCLE_SECONDS, 1) });
     curtains.transposeToRef(curtains).setRow(3, this.sky.value).transposeToRef(curtains);
     return true;
@@ -169,8 +175,8 @@ export class Mist implements IHazeSource {
     return this.rain.shelter && camera.mode === Camera.PERSPECTIVE_CAMERA && this.fallsFor(camera);
   }
 
-  /** That of the fog if there is any, or of a storm's sky. Otherwise it is the scene's light, scattered. */
-  private colorOf(): Color3 {
+  /** That of the fog if there is any. Otherwise a `share` of a storm's sky, or of the scene's light, scattered. */
+  private colorOf(share: number): Color3 {
     const { scene, color } = this;
     if (scene.fogEnabled && scene.fogMode !== Scene.FOGMODE_NONE) return color.copyFrom(scene.fogColor);
     const sky = skyOf(scene);
@@ -179,6 +185,6 @@ export class Mist implements IHazeSource {
     const background =
       scene.imageProcessingConfiguration.applyByPostProcess && !sky.stormColor ? sky.color.toGammaSpace() : sky.color;
     Color3.LerpToRef(color, background, Math.max(sky.cloudCover, this.hasBackdrop ? 0 : BACKGROUND_SHARE), color);
-    return color;
+    return color.scaleInPlace(share);
   }
 }

@@ -51,24 +51,22 @@ export const hazeChunk: IShaderChunk = {
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
     CURTAIN_REACH_M: 36,
     /** What a curtain adds, and the less that a lull takes, or in one the view would lose its depth. */
-    CURTAIN_DEPTH: 0.75,
+    CURTAIN_DEPTH: 1.1,
     LULL_DEPTH: 0.2,
-    /** Above the horizon it darkens as those clouds do: by this share, from this sine on. */
-    CLOUD_SHADE: 0.27,
+    /** Above the horizon it darkens as those clouds do: by this share without shafts and with them, from this sine on. */
+    CLOUD_SHADE: [0.27, 0.1],
     CLOUD_SINE: 0.18,
-    CURTAIN_LIGHT: 0.09,
+    CURTAIN_LIGHT: 0.16,
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
-    SHAFTS: [5, 12, 29, 67],
+    SHAFTS: [7, 15, 37, 101],
     SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.2, 0.38, 0.36, 0.14],
+    SHAFT_WEIGHTS: [0.2, 0.38, 0.34, 0.16],
     SHAFT_MEAN: 0.3,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
-    /** One adds to the haze's depth, so it is pale before a dark hill, and takes from its light where that hides all. */
+    /** One adds to the haze's depth and to its light. Dark ones would look like smoke. */
     SHAFT_DEPTH,
-    SHAFT_SHADE: 0.3,
-    /** Where more shows through it than one over the first, it gives light instead, down to the second. Or it would be a hole in the hill. */
-    SHAFT_PALING: [4, -0.35],
+    SHAFT_LIGHT: 0.42,
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],
     /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */
@@ -99,7 +97,7 @@ float cbHazePath(float range) {
 vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState haze, mat4 curtains) {
   CbHazeSky sky = cbUnpackHazeSky(vec4(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  vec3 color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
+  vec3 color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.shafts) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
   return vec4(color, 1.0 - cbHazeClear(depth));
 #else
@@ -124,8 +122,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState ha
   streak *= shown * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   float strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  float shade = SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear * (1.0 - isSky), SHAFT_PALING.y);
-  return vec4(color * ((light - shade) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4(color * ((light + SHAFT_LIGHT * shaft) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -142,7 +139,7 @@ fn cbHazePath(range: f32) -> f32 {
 fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let sky = cbUnpackHazeSky(vec4f(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  let color = haze.color * (1.0 - CLOUD_SHADE * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
+  let color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.shafts) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
   return vec4f(color, 1.0 - cbHazeClear(depth));
 #else
@@ -165,8 +162,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState
   streak *= shown * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   let strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  let shade = SHAFT_SHADE * shaft * max(1.0 - SHAFT_PALING.x * clear * (1.0 - isSky), SHAFT_PALING.y);
-  return vec4f(color * ((light - shade) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4f(color * ((light + SHAFT_LIGHT * shaft) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
