@@ -30,10 +30,9 @@ export const wetChunk: IShaderChunk = {
     OVERHEAD_FILM: 0.07,
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
-    PATCHES: [1, 0.27],
-    /** Under a fast camera the way ahead shines, and that falls off this fast as the view steepens. */
-    LANE_FALL: 20,
-    LANES: [2.3, 0.15],
+    PATCHES: [1.5, 0.4],
+    /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
+    JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */
     FILM_FROM_AFAR: 0.85,
     PATCH_ROUGHNESS: [0.08, 0.22],
@@ -58,14 +57,13 @@ vec3 cbWetBed(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
 vec3 cbWetCalm(cbWetSurfaceResult wet, vec3 outward, float mapped) {
   return mix(outward, vec3(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
-float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbWetDraw draw) {
+float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, CbWetDraw draw) {
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  vec2 shares = mix(PATCHES, LANES / (1.0 + LANE_FALL * toEye.y * toEye.y), rush * step(WALL_UP, calm.y));
-  float film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  float film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
-  return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));
+  return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
@@ -96,14 +94,13 @@ fn cbWetBed(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> vec3f {
 fn cbWetCalm(wet: cbWetSurfaceResult, outward: vec3f, mapped: f32) -> vec3f {
   return mix(outward, vec3f(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
-fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, draw: CbWetDraw) -> f32 {
+fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, draw: CbWetDraw) -> f32 {
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let shares = mix(PATCHES, LANES / (1.0 + LANE_FALL * toEye.y * toEye.y), rush * step(WALL_UP, calm.y));
-  let film = mix(shares.x, shares.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  let film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
-  return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove), draw.sunHidden * max(calm.y, 0.0));
+  return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {

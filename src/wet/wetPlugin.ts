@@ -35,7 +35,7 @@ const HOOK_SCOPE: IShaderScope = {
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
-    ADAPTATION: [0.66, 0.27, 0.11],
+    ADAPTATION: [0.9, 0.27, 0.11],
     /** More so on the ground, where a pale one would drown what it mirrors. */
     GROUND_ADAPTATION: [0.365, 0.23, 0.022],
     /** Ground that shows the mirror is lit by it, and gives up this share of its own light, unless it is darker than these. */
@@ -82,7 +82,7 @@ cbWet.wetColor = cbWetBed(cbWet, cbOutward, viewDirectionW);
 normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
 ${local("vec3")} cbCalm = cbWetCalm(cbWet, cbOutward, cbWetGround.mapped);
-${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbWetRush.amount * cbWetGround.mapped, cbWetDraw);`;
+${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbWetDraw);`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
 ${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;

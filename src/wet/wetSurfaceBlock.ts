@@ -88,6 +88,11 @@ export class WetSurfaceBlock extends FunctionBlock<typeof WET_SURFACE> {
     return this.outputs[5];
   }
 
+  /** How deep this point lies in a wet joint, whose sides hide the sky from it, 0 to 1. */
+  public get sunk(): NodeMaterialConnectionPoint {
+    return this.outputs[6];
+  }
+
   /** The name of the class, also in a minified bundle. */
   public override getClassName(): string {
     return WET_SURFACE.className;

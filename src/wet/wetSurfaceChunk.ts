@@ -14,8 +14,8 @@ import { WET_UNIFORMS } from "./wetUniforms.js";
 export const WALL_UP = 0.94;
 
 /**
- * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, how much water stands on it, and
- * how covered it is.
+ * `cbWetSurface`: a surface's colour, roughness and normal once wet, how wet it is, how much water stands on it, how
+ * covered it is, and how deep it lies in a joint.
  * `WetInputs` sets its uniforms.
  *
  * Two samples of one noise serve both kinds of surface. On level ground they are its mottle and its grain. On a wall they
@@ -41,6 +41,7 @@ export const WET_SURFACE = {
     wetness: "Float",
     water: "Float",
     cover: "Float",
+    sunk: "Float",
   },
   uniforms: WET_UNIFORMS,
   needs: [
@@ -62,11 +63,8 @@ export const WET_SURFACE = {
     UNDERSIDE_UP: [-0.8, -0.2],
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
-    /** Under a fast camera the film lies in lanes: their mean relief, and its range. */
-    LANE_RELIEF: [0.3, 1],
-    /** They are half as deep at the root of this, and the grain's slope loses this share. */
-    LANES_M2: 150,
-    RUSH_SMOOTHING: 0.7,
+    /** Under a fast camera, the grain's slope loses this share. */
+    RUSH_SMOOTHING: 0.6,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
@@ -78,6 +76,9 @@ export const WET_SURFACE = {
     JOINT_DEPTH: 0.9,
     /** On soaked ground, water stands in joints deeper than this. */
     JOINT_CAVITY: [0.45, 0.8],
+    /** It lies low in them, until it comes up to their brim at these depths of a pool's shore. */
+    SUNK_CAVITY: [0.2, 0.7],
+    BRIMMING_DEPTH: [-0.6, -0.1],
     /** A normal map's bevels lead into joints. */
     BEVEL_CAVITY: 5,
     WALL_PROBE_CELLS: 0.75,
@@ -97,13 +98,12 @@ export const WET_SURFACE = {
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.13,
     PITS_HZ: 3,
-    PIT_SLOPE: 3.3,
+    PIT_SLOPE: 2.4,
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
-    /** A film has fewer rings than a pool, of this share of the slope. */
+    /** A film has fewer rings than a pool. */
     FILM_RING_LAYERS: 1,
-    FILM_RINGS: 0.85,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -123,13 +123,13 @@ export const WET_SURFACE = {
     /** And open country lies in swathes of light and shade, which give it depth: whole waves in `RING_PERIOD`. */
     SWATHES_X: [2, -3, 5, 1],
     SWATHES_Z: [3, 2, -1, -7],
-    SWATHE_SHARES: [0.18, 0.18, 0.14, 0.1],
+    SWATHE_SHARES: [0.22, 0.22, 0.18, 0.15],
     SWATHE_WARP: 0.12,
     SWATHE_SHADE: 0.14,
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on what is soft. */
-    STAINS: [0.08, 0.3, 0.15],
+    STAINS: [0.08, 0.3, 0.26],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
@@ -143,12 +143,15 @@ export const WET_SURFACE = {
     ROUGHEST_FILM: 0.42,
     WATER_ROUGHNESS: 0.07,
     /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
-    FILM_RELIEF: 0.5,
-    STANDS_OUT: [0.2, 0.6],
+    FILM_RELIEF: 4,
+    STANDS_OUT: [-0.2, 0.4],
+    /** That gain is halved where the map already tilts by one over this. A wall has the second gain. */
+    RELIEF_LIMIT: 8,
+    WALL_RELIEF: 0.5,
   },
   glsl: /* glsl */ `
   CbWetState state = cbWetState;
-  if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0);
+  if (state.wetness <= 0.0) return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0, 0.0);
   vec3 offset = worldPosition.xyz - state.eye;
   vec3 metres = offset * state.metresPerUnit;
   CbWetGround map = cbWetGround;
@@ -189,6 +192,7 @@ export const WET_SURFACE = {
   float soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   float water = 0.0;
   float ripple = 0.0;
+  float sunk = 0.0;
   vec3 slope = vec3(0.0);
   float sodden = clamp(-SODDEN_RATE * (broad.x + 0.4 * broad.y), -1.0, 1.0);
   // How far the surface stands out of its film of water, from 0 to 1.
@@ -212,10 +216,10 @@ export const WET_SURFACE = {
     // Where little water can stand, the soft shore must not show either.
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
+    sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth));
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
-    float lanes = LANE_RELIEF.x + LANE_RELIEF.y * fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres));
-    relief = clamp(mix(mottle, lanes, rush) + ground.track, -0.1, 1.5);
+    relief = clamp(mottle + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
@@ -223,7 +227,7 @@ export const WET_SURFACE = {
 #else
     float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    float ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRings rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
@@ -257,11 +261,13 @@ export const WET_SURFACE = {
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
-  vec3 filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
-  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
+  vec3 plain = outward * sign(dot(outward, bumped));
+  float gain = steep ? WALL_RELIEF : FILM_RELIEF / (1.0 + RELIEF_LIMIT * length(bumped - plain));
+  vec3 filmed = mix(bumped, plain, mix(-gain * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - max(exposure, ground.lee), sunk * wetness);`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
-  if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0); }
+  if (state.wetness <= 0.0) { return Result(color, roughness, perturbedNormal, 0.0, 0.0, 0.0, 0.0); }
   let offset = worldPosition.xyz - state.eye;
   let metres = offset * state.metresPerUnit;
   let map = cbWetGround;
@@ -302,6 +308,7 @@ export const WET_SURFACE = {
   let soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   var water = 0.0;
   var ripple = 0.0;
+  var sunk = 0.0;
   var slope = vec3f(0.0);
   let sodden = clamp(-SODDEN_RATE * (broad.x + 0.4 * broad.y), -1.0, 1.0);
   var relief = 0.55 - 0.18 * sodden;
@@ -322,17 +329,17 @@ export const WET_SURFACE = {
     let inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
+    sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth));
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     let mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
-    let lanes = LANE_RELIEF.x + LANE_RELIEF.y * fine.x * LANES_M2 / (LANES_M2 + dot(metres, metres));
-    relief = clamp(mix(mottle, lanes, rush) + ground.track, -0.1, 1.5);
+    relief = clamp(mottle + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL
     ripple = ROUGHNESS_PER_RING_LAYER * cbWetRings.layers;
 #else
     let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    let ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       var rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
@@ -365,6 +372,8 @@ export const WET_SURFACE = {
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;
-  let filmed = mix(bumped, outward * sign(dot(outward, bumped)), mix(-FILM_RELIEF * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
-  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - max(exposure, ground.lee));`,
+  let plain = outward * sign(dot(outward, bumped));
+  let gain = select(FILM_RELIEF / (1.0 + RELIEF_LIMIT * length(bumped - plain)), WALL_RELIEF, steep);
+  let filmed = mix(bumped, plain, mix(-gain * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - max(exposure, ground.lee), sunk * wetness);`,
 } as const satisfies IBlockSpec;

@@ -1,7 +1,7 @@
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 
 /** Rain's rings are drawn this much steeper on soaked ground, whose own gloss would drown them. */
-export const RING_SLOPE = 2.1;
+export const RING_SLOPE = 1.3;
 /** Water truly mirrors only 2% towards a camera far above, so this share of the sky is added. */
 export const OVERHEAD_WATER = 0.15;
 
@@ -14,8 +14,8 @@ export const facetChunk: IShaderChunk = {
   name: "facet",
   constants: {
     /** The most that it mirrors, on stone and on water, from a tilt of one over the rate on. */
-    FACET_GLINT: [1.05, 0.6],
-    FACET_RATE: 6,
+    FACET_GLINT: [1.8, 2.2],
+    FACET_RATE: 4.5,
     /**
      * By the tilt, stone mirrors less, as Fresnel has it. A ring's far side does, as it sees the dark horizon: that way it
      * does not cancel the glint. The rates, the least that either mirrors, and the most.

@@ -3,6 +3,7 @@ import { randomAt } from "../../core/random.js";
 import { hashChunk } from "../../render/noise/hashChunk.js";
 import { definePacked, type ValueOf } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
+import { wavesChunk } from "../wavesChunk.js";
 import type { Weather } from "../weather.js";
 
 /** The pattern repeats after this many metres, so that callers can take whole multiples of it off far positions. */
@@ -46,16 +47,16 @@ export const Ripple = /* @__PURE__ */ definePacked("Ripple", "Vector3", {
  * derivatives.
  *
  * Each layer is a turned grid, whose cells take one drop a cycle at a new spot. A calm centre grows inside a train of
- * rings. With distance the train merges into one broad ring, and that into roughness.
+ * rings. With distance the train merges into one broad ring, and that into roughness. What is left of older rings is a chop.
  */
 export const ringsChunk: IShaderChunk = {
   name: "rings",
-  needs: [hashChunk, Rings, Ripple],
+  needs: [hashChunk, wavesChunk, Rings, Ripple],
   constants: {
-    CYCLE_SECONDS,
     CYCLES,
-    /** With its turn, each layer's grid repeats within `RING_PERIOD`. */
+    /** With its turn, each layer's grid repeats within `RING_PERIOD`. They come in this many sizes, a cell a metre apart. */
     CELLS_PER_M: 3,
+    SIZES: 3,
     GRID_PERIOD: 64,
     /** Rings fade out between these sizes of a pixel, and roughness has come in by the third. */
     FADE_START_M: 0.06,
@@ -64,18 +65,30 @@ export const ringsChunk: IShaderChunk = {
     ROUGHNESS: 0.045,
     /** The smallest rings end this much short of half a cell. */
     REACH_SPREAD: 0.22,
-    CALM_GROWTH_MPS: 0.18,
+    /** In a cycle, the calm centre and the train grow by these shares of a ring's reach. */
+    CALM_GROWTH: 0.3,
+    WIDENING: 0.63,
     FIRST_WIDTH_M: 0.018,
-    WIDENING_MPS: 0.13,
     /** Rings 3 cm apart. */
-    RADIANS_PER_M: 209.4,
-    /** The train merges between pixels of 7 and 14 mm. */
-    MERGE_PER_M: 140,
+    RADIANS_PER_M: 190,
+    /** The train merges between pixels of 8 and 16 mm. */
+    MERGE_PER_M: 125,
     MERGE_OFFSET: 0.95,
     BROAD_SLOPE: 1.6,
     /** The share of a full layer's cells that take a drop. */
     FULLEST: 0.9,
     FADE_IN_RATE: 16,
+    /** Four waves make the chop, and four longer ones bend them: their turns in a metre along X and Z, and in a cycle. */
+    CHOP_X: [11, -8, 2, 14],
+    CHOP_Z: [7, 11, 15, -4],
+    CHOP_PACES: [1, -1.5, 2, -1],
+    BEND_X: [2.125, -3.25, 1.25, 4.125],
+    BEND_Z: [2.875, 1.75, -3.75, -0.875],
+    BEND_PACES: [0.25, -0.5, 0.5, -0.25],
+    BEND_TURNS: [0.45, 0.3],
+    /** For each layer. It is gone where a pixel is one over the second, in metres. */
+    CHOP_SLOPE: 0.0008,
+    CHOP_FADE_PER_M: 14,
   },
   glsl: /* glsl */ `
 CbRipple cbRainRings(vec2 point, vec2 stepX, vec2 stepY, CbRings rings) {
@@ -85,7 +98,7 @@ CbRipple cbRainRings(vec2 point, vec2 stepX, vec2 stepY, CbRings rings) {
   vec2 slope = vec2(0.0);
   float layer = 0.0;
   if (layers > 0.0) do {
-    vec2 axis = vec2(CELLS_PER_M, 0.5 * layer - 1.0);
+    vec2 axis = vec2(CELLS_PER_M + mod(layer, SIZES), 0.5 * layer - 1.0);
     float size = inversesqrt(dot(axis, axis));
     vec2 grid = vec2(dot(point, axis), point.y * axis.x - point.x * axis.y) + 0.37 * layer;
     vec2 cell = mod(floor(grid), GRID_PERIOD);
@@ -98,17 +111,20 @@ CbRipple cbRainRings(vec2 point, vec2 stepX, vec2 stepY, CbRings rings) {
     float radius = length(away) + 0.00001;
     away /= radius;
 
-    float age = fract(cycle) * CYCLE_SECONDS;
-    float width = FIRST_WIDTH_M + WIDENING_MPS * age;
-    float along = radius - CALM_GROWTH_MPS * age;
+    float grown = fract(cycle) * reach * size;
+    float width = FIRST_WIDTH_M + WIDENING * grown;
+    float along = radius - CALM_GROWTH * grown;
     float share = clamp(along / width, 0.0, 1.0);
-    float life = max(1.0 - (CALM_GROWTH_MPS * age + width) / (reach * size), 0.0);
+    float life = max(1.0 - (CALM_GROWTH * grown + width) / (reach * size), 0.0);
     float pixel = max(abs(dot(away, stepX)), abs(dot(away, stepY)));
     float broad = BROAD_SLOPE * (1.0 - 2.0 * share) * clamp(BROAD_SLOPE * (1.0 - pixel / width), 0.0, 1.0);
     float wave = mix(sin(along * RADIANS_PER_M), broad, clamp(pixel * MERGE_PER_M - MERGE_OFFSET, 0.0, 1.0));
     float falls = clamp((min(layers - layer, FULLEST) - drop.z) * FADE_IN_RATE, 0.0, 1.0);
     slope += away * (wave * 4.0 * share * (1.0 - share) * life * (2.0 - life) * falls);
   } while (++layer < layers);
+  vec4 bend = cbRounded(point.x * BEND_X + point.y * BEND_Z + rings.cycle * BEND_PACES);
+  vec4 chop = cbRounded(point.x * CHOP_X + point.y * CHOP_Z + rings.cycle * CHOP_PACES + BEND_TURNS.x * bend + BEND_TURNS.y * bend.yzwx);
+  slope += vec2(dot(chop, CHOP_X), dot(chop, CHOP_Z)) * (CHOP_SLOPE * layers * max(1.0 - CHOP_FADE_PER_M * footprint, 0.0));
   float roughness = ROUGHNESS * sqrt(rings.layers) * smoothstep(0.0, ROUGH_BY_M, footprint);
   return CbRipple(slope * shown * rings.steepness, roughness * rings.steepness);
 }`,
@@ -120,7 +136,7 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: CbRings) -> CbRi
   var slope = vec2f(0.0);
   var layer = 0.0;
   if (layers > 0.0) { loop {
-    let axis = vec2f(CELLS_PER_M, 0.5 * layer - 1.0);
+    let axis = vec2f(CELLS_PER_M + layer % SIZES, 0.5 * layer - 1.0);
     let size = inverseSqrt(dot(axis, axis));
     let grid = vec2f(dot(point, axis), point.y * axis.x - point.x * axis.y) + 0.37 * layer;
     let cell = fract(floor(grid) / GRID_PERIOD) * GRID_PERIOD;
@@ -132,11 +148,11 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: CbRings) -> CbRi
     let radius = length(away) + 0.00001;
     away /= radius;
 
-    let age = fract(cycle) * CYCLE_SECONDS;
-    let width = FIRST_WIDTH_M + WIDENING_MPS * age;
-    let along = radius - CALM_GROWTH_MPS * age;
+    let grown = fract(cycle) * reach * size;
+    let width = FIRST_WIDTH_M + WIDENING * grown;
+    let along = radius - CALM_GROWTH * grown;
     let share = saturate(along / width);
-    let life = max(1.0 - (CALM_GROWTH_MPS * age + width) / (reach * size), 0.0);
+    let life = max(1.0 - (CALM_GROWTH * grown + width) / (reach * size), 0.0);
     let pixel = max(abs(dot(away, stepX)), abs(dot(away, stepY)));
     let broad = BROAD_SLOPE * (1.0 - 2.0 * share) * saturate(BROAD_SLOPE * (1.0 - pixel / width));
     let wave = mix(sin(along * RADIANS_PER_M), broad, saturate(pixel * MERGE_PER_M - MERGE_OFFSET));
@@ -145,6 +161,9 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: CbRings) -> CbRi
     layer += 1;
     if (layer >= layers) { break; }
   } }
+  let bend = cbRounded(point.x * BEND_X + point.y * BEND_Z + rings.cycle * BEND_PACES);
+  let chop = cbRounded(point.x * CHOP_X + point.y * CHOP_Z + rings.cycle * CHOP_PACES + BEND_TURNS.x * bend + BEND_TURNS.y * bend.yzwx);
+  slope += vec2f(dot(chop, CHOP_X), dot(chop, CHOP_Z)) * (CHOP_SLOPE * layers * max(1.0 - CHOP_FADE_PER_M * footprint, 0.0));
   let roughness = ROUGHNESS * sqrt(rings.layers) * smoothstep(0.0, ROUGH_BY_M, footprint);
   return CbRipple(slope * shown * rings.steepness, roughness * rings.steepness);
 }`,

@@ -11,7 +11,7 @@ export const GRAIN_TILES_PER_M = 0.75;
 /** Between these speeds in m/s the grain is drawn out. From the first on it passes too fast to be followed. */
 const SPEEDS = [7, 18];
 /** Tiles in a metre at full speed. */
-const DRAWN_OUT = { across: 0.3, along: 0.005 };
+const DRAWN_OUT = { across: 0.3, along: 0.012 };
 const EASE_SECONDS = 0.06;
 const LEAST_AMOUNT = 0.01;
 
