@@ -40,9 +40,9 @@ const CURTAINS = [
 ];
 const SHAFT_CYCLE_SECONDS = 250;
 /** Between a storm's pale shafts, the haze is this much darker. */
-const GAP_SHADE = 0.24;
+const GAP_SHADE = 0.18;
 /** Between these speeds in m/s the near streaks take their slant from the camera, so the far rain loses this share of its own. */
-const RUSHING = { speeds: [7, 18], righting: 0.85 };
+const RUSHING = { speeds: [7, 18], righting: 0.6 };
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */

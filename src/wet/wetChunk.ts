@@ -21,7 +21,7 @@ export const wetChunk: IShaderChunk = {
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
     /** The water on a wall mirrors this share of the sky, where it tilts up by one over the rate. */
-    SHEET_GLINT: 0.18,
+    SHEET_GLINT: 0.3,
     SHEET_RATE: 12,
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
     DAMP_GLINT: 0.18,

@@ -91,8 +91,8 @@ export const WET_SURFACE = {
     TRICKLE_SLOPE: 0.8,
     TRICKLE_LIFT: 0.45,
     /** Broad runs, which show from further off: between which heights of the sheet's noise they begin, and their water. */
-    RUNNELS: [0.3, 0.5],
-    RUNNEL_WATER: 0.45,
+    RUNNELS: [0.2, 0.45],
+    RUNNEL_WATER: 0.8,
     SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.13,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
@@ -102,8 +102,9 @@ export const WET_SURFACE = {
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
-    /** A film has fewer rings than a pool. */
+    /** A film has fewer rings than a pool, of this share of the slope. */
     FILM_RING_LAYERS: 1,
+    FILM_RINGS: 0.55,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -227,7 +228,7 @@ export const WET_SURFACE = {
 #else
     float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    float ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRings rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
@@ -339,7 +340,7 @@ export const WET_SURFACE = {
 #else
     let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    let ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       var rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);

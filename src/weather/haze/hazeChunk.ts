@@ -35,7 +35,7 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
 export const CLEAR_M = 28;
 
-const SHAFT_DEPTH = 2.6;
+const SHAFT_DEPTH = 1.9;
 /** On average, a storm's shafts add this share to the depth of far haze. The gaps between them take none away, so it is above their mean. */
 export const MEAN_VEIL = 0.35 * SHAFT_DEPTH;
 
@@ -56,17 +56,20 @@ export const hazeChunk: IShaderChunk = {
     /** Above the horizon it darkens as those clouds do: by this share without shafts and with them, from this sine on. */
     CLOUD_SHADE: [0.27, 0.1],
     CLOUD_SINE: 0.18,
-    CURTAIN_LIGHT: 0.16,
+    CURTAIN_LIGHT: 0.11,
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
-    SHAFTS: [7, 15, 37, 101],
+    SHAFTS: [5, 13, 29, 83],
     SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.2, 0.38, 0.34, 0.16],
+    SHAFT_WEIGHTS: [0.24, 0.42, 0.28, 0.1],
     SHAFT_MEAN: 0.3,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
     /** One adds to the haze's depth and to its light. Dark ones would look like smoke. */
     SHAFT_DEPTH,
-    SHAFT_LIGHT: 0.42,
+    SHAFT_LIGHT: 0.36,
+    /** Spray gathers in a bank along the ground: the depth that it adds, and the sines of its middle and its half height. */
+    BANK_DEPTH: 1.3,
+    BANK_SINES: [0, 0.24],
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],
     /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */
@@ -111,7 +114,8 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState ha
   float shown = clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0);
   float storm = shown * sky.shafts * clamp(1.0 + SHAFT_FOOT_RATE * ray.y, 0.0, 1.0);
   float shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  float veil = SHAFT_DEPTH * max(shaft, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
+  float bank = sky.shafts * max(1.0 - abs(ray.y - BANK_SINES.x) / BANK_SINES.y, 0.0);
+  float veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   float across = bearing * haze.lanes;
   float lane = floor(across);
   // A hash that is cheap enough for every pixel.
@@ -152,7 +156,8 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState
   let shown = saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5);
   let storm = shown * sky.shafts * saturate(1.0 + SHAFT_FOOT_RATE * ray.y);
   let shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  let veil = SHAFT_DEPTH * max(shaft, 0.0) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
+  let bank = sky.shafts * max(1.0 - abs(ray.y - BANK_SINES.x) / BANK_SINES.y, 0.0);
+  let veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   let across = bearing * haze.lanes;
   let lane = floor(across);
   let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);

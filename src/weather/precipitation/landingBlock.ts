@@ -91,7 +91,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     BASE_RADIUS_M: 0.02,
     RADIUS_M_PER_MM: 0.027,
     /** Twice this in extreme close-up, where they also fade. */
-    NEAR_TIER_SHRINK: 0.26,
+    NEAR_TIER_SHRINK: 0.1,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 0.7,
     MIN_RADIUS_PIXELS: 2,

@@ -53,7 +53,9 @@ export const ringsChunk: IShaderChunk = {
   name: "rings",
   needs: [hashChunk, wavesChunk, Rings, Ripple],
   constants: {
-    CYCLES,
+    CYCLE_SECONDS,
+    /** Each smaller size runs half a cycle faster, so their counts come round in half the time. */
+    DROPS_A_CELL: CYCLES / 2,
     /** With its turn, each layer's grid repeats within `RING_PERIOD`. They come in this many sizes, a cell a metre apart. */
     CELLS_PER_M: 3,
     SIZES: 3,
@@ -65,10 +67,9 @@ export const ringsChunk: IShaderChunk = {
     ROUGHNESS: 0.045,
     /** The smallest rings end this much short of half a cell. */
     REACH_SPREAD: 0.22,
-    /** In a cycle, the calm centre and the train grow by these shares of a ring's reach. */
-    CALM_GROWTH: 0.3,
-    WIDENING: 0.63,
+    CALM_GROWTH_MPS: 0.18,
     FIRST_WIDTH_M: 0.018,
+    WIDENING_MPS: 0.13,
     /** Rings 3 cm apart. */
     RADIANS_PER_M: 190,
     /** The train merges between pixels of 8 and 16 mm. */
@@ -87,7 +88,7 @@ export const ringsChunk: IShaderChunk = {
     BEND_PACES: [0.25, -0.5, 0.5, -0.25],
     BEND_TURNS: [0.45, 0.3],
     /** For each layer. It is gone where a pixel is one over the second, in metres. */
-    CHOP_SLOPE: 0.0008,
+    CHOP_SLOPE: 0.0005,
     CHOP_FADE_PER_M: 14,
   },
   glsl: /* glsl */ `
@@ -98,24 +99,26 @@ CbRipple cbRainRings(vec2 point, vec2 stepX, vec2 stepY, CbRings rings) {
   vec2 slope = vec2(0.0);
   float layer = 0.0;
   if (layers > 0.0) do {
-    vec2 axis = vec2(CELLS_PER_M + mod(layer, SIZES), 0.5 * layer - 1.0);
+    float finer = mod(layer, SIZES);
+    float pace = 1.0 + 0.5 * finer;
+    vec2 axis = vec2(CELLS_PER_M + finer, 0.5 * layer - 1.0);
     float size = inversesqrt(dot(axis, axis));
     vec2 grid = vec2(dot(point, axis), point.y * axis.x - point.x * axis.y) + 0.37 * layer;
     vec2 cell = mod(floor(grid), GRID_PERIOD);
     // A cheap hash gives each cell its phase, and the full one each drop its spot and size.
-    float cycle = rings.cycle + fract(cell.x * (0.7549 + 0.2913 * cell.y) + 0.5698 * cell.y + 0.41 * layer);
-    vec3 drop = cbHash(vec3(cell.x + GRID_PERIOD * cell.y, rings.salt + layer, mod(floor(cycle), CYCLES)));
+    float cycle = rings.cycle * pace + fract(cell.x * (0.7549 + 0.2913 * cell.y) + 0.5698 * cell.y + 0.41 * layer);
+    vec3 drop = cbHash(vec3(cell.x + GRID_PERIOD * cell.y, rings.salt + layer, mod(floor(cycle), DROPS_A_CELL)));
     float reach = 0.5 - REACH_SPREAD * fract(drop.z * 64.0);
     vec2 local = fract(grid) - mix(vec2(reach), vec2(1.0 - reach), drop.xy);
     vec2 away = vec2(local.x * axis.x - local.y * axis.y, dot(local, axis.yx)) * size * size;
     float radius = length(away) + 0.00001;
     away /= radius;
 
-    float grown = fract(cycle) * reach * size;
-    float width = FIRST_WIDTH_M + WIDENING * grown;
-    float along = radius - CALM_GROWTH * grown;
+    float age = fract(cycle) * CYCLE_SECONDS / pace;
+    float width = FIRST_WIDTH_M + WIDENING_MPS * age;
+    float along = radius - CALM_GROWTH_MPS * age;
     float share = clamp(along / width, 0.0, 1.0);
-    float life = max(1.0 - (CALM_GROWTH * grown + width) / (reach * size), 0.0);
+    float life = max(1.0 - (CALM_GROWTH_MPS * age + width) / (reach * size), 0.0);
     float pixel = max(abs(dot(away, stepX)), abs(dot(away, stepY)));
     float broad = BROAD_SLOPE * (1.0 - 2.0 * share) * clamp(BROAD_SLOPE * (1.0 - pixel / width), 0.0, 1.0);
     float wave = mix(sin(along * RADIANS_PER_M), broad, clamp(pixel * MERGE_PER_M - MERGE_OFFSET, 0.0, 1.0));
@@ -136,23 +139,25 @@ fn cbRainRings(point: vec2f, stepX: vec2f, stepY: vec2f, rings: CbRings) -> CbRi
   var slope = vec2f(0.0);
   var layer = 0.0;
   if (layers > 0.0) { loop {
-    let axis = vec2f(CELLS_PER_M + layer % SIZES, 0.5 * layer - 1.0);
+    let finer = layer % SIZES;
+    let pace = 1.0 + 0.5 * finer;
+    let axis = vec2f(CELLS_PER_M + finer, 0.5 * layer - 1.0);
     let size = inverseSqrt(dot(axis, axis));
     let grid = vec2f(dot(point, axis), point.y * axis.x - point.x * axis.y) + 0.37 * layer;
     let cell = fract(floor(grid) / GRID_PERIOD) * GRID_PERIOD;
-    let cycle = rings.cycle + fract(cell.x * (0.7549 + 0.2913 * cell.y) + 0.5698 * cell.y + 0.41 * layer);
-    let drop = cbHash(vec3f(cell.x + GRID_PERIOD * cell.y, rings.salt + layer, fract(floor(cycle) / CYCLES) * CYCLES));
+    let cycle = rings.cycle * pace + fract(cell.x * (0.7549 + 0.2913 * cell.y) + 0.5698 * cell.y + 0.41 * layer);
+    let drop = cbHash(vec3f(cell.x + GRID_PERIOD * cell.y, rings.salt + layer, fract(floor(cycle) / DROPS_A_CELL) * DROPS_A_CELL));
     let reach = 0.5 - REACH_SPREAD * fract(drop.z * 64.0);
     let local = fract(grid) - mix(vec2f(reach), vec2f(1.0 - reach), drop.xy);
     var away = vec2f(local.x * axis.x - local.y * axis.y, dot(local, axis.yx)) * size * size;
     let radius = length(away) + 0.00001;
     away /= radius;
 
-    let grown = fract(cycle) * reach * size;
-    let width = FIRST_WIDTH_M + WIDENING * grown;
-    let along = radius - CALM_GROWTH * grown;
+    let age = fract(cycle) * CYCLE_SECONDS / pace;
+    let width = FIRST_WIDTH_M + WIDENING_MPS * age;
+    let along = radius - CALM_GROWTH_MPS * age;
     let share = saturate(along / width);
-    let life = max(1.0 - (CALM_GROWTH * grown + width) / (reach * size), 0.0);
+    let life = max(1.0 - (CALM_GROWTH_MPS * age + width) / (reach * size), 0.0);
     let pixel = max(abs(dot(away, stepX)), abs(dot(away, stepY)));
     let broad = BROAD_SLOPE * (1.0 - 2.0 * share) * saturate(BROAD_SLOPE * (1.0 - pixel / width));
     let wave = mix(sin(along * RADIANS_PER_M), broad, saturate(pixel * MERGE_PER_M - MERGE_OFFSET));

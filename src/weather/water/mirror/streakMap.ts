@@ -15,7 +15,7 @@ const GLARES = [0, 12, 85];
 /** The brightest cloud is this many times as bright as the horizon, and is no lamp. */
 const BRIGHTEST_CLOUD = 22;
 /** Under closed cloud, what is darker than this share of the horizon gains up to this much. */
-const DARK_LIFT = { below: 0.33, gain: 0.6 };
+const DARK_LIFT = { below: 0.33, gain: 1.2 };
 /** A lookup reads this many texels of its mip beyond its place. */
 const MARGIN = 2;
 
