@@ -31,7 +31,7 @@ export const crownChunk: IShaderChunk = {
     JET_LUCK: 1.4,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 1.8,
-    RING_ALPHA: 0.25,
+    RING_ALPHA: 0.1,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.12,
@@ -40,7 +40,7 @@ export const crownChunk: IShaderChunk = {
     /** The wall of water under the jets: its share of their height, its radius and its flare, and its alpha in the middle and edge on. */
     WALL_HEIGHT: 0.6,
     WALL_WIDTH: [0.32, 0.35],
-    WALL_ALPHA: [0.035, 0.14],
+    WALL_ALPHA: [0.03, 0.13],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {

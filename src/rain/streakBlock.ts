@@ -61,7 +61,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     GUST_CALM_MPS: [0.7, 0, 0.4],
     /** Gusts would average out along a line of sight, so on foot all of it also takes the gust at this range: that makes sheets. */
     SHEET_RANGE_M: 16,
-    SHEET_GAIN: 1.8,
+    SHEET_GAIN: 2.4,
     MAX_SHEET: 0.6,
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,

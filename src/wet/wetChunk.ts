@@ -2,6 +2,7 @@ import { chunkOf } from "../render/graph/blockSpec.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { facetChunk, OVERHEAD_WATER } from "../weather/water/facetChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
+import { roundingChunk } from "./water/roundingChunk.js";
 import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
 import { WALL_UP, WET_SURFACE } from "./wetSurfaceChunk.js";
 
@@ -13,7 +14,7 @@ import { WALL_UP, WET_SURFACE } from "./wetSurfaceChunk.js";
  */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
-  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), wetFresnelChunk, groundMirrorChunk, facetChunk],
+  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), wetFresnelChunk, groundMirrorChunk, facetChunk, roundingChunk],
   constants: {
     WATER_REFLECTANCE: 0.02,
     /** Grazing light is mirrored in full below a roughness of 0.075, and not at all above 0.575. */
@@ -30,12 +31,12 @@ export const wetChunk: IShaderChunk = {
     OVERHEAD_FILM: 0.07,
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
-    PATCHES: [1.5, 0.4],
+    PATCHES: [1.6, 0.38],
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */
     FILM_FROM_AFAR: 0.85,
-    PATCH_ROUGHNESS: [0.08, 0.22],
+    PATCH_ROUGHNESS: [0.08, 0.21],
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {

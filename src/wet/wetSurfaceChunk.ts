@@ -104,7 +104,7 @@ export const WET_SURFACE = {
     FULL_RINGS_M2: 1.6,
     /** A film has fewer rings than a pool, of this share of the slope. */
     FILM_RING_LAYERS: 1,
-    FILM_RINGS: 0.55,
+    FILM_RINGS: 0.8,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -144,8 +144,8 @@ export const WET_SURFACE = {
     ROUGHEST_FILM: 0.42,
     WATER_ROUGHNESS: 0.07,
     /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
-    FILM_RELIEF: 4,
-    STANDS_OUT: [-0.2, 0.4],
+    FILM_RELIEF: 0.9,
+    STANDS_OUT: [0, 0.5],
     /** That gain is halved where the map already tilts by one over this. A wall has the second gain. */
     RELIEF_LIMIT: 8,
     WALL_RELIEF: 0.5,

@@ -58,17 +58,17 @@ export const hazeChunk: IShaderChunk = {
     CLOUD_SINE: 0.18,
     CURTAIN_LIGHT: 0.11,
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
-    SHAFTS: [5, 13, 29, 83],
+    SHAFTS: [5, 13, 37, 101],
     SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.24, 0.42, 0.28, 0.1],
+    SHAFT_WEIGHTS: [0.2, 0.38, 0.34, 0.14],
     SHAFT_MEAN: 0.3,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
     /** One adds to the haze's depth and to its light. Dark ones would look like smoke. */
     SHAFT_DEPTH,
-    SHAFT_LIGHT: 0.36,
+    SHAFT_LIGHT: 0.46,
     /** Spray gathers in a bank along the ground: the depth that it adds, and the sines of its middle and its half height. */
-    BANK_DEPTH: 1.3,
+    BANK_DEPTH: 1.7,
     BANK_SINES: [0, 0.24],
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],

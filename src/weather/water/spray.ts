@@ -33,7 +33,7 @@ const DROPLETS = 56;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
-const TONE = 3.8;
+const TONE = 4.4;
 const LEAST_TONE = 0.12;
 
 interface IThrow {
