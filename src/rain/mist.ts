@@ -40,7 +40,7 @@ const CURTAINS = [
 ];
 const SHAFT_CYCLE_SECONDS = 250;
 /** Between a storm's pale shafts, the haze is this much darker. */
-const GAP_SHADE = 0.25;
+const GAP_SHADE = 0.23;
 /** Between these speeds in m/s the near streaks take their slant from the camera, so the far rain loses this share of its own. */
 const RUSHING = { speeds: [7, 18], righting: 0.6 };
 /** Narrower ones that slant break up into dots. */

@@ -42,7 +42,7 @@ ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${position}, 1.0), $
 diffuseColor *= pow(cbWetBed(cbWet, cbOutward, viewDirectionW) / cbDry, ${vec3}(1.0 / GAMMA));`;
   const mirrored = `
 ${local("vec4")} cbMirror = cbWetMirrored(${position} - cbWetState.eye, cbOutward, cbWet.wetNormal.xyz, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
-color = ${vec4}(cbAddLight(color.rgb, cbMirror.rgb * cbWetRelief(cbWet, cbWetCalm(cbWet, cbOutward, cbWetGround.mapped), viewDirectionW, cbWetDraw) + cbWetState.sky * cbWetSheen(cbWet, viewDirectionW) * (1.0 - cbMirror.a)), color.a);`;
+color = ${vec4}(cbAddLight(color.rgb, cbMirror.rgb * cbWetRelief(cbWet, cbWetCalm(cbWet, cbOutward, cbWetGround.mapped), viewDirectionW, cbWetRush.amount * cbWetGround.mapped, cbWetDraw) + cbWetState.sky * cbWetSheen(cbWet, viewDirectionW) * (1.0 - cbMirror.a)), color.a);`;
   return source
     .replace("#define CUSTOM_FRAGMENT_DEFINITIONS", (hook) => `${chunkSource(wetChunk, shaderLanguage)}\n${hook}`)
     .replace(BEFORE_LIGHTS, (code) => guarded(wet) + code)

@@ -22,21 +22,23 @@ export const wetChunk: IShaderChunk = {
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
     /** The water on a wall mirrors this share of the sky, where it tilts up by one over the rate. */
-    SHEET_GLINT: 0.3,
+    SHEET_GLINT: 0.22,
     SHEET_RATE: 12,
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
-    DAMP_GLINT: 0.18,
+    DAMP_GLINT: 0.24,
     DAMP_FROM: [0.4, 0.6],
     OVERHEAD_WATER,
     OVERHEAD_FILM: 0.07,
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.6, 0.38],
+    /** Less again under a fast camera, or the road would be as pale as the spray over it. */
+    RUSHING_PATCH: 0.06,
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */
     FILM_FROM_AFAR: 0.85,
-    PATCH_ROUGHNESS: [0.08, 0.21],
+    PATCH_ROUGHNESS: [0.075, 0.21],
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -58,11 +60,11 @@ vec3 cbWetBed(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
 vec3 cbWetCalm(cbWetSurfaceResult wet, vec3 outward, float mapped) {
   return mix(outward, vec3(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
-float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, CbWetDraw draw) {
+float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbWetDraw draw) {
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  float film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH, rush), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
@@ -95,11 +97,11 @@ fn cbWetBed(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> vec3f {
 fn cbWetCalm(wet: cbWetSurfaceResult, outward: vec3f, mapped: f32) -> vec3f {
   return mix(outward, vec3f(0.0, 1.0, 0.0), wet.water * mapped * step(WALL_UP, outward.y));
 }
-fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, draw: CbWetDraw) -> f32 {
+fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, draw: CbWetDraw) -> f32 {
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let film = mix(PATCHES.x, PATCHES.y, smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH, rush), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif

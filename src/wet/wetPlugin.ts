@@ -93,7 +93,7 @@ cbWet.wetColor = cbWetBed(cbWet, cbOutward, viewDirectionW);
 normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
 ${local("vec3")} cbCalm = cbWetCalm(cbWet, cbOutward, cbWetGround.mapped);
-${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbWetDraw);`;
+${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbWetRush.amount * cbWetGround.mapped, cbWetDraw);`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
 ${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;

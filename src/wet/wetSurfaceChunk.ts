@@ -91,20 +91,20 @@ export const WET_SURFACE = {
     TRICKLE_SLOPE: 0.8,
     TRICKLE_LIFT: 0.45,
     /** Broad runs, which show from further off: between which heights of the sheet's noise they begin, and their water. */
-    RUNNELS: [0.2, 0.45],
-    RUNNEL_WATER: 0.8,
+    RUNNELS: [0.28, 0.5],
+    RUNNEL_WATER: 0.5,
     SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.13,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.13,
     PITS_HZ: 3,
-    PIT_SLOPE: 2.4,
+    PIT_SLOPE: 2.2,
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film has fewer rings than a pool, of this share of the slope. */
     FILM_RING_LAYERS: 1,
-    FILM_RINGS: 0.8,
+    FILM_RINGS: 0.9,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -114,7 +114,7 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.44,
+    LEAF_DARKENING: 0.46,
     /** More so on a hillside under a storm, whose even light would leave it no form. */
     HILLSIDE_DARKENING: 0.2,
     /** Their film mirrors a grey sky. */
@@ -130,7 +130,7 @@ export const WET_SURFACE = {
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on what is soft. */
-    STAINS: [0.08, 0.3, 0.26],
+    STAINS: [0.08, 0.24, 0.19],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,

@@ -60,13 +60,14 @@ export const hazeChunk: IShaderChunk = {
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
     SHAFTS: [5, 13, 37, 101],
     SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.2, 0.38, 0.34, 0.14],
+    SHAFT_WEIGHTS: [0.22, 0.42, 0.34, 0.12],
     SHAFT_MEAN: 0.3,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
     SHAFT_FOOT_RATE: 8,
-    /** One adds to the haze's depth and to its light. Dark ones would look like smoke. */
+    /** One adds to the haze's depth. Between these sines it turns from pale to dark, or it would be a sunbeam. */
     SHAFT_DEPTH,
-    SHAFT_LIGHT: 0.46,
+    SHAFT_LIGHT: [0.52, -0.2],
+    SHAFT_SINES: [-0.02, 0.17],
     /** Spray gathers in a bank along the ground: the depth that it adds, and the sines of its middle and its half height. */
     BANK_DEPTH: 1.7,
     BANK_SINES: [0, 0.24],
@@ -126,7 +127,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState ha
   streak *= shown * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   float strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  return vec4(color * ((light + SHAFT_LIGHT * shaft) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4(color * ((light + shaft * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -167,7 +168,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState
   streak *= shown * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   let strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  return vec4f(color * ((light + SHAFT_LIGHT * shaft) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4f(color * ((light + shaft * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };

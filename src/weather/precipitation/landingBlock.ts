@@ -93,7 +93,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     /** Twice this in extreme close-up, where they also fade. */
     NEAR_TIER_SHRINK: 0.1,
     /** From far off, one stands for a puff of spray. */
-    GROWTH_FROM_AFAR: 0.7,
+    GROWTH_FROM_AFAR: 0.45,
     MIN_RADIUS_PIXELS: 2,
     /** The triangle around a splash, in its radii: half its width, its tip below and its base above. */
     TRIANGLE: [1.3, -2, 1.1],

@@ -88,7 +88,7 @@ export const ringsChunk: IShaderChunk = {
     BEND_PACES: [0.25, -0.5, 0.5, -0.25],
     BEND_TURNS: [0.45, 0.3],
     /** For each layer. It is gone where a pixel is one over the second, in metres. */
-    CHOP_SLOPE: 0.0005,
+    CHOP_SLOPE: 0.00065,
     CHOP_FADE_PER_M: 14,
   },
   glsl: /* glsl */ `

@@ -31,10 +31,10 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
      * The flattest launch and the steepest: the share of the wheel's speed that it keeps, its speeds up and out to the
      * wheel's side for each root of that speed, and how fast the air stops it.
      */
-    FLAT_MIST: [0.35, 0.45, 0, 2.5],
-    STEEP_MIST: [0.62, 2.4, 0.45, 5],
+    FLAT_MIST: [0.32, 0.4, 0, 2.3],
+    STEEP_MIST: [0.6, 3.1, 0.5, 4.5],
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
-    STEEP_DROPLET: [0.7, 2.1, 0.45, 2.5],
+    STEEP_DROPLET: [0.65, 1.9, 0.4, 2.5],
     /** Spreads the steepness of one throw after another evenly. Its droplets stray from it by the second share. */
     GOLDEN_STEP: 0.7549,
     STRAYING: 0.55,
@@ -46,11 +46,11 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
     STAGGER_SECONDS: 0.04,
     DROPLET_RADII_M: [0.0006, 0.003],
     DROPLET_ALPHA: 2.2,
-    SHUTTER_SECONDS: 0.004,
+    SHUTTER_SECONDS: 0.0035,
     /** A puff's radius, and its growth for each metre that it has risen. Past the third it thins out. */
     FIRST_RADIUS_M: 0.1,
-    GROWTH: 0.38,
-    DENSEST_M: 0.35,
+    GROWTH: 0.43,
+    DENSEST_M: 0.32,
     MIST_ALPHA: 1.7,
     /** It stays this many radii over the ground, which would cut it. */
     CLEARANCE: 0.7,

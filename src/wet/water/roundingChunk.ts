@@ -9,7 +9,7 @@ export const roundingChunk: IShaderChunk = {
   feature: "DETAIL",
   constants: {
     /** The map is read at three points this far about the pixel, and blurred as much. */
-    REACH_M: 0.022,
+    REACH_M: 0.025,
     SLOPE: 2.7,
     /** Far off it is blurred over this share of a pixel's length, or the joints would flicker. */
     PIXEL_BLUR: 0.4,
