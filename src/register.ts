@@ -26,6 +26,7 @@ import { dropPlugin } from "./weather/water/drops/dropPlugin.js";
 import { WaterGlintBlock } from "./weather/water/glintBlock.js";
 import { WaterReflectionBlock } from "./weather/water/reflectionBlock.js";
 import { SprayBlock, SprayPaintBlock } from "./weather/water/sprayBlocks.js";
+import { SprayFlightBlock } from "./weather/water/sprayFlightBlock.js";
 import { wetPlugin } from "./wet/wetPlugin.js";
 import { WetSurfaceBlock } from "./wet/wetSurfaceBlock.js";
 
@@ -44,7 +45,7 @@ export function registerCloudburst(): void {
     [SkyDomeBlock, SkyHazeBlock, LinearBlendBlock, MistBlock],
     [WaterReflectionBlock, WaterGlintBlock],
     [PuddleVertexBlock, PuddleShoreBlock, PuddleRippleBlock, PuddleWaterBlock, PuddleFadeBlock],
-    [DropletVertexBlock, DropletShadeBlock, SprayBlock, SprayPaintBlock],
+    [DropletVertexBlock, DropletShadeBlock, SprayBlock, SprayFlightBlock, SprayPaintBlock],
     [WetSurfaceBlock, BoltCardBlock, BoltGlowBlock, CloudDomeBlock, CloudsBlock],
   ];
   for (const block of blocks.flat()) block.register();

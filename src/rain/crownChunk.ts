@@ -8,7 +8,7 @@ export const crownChunk: IShaderChunk = {
   // Lengths are in the splash's radii.
   constants: {
     FIRST_SPREAD: 0.2,
-    MIN_BLUR: 0.028,
+    MIN_BLUR: 0.032,
     BLUR_PIXELS: 0.8,
     /** Four random numbers from one, and four others for the other side. */
     RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
@@ -23,7 +23,7 @@ export const crownChunk: IShaderChunk = {
     FALL_BACK: 2.3,
     /** The share of a jet that is missing at its foot: at first, and more with age, until only a droplet is left. */
     FIRST_GAP: 0.45,
-    GAP_GROWTH: 0.5,
+    GAP_GROWTH: 0.62,
     /** From near, whole jets would look like a tuft of grass, so this over the blur is added. */
     SHARP_GAP: 0.013,
     /** A few jets outshine the rest, or a crown would look like a flower. */
@@ -67,7 +67,7 @@ float cbCrown(CbSprite sprite, CbSplashGrain grain) {
   float high = point.y / (WALL_HEIGHT * flown * upright + blur);
   float across = abs(point.x) / (spread * dot(WALL_WIDTH, vec2(1.0, high * high)));
   float inside = clamp(min(min(2.0 * (1.0 - across) * spread * WALL_WIDTH.x / blur, 3.0 - 3.0 * high), 1.0 + 5.0 * high), 0.0, 1.0);
-  float wall = inside * dot(WALL_ALPHA, vec2(1.0, across * across)) * (1.0 - age);
+  float wall = inside * dot(WALL_ALPHA, vec2(1.0, across * across)) * (1.0 - age) * upright;
   return (min(1.0, dot(jets, vec4(1.0)) + ring) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR) + wall) * (1.0 - age * age);
 }`,
   wgsl: /* wgsl */ `
@@ -94,7 +94,7 @@ fn cbCrown(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let high = point.y / (WALL_HEIGHT * flown * upright + blur);
   let across = abs(point.x) / (spread * dot(WALL_WIDTH, vec2f(1.0, high * high)));
   let inside = saturate(min(min(2.0 * (1.0 - across) * spread * WALL_WIDTH.x / blur, 3.0 - 3.0 * high), 1.0 + 5.0 * high));
-  let wall = inside * dot(WALL_ALPHA, vec2f(1.0, across * across)) * (1.0 - age);
+  let wall = inside * dot(WALL_ALPHA, vec2f(1.0, across * across)) * (1.0 - age) * upright;
   return (min(1.0, dot(jets, vec4f(1.0)) + ring) * min(CLEAREST, JET_RADIUS / blur + BLURRED_FLOOR) + wall) * (1.0 - age * age);
 }`,
 };

@@ -4,7 +4,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { ramp, wrap } from "../core/math.js";
+import { wrap } from "../core/math.js";
 import { randomAt } from "../core/random.js";
 import { editBeforeCompiling, isRecompiled } from "../engine/materials/recompile.js";
 import { wire } from "../render/graph/nodeGraph.js";
@@ -40,9 +40,7 @@ const CURTAINS = [
 ];
 const SHAFT_CYCLE_SECONDS = 250;
 /** Between a storm's pale shafts, the haze is this much darker. */
-const GAP_SHADE = 0.23;
-/** Between these speeds in m/s the near streaks take their slant from the camera, so the far rain loses this share of its own. */
-const RUSHING = { speeds: [7, 18], righting: 0.6 };
+const GAP_SHADE = 0.27;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
@@ -132,8 +130,6 @@ export class Mist implements IHazeSource {
     const overcast = skyOf(scene).sunHidden;
     const shafts = RAIN_QUALITY[rain.quality].curtains && !view.orthographic ? overcast : 0;
     const color = this.colorOf(1 - GAP_SHADE * shafts);
-    const speed = precipitation.eyeVelocityToRef(view, new Vector3()).length() / scale;
-    const slant = (1 - RUSHING.righting * ramp(RUSHING.speeds, speed)) / fall.y;
     const flashGlow = (FLASH_IN_HAZE.towards * flash.color.toLuminance()) / (color.toLuminance() + 0.05);
     // A power of two, so that they do not slide while the lens zooms.
     const lanes = 2 ** Math.round(Math.log2((2 * Math.PI) / (LANE_PIXELS * view.pixel)));
@@ -144,7 +140,7 @@ export class Mist implements IHazeSource {
       density: DENSITY * hazeOf(rain) * (isFilmic(scene) ? FILMIC_DENSITY : 1),
       glow: flash.direction.scale(flashGlow).addInPlace(skyOf(scene).glow),
       streakReach: view.orthographic ? 1e9 : precipitation.radius / scale,
-      slope: [fall.x * slant, fall.z * slant],
+      slope: [fall.x / fall.y, fall.z / fall.y],
       fallen: wrap(1.5 * motion.fallen[1], 4),
       lanes,
     });

@@ -32,8 +32,8 @@ export const wetChunk: IShaderChunk = {
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.6, 0.38],
-    /** Less again under a fast camera, or the road would be as pale as the spray over it. */
-    RUSHING_PATCH: 0.06,
+    /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
+    RUSHING_PATCH: [1.1, 130],
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */
@@ -64,7 +64,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH, rush), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
@@ -101,7 +101,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH, rush), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif

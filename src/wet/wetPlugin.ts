@@ -3,6 +3,7 @@ import { defineSurfacePlugin, type IHookSyntax } from "../render/plugins/surface
 import type { IShaderScope } from "../render/shader/shaderChunk.js";
 import { BEADS_ON_WET } from "./beads/beadHook.js";
 import { reflectanceTableHook } from "./reflectanceTable.js";
+import { roundingHook } from "./water/roundingChunk.js";
 import { wetChunk } from "./wetChunk.js";
 import { WET_FEATURES, WET_UNIFORMS } from "./wetUniforms.js";
 
@@ -70,24 +71,14 @@ const HOOK_SCOPE: IShaderScope = {
  * It works in gamma space, and its base colour also tints its emission, which must not darken.
  */
 function wetHooks(kind: PluginHostKind, syntax: IHookSyntax): Record<string, string> {
-  const { language, local, sample, vec3, vec4, varying, uniform } = syntax;
-  const roundedBy = (map: string, uv: string): string =>
-    `cbWet.wetNormal = normalize(cbWet.wetNormal + ${vec4}(cbWetRounding(${language === "wgsl" ? `${map}, ${map}Sampler` : map}, ${varying}${uv}, (${varying}vPositionW - cbWetState.eye).xz * cbWetState.metresPerUnit), 0.0) * (cbWet.wetness * (1.0 - cbWet.water) * smoothstep(GROUND_UP, 1.0, cbOutward.y)));`;
-  const rounded = `
-#ifndef CB_NO_DETAIL
-#if defined(METALLICWORKFLOW) && defined(REFLECTIVITY) && defined(AOSTOREINMETALMAPRED)
-${roundedBy("reflectivitySampler", "vReflectivityUV")}
-#elif defined(AMBIENT)
-${roundedBy("ambientSampler", "vAmbientUV")}
-#endif
-#endif`;
+  const { local, sample, vec3, vec4, varying, uniform } = syntax;
   const wet = (color: string, roughness: string, metallic: string, cavity = "0.0"): string => `
 ${local("vec3")} cbOutward = normalW;
 #ifdef NORMAL
 cbOutward = normalize(${varying}vNormalW);
 #endif
 ${local("cbWetSurfaceResult")} cbWet = cbWetSurface(${vec4}(${varying}vPositionW, 1.0), ${vec4}(cbOutward, 0.0), ${vec4}(normalW, 0.0), ${color}, ${roughness}, ${metallic}, ${cavity});
-${kind === "openPbr" ? "" : rounded}
+${roundingHook(kind, syntax)}
 ${BEADS_ON_WET}
 cbWet.wetColor = cbWetBed(cbWet, cbOutward, viewDirectionW);
 normalW = cbWet.wetNormal.xyz;

@@ -98,13 +98,13 @@ export const WET_SURFACE = {
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.13,
     PITS_HZ: 3,
-    PIT_SLOPE: 2.2,
+    PIT_SLOPE: 4.2,
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film has fewer rings than a pool, of this share of the slope. */
-    FILM_RING_LAYERS: 1,
-    FILM_RINGS: 0.9,
+    FILM_RING_LAYERS: 2,
+    FILM_RINGS: 1,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -217,7 +217,7 @@ export const WET_SURFACE = {
     // Where little water can stand, the soft shore must not show either.
     float standing = clamp(0.5 + (depth - 1.0 + holds) / shore, 0.0, 1.0) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
-    sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth));
+    sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth)) * (1.0 - soft) * map.holdsWater * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
     relief = clamp(mottle + ground.track, -0.1, 1.5);
@@ -330,7 +330,7 @@ export const WET_SURFACE = {
     let inJoint = smoothstep(JOINT_CAVITY.x, JOINT_CAVITY.y, joint) * wetness * wetness * map.holdsWater * min(10.0 * state.pooling, 1.0);
     let standing = saturate(0.5 + (depth - 1.0 + holds) / shore) * min(4.0 * holds, 1.0) * min(50.0 * state.pooling * state.wetness * state.wetness, 1.0);
     water = max(standing, inJoint * holds);
-    sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth));
+    sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth)) * (1.0 - soft) * map.holdsWater * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     let mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
     relief = clamp(mottle + ground.track, -0.1, 1.5);

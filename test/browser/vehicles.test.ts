@@ -58,6 +58,38 @@ describeOnBackEnds("vehicles", ({ run }) => {
     expect(sprayed).toMatchObject({ slow: 0, airborne: 0, covered: 0, waded: 0, excluded: 0, off: 0 });
   });
 
+  test("throw single droplets among the mist, and the wind carries it all off", async () => {
+    const [calm, windy] = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const scene = await stage.scene({ width: 320, height: 240 });
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 0.05, -4], [0, 0.05, 0]);
+      box(scene, [20, 0.2, 60], [0, -0.1, 0], matte(scene, 0));
+      const wheel = box(scene, [0.3, 0.6, 0.6], [0, 0.3, 0], matte(scene, 0));
+      const rain = Object.assign(helpers.wet.rainless(scene), { rate: 0.1 });
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, reflection: "environment" }).attach(scene);
+      const seen = [];
+      for (const wind of [0, 6]) {
+        rain.wind.x = wind;
+        wheel.position.z = -5;
+        await stage.capture(scene);
+        stage.render(scene, 50);
+        for (let frame = 0; frame < 24; frame++) stage.render(((wheel.position.z += 0.25), scene));
+        const picture = stage.frame(scene);
+        const air = [0.05, 0.05, 0.95, 0.49];
+        const isSpeck = ([red], x, y) =>
+          [-3, 3].every((step) => red > 8 + Math.max(picture.at(x + step, y)[0], picture.at(x, y + step)[0]));
+        const middle = picture.mean(air, ([red], x) => red * (x - 160)) / picture.mean(air, ([red]) => red);
+        seen.push({ specks: picture.count(isSpeck, air), middle });
+      }
+      return seen;
+    });
+    expect(Math.min(calm.specks, windy.specks)).toBeGreaterThan(30);
+    // In pixels, of which there are about 80 to a metre.
+    expect(Math.abs(calm.middle)).toBeLessThan(12);
+    expect(windy.middle - calm.middle).toBeGreaterThan(24);
+  });
+
   test("throw it from their rear wheels alone, but lose none to another that follows or passes", async () => {
     const { alone, followed, passed, chased } = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

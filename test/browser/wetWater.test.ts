@@ -90,13 +90,13 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
     expect(seen.changedWithTime).toBeGreaterThan(20);
   });
 
-  test("the film lies in lanes under a camera that rushes ahead, but not under one that passes sideways or rides along", async () => {
+  test("the grain is drawn out under a camera that rushes ahead, but not under one that passes sideways or rides along", async () => {
     const seen = await run(async (stage) => {
       const scene = await stage.scene({ width: 160, height: 120 });
       helpers.level.look(scene, [0, 2, 0], [0, 0, 3]);
       const camera = scene.activeCamera;
       const ground = BABYLON.CreateGround("ground", { width: 400, height: 400 });
-      ground.material = await helpers.wet.blockProbe(scene);
+      ground.material = await helpers.wet.blockProbe(scene, "tilt");
       // As in a game, the engine says how long a frame is, and something wet is drawn in the mirror first.
       scene.useConstantAnimationDeltaTime = false;
       scene.getEngine().getDeltaTime = () => 16;
@@ -109,7 +109,7 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
         for (let frame = 0; frame < 40; frame++) {
           if (frame % framesAStep === 0) for (const mover of movers) mover.position.addInPlace(step);
           picture = stage.frame(scene);
-          // The probe's green is the roughness, and its blue the standing water.
+          // The probe's green is the tilt, and its blue the standing water.
           const change = (right, down) =>
             picture.mean([0.4, 0.5, 0.6, 0.9], (rgb, x, y) => {
               const next = picture.at(x + right, y + down);
@@ -117,7 +117,7 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
             });
           if (frame >= 20) [across, along] = [across + change(2, 0), along + change(0, 2)];
         }
-        return { lanes: across / along, picture };
+        return { stretch: across / along, picture };
       };
       const walking = travel(0, 5);
       const first = travel(0, 0).picture;
@@ -131,17 +131,37 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
       const riding = travel(0, 20, { movers: [camera, ground] });
       const pooled = (picture, x, y) => picture.at(x, y)[2] > 128;
       return {
-        lanes: [rushing, stepping, sideways, riding].map(({ lanes }) => lanes / walking.lanes),
+        stretch: [rushing, stepping, sideways, riding].map(({ stretch }) => stretch / walking.stretch),
         pools: stopped.count((_, x, y) => pooled(stopped, x, y)),
         movedPools: stopped.count((_, x, y) => pooled(stopped, x, y) !== pooled(rushing.picture, x, y)),
         changed: back.countDifferent(first, 2),
       };
     });
-    const [rushing, stepping, sideways, riding] = seen.lanes;
+    const [rushing, stepping, sideways, riding] = seen.stretch;
     expect(Math.min(rushing, stepping)).toBeGreaterThan(2);
     expect(Math.max(sideways, riding)).toBeLessThan(1.6);
     expect(seen.pools).toBeGreaterThan(500);
     expect(seen.movedPools).toBeLessThan(0.2 * seen.pools);
     expect(seen.changed).toBe(0);
+  });
+
+  test("a downpour leaves no still water between its rings, and a drizzle does", async () => {
+    const [none, drizzle, downpour] = await run(async (stage) => {
+      const scene = await stage.scene({ width: 160, height: 120 });
+      BABYLON.CreateGround("ground", { width: 40, height: 40 }).material = await helpers.wet.blockProbe(scene, "tilt");
+      helpers.wet.lookDown(scene, 1.6);
+      const rain = Object.assign(helpers.wet.rainless(scene), { quality: "medium" });
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 1, timeScale: 0 }).attach(scene);
+      const shares = [];
+      for (const rate of [0, 0.2, 60]) {
+        rain.rate = rate;
+        await stage.capture(scene);
+        shares.push((await stage.capture(scene)).count((rgb) => Math.abs(rgb[1] - 127.5) < 4) / (160 * 120));
+      }
+      return shares;
+    });
+    expect(none).toBe(1);
+    expect(drizzle).toBeGreaterThan(0.6);
+    expect(downpour).toBeLessThan(0.2);
   });
 });

@@ -52,8 +52,11 @@ export function pbr(settings) {
   );
 }
 
-/** An unlit node material that shows what a `WetSurfaceBlock` makes of it: red falls to 0.2 with wetness, green is roughness, blue water. */
-export async function blockProbe(scene: Scene) {
+/**
+ * An unlit node material that shows what a `WetSurfaceBlock` makes of it: red falls to 0.2 with wetness, blue is water, and
+ * green is roughness, or else a half plus four times the normal's X.
+ */
+export async function blockProbe(scene: Scene, green: "roughness" | "tilt" = "roughness") {
   const { attribute, createGraphMaterial, systemValue, transform, uniform, wire } = helpers.graphs;
   const world = systemValue("World");
   const worldPosition = transform(attribute("position", "Vector3"), world);
@@ -65,9 +68,25 @@ export async function blockProbe(scene: Scene) {
     right: uniform("soaked", 0.2),
     gradient: wet.wetness,
   }).output;
-  const rgb = wire(new BABYLON.ColorMergerBlock("rgb"), { r: red, g: wet.wetRoughness, b: wet.water }).rgb;
+  const tilt = wire(new BABYLON.LerpBlock("tilt"), {
+    left: uniform("level", 0.5),
+    right: uniform("upright", 4.5),
+    gradient: wire(new BABYLON.VectorSplitterBlock("normal"), { xyzw: wet.wetNormal }).x,
+  }).output;
+  const g = green === "tilt" ? tilt : wet.wetRoughness;
+  const rgb = wire(new BABYLON.ColorMergerBlock("rgb"), { r: red, g, b: wet.water }).rgb;
   const clipPosition = transform(worldPosition, systemValue("ViewProjection"));
   const material = createGraphMaterial("probe", scene, { clipPosition, fragment: { rgb } }, console.error);
   await new Promise((resolve) => material.onBuildObservable.addOnce(resolve));
   return material;
+}
+
+/** An occlusion map for 40 m of ground: slabs of half a metre, with joints 3 cm wide that cross at the origin. */
+export function paving(scene: Scene, size = 128) {
+  const isJoint = (at: number): boolean => Math.min(at, size - 1 - at) < size / 32;
+  const texels = Uint8Array.from({ length: 4 * size * size }, (_, index) =>
+    index % 4 === 0 && (isJoint((index >> 2) % size) || isJoint(Math.floor(index / 4 / size))) ? 150 : 255,
+  );
+  const map = BABYLON.RawTexture.CreateRGBATexture(texels, size, size, scene, true);
+  return Object.assign(map, { uScale: 80, vScale: 80, wrapU: 1, wrapV: 1, gammaSpace: false });
 }

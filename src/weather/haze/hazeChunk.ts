@@ -36,12 +36,14 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
 export const CLEAR_M = 28;
 
 const SHAFT_DEPTH = 1.9;
-/** On average, a storm's shafts add this share to the depth of far haze. The gaps between them take none away, so it is above their mean. */
-export const MEAN_VEIL = 0.35 * SHAFT_DEPTH;
+const BANK_DEPTH = 1.5;
+/** On average, a storm's shafts and its bank of spray add these shares to the depth and the light of far haze near the horizon. */
+export const MEAN_VEIL = { depth: 0.35 * SHAFT_DEPTH + 0.8 * BANK_DEPTH, light: 0.15 };
 
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
- * `start` metres. `isSky` is 1 if nothing lies behind it but the sky. `curtains` takes a point to the phases of three drifting fronts.
+ * `start` metres. `isSky` is 1 if nothing lies behind it but the sky. `contrast` scales the light of shafts.
+ * `curtains` takes a point to the phases of three drifting fronts.
  */
 export const hazeChunk: IShaderChunk = {
   name: "haze",
@@ -56,25 +58,29 @@ export const hazeChunk: IShaderChunk = {
     /** Above the horizon it darkens as those clouds do: by this share without shafts and with them, from this sine on. */
     CLOUD_SHADE: [0.27, 0.1],
     CLOUD_SINE: 0.18,
-    CURTAIN_LIGHT: 0.11,
+    CURTAIN_LIGHT: 0.09,
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
     SHAFTS: [5, 13, 37, 101],
     SHAFT_DRIFT: [1, -1, 2, 3],
     SHAFT_WEIGHTS: [0.22, 0.42, 0.34, 0.12],
     SHAFT_MEAN: 0.3,
+    /** They take this share of the rain's slant. With all of it they would cross the streaks that a fast camera sees. */
+    SHAFT_SLANT: 0.5,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
-    SHAFT_FOOT_RATE: 8,
+    SHAFT_FOOT_RATE: 6.5,
     /** One adds to the haze's depth. Between these sines it turns from pale to dark, or it would be a sunbeam. */
     SHAFT_DEPTH,
-    SHAFT_LIGHT: [0.52, -0.2],
-    SHAFT_SINES: [-0.02, 0.17],
-    /** Spray gathers in a bank along the ground: the depth that it adds, and the sines of its middle and its half height. */
-    BANK_DEPTH: 1.7,
-    BANK_SINES: [0, 0.24],
+    SHAFT_LIGHT: [0.58, -0.18],
+    SHAFT_SINES: [0.02, 0.26],
+    /** A gap counts as no less than this, or it would be a dark blot. */
+    SHAFT_GAP: -0.1,
+    /** Spray gathers in a bank about the horizon: the depth that it adds, and the sine at which it ends. */
+    BANK_DEPTH,
+    BANK_SINE: 0.26,
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],
     /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */
-    STRIP_LIGHT: 0.3,
+    STRIP_LIGHT: 0.18,
     STRIP_SINES: [0.07, 0.24],
     /** By day only: between these greys of the haze. */
     STRIP_DAYLIGHT: [0.15, 0.3],
@@ -98,7 +104,7 @@ float cbHazeClear(float depth) {
 float cbHazePath(float range) {
   return range * range / (range + CLEAR_M);
 }
-vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState haze, mat4 curtains) {
+vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, float contrast, CbHazeState haze, mat4 curtains) {
   CbHazeSky sky = cbUnpackHazeSky(vec4(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   vec3 color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.shafts) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
@@ -114,8 +120,8 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState ha
   // Lanes and shafts crowd together along the fall, so they fade there.
   float shown = clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0);
   float storm = shown * sky.shafts * clamp(1.0 + SHAFT_FOOT_RATE * ray.y, 0.0, 1.0);
-  float shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  float bank = sky.shafts * max(1.0 - abs(ray.y - BANK_SINES.x) / BANK_SINES.y, 0.0);
+  float shaft = storm * (dot(cbRounded(cbBearing(mix(ray.xz, level, SHAFT_SLANT)) * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
+  float bank = sky.shafts * (1.0 - smoothstep(0.0, BANK_SINE, abs(ray.y)));
   float veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   float across = bearing * haze.lanes;
   float lane = floor(across);
@@ -127,7 +133,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, CbHazeState ha
   streak *= shown * (1.0 + curtain);
   float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   float strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  return vec4(color * ((light + shaft * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4(color * ((light + contrast * max(shaft, SHAFT_GAP) * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -141,7 +147,7 @@ fn cbHazeClear(depth: f32) -> f32 {
 fn cbHazePath(range: f32) -> f32 {
   return range * range / (range + CLEAR_M);
 }
-fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
+fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, contrast: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let sky = cbUnpackHazeSky(vec4f(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   let color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.shafts) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
@@ -156,8 +162,8 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState
   let bearing = cbBearing(level);
   let shown = saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5);
   let storm = shown * sky.shafts * saturate(1.0 + SHAFT_FOOT_RATE * ray.y);
-  let shaft = storm * (dot(cbRounded(bearing * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  let bank = sky.shafts * max(1.0 - abs(ray.y - BANK_SINES.x) / BANK_SINES.y, 0.0);
+  let shaft = storm * (dot(cbRounded(cbBearing(mix(ray.xz, level, SHAFT_SLANT)) * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
+  let bank = sky.shafts * (1.0 - smoothstep(0.0, BANK_SINE, abs(ray.y)));
   let veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   let across = bearing * haze.lanes;
   let lane = floor(across);
@@ -168,7 +174,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, haze: CbHazeState
   streak *= shown * (1.0 + curtain);
   let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   let strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  return vec4f(color * ((light + shaft * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  return vec4f(color * ((light + contrast * max(shaft, SHAFT_GAP) * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
@@ -187,11 +193,11 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `
-  vec4 over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, haze, curtains);
+  vec4 over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, 1.0, haze, curtains);
   float alpha = mix(sky.a, 1.0, over.a);
   return vec4(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
   wgsl: /* wgsl */ `
-  let over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, haze, curtains);
+  let over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, 1.0, haze, curtains);
   let alpha = mix(sky.a, 1.0, over.a);
   return vec4f(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
 });

@@ -18,7 +18,7 @@ const surfaceHazeChunk: IShaderChunk = {
   },
   glsl: /* glsl */ `
 // A gamma-space colour, seen through the haze.
-vec3 cbHazed(vec3 color, vec3 worldPosition) {
+vec3 cbHazed(vec3 color, vec3 worldPosition, float contrast) {
   CbHazeState haze = cbHazeState;
   vec3 offset = (worldPosition - haze.eye) * haze.metresPerUnit;
   float range = length(offset) + 1e-6;
@@ -28,13 +28,13 @@ vec3 cbHazed(vec3 color, vec3 worldPosition) {
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  vec4 over = cbHazeAlong(offset / range, range, start, 0.0, haze, cbHazeCurtains);
+  vec4 over = cbHazeAlong(offset / range, range, start, 0.0, contrast, haze, cbHazeCurtains);
   // Mixed in gamma space, a lamp would fade far sooner than its light does.
   float glare = clamp(max(color.r, max(color.g, color.b)) - 1.0, 0.0, 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,
   wgsl: /* wgsl */ `
-fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
+fn cbHazed(color: vec3f, worldPosition: vec3f, contrast: f32) -> vec3f {
   let haze = cbHazeState;
   let offset = (worldPosition - haze.eye) * haze.metresPerUnit;
   let range = length(offset) + 1e-6;
@@ -44,7 +44,7 @@ fn cbHazed(color: vec3f, worldPosition: vec3f) -> vec3f {
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  let over = cbHazeAlong(offset / range, range, start, 0.0, haze, cbHazeCurtains);
+  let over = cbHazeAlong(offset / range, range, start, 0.0, contrast, haze, cbHazeCurtains);
   let glare = saturate(max(color.r, max(color.g, color.b)) - 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,
@@ -61,12 +61,13 @@ export const hazePlugin = /* @__PURE__ */ defineSurfacePlugin({
   features: HAZE_FEATURES,
   litOnly: false,
   chunk: surfaceHazeChunk,
-  scope: {},
+  /** In that gamma a shaft needs more light to match the sky, or the horizon would show in it. */
+  scope: { constants: { ROOT_CONTRAST: 1.13 } },
   hooks: (kind, { local, vec3, vec4, varying }) => ({
     CUSTOM_FRAGMENT_BEFORE_FOG:
       kind === "standard"
-        ? `color = ${vec4}(cbHazed(color.rgb, ${varying}vPositionW), color.a);`
-        : `${local("vec3")} cbRoot = cbHazed(sqrt(max(finalColor.rgb, ${vec3}(0.0))), ${varying}vPositionW);
+        ? `color = ${vec4}(cbHazed(color.rgb, ${varying}vPositionW, 1.0), color.a);`
+        : `${local("vec3")} cbRoot = cbHazed(sqrt(max(finalColor.rgb, ${vec3}(0.0))), ${varying}vPositionW, ROOT_CONTRAST);
 finalColor = ${vec4}(cbRoot * cbRoot, finalColor.a);`,
   }),
 });

@@ -124,8 +124,9 @@ class SceneHaze {
   private fogFor(mesh: AbstractMesh, material: Material): IFog {
     const { state, color } = this;
     if (!this.sourceFor(mesh, material)) return { color, density: 0 };
-    color.fromArray(state.value.m, HazeState.offsets.color);
-    const veiled = 1 + MEAN_VEIL * this.curtains.m[4 * HazeSky.offsets.shafts + 3];
+    const shafts = this.curtains.m[4 * HazeSky.offsets.shafts + 3];
+    color.fromArray(state.value.m, HazeState.offsets.color).scaleInPlace(1 + MEAN_VEIL.light * shafts);
+    const veiled = 1 + MEAN_VEIL.depth * shafts;
     return {
       color,
       density: Math.sqrt((veiled * state.get("density")) / (FOG_MATCH_M + CLEAR_M)) * state.get("metresPerUnit"),

@@ -1,7 +1,7 @@
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 
 /** Rain's rings are drawn this much steeper on soaked ground, whose own gloss would drown them. */
-export const RING_SLOPE = 1.5;
+export const RING_SLOPE = 1.9;
 /** Water truly mirrors only 2% towards a camera far above, so this share of the sky is added. */
 export const OVERHEAD_WATER = 0.15;
 

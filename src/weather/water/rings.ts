@@ -70,7 +70,7 @@ export const ringsChunk: IShaderChunk = {
     CALM_GROWTH_MPS: 0.18,
     FIRST_WIDTH_M: 0.018,
     WIDENING_MPS: 0.13,
-    /** Rings 3 cm apart. */
+    /** Rings 3.3 cm apart. */
     RADIANS_PER_M: 190,
     /** The train merges between pixels of 8 and 16 mm. */
     MERGE_PER_M: 125,
@@ -87,9 +87,9 @@ export const ringsChunk: IShaderChunk = {
     BEND_Z: [2.875, 1.75, -3.75, -0.875],
     BEND_PACES: [0.25, -0.5, 0.5, -0.25],
     BEND_TURNS: [0.45, 0.3],
-    /** For each layer. It is gone where a pixel is one over the second, in metres. */
-    CHOP_SLOPE: 0.00065,
-    CHOP_FADE_PER_M: 14,
+    /** For each layer. It is gone where a pixel is one over the second, in metres, before it would flicker. */
+    CHOP_SLOPE: 0.0009,
+    CHOP_FADE_PER_M: 24,
   },
   glsl: /* glsl */ `
 CbRipple cbRainRings(vec2 point, vec2 stepX, vec2 stepY, CbRings rings) {

@@ -29,6 +29,7 @@ const SEEDS = 1024;
 /** The offset and the size of what each throw gives its instance. */
 const LAYOUT = { start: [0, 4], source: [4, 4], seed: [8, 1] } as const;
 const STRIDE = 9;
+/** In each throw. */
 const DROPLETS = 56;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
@@ -73,7 +74,7 @@ class Spray {
     return this.layer?.isReady() ?? true;
   }
 
-  /** Throws a puff from a world point, for something that moves at `velocity` m/s. `side` is as in `Wake`. */
+  /** Throws a puff of mist and its droplets from a world point, for something that moves at `velocity` m/s. `side` is as in `Wake`. */
   public add(point: Vector3, velocity: Vector3, alpha: number, side: number): void {
     if (this.throws.length === CAPACITY) this.throws.shift();
     this.throws.push({
@@ -120,7 +121,7 @@ class Spray {
     });
     const prepare = (view: View, subMesh: SubMesh): View | null => {
       // The mesh stays listed while nothing flies, in case the scene's list is frozen.
-      if (this.throws.length === 0) return null;
+      if (!subMesh.getRenderingMesh().forcedInstanceCount) return null;
       light.gather(view, 10, subMesh.getMesh());
       tone.value = TONE * Math.max(light.skyLight.y / (light.ambient.y || 1), LEAST_TONE);
       this.anchor.subtractToRef(view.eye, anchor);
@@ -147,6 +148,7 @@ class Spray {
     const { data, anchor, scene } = this;
     const seconds = frameSeconds(scene) * weatherOf(scene).pace;
     const throws = (this.throws = this.throws.filter((each) => (each.age += seconds) < SPRAY_SECONDS));
+    mesh.forcedInstanceCount = throws.length;
     if (throws.length === 0) return;
     anchor.copyFrom(throws.at(-1)!.point);
     throws.forEach(({ point, age, seed, velocity, side, alpha }, index) => {
@@ -155,7 +157,6 @@ class Spray {
       data[index * STRIDE + LAYOUT.seed[0]] = seed;
     });
     buffer.updateDirectly(data, 0, throws.length);
-    mesh.forcedInstanceCount = throws.length;
   }
 }
 
