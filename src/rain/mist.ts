@@ -40,7 +40,7 @@ const CURTAINS = [
 ];
 const SHAFT_CYCLE_SECONDS = 250;
 /** Between a storm's pale shafts, the haze is this much darker. */
-const GAP_SHADE = 0.27;
+const GAP_SHADE = 0.22;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */

@@ -129,8 +129,8 @@ export const WET_SURFACE = {
     SWATHE_SHADE: 0.14,
     RING_PERIOD,
     POOL_DARKENING: 0.25,
-    /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on what is soft. */
-    STAINS: [0.08, 0.24, 0.19],
+    /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on a lawn. */
+    STAINS: [0.08, 0.24, 0.24],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
@@ -251,7 +251,7 @@ export const WET_SURFACE = {
   float trapped = TRAPPED_LIGHT * soaked;
   float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
   float shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
-  float stain = sodden * mix(steep ? STAINS.y : STAINS.x, STAINS.z, soft);
+  float stain = sodden * (steep ? mix(STAINS.y, STAINS.x, soft) : mix(STAINS.x, STAINS.z, soft));
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
 #ifndef CB_NO_DETAIL
   float swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
@@ -362,7 +362,7 @@ export const WET_SURFACE = {
   let trapped = TRAPPED_LIGHT * soaked;
   let drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
   let shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
-  let stain = sodden * mix(select(STAINS.x, STAINS.y, steep), STAINS.z, soft);
+  let stain = sodden * select(mix(STAINS.x, STAINS.z, soft), mix(STAINS.y, STAINS.x, soft), steep);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
 #ifndef CB_NO_DETAIL
   let swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);

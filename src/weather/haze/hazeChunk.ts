@@ -67,20 +67,20 @@ export const hazeChunk: IShaderChunk = {
     /** They take this share of the rain's slant. With all of it they would cross the streaks that a fast camera sees. */
     SHAFT_SLANT: 0.5,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
-    SHAFT_FOOT_RATE: 6.5,
+    SHAFT_FOOT_RATE: 7,
     /** One adds to the haze's depth. Between these sines it turns from pale to dark, or it would be a sunbeam. */
     SHAFT_DEPTH,
-    SHAFT_LIGHT: [0.58, -0.18],
-    SHAFT_SINES: [0.02, 0.26],
+    SHAFT_LIGHT: [0.48, -0.3],
+    SHAFT_SINES: [0, 0.17],
     /** A gap counts as no less than this, or it would be a dark blot. */
-    SHAFT_GAP: -0.1,
-    /** Spray gathers in a bank about the horizon: the depth that it adds, and the sine at which it ends. */
+    SHAFT_GAP: -0.3,
+    /** Spray gathers in a bank about the horizon: the depth that it adds, and the sines below and above at which it ends. */
     BANK_DEPTH,
-    BANK_SINE: 0.26,
+    BANK_SINES: [0.2, 0.26],
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],
     /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */
-    STRIP_LIGHT: 0.18,
+    STRIP_LIGHT: 0.22,
     STRIP_SINES: [0.07, 0.24],
     /** By day only: between these greys of the haze. */
     STRIP_DAYLIGHT: [0.15, 0.3],
@@ -121,7 +121,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, float contrast
   float shown = clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0);
   float storm = shown * sky.shafts * clamp(1.0 + SHAFT_FOOT_RATE * ray.y, 0.0, 1.0);
   float shaft = storm * (dot(cbRounded(cbBearing(mix(ray.xz, level, SHAFT_SLANT)) * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  float bank = sky.shafts * (1.0 - smoothstep(0.0, BANK_SINE, abs(ray.y)));
+  float bank = sky.shafts * (1.0 - smoothstep(0.0, 1.0, max(-ray.y / BANK_SINES.x, ray.y / BANK_SINES.y)));
   float veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   float across = bearing * haze.lanes;
   float lane = floor(across);
@@ -163,7 +163,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, contrast: f32, ha
   let shown = saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5);
   let storm = shown * sky.shafts * saturate(1.0 + SHAFT_FOOT_RATE * ray.y);
   let shaft = storm * (dot(cbRounded(cbBearing(mix(ray.xz, level, SHAFT_SLANT)) * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  let bank = sky.shafts * (1.0 - smoothstep(0.0, BANK_SINE, abs(ray.y)));
+  let bank = sky.shafts * (1.0 - smoothstep(0.0, 1.0, max(-ray.y / BANK_SINES.x, ray.y / BANK_SINES.y)));
   let veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   let across = bearing * haze.lanes;
   let lane = floor(across);
