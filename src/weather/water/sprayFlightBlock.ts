@@ -32,7 +32,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
      * wheel's side for each root of that speed, and how fast the air stops it.
      */
     FLAT_MIST: [0.32, 0.4, 0, 2.3],
-    STEEP_MIST: [0.62, 2.5, 0.4, 5],
+    STEEP_MIST: [0.62, 2.3, 0.4, 5],
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
     STEEP_DROPLET: [0.65, 1.9, 0.4, 2.5],
     /** Spreads the steepness of one throw after another evenly. Its droplets stray from it by the second share. */
@@ -48,7 +48,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
     DROPLET_ALPHA: 2.5,
     SHUTTER_SECONDS: 0.0035,
     /** A puff's radius, and its growth for each metre that it has risen. Past the third it thins out. */
-    FIRST_RADIUS_M: 0.1,
+    FIRST_RADIUS_M: 0.08,
     GROWTH: 0.38,
     DENSEST_M: 0.3,
     MIST_ALPHA: 1.7,
