@@ -35,6 +35,8 @@ import type { PuddleLook } from "./puddleLook.js";
 import { MAP_SPAN } from "./shape/depthMap.js";
 import { overlap, type IOverlapping } from "./shape/overlaps.js";
 
+/** On wet ground the shore is this many times its softness wide, since the pools there run out into their film. */
+const SOAKED_SHORE = 1.8;
 /** Radians a second. */
 const SWIRL_SPEED = 2.4;
 const PATTERN_TILES_PER_METRE = 0.25;
@@ -272,8 +274,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { softness } = options;
     const waterline = this.owner.level() > 0 ? this.waterline : DRY;
     look.light(decal.origin, this.ground, this.mesh);
-    // On wet ground the shore is wider, since the pools there run out into their film.
-    const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, softness * graph.soaked.value);
+    const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, SOAKED_SHORE * softness * graph.soaked.value);
     graph.shore.value.set(waterline, 1 - damp, width, Math.min(1, 5 * damp));
     graph.span.copyFrom(decal.span);
     graph.frame.value.set(wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD), metresPerUnit);
