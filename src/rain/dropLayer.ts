@@ -26,7 +26,7 @@ const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.85;
 /** Looking down, streaks are foreshortened and the ground hides most drops. This much is added, by the sine of the pitch. */
-const LOOKING_DOWN = { length: 0.25, alpha: 0.3, splash: 0.9, steepest: 0.65 };
+const LOOKING_DOWN = { length: 0.25, alpha: 0.34, splash: 0.9, steepest: 0.65 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.55;
 /**

@@ -73,7 +73,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MAX_AHEAD_MPS: 13,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.5,
+    RUSHING_ALPHA: 0.6,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */

@@ -49,9 +49,9 @@ export const CloudDomeBlock = /* @__PURE__ */ defineBlock({
     FLASH_SHARES: [0.17, 0.6, 1.5],
     FLASH_FOCUS: [0, 7, 36],
     /** It rises from the horizon no faster than water's reflectance falls, and evens out the brighter zenith. */
-    LIFT_RISE: [0.08, 0.48],
+    LIFT_RISE: [0.2, 0.52],
     LIFT_FALL: [0.55, 0.8],
-    LIFT_GAINS: [0.4, -0.75],
+    LIFT_GAINS: [0.42, -0.77],
   },
   glsl: /* glsl */ `
   vec4 clip = projection * vec4((view * vec4(direction, 0.0)).xyz * depth.radius, 1.0);

@@ -60,23 +60,23 @@ export const hazeChunk: IShaderChunk = {
     CLOUD_SINE: 0.18,
     CURTAIN_LIGHT: 0.09,
     /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
-    SHAFTS: [5, 13, 37, 101],
+    SHAFTS: [5, 13, 37, 79],
     SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.22, 0.42, 0.34, 0.12],
+    SHAFT_WEIGHTS: [0.24, 0.42, 0.34, 0.08],
     SHAFT_MEAN: 0.3,
     /** They take this share of the rain's slant. With all of it they would cross the streaks that a fast camera sees. */
-    SHAFT_SLANT: 0.5,
+    SHAFT_SLANT: 0.8,
     /** They end this fast below the horizon, where they would paint stripes on the ground. */
-    SHAFT_FOOT_RATE: 7,
+    SHAFT_FOOT_RATE: 8,
     /** One adds to the haze's depth. Between these sines it turns from pale to dark, or it would be a sunbeam. */
     SHAFT_DEPTH,
-    SHAFT_LIGHT: [0.48, -0.3],
+    SHAFT_LIGHT: [0.5, -0.22],
     SHAFT_SINES: [0, 0.17],
     /** A gap counts as no less than this, or it would be a dark blot. */
     SHAFT_GAP: -0.3,
     /** Spray gathers in a bank about the horizon: the depth that it adds, and the sines below and above at which it ends. */
     BANK_DEPTH,
-    BANK_SINES: [0.2, 0.26],
+    BANK_SINES: [0.23, 0.28],
     /** They begin past the near view, which stays clear. */
     SHAFTS_FROM_M: [14, 34],
     /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */

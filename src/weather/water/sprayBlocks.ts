@@ -74,7 +74,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
     WISPS_ACROSS: [0.55, 0.95, 1.7, 3.1],
     WISPS_ALONG: [0.3, -0.45, 0.7, -0.6],
     WISP_PHASES: [0.288, 0.178, 0.114, 0.075],
-    WISP_SHARES: [0.17, 0.16, 0.14, 0.12],
+    WISP_SHARES: [0.15, 0.14, 0.12, 0.1],
     CLOUD: 0.64,
   },
   glsl: /* glsl */ `

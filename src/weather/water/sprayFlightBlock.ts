@@ -32,25 +32,25 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
      * wheel's side for each root of that speed, and how fast the air stops it.
      */
     FLAT_MIST: [0.32, 0.4, 0, 2.3],
-    STEEP_MIST: [0.62, 2.3, 0.4, 5],
+    STEEP_MIST: [0.6, 3.1, 0.5, 4.5],
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
     STEEP_DROPLET: [0.65, 1.9, 0.4, 2.5],
     /** Spreads the steepness of one throw after another evenly. Its droplets stray from it by the second share. */
     GOLDEN_STEP: 0.7549,
     STRAYING: 0.55,
-    SIDEWAYS_SCATTER: 0.6,
+    SIDEWAYS_SCATTER: 0.75,
     GRAVITY: 9.81,
     SPRAY_SECONDS,
     DROPLET_SECONDS: 0.42,
     /** Droplets are up to this much older than their throw, or each frame's would fly in a sheet. */
     STAGGER_SECONDS: 0.04,
     DROPLET_RADII_M: [0.0006, 0.003],
-    DROPLET_ALPHA: 2.5,
+    DROPLET_ALPHA: 2.2,
     SHUTTER_SECONDS: 0.0035,
     /** A puff's radius, and its growth for each metre that it has risen. Past the third it thins out. */
     FIRST_RADIUS_M: 0.08,
-    GROWTH: 0.38,
-    DENSEST_M: 0.3,
+    GROWTH: 0.43,
+    DENSEST_M: 0.32,
     MIST_ALPHA: 1.7,
     /** It stays this many radii over the ground, which would cut it. */
     CLEARANCE: 0.7,
