@@ -8,7 +8,7 @@ export const crownChunk: IShaderChunk = {
   // Lengths are in the splash's radii.
   constants: {
     FIRST_SPREAD: 0.2,
-    MIN_BLUR: 0.032,
+    MIN_BLUR: 0.029,
     BLUR_PIXELS: 0.8,
     /** Four random numbers from one, and four others for the other side. */
     RANDOM_STEPS: [3.1, 5.3, 7.7, 11.9],
@@ -25,13 +25,13 @@ export const crownChunk: IShaderChunk = {
     FIRST_GAP: 0.45,
     GAP_GROWTH: 0.62,
     /** From near, whole jets would look like a tuft of grass, so this over the blur is added. */
-    SHARP_GAP: 0.013,
+    SHARP_GAP: 0.011,
     /** A few jets outshine the rest, or a crown would look like a flower. */
-    FAINTEST_JET: 0.15,
+    FAINTEST_JET: 0.24,
     JET_LUCK: 1.4,
     RING_RADIUS: 0.75,
     RING_WIDTH_BLURS: 1.8,
-    RING_ALPHA: 0.1,
+    RING_ALPHA: 0.15,
     /** Jets that are drawn thicker than this fade, down to the floor. */
     JET_RADIUS: 0.035,
     BLURRED_FLOOR: 0.12,
@@ -40,7 +40,7 @@ export const crownChunk: IShaderChunk = {
     /** The wall of water under the jets: its share of their height, its radius and its flare, and its alpha in the middle and edge on. */
     WALL_HEIGHT: 0.6,
     WALL_WIDTH: [0.32, 0.35],
-    WALL_ALPHA: [0.03, 0.13],
+    WALL_ALPHA: [0.035, 0.17],
   },
   glsl: /* glsl */ `
 float cbCrown(CbSprite sprite, CbSplashGrain grain) {

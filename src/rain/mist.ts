@@ -39,7 +39,7 @@ const CURTAINS = [
   [0.09, 0.007, -0.07, 0.12],
 ];
 const SHAFT_CYCLE_SECONDS = 250;
-/** Between a storm's pale shafts, the haze is this much darker. */
+/** Where a storm has shafts, the haze is this much darker, so that their pale feet show. */
 const GAP_SHADE = 0.22;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;

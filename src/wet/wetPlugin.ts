@@ -36,7 +36,7 @@ const HOOK_SCOPE: IShaderScope = {
     HEIGHT_CAVITY: 1.6,
     GAMMA: 2.2,
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
-    ADAPTATION: [0.9, 0.27, 0.11],
+    ADAPTATION: [0.7, 0.35, 0.11],
     /** More so on the ground, where a pale one would drown what it mirrors. */
     GROUND_ADAPTATION: [0.365, 0.23, 0.022],
     /** Ground that shows the mirror is lit by it, and gives up this share of its own light, unless it is darker than these. */

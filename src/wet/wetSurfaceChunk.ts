@@ -91,14 +91,14 @@ export const WET_SURFACE = {
     TRICKLE_SLOPE: 0.8,
     TRICKLE_LIFT: 0.45,
     /** Broad runs, which show from further off: between which heights of the sheet's noise they begin, and their water. */
-    RUNNELS: [0.28, 0.5],
-    RUNNEL_WATER: 0.5,
+    RUNNELS: [0.3, 0.5],
+    RUNNEL_WATER: 0.45,
     SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.13,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.13,
     PITS_HZ: 3,
-    PIT_SLOPE: 4.2,
+    PIT_SLOPE: 5,
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,

@@ -83,7 +83,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     TONE_SPREAD: 1.5,
     SPLASH_TONE: 0.9,
     /** The few large splashes are also the bright ones, or the ground would be strewn with fluff. */
-    SPLASH_SPREAD: [0.55, 1.7],
+    SPLASH_SPREAD: [0.68, 1.7],
     /** The first guess of a splash's age may be this much too high, on a slope. */
     AGE_SLACK: 1.3,
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */
@@ -91,7 +91,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     BASE_RADIUS_M: 0.026,
     RADIUS_M_PER_MM: 0.027,
     /** Twice this in extreme close-up, where they also fade. */
-    NEAR_TIER_SHRINK: 0.1,
+    NEAR_TIER_SHRINK: 0.03,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 0.45,
     MIN_RADIUS_PIXELS: 2,

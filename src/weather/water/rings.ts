@@ -46,7 +46,7 @@ export const Ripple = /* @__PURE__ */ definePacked("Ripple", "Vector3", {
  * `cbRainRings(point, stepX, stepY, rings)`: the `Ripple` of rained-on water. `point` is in metres, and the steps are its
  * derivatives.
  *
- * Each layer is a turned grid, whose cells take one drop a cycle at a new spot. A calm centre grows inside a train of
+ * Each layer is a turned grid, whose cells take one to two drops a cycle, each at a new spot. A calm centre grows inside a train of
  * rings. With distance the train merges into one broad ring, and that into roughness. What is left of older rings is a chop.
  */
 export const ringsChunk: IShaderChunk = {
@@ -54,7 +54,7 @@ export const ringsChunk: IShaderChunk = {
   needs: [hashChunk, wavesChunk, Rings, Ripple],
   constants: {
     CYCLE_SECONDS,
-    /** Each smaller size runs half a cycle faster, so their counts come round in half the time. */
+    /** Each smaller size takes half a drop more a cycle, so this divides what each has counted when `CYCLES` wraps. */
     DROPS_A_CELL: CYCLES / 2,
     /** With its turn, each layer's grid repeats within `RING_PERIOD`. They come in this many sizes, a cell a metre apart. */
     CELLS_PER_M: 3,
