@@ -102,9 +102,8 @@ export const WET_SURFACE = {
     RING_SLOPE,
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
-    /** A film has fewer rings than a pool, of this share of the slope. */
+    /** A film has fewer rings than a pool. */
     FILM_RING_LAYERS: 2,
-    FILM_RINGS: 1,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */
@@ -228,7 +227,7 @@ export const WET_SURFACE = {
 #else
     float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    float ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    float ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRings rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
@@ -340,7 +339,7 @@ export const WET_SURFACE = {
 #else
     let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    let ringing = max(water, FILM_RINGS * (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    let ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       var rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);

@@ -36,7 +36,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
     STEEP_DROPLET: [0.65, 1.9, 0.4, 2.5],
     /** Spreads the steepness of one throw after another evenly. Its droplets stray from it by the second share. */
-    GOLDEN_STEP: 0.7549,
+    EVEN_STEP: 0.7549,
     STRAYING: 0.55,
     SIDEWAYS_SCATTER: 0.75,
     GRAVITY: 9.81,
@@ -60,7 +60,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
   glsl: /* glsl */ `
   bool isMist = corner.z < 0.5;
   vec3 random = cbHash(vec3(seed, corner.z, 1.0));
-  float even = fract(seed * GOLDEN_STEP);
+  float even = fract(seed * EVEN_STEP);
   vec4 kind = isMist ? mix(FLAT_MIST, STEEP_MIST, even * even) : mix(FLAT_DROPLET, STEEP_DROPLET, mix(even, random.x, STRAYING));
   vec3 travel = vec3(source.velocity.x, 0.0, source.velocity.y);
   vec3 aside = normalize(vec3(travel.z, 0.0, -travel.x)) * (source.side * kind.z + SIDEWAYS_SCATTER * (random.y - 0.5));
@@ -84,7 +84,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
   wgsl: /* wgsl */ `
   let isMist = corner.z < 0.5;
   let random = cbHash(vec3f(seed, corner.z, 1.0));
-  let even = fract(seed * GOLDEN_STEP);
+  let even = fract(seed * EVEN_STEP);
   let kind = select(mix(FLAT_DROPLET, STEEP_DROPLET, mix(even, random.x, STRAYING)), mix(FLAT_MIST, STEEP_MIST, even * even), isMist);
   let travel = vec3f(source.velocity.x, 0.0, source.velocity.y);
   let aside = normalize(vec3f(travel.z, 0.0, -travel.x)) * (source.side * kind.z + SIDEWAYS_SCATTER * (random.y - 0.5));
