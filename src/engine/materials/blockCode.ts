@@ -18,6 +18,9 @@ export function declareOutput(state: NodeMaterialBuildState, output: NodeMateria
 /** `"data"` is a 2D texture of numbers, such as depths, which is read texel by texel and in full precision. */
 export type SamplerKind = "2d" | "cube" | "data";
 
+/** A pass of our own can also read the depth buffer of a target. */
+export type PassSamplerKind = SamplerKind | "depth";
+
 export function emitSampler(state: NodeMaterialBuildState, name: string, kind: SamplerKind): void {
   // The default is `lowp`, which on a phone holds neither a depth nor a colour above 2.
   if (kind !== "cube") return state._emit2DSampler(name, "", false, undefined, false, "highp");

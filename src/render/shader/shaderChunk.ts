@@ -1,5 +1,5 @@
 import type { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import type { SamplerKind } from "../../engine/materials/blockCode.js";
+import type { PassSamplerKind } from "../../engine/materials/blockCode.js";
 import {
   COMPONENTS,
   floatType,
@@ -40,7 +40,7 @@ export interface IShaderChunk extends IShaderCode {
   /** Unique, and usable in an identifier. */
   readonly name: string;
   /** Declared for the chunk, as its `uniforms` are. Whoever uses it binds them. */
-  readonly samplers?: Readonly<Record<string, SamplerKind>>;
+  readonly samplers?: Readonly<Record<string, PassSamplerKind>>;
   /** Without this feature of a `ShaderVariant`, its samplers are not declared, and take no texture unit. */
   readonly feature?: string;
 }

@@ -1,5 +1,5 @@
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import type { SamplerKind } from "../../engine/materials/blockCode.js";
+import type { PassSamplerKind } from "../../engine/materials/blockCode.js";
 
 export type ValueType = "Float" | "Vector2" | "Vector3" | "Vector4" | "Color3" | "Color4" | "Matrix";
 
@@ -48,8 +48,9 @@ export function functionSource(
 }
 
 /** WGSL has a sampler beside each texture that is filtered. GLSL's are `lowp` unless told otherwise, which phones honour. */
-export function samplerParameters(name: string, kind: SamplerKind, language: Language): string[] {
+export function samplerParameters(name: string, kind: PassSamplerKind, language: Language): string[] {
   if (language === "glsl") return [`highp ${kind === "cube" ? "samplerCube" : "sampler2D"} ${name}`];
+  if (kind === "depth") return [`${name}: texture_depth_2d`];
   const texture = `${name}: texture_${kind === "cube" ? "cube" : "2d"}<f32>`;
   return kind === "data" ? [texture] : [texture, `${name}Sampler: sampler`];
 }

@@ -69,8 +69,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
   vec3 light = sky.color + texel * (sky.environmentLevel < 0.0 ? -texel : vec3(1.0)) * sky.environmentLevel;
 #endif
   vec3 bend = vec3(bounce.x, -bounce.y, bounce.z) - ray;
-  vec2 centre = image.xy / image.z + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
-  vec4 sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), area, mirror) * bendU.mirrorWeight;
+  vec4 sum = cbMirrored(image.xy / image.z, bend, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), bendU, bendV, area, mirror) * bendU.mirrorWeight;
   float cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   light *= 1.0 - loss.always - loss.fromAbove * cosine * (2.0 - cosine);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,
@@ -87,8 +86,7 @@ export const WaterReflectionBlock = /* @__PURE__ */ defineBlock({
   var light = sky.color + texel * (select(vec3f(1.0), -texel, sky.environmentLevel < 0.0)) * sky.environmentLevel;
 #endif
   let bend = vec3f(bounce.x, -bounce.y, bounce.z) - ray;
-  let centre = image.xy / image.z + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
-  let sum = cbMirrored(centre, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), area, mirror, mirrorSampler) * bendU.mirrorWeight;
+  let sum = cbMirrored(image.xy / image.z, bend, min(SMEAR_PER_ROUGHNESS * ripple.roughness, MAX_SMEAR), bendU, bendV, area, mirror, mirrorSampler) * bendU.mirrorWeight;
   let cosine = clamp(dot(ray, normal) * sign(ray.y), MIN_FACING * abs(ray.y), 1.0);
   light *= 1.0 - loss.always - loss.fromAbove * cosine * (2.0 - cosine);
   return CbReflection(light * max(1.0 - sum.a, 0.0) + sum.rgb, cosine);`,

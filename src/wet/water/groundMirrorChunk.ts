@@ -1,6 +1,6 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
-import { BendU, BendV, mirrorChunk } from "../../weather/water/mirror/mirrorChunk.js";
+import { mirrorChunk } from "../../weather/water/mirror/mirrorChunk.js";
 import { WetDraw } from "../wetUniforms.js";
 import { wetFresnelChunk } from "./wetFresnelChunk.js";
 
@@ -20,7 +20,7 @@ export const WetMirror = /* @__PURE__ */ definePacked("WetMirror", "Matrix", {
  */
 export const groundMirrorChunk: IShaderChunk = {
   name: "groundMirror",
-  needs: [mirrorChunk, BendU, BendV, wetFresnelChunk, WetDraw],
+  needs: [mirrorChunk, wetFresnelChunk, WetDraw],
   uniforms: { cbWetMirror: WetMirror, cbWetToMirror: "Matrix" },
   samplers: { cbWetMirrorMap: "2d" },
   feature: "MIRROR",
@@ -48,9 +48,8 @@ vec4 cbWetMirrored(vec3 offset, vec3 outward, vec3 normal, vec3 toEye, float rou
   vec3 bounce = reflect(-toEye, normalize(mix(outward, normal, mix(FILM_BEND, 1.0, water))));
   vec3 bend = bounce - plane.normal * (2.0 * max(dot(bounce, plane.normal), 0.0)) + toEye;
   vec4 image = cbWetToMirror * vec4(offset - 2.0 * off * plane.normal, 1.0);
-  vec2 centre = image.xy / max(image.w, 1e-6) + vec2(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   float smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
-  vec4 seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap) * weight;
+  vec4 seen = cbMirrored(image.xy / max(image.w, 1e-6), bend, smear, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap) * weight;
   return vec4(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), clamp(seen.a, 0.0, 1.0));
 #endif
 }`,
@@ -68,9 +67,8 @@ fn cbWetMirrored(offset: vec3f, outward: vec3f, normal: vec3f, toEye: vec3f, rou
   let bounce = reflect(-toEye, normalize(mix(outward, normal, mix(FILM_BEND, 1.0, water))));
   let bend = bounce - plane.normal * (2.0 * max(dot(bounce, plane.normal), 0.0)) + toEye;
   let image = cbWetToMirror * vec4f(offset - 2.0 * off * plane.normal, 1.0);
-  let centre = image.xy / max(image.w, 1e-6) + vec2f(dot(bend, bendU.gradient), dot(bend, bendV.gradient));
   let smear = SMEAR_PER_ROUGHNESS * max(roughness - SMOOTHEST, 0.0);
-  let seen = cbMirrored(centre, smear, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler) * weight;
+  let seen = cbMirrored(image.xy / max(image.w, 1e-6), bend, smear, bendU, bendV, cbUnpackMirrorArea(plane.area), cbWetMirrorMap, cbWetMirrorMapSampler) * weight;
   return vec4f(seen.rgb * cbWetFresnel(normal, toEye, roughness, water, draw.reflectance), saturate(seen.a));
 #endif
 }`,

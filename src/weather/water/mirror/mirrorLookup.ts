@@ -47,6 +47,6 @@ export class MirrorLookup {
     const bend = view.orthographic ? view.unitsPerMeter : BEND;
     const slope = (row: number, axis: number): number => bend * (m[row + axis] - m[row + 3] / 2);
     bendU.set(slope(0, 0), slope(4, 0), slope(8, 0), bendU.w);
-    bendV.set(slope(0, 1), slope(4, 1), slope(8, 1), 0);
+    bendV.set(slope(0, 1), slope(4, 1), slope(8, 1), Number(visible.pass.hasNearness));
   }
 }

@@ -77,3 +77,16 @@ export function mirrorProjectionToRef(
     );
   }
 }
+
+/**
+ * What a mirror's depth buffer holds, as `(u, v, 1) · xyz` for what is infinitely far at that place in its texture, and as
+ * `w` for the water. In between it goes evenly with the share of the way from the eye that lies beyond the water.
+ * `projection` is the camera's, in perspective.
+ */
+export function mirrorDepthsToRef(projection: Matrix, mirrored: Matrix, engine: AbstractEngine, result: Vector4): Vector4 {
+  const [p, m] = [projection.m, mirrored.m];
+  const [scale, offset] = engine.isNDCHalfZRange ? [1, 0] : [0.5, 0.5];
+  const [perX, perY] = [(scale * m[2]) / p[0], (scale * m[6]) / p[5]];
+  const middle = offset + p[11] * (scale * m[10] - perX * p[8] - perY * p[9]);
+  return result.set(2 * perX, 2 * perY, middle - perX - perY, Number(engine.useReverseDepthBuffer));
+}

@@ -27,7 +27,7 @@ import { weatherOf } from "../../weather.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
 import { FRAMES_FULL, MirrorList } from "./mirrorList.js";
-import { BEND, MARGIN_X, MARGIN_Y, mirrorProjectionToRef } from "./mirrorMath.js";
+import { BEND, MARGIN_X, MARGIN_Y, mirrorDepthsToRef, mirrorProjectionToRef } from "./mirrorMath.js";
 import type { IMirrorPlane, IVisibleSurface } from "./mirrorSurface.js";
 import { STREAK_DRAWS, StreakMap } from "./streakMap.js";
 
@@ -53,6 +53,7 @@ export class MirrorPass implements IMirrorPlane {
   /** Null in a frame that needs no streaks. */
   private streakSamples: readonly number[] | null = null;
   private readonly smear = new Vector2();
+  private readonly depths = new Vector4();
   private readonly scene: Scene;
   private readonly cleanup = new Cleanup();
   private readonly rect = new Vector4(-1, -1, 1, 1);
@@ -107,6 +108,10 @@ export class MirrorPass implements IMirrorPlane {
 
   public get texture(): RenderTargetTexture {
     return this.streakSamples ? this.streaks.texture : this.target;
+  }
+
+  public get hasNearness(): boolean {
+    return this.streakSamples !== null;
   }
 
   public get isFree(): boolean {
@@ -180,6 +185,10 @@ export class MirrorPass implements IMirrorPlane {
     this.cleanup.run();
   }
 
+  private get usesLogarithmicDepth(): boolean {
+    return this.visible.some(({ surface }) => surface.usesLogarithmicDepth);
+  }
+
   private list(host: RenderTargetTexture[] | null): void {
     if (this.host !== host) removeFrom(this.host, this.target);
     if (host && !host.includes(this.target)) host.push(this.target);
@@ -203,8 +212,7 @@ export class MirrorPass implements IMirrorPlane {
     overrideToStandStill(scene);
     overrides.set(skyOf(scene), "waterLift", skyOf(scene).sunHidden);
     // Logarithmic depth overwrites the near plane, so there a spare clip plane cuts at the water.
-    const spare =
-      this.visible.some(({ surface }) => surface.usesLogarithmicDepth) && CLIP_PLANES.find((name) => !scene[name]);
+    const spare = this.usesLogarithmicDepth && CLIP_PLANES.find((name) => !scene[name]);
     if (spare) overrides.set(scene, spare, clipPlane);
     if (this.warming) return;
     view.multiplyToRef(this.projection, this.viewProjection);
@@ -217,9 +225,14 @@ export class MirrorPass implements IMirrorPlane {
   private drawStreaks(): void {
     const { scene, camera, streakSamples } = this;
     if (!streakSamples || this.warming) return;
-    const bend = camera.mode === Camera.ORTHOGRAPHIC_CAMERA ? unitsPerMeter(scene) : BEND;
+    const isParallel = camera.mode === Camera.ORTHOGRAPHIC_CAMERA;
     const { m } = this.viewProjection;
-    this.streaks.draw(this.area.value, this.smear.set(m[4], m[5]).scaleInPlace(bend / 2), streakSamples);
+    const smear = this.smear.set(m[4], m[5]).scaleInPlace((isParallel ? unitsPerMeter(scene) : BEND) / 2);
+    const depths =
+      isParallel || this.usesLogarithmicDepth
+        ? null
+        : mirrorDepthsToRef(this.projection, this.mirroredProjection, scene.getEngine(), this.depths);
+    this.streaks.draw(this.area.value, smear, streakSamples, depths);
   }
 
   /** In a large level, an image in which nothing has moved is kept for a few frames. */

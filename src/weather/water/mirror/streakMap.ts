@@ -5,7 +5,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../../core/cleanup.js";
 import { FullPass } from "../../../render/shader/fullPass.js";
 import { skyOf } from "../../../render/sky/sky.js";
-import { MIP_SPREADS, MirrorArea } from "./mirrorChunk.js";
+import { MIP_SPREADS, MirrorArea, NEARNESS_ALPHA } from "./mirrorChunk.js";
 import { Streak, streakShader, streakVertex } from "./streakShader.js";
 
 const SPREADS = [0, ...MIP_SPREADS];
@@ -49,6 +49,7 @@ export class StreakMap {
     const { texture } = this;
     const { width, height } = this.image.getSize();
     if (Math.min(width, height) < 2 ** MIP_SPREADS.length || !this.isReady()) return false;
+    if (!this.image.depthStencilTexture) this.image.createDepthStencilTexture(0, false);
     if (texture.getRenderWidth() !== width || texture.getRenderHeight() !== height) texture.resize({ width, height });
     return true;
   }
@@ -57,8 +58,8 @@ export class StreakMap {
     return this.pass.isReady();
   }
 
-  /** Within the image's drawn `area`. A radian of spread is `smear` in the texture. */
-  public draw(area: Vector4, smear: Vector2, samples: readonly number[]): void {
+  /** Within the image's drawn `area`. A radian of spread is `smear` in the texture. Without `depths`, all counts as far. */
+  public draw(area: Vector4, smear: Vector2, samples: readonly number[], depths: Vector4 | null): void {
     const { scene, image, streak, drawn } = this;
     const { width, height } = image.getSize();
     const sky = skyOf(scene);
@@ -67,6 +68,7 @@ export class StreakMap {
       white: Math.max(1, BRIGHTEST_CLOUD * horizon),
       lift: DARK_LIFT.gain * sky.sunHidden,
       dark: DARK_LIFT.below * horizon + 1e-4,
+      depths: depths ?? [0, 0, 0, 0],
     });
     SPREADS.forEach((spread, mip) => {
       const [marginX, marginY] = [(MARGIN << mip) / width, (MARGIN << mip) / height];
@@ -75,6 +77,7 @@ export class StreakMap {
         smear: [smear.x * spread, smear.y * spread],
         samples: mip === 0 ? 1 : samples[mip - 1],
         glare: GLARES[mip] * sky.sunHidden,
+        nearness: depths && mip === 0 ? NEARNESS_ALPHA : 0,
         aside: [(mip >> 1) / width, 0],
       });
       this.pass.draw(
@@ -82,6 +85,7 @@ export class StreakMap {
         (effect) => {
           effect.setVector4("drawn", drawn).setVector4("area", area).setMatrix("streak", streak.value);
           effect.setTexture("image", image);
+          effect.setDepthStencilTexture("depth", image);
         },
         0,
         mip,

@@ -15,6 +15,10 @@ export const Streak = /* @__PURE__ */ definePacked("Streak", "Matrix", {
   /** What is much darker than `dark` gains this share, so that houses show in the ground beside a bright sky. */
   lift: "2.x",
   dark: "2.y",
+  /** `NEARNESS_ALPHA`, or 0 in a mip without it. */
+  nearness: "2.z",
+  /** See `mirrorDepthsToRef`. */
+  depths: "3.xyzw",
 });
 
 /** Covers `drawn`, a part of the target. */
@@ -43,9 +47,13 @@ fn main(input: VertexInputs) -> FragmentInputs {
 export const streakShader: IShaderChunk = {
   name: "streak",
   uniforms: { streak: Streak, area: MirrorArea },
-  samplers: { image: "2d" },
-  /** Or one texel of a lamp would outshine all others. */
-  constants: { MAX_SAMPLE: 8 },
+  samplers: { image: "2d", depth: "depth" },
+  constants: {
+    /** Or one texel of a lamp would outshine all others. */
+    MAX_SAMPLE: 8,
+    /** What is this share of its way from the eye beyond the water counts as far. */
+    FAR_SHARE: 0.6,
+  },
   glsl: /* glsl */ `
 varying vec2 vUV;
 void main() {
@@ -65,6 +73,13 @@ void main() {
     lamps += seen.rgb * (taper * clamp(max(seen.r, max(seen.g, seen.b)) - streak.white, 0.0, 1.0));
   } while (++tap < streak.samples);
   sum /= total;
+  sum.a = min(sum.a, 1.0);
+  if (streak.nearness > 0.0) {
+    vec4 depths = streak.depths;
+    float held = texelFetch(depth, ivec2(clamp(vUV, area.lowest, area.highest) * vec2(textureSize(depth, 0))), 0).r;
+    float beyond = abs(held - depths.w) / max(abs(dot(vec3(vUV, 1.0), depths.xyz) - depths.w), 1e-6);
+    sum.a *= 1.0 + streak.nearness * max(1.0 - beyond / FAR_SHARE, 0.0);
+  }
   float shade = max(sum.r, max(sum.g, sum.b)) / streak.dark;
   gl_FragColor = sum + vec4(sum.rgb * (streak.lift / (1.0 + shade * shade)) + lamps * (2.0 * streak.glare / streak.samples), 0.0);
 }`,
@@ -90,6 +105,13 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
     if (tap >= streak.samples) { break; }
   }
   sum /= total;
+  sum.a = min(sum.a, 1.0);
+  if (streak.nearness > 0.0) {
+    let depths = streak.depths;
+    let held = textureLoad(depth, vec2i(clamp(input.vUV, area.lowest, area.highest) * vec2f(textureDimensions(depth))), 0);
+    let beyond = abs(held - depths.w) / max(abs(dot(vec3f(input.vUV, 1.0), depths.xyz) - depths.w), 1e-6);
+    sum.a *= 1.0 + streak.nearness * max(1.0 - beyond / FAR_SHARE, 0.0);
+  }
   let shade = max(sum.r, max(sum.g, sum.b)) / streak.dark;
   fragmentOutputs.color = sum + vec4f(sum.rgb * (streak.lift / (1.0 + shade * shade)) + lamps * (2.0 * streak.glare / streak.samples), 0.0);
 }`,
