@@ -18,9 +18,10 @@ import { createSkyDome, SkyDomeBlock } from "../render/sky/skyDome.js";
 import { isFilmic } from "../render/toneCurve.js";
 import type { View } from "../render/view.js";
 import { CoverRings } from "../weather/haze/coverRing.js";
-import { HazeSky, SkyHazeBlock, type HazeState } from "../weather/haze/hazeChunk.js";
+import { SkyHazeBlock, type HazeState } from "../weather/haze/hazeChunk.js";
 import { HAZE_FEATURES } from "../weather/haze/hazePlugin.js";
 import { sceneHazeOf, type IHazeSource } from "../weather/haze/sceneHaze.js";
+import { HazeSky, VEIL_PERIOD, VEIL_TILE_M } from "../weather/haze/veilChunk.js";
 import { wavesToRef } from "../weather/precipitation/gustWaves.js";
 import type { Precipitation } from "../weather/precipitation/precipitation.js";
 import { weatherOf } from "../weather/weather.js";
@@ -38,9 +39,10 @@ const CURTAINS = [
   [-0.02, 0.004, 0.045, 0.05],
   [0.09, 0.007, -0.07, 0.12],
 ];
-const SHAFT_CYCLE_SECONDS = 250;
-/** Where a storm has shafts, the haze is this much darker, so that their pale feet show. */
-const GAP_SHADE = 0.22;
+/** The veil also drifts in still air, by this many m/s along x. */
+const CALM_DRIFT = 0.5;
+/** Where a storm has its veil, the haze is this much darker, so that the pale mist shows. */
+const GAP_SHADE = 0.3;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
@@ -54,6 +56,7 @@ export class Mist implements IHazeSource {
   private readonly variant: ShaderVariant<(typeof HAZE_FEATURES)[number]>;
   private readonly rings: CoverRings;
   private readonly dome: GraphMesh;
+  private readonly skyHaze = new SkyHazeBlock();
   private readonly color = new Color3();
   private readonly sky = HazeSky.create();
   private readonly travels = new WeakMap<Camera, { readonly scale: number; readonly offset: Vector3 }>();
@@ -78,7 +81,7 @@ export class Mist implements IHazeSource {
           const dome = wire(new SkyDomeBlock(), inputs);
           return {
             clip: dome.out("clip"),
-            color: wire(new SkyHazeBlock(), { ray: dome.out("ray"), ...haze.inputs() }),
+            color: wire(this.skyHaze, { ray: dome.out("ray"), ...haze.inputs() }),
           };
         },
         // Closed clouds bring their haze with them.
@@ -111,6 +114,7 @@ export class Mist implements IHazeSource {
   /** Once a frame. */
   public update(): void {
     sceneHazeOf(this.scene).cover(frameMaterialsOf);
+    this.skyHaze.textures.noise = skyOf(this.scene).cloudNoise;
     if (hazeOf(this.rain) > 0) this.hasBackdrop = sendBackdropsBack(this.scene).length > 0;
   }
 
@@ -128,8 +132,8 @@ export class Mist implements IHazeSource {
     const eye = view.eye.add(view.forward.scale(view.orthographic && depth < Infinity ? depth - distance : 0));
     const { flash } = weatherOf(scene);
     const overcast = skyOf(scene).sunHidden;
-    const shafts = RAIN_QUALITY[rain.quality].curtains && !view.orthographic ? overcast : 0;
-    const color = this.colorOf(1 - GAP_SHADE * shafts);
+    const veil = RAIN_QUALITY[rain.quality].curtains && !view.orthographic ? overcast : 0;
+    const color = this.colorOf(1 - GAP_SHADE * veil);
     const flashGlow = (FLASH_IN_HAZE.towards * flash.color.toLuminance()) / (color.toLuminance() + 0.05);
     // A power of two, so that they do not slide while the lens zooms.
     const lanes = 2 ** Math.round(Math.log2((2 * Math.PI) / (LANE_PIXELS * view.pixel)));
@@ -147,8 +151,10 @@ export class Mist implements IHazeSource {
     // The curtains lean with the rain. Their pattern is about the eye, but passes by as fast as the world does.
     const leaning = CURTAINS.map(([x, y, z, pace]) => [x, y - (x * fall.x + z * fall.z) / fall.y, z, pace]);
     const time = rain.time + 100 * randomAt(rain.seed, 1);
-    wavesToRef(leaning, this.travelOf(view.camera, eye, scale), time, curtains);
-    this.sky.set({ overcast, shafts, shaftDrift: wrap(time / SHAFT_CYCLE_SECONDS, 1) });
+    const place = this.travelOf(view.camera, eye, scale);
+    wavesToRef(leaning, place, time, curtains);
+    const travel = [place.x + CALM_DRIFT * time, place.z].map((metres) => wrap(metres / VEIL_TILE_M, VEIL_PERIOD));
+    this.sky.set({ overcast, veil, travel });
     curtains.transposeToRef(curtains).setRow(3, this.sky.value).transposeToRef(curtains);
     return true;
   }

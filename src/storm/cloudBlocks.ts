@@ -136,7 +136,7 @@ export const CLOUDS = {
     HAZE_TONE: 0.65,
     DARKEST_TONE: 0.12,
     /** In water dark cloud goes this share of the way to this tone, or roofs and figures would not stand out of it. */
-    LIFTED_TONE: [0.48, 0.92],
+    LIFTED_TONE: [0.36, 0.92],
     LIFTED_FROM: [0.12, 0.36],
     TONE_CURVE: [0.08, 0.36, 0.62],
     /** Between these tones cloud gains a warm silver lining, which gives wet ground its highlights. */

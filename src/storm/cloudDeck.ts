@@ -57,6 +57,8 @@ export class CloudDeck {
     this.noise = cleanup.own(
       createDataTexture("cloud noise", scene, cloudNoise(), NOISE_SIZE, NOISE_SIZE, { tiles: true }),
     );
+    skyOf(scene).cloudNoise = this.noise;
+    cleanup.add(() => skyOf(scene).cloudNoise === this.noise && (skyOf(scene).cloudNoise = null));
     const haze = sceneHazeOf(scene);
     const [lift, lining] = [uniform("lift", 0), uniform("lining", 0)];
     const graph: ISkyDomeOptions["graph"] = (inputs) => {
@@ -78,11 +80,9 @@ export class CloudDeck {
         fineness: constant("fineness", quality === "low" ? 0 : 1),
         ...uniforms({ drift: this.drift, fineDrift: this.fineDrift, weather: this.weather, fog: this.fog }),
       });
-      clouds.textures.noise = this.noise;
-      return {
-        clip: dome.out("clip"),
-        color: wire(new SkyHazeBlock(), { sky: clouds, ray: dome.out("ray"), ...haze.inputs() }),
-      };
+      const color = wire(new SkyHazeBlock(), { sky: clouds, ray: dome.out("ray"), ...haze.inputs() });
+      clouds.textures.noise = color.textures.noise = this.noise;
+      return { clip: dome.out("clip"), color };
     };
     const prepare = (view: View): "none" | "some" | "all" => {
       const thickness = this.weather.get("thickness");

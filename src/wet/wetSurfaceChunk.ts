@@ -64,7 +64,7 @@ export const WET_SURFACE = {
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
     /** Under a fast camera, the grain's slope loses this share. */
-    RUSH_SMOOTHING: 0.6,
+    RUSH_SMOOTHING: 0.72,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
@@ -124,6 +124,8 @@ export const WET_SURFACE = {
     SWATHES_X: [2, -3, 5, 1],
     SWATHES_Z: [3, 2, -1, -7],
     SWATHE_SHARES: [0.22, 0.22, 0.18, 0.15],
+    /** The light ones gain this much more, and are warm. */
+    SWATHE_HUE: [1.9, 1.3, 0.4],
     SWATHE_WARP: 0.12,
     SWATHE_SHADE: 0.14,
     RING_PERIOD,
@@ -254,7 +256,7 @@ export const WET_SURFACE = {
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
 #ifndef CB_NO_DETAIL
   float swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
-  wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
+  wetColor *= 1.0 + (swathe + max(swathe, 0.0) * SWATHE_HUE - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
 #endif
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
@@ -365,7 +367,7 @@ export const WET_SURFACE = {
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
 #ifndef CB_NO_DETAIL
   let swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
-  wetColor *= 1.0 + (swathe - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
+  wetColor *= 1.0 + (swathe + max(swathe, 0.0) * SWATHE_HUE - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
 #endif
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);

@@ -1,4 +1,5 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -24,6 +25,8 @@ export class Sky {
   public glow = new Vector3();
   /** The user's sky boxes while clouds hide all of them, and the layers of those clouds. */
   public hidden: { readonly boxes: readonly AbstractMesh[]; readonly layerMask: number } | null = null;
+  /** What a storm's clouds are made of, or null. See `cloudNoise`. */
+  public cloudNoise: BaseTexture | null = null;
   /** The colour that a storm gives it, or null. */
   public stormColor: Color3 | null = null;
 

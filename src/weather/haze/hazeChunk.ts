@@ -2,6 +2,7 @@ import { defineBlock } from "../../render/graph/functionBlock.js";
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { wavesChunk } from "../wavesChunk.js";
+import { veilChunk } from "./veilChunk.js";
 
 /** The haze of one view. Its metres shrink as the camera climbs, so that what it looks at stays clear. */
 export const HazeState = /* @__PURE__ */ definePacked("HazeState", "Matrix", {
@@ -23,31 +24,16 @@ export const HazeState = /* @__PURE__ */ definePacked("HazeState", "Matrix", {
   lanes: "3.w",
 });
 
-/** What the haze knows of a storm's clouds. It fills the row that three curtains leave free in their matrix. */
-export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
-  /** The share of the sky that they cover. */
-  overcast: "y",
-  /** From 0 to 1 each. */
-  shafts: "z",
-  shaftDrift: "w",
-});
-
 /** Haze thickens over about this many metres from the eye, and so stays thin within them. */
 export const CLEAR_M = 28;
 
-const SHAFT_DEPTH = 1.9;
-const BANK_DEPTH = 1.5;
-/** On average, a storm's shafts and its bank of spray add these shares to the depth and the light of far haze near the horizon. */
-export const MEAN_VEIL = { depth: 0.35 * SHAFT_DEPTH + 0.8 * BANK_DEPTH, light: 0.15 };
-
 /**
  * `cbHazeAlong`: the colour of the haze along a ray, and the share of what lies behind that it hides. It begins at
- * `start` metres. `isSky` is 1 if nothing lies behind it but the sky. `contrast` scales the light of shafts.
- * `curtains` takes a point to the phases of three drifting fronts.
+ * `start` metres. `veil` is from `cbVeil`. `curtains` takes a point to the phases of three drifting fronts.
  */
 export const hazeChunk: IShaderChunk = {
   name: "haze",
-  needs: [HazeState, HazeSky, wavesChunk],
+  needs: [HazeState, veilChunk, wavesChunk],
   constants: {
     CLEAR_M,
     /** Curtains are looked up along the ray, but no farther than this, beyond which they would blur into one. */
@@ -55,35 +41,12 @@ export const hazeChunk: IShaderChunk = {
     /** What a curtain adds, and the less that a lull takes, or in one the view would lose its depth. */
     CURTAIN_DEPTH: 1.1,
     LULL_DEPTH: 0.2,
-    /** Above the horizon it darkens as those clouds do: by this share without shafts and with them, from this sine on. */
+    /** Above the horizon it darkens as those clouds do: by this share without the veil and with it, from this sine on. */
     CLOUD_SHADE: [0.27, 0.1],
     CLOUD_SINE: 0.18,
     CURTAIN_LIGHT: 0.09,
-    /** Shafts of rain hang from a storm's clouds: how many there are all round, four sizes at a time, and how they drift. */
-    SHAFTS: [5, 13, 37, 79],
-    SHAFT_DRIFT: [1, -1, 2, 3],
-    SHAFT_WEIGHTS: [0.24, 0.42, 0.34, 0.08],
-    SHAFT_MEAN: 0.3,
-    /** They take this share of the rain's slant. With all of it they would cross the streaks that a fast camera sees. */
-    SHAFT_SLANT: 0.8,
-    /** They end this fast below the horizon, where they would paint stripes on the ground. */
-    SHAFT_FOOT_RATE: 8,
-    /** One adds to the haze's depth. Between these sines it turns from pale to dark, or it would be a sunbeam. */
-    SHAFT_DEPTH,
-    SHAFT_LIGHT: [0.5, -0.22],
-    SHAFT_SINES: [0, 0.17],
-    /** A gap counts as no less than this, or it would be a dark blot. */
-    SHAFT_GAP: -0.3,
-    /** Spray gathers in a bank about the horizon: the depth that it adds, and the sines below and above at which it ends. */
-    BANK_DEPTH,
-    BANK_SINES: [0.23, 0.28],
-    /** They begin past the near view, which stays clear. */
-    SHAFTS_FROM_M: [14, 34],
-    /** Light comes in under the clouds, so that what is far stands against the sky: how much, and the sines of its peak and end. */
-    STRIP_LIGHT: 0.22,
-    STRIP_SINES: [0.07, 0.24],
-    /** By day only: between these greys of the haze. */
-    STRIP_DAYLIGHT: [0.15, 0.3],
+    /** The light under the clouds is warm, as their lining is. */
+    HORIZON_HUE: [1.15, 1.04, 0.85],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,
@@ -104,10 +67,10 @@ float cbHazeClear(float depth) {
 float cbHazePath(float range) {
   return range * range / (range + CLEAR_M);
 }
-vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, float contrast, CbHazeState haze, mat4 curtains) {
-  CbHazeSky sky = cbUnpackHazeSky(vec4(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
+vec4 cbHazeAlong(vec3 ray, float range, float start, vec3 veil, CbHazeState haze, mat4 curtains) {
+  CbHazeSky sky = cbHazeSkyIn(curtains);
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  vec3 color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.shafts) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
+  vec3 color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.veil) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
   return vec4(color, 1.0 - cbHazeClear(depth));
 #else
@@ -117,12 +80,8 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, float contrast
   vec2 level = ray.xz - haze.slope * ray.y;
   float girth = length(level) + 1e-6;
   float bearing = cbBearing(level);
-  // Lanes and shafts crowd together along the fall, so they fade there.
+  // Lanes crowd together along the fall, so they fade there.
   float shown = clamp((range - start) / haze.streakReach - 0.6, 0.0, 1.0) * clamp(3.0 * girth - 1.5, 0.0, 1.0);
-  float storm = shown * sky.shafts * clamp(1.0 + SHAFT_FOOT_RATE * ray.y, 0.0, 1.0);
-  float shaft = storm * (dot(cbRounded(cbBearing(mix(ray.xz, level, SHAFT_SLANT)) * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  float bank = sky.shafts * (1.0 - smoothstep(0.0, 1.0, max(-ray.y / BANK_SINES.x, ray.y / BANK_SINES.y)));
-  float veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   float across = bearing * haze.lanes;
   float lane = floor(across);
   // A hash that is cheap enough for every pixel.
@@ -131,9 +90,8 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, float isSky, float contrast
   float dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
-  float clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  float strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  return vec4(color * ((light + contrast * max(shaft, SHAFT_GAP) * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  float clear = cbHazeClear(depth * (1.0 + veil.x + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  return vec4(color * (light + veil.y + veil.z * HORIZON_HUE + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
   wgsl: /* wgsl */ `
@@ -147,10 +105,10 @@ fn cbHazeClear(depth: f32) -> f32 {
 fn cbHazePath(range: f32) -> f32 {
   return range * range / (range + CLEAR_M);
 }
-fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, contrast: f32, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
-  let sky = cbUnpackHazeSky(vec4f(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
+fn cbHazeAlong(ray: vec3f, range: f32, start: f32, veil: vec3f, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
+  let sky = cbHazeSkyIn(curtains);
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
-  let color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.shafts) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
+  let color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.veil) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
   return vec4f(color, 1.0 - cbHazeClear(depth));
 #else
@@ -161,10 +119,6 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, contrast: f32, ha
   let girth = length(level) + 1e-6;
   let bearing = cbBearing(level);
   let shown = saturate((range - start) / haze.streakReach - 0.6) * saturate(3.0 * girth - 1.5);
-  let storm = shown * sky.shafts * saturate(1.0 + SHAFT_FOOT_RATE * ray.y);
-  let shaft = storm * (dot(cbRounded(cbBearing(mix(ray.xz, level, SHAFT_SLANT)) * SHAFTS + sky.shaftDrift * SHAFT_DRIFT), SHAFT_WEIGHTS) + SHAFT_MEAN);
-  let bank = sky.shafts * (1.0 - smoothstep(0.0, 1.0, max(-ray.y / BANK_SINES.x, ray.y / BANK_SINES.y)));
-  let veil = (SHAFT_DEPTH * max(shaft, 0.0) + BANK_DEPTH * bank) * smoothstep(SHAFTS_FROM_M.x, SHAFTS_FROM_M.y, range - start);
   let across = bearing * haze.lanes;
   let lane = floor(across);
   let random = fract(fract(lane * 0.7548777) * fract(lane * 0.5698403 + 0.3) * 97.0);
@@ -172,9 +126,8 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, isSky: f32, contrast: f32, ha
   let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
-  let clear = cbHazeClear(depth * (1.0 + veil + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
-  let strip = isSky * sky.shafts * smoothstep(STRIP_DAYLIGHT.x, STRIP_DAYLIGHT.y, haze.color.g) * smoothstep(0.0, STRIP_SINES.x, ray.y) * (1.0 - smoothstep(STRIP_SINES.x, STRIP_SINES.y, ray.y));
-  return vec4f(color * ((light + contrast * max(shaft, SHAFT_GAP) * mix(SHAFT_LIGHT.x, SHAFT_LIGHT.y, smoothstep(SHAFT_SINES.x, SHAFT_SINES.y, ray.y))) * (1.0 + STRIP_LIGHT * strip) + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
+  let clear = cbHazeClear(depth * (1.0 + veil.x + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  return vec4f(color * (light + veil.y + veil.z * HORIZON_HUE + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
 };
@@ -184,6 +137,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstSkyHazeBlock",
   stage: "Fragment",
   inputs: { sky: "Color4", ray: "Vector3", haze: HazeState, curtains: "Matrix" },
+  samplers: { noise: "2d" },
   outputs: { rgba: "Color4" },
   optional: ["sky"],
   needs: [hazeChunk],
@@ -193,11 +147,25 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
     FARTHEST_M: 2500,
   },
   glsl: /* glsl */ `
-  vec4 over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, 1.0, haze, curtains);
+  vec3 way = normalize(ray);
+  float range = CEILING_M / max(ray.y, CEILING_M / FARTHEST_M);
+#ifdef CB_NO_CURTAINS
+  vec3 veil = vec3(0.0);
+#else
+  vec3 veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise);
+#endif
+  vec4 over = cbHazeAlong(way, range, 0.0, veil, haze, curtains);
   float alpha = mix(sky.a, 1.0, over.a);
   return vec4(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
   wgsl: /* wgsl */ `
-  let over = cbHazeAlong(normalize(ray), CEILING_M / max(ray.y, CEILING_M / FARTHEST_M), 0.0, 1.0, 1.0, haze, curtains);
+  let way = normalize(ray);
+  let range = CEILING_M / max(ray.y, CEILING_M / FARTHEST_M);
+#ifdef CB_NO_CURTAINS
+  let veil = vec3f(0.0);
+#else
+  let veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise, noiseSampler);
+#endif
+  let over = cbHazeAlong(way, range, 0.0, veil, haze, curtains);
   let alpha = mix(sky.a, 1.0, over.a);
   return vec4f(mix(sky.rgb, over.rgb, over.a / max(alpha, 1e-4)), alpha);`,
 });

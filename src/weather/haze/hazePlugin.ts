@@ -7,7 +7,7 @@ export const HAZE_FEATURES = ["CURTAINS"] as const;
 
 const surfaceHazeChunk: IShaderChunk = {
   name: "surfaceHaze",
-  needs: [hazeChunk],
+  needs: [hazeChunk, { name: "hazeNoise", samplers: { cbHazeNoise: "2d" }, feature: "CURTAINS", glsl: "", wgsl: "" }],
   uniforms: { cbHazeState: HazeState, cbHazeCurtains: "Matrix" },
   samplers: { cbHazeCover: "2d" },
   constants: {
@@ -28,7 +28,12 @@ vec3 cbHazed(vec3 color, vec3 worldPosition, float contrast) {
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  vec4 over = cbHazeAlong(offset / range, range, start, 0.0, contrast, haze, cbHazeCurtains);
+#ifdef CB_NO_CURTAINS
+  vec3 veil = vec3(0.0);
+#else
+  vec3 veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise) * vec3(1.0, contrast, contrast);
+#endif
+  vec4 over = cbHazeAlong(offset / range, range, start, veil, haze, cbHazeCurtains);
   // Mixed in gamma space, a lamp would fade far sooner than its light does.
   float glare = clamp(max(color.r, max(color.g, color.b)) - 1.0, 0.0, 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
@@ -44,7 +49,12 @@ fn cbHazed(color: vec3f, worldPosition: vec3f, contrast: f32) -> vec3f {
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  let over = cbHazeAlong(offset / range, range, start, 0.0, contrast, haze, cbHazeCurtains);
+#ifdef CB_NO_CURTAINS
+  let veil = vec3f(0.0);
+#else
+  let veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise, cbHazeNoiseSampler) * vec3f(1.0, contrast, contrast);
+#endif
+  let over = cbHazeAlong(offset / range, range, start, veil, haze, cbHazeCurtains);
   let glare = saturate(max(color.r, max(color.g, color.b)) - 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,
@@ -61,7 +71,7 @@ export const hazePlugin = /* @__PURE__ */ defineSurfacePlugin({
   features: HAZE_FEATURES,
   litOnly: false,
   chunk: surfaceHazeChunk,
-  /** In that gamma a shaft needs more light to match the sky, or the horizon would show in it. */
+  /** In that gamma the veil needs more light to match the sky, or the horizon would show in it. */
   scope: { constants: { ROOT_CONTRAST: 1.13 } },
   hooks: (kind, { local, vec3, vec4, varying }) => ({
     CUSTOM_FRAGMENT_BEFORE_FOG:

@@ -17,10 +17,12 @@ import { materialsOf } from "../../render/plugins/sceneMaterials.js";
 import { bindTexture } from "../../render/shader/bindTexture.js";
 import type { ValueOf } from "../../render/shader/packed.js";
 import type { ShaderDefines } from "../../render/shader/shaderVariant.js";
+import { skyOf } from "../../render/sky/sky.js";
 import { isSkyBox, skyCandidatesOf } from "../../render/sky/skyBoxes.js";
 import { viewOf, type View } from "../../render/view.js";
-import { CLEAR_M, HazeSky, HazeState, MEAN_VEIL } from "./hazeChunk.js";
+import { CLEAR_M, HazeState } from "./hazeChunk.js";
 import { hazePlugin } from "./hazePlugin.js";
+import { HazeSky, MEAN_VEIL } from "./veilChunk.js";
 
 /** The haze of one rain. */
 export interface IHazeSource {
@@ -114,6 +116,7 @@ class SceneHaze {
     }
     effect.setMatrix("cbHazeState", state);
     effect.setMatrix("cbHazeCurtains", this.curtains);
+    bindTexture(effect, "cbHazeNoise", skyOf(this.scene).cloudNoise);
     bindTexture(effect, "cbHazeCover", source?.coverOf(this.scene.activeCamera!));
   }
 
@@ -124,9 +127,9 @@ class SceneHaze {
   private fogFor(mesh: AbstractMesh, material: Material): IFog {
     const { state, color } = this;
     if (!this.sourceFor(mesh, material)) return { color, density: 0 };
-    const shafts = this.curtains.m[4 * HazeSky.offsets.shafts + 3];
-    color.fromArray(state.value.m, HazeState.offsets.color).scaleInPlace(1 + MEAN_VEIL.light * shafts);
-    const veiled = 1 + MEAN_VEIL.depth * shafts;
+    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3];
+    color.fromArray(state.value.m, HazeState.offsets.color).scaleInPlace(1 + MEAN_VEIL.light * veil);
+    const veiled = 1 + MEAN_VEIL.depth * veil;
     return {
       color,
       density: Math.sqrt((veiled * state.get("density")) / (FOG_MATCH_M + CLEAR_M)) * state.get("metresPerUnit"),

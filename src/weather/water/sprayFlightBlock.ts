@@ -32,13 +32,13 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
      * wheel's side for each root of that speed, and how fast the air stops it.
      */
     FLAT_MIST: [0.32, 0.4, 0, 2.3],
-    STEEP_MIST: [0.6, 3.1, 0.5, 4.5],
+    STEEP_MIST: [0.58, 2.3, 0.2, 4.2],
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
-    STEEP_DROPLET: [0.65, 1.9, 0.4, 2.5],
+    STEEP_DROPLET: [0.65, 1.9, 0.33, 2.5],
     /** Spreads the steepness of one throw after another evenly. Its droplets stray from it by the second share. */
     EVEN_STEP: 0.7549,
     STRAYING: 0.55,
-    SIDEWAYS_SCATTER: 0.75,
+    SIDEWAYS_SCATTER: 0.68,
     GRAVITY: 9.81,
     SPRAY_SECONDS,
     DROPLET_SECONDS: 0.42,
@@ -51,7 +51,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
     FIRST_RADIUS_M: 0.08,
     GROWTH: 0.43,
     DENSEST_M: 0.32,
-    MIST_ALPHA: 1.7,
+    MIST_ALPHA: 1.25,
     /** It stays this many radii over the ground, which would cut it. */
     CLEARANCE: 0.7,
     /** It is drawn out by this share of its way from the wheel, so that the puffs join into a plume. */
