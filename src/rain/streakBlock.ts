@@ -74,7 +74,6 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
     RUSHING_ALPHA: 0.6,
-    CABIN_M: 4,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
@@ -137,8 +136,6 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
-  // In a car the shelter travels with the eye, and the tail of a drop that has just passed would reach into it.
-  if (dot(eyeVelocity, eyeVelocity) > 1.0 && seen.range < CABIN_M) alpha *= step(0.0, cbShelterDistance(tip * scale.unitsPerMeter, shelterFrame, shelter));
   float sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
   alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
   float share = max(alpha, 1e-9) / max(FAINTEST * look.opacity, 1e-9);
@@ -179,7 +176,6 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
   var alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
-  if (dot(eyeVelocity, eyeVelocity) > 1.0 && seen.range < CABIN_M) { alpha *= step(0.0, cbShelterDistance(tip * scale.unitsPerMeter, shelterFrame, shelter)); }
   let sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
   alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
   let share = max(alpha, 1e-9) / max(FAINTEST * look.opacity, 1e-9);

@@ -27,7 +27,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
     /** It fades out within so many of its radii of the eye, where it would hide the view and be dear to draw. */
     NEAR_RADII: [3, 7],
     /** And within these metres, where a droplet would be a bar. */
-    NEAR_M: [0.3, 1],
+    NEAR_M: [1, 1.8],
     /** What is thinner is drawn this wide, and fainter for it. */
     THINNEST_PIXELS: 0.95,
     /** Its top is this much brighter than its middle, and a droplet this many times. */
