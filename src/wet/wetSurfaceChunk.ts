@@ -63,8 +63,8 @@ export const WET_SURFACE = {
     UNDERSIDE_UP: [-0.8, -0.2],
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
-    /** Under a fast camera, the grain's slope loses this share. */
-    RUSH_SMOOTHING: 0.72,
+    /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
+    RUSH_SMOOTHING: 0.85,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
@@ -265,7 +265,8 @@ export const WET_SURFACE = {
   vec3 bumped = perturbedNormal.xyz;
   vec3 plain = outward * sign(dot(outward, bumped));
   float gain = steep ? WALL_RELIEF : FILM_RELIEF / (1.0 + RELIEF_LIMIT * length(bumped - plain));
-  vec3 filmed = mix(bumped, plain, mix(-gain * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  float flattened = steep ? 0.0 : RUSH_SMOOTHING * rush * wetness;
+  vec3 filmed = mix(bumped, plain, mix(-gain * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, max(water, flattened))) + slope;
   return Result(wetColor, wetRoughness, vec4(wetness > 0.0 ? normalize(filmed) : bumped, 0.0), wetness, water, 1.0 - max(exposure, ground.lee), sunk * wetness);`,
   wgsl: /* wgsl */ `
   let state = cbWetState;
@@ -376,6 +377,7 @@ export const WET_SURFACE = {
   let bumped = perturbedNormal.xyz;
   let plain = outward * sign(dot(outward, bumped));
   let gain = select(FILM_RELIEF / (1.0 + RELIEF_LIMIT * length(bumped - plain)), WALL_RELIEF, steep);
-  let filmed = mix(bumped, plain, mix(-gain * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, water)) + slope;
+  let flattened = select(RUSH_SMOOTHING * rush * wetness, 0.0, steep);
+  let filmed = mix(bumped, plain, mix(-gain * smoothstep(STANDS_OUT.x, STANDS_OUT.y, relief) * wetness * (1.0 - soft), 1.0, max(water, flattened))) + slope;
   return Result(wetColor, wetRoughness, vec4f(select(bumped, normalize(filmed), wetness > 0.0), 0.0), wetness, water, 1.0 - max(exposure, ground.lee), sunk * wetness);`,
 } as const satisfies IBlockSpec;

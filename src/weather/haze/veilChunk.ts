@@ -31,7 +31,7 @@ export const veilChunk: IShaderChunk = {
   constants: {
     VEIL_PERIOD,
     /** It fades out between these sines above and below the horizon. */
-    ENDS: [0.2, 0.32],
+    ENDS: [0.2, 0.36],
     /** It takes this share of the rain's slant. With all of it, it would cross the streaks that a fast camera sees. */
     SLANT: 0.8,
     /** For the near bank and the far one: the ring's radius in tiles, and its doublings for each unit of the sine. */
@@ -43,29 +43,31 @@ export const veilChunk: IShaderChunk = {
     /** The sine of its middle, how fast it thins from there, and its noise's lead. */
     MIDDLES: [-0.1, -0.05],
     THINNING: [5.5, 8],
-    FULLNESS: [0.36, 0.36],
+    /** Below its middle it thins this share as fast, and so melts into the ground. */
+    SKIRT: 0.6,
+    FULLNESS: [0.24, 0.42],
     /** What the noise's billows and its wisps count for, and between which sums the mist closes. */
     TEXTURE: [1.5, 0, 0, 1.7],
     EDGE: [-0.6, 1.35],
-    MIST_DEPTH: 4,
-    MIST_LIGHT: 0.8,
+    MIST_DEPTH: 3,
+    MIST_LIGHT: 0.9,
     /** Its tops are lit. */
     MIST_RELIEF: 1.0,
     /** The horizon's light: the metres over which it comes, how much it is, and its width in sines below and above. */
-    FAR_M: [20, 110],
+    FAR_M: [35, 160],
     HORIZON_LIGHT: 1.3,
     HORIZON_SINES: [0.065, 0.06],
     /** This share of it shines through the mist. */
     BACKLIGHT: 0.25,
-    SHAFT_RADIUS: 0.9,
-    SHAFT_WIDENING: 0.3,
-    SHAFT_TEXTURE: [0.9, 0, 0, 1.8],
+    SHAFT_RADIUS: 0.6,
+    SHAFT_WIDENING: 0.1,
+    SHAFT_TEXTURE: [1.3, 0, 0, 1.4],
     /** Shafts begin between these values of the noise, sooner towards their cloud, and end between these sines. */
-    SHAFT_EDGE: [-0.35, 0.8],
+    SHAFT_EDGE: [-0.25, 0.7],
     SHAFT_FLARE: 1.5,
     SHAFT_FOOT: [-0.12, 0],
     SHAFT_TOP: [0.05, 0.26],
-    SHAFT_DEPTH: 2.5,
+    SHAFT_DEPTH: 1.5,
     /** The share of the light behind it that one takes, and of the haze's own. */
     SHAFT_SHADE: [0.85, 0.18],
   },
@@ -80,7 +82,7 @@ vec3 cbVeil(vec3 ray, float run, vec2 slope, CbHazeSky sky, sampler2D noise) {
   vec2 radii = RADII * exp2(WIDENING * ray.y);
   vec4 near = textureLod(noise, around * radii.x + 2.0 * sky.travel, 0.0) - 0.5;
   vec4 far = textureLod(noise, around * radii.y + sky.travel + 0.5, 0.0) - 0.5;
-  vec2 torn = vec2(dot(near, TEXTURE), dot(far, TEXTURE)) - THINNING * abs(ray.y - MIDDLES) + FULLNESS;
+  vec2 torn = vec2(dot(near, TEXTURE), dot(far, TEXTURE)) - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
   vec2 banks = smoothstep(EDGE.x, EDGE.y, torn) * smoothstep(FROM_M, FULL_M, vec2(run));
   banks.y *= 1.0 - banks.x;
   vec2 lit = banks * (MIST_LIGHT - MIST_RELIEF * vec2(dot(near.yz, around), dot(far.yz, around)));
@@ -105,7 +107,7 @@ fn cbVeil(ray: vec3f, run: f32, slope: vec2f, sky: CbHazeSky, noise: texture_2d<
   let radii = RADII * exp2(WIDENING * ray.y);
   let near = textureSampleLevel(noise, noiseSampler, around * radii.x + 2.0 * sky.travel, 0.0) - 0.5;
   let far = textureSampleLevel(noise, noiseSampler, around * radii.y + sky.travel + 0.5, 0.0) - 0.5;
-  let torn = vec2f(dot(near, TEXTURE), dot(far, TEXTURE)) - THINNING * abs(ray.y - MIDDLES) + FULLNESS;
+  let torn = vec2f(dot(near, TEXTURE), dot(far, TEXTURE)) - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
   var banks = smoothstep(EDGE.xx, EDGE.yy, torn) * smoothstep(FROM_M, FULL_M, vec2f(run));
   banks.y *= 1.0 - banks.x;
   let lit = banks * (MIST_LIGHT - MIST_RELIEF * vec2f(dot(near.yz, around), dot(far.yz, around)));

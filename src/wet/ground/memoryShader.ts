@@ -62,6 +62,8 @@ export const memoryShader: IShaderChunk = {
     /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. */
     SPRAYING_MPS: 15,
     SPRAYED_M: [1.3, 2],
+    /** Under cover it reaches this share as far: between a car's wheels, but not into the house beside the road. */
+    COVERED_REACH: 0.6,
     /** It settles for this long behind the wheel, and so reaches what the body has covered. */
     SETTLING_SECONDS: 0.25,
     /** In the lee a track ends at this, since one that is nearly 0 would read as cover. */
@@ -100,7 +102,7 @@ void main() {
     float offSpray = length(point - line.xy - along * max(nearest, -SETTLING_SECONDS / change.frameSeconds));
     track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
     float thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
-    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, offSpray / thrown)));
+    soaked = max(soaked, 1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, offSpray / (thrown * mix(COVERED_REACH, 1.0, open))));
   } while (++index < int(change.tracks));
   gl_FragColor = cbPackGroundTexel(CbGroundTexel(shape.x, shape.y, soaked, track > FAINTEST_TRACK * lee ? track : -lee));
 }`,
@@ -137,7 +139,7 @@ fn main(input: FragmentInputs) -> FragmentOutputs {
     let offSpray = length(point - line.xy - along * max(nearest, -SETTLING_SECONDS / change.frameSeconds));
     track = max(track, 1.0 - smoothstep(TRACK_HALF_WIDTH_M.x, TRACK_HALF_WIDTH_M.y, off));
     let thrown = clamp(length(along) / (SPRAYING_MPS * change.frameSeconds), 0.01, 1.0);
-    soaked = max(soaked, open * (1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, offSpray / thrown)));
+    soaked = max(soaked, 1.0 - smoothstep(SPRAYED_M.x, SPRAYED_M.y, offSpray / (thrown * mix(COVERED_REACH, 1.0, open))));
     index += 1;
     if (index >= i32(change.tracks)) { break; }
   } }
