@@ -26,7 +26,7 @@ const WIDTH_PER_MM = 0.0005;
 const STREAK_ALPHA = 0.6;
 const SPLASH_ALPHA = 1.85;
 /** Looking down, streaks are foreshortened and the ground hides most drops. This much is added, by the sine of the pitch. */
-const LOOKING_DOWN = { length: 0.25, alpha: 0.34, splash: 0.9, steepest: 0.65 };
+const LOOKING_DOWN = { length: 0.25, alpha: 0.2, splash: 0.9, steepest: 0.65 };
 /** From under a roof the nearest and boldest streaks are missing, so the rest gain this much. */
 const LOOKING_OUT = 0.55;
 /**
@@ -40,7 +40,7 @@ const VARIED_DROPS = [18_000, 27_000];
 /** Nor has rain in the dark: this is the range of the sky's light over which they do. */
 const VARIED_LIGHT = [0.05, 0.35];
 /** Beyond this many drops only some splash, or the ground would be white. */
-const SPLASHING_DROPS = 28_000;
+const SPLASHING_DROPS = 16_000;
 
 const FEATURES = ["SPLASHES", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];

@@ -66,7 +66,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.6, 1.55],
-    ALPHA_SPREAD: [0.44, 2.1],
+    ALPHA_SPREAD: [0.36, 2.1],
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 11,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */

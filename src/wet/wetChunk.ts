@@ -25,7 +25,7 @@ export const wetChunk: IShaderChunk = {
     SHEET_GLINT: 0.22,
     SHEET_RATE: 12,
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
-    DAMP_GLINT: 0.24,
+    DAMP_GLINT: 0.3,
     DAMP_FROM: [0.4, 0.6],
     OVERHEAD_WATER,
     OVERHEAD_FILM: 0.07,
@@ -34,11 +34,13 @@ export const wetChunk: IShaderChunk = {
     PATCHES: [1.45, 0.42],
     /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
     RUSHING_PATCH: [1.5, 90],
+    /** And fewer patches count as smooth. */
+    RUSHING_ROUGHER: 0.3,
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */
     FILM_FROM_AFAR: 0.85,
-    PATCH_ROUGHNESS: [0.075, 0.21],
+    PATCH_ROUGHNESS: [0.065, 0.19],
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -64,7 +66,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness * (1.0 + RUSHING_ROUGHER * rush)));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
@@ -101,7 +103,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
+  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness * (1.0 + RUSHING_ROUGHER * rush)));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif

@@ -113,7 +113,7 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.46,
+    LEAF_DARKENING: 0.57,
     /** More so on a hillside under a storm, whose even light would leave it no form. */
     HILLSIDE_DARKENING: 0.2,
     /** Their film mirrors a grey sky. */
@@ -125,7 +125,7 @@ export const WET_SURFACE = {
     SWATHES_Z: [3, 2, -1, -7],
     SWATHE_SHARES: [0.22, 0.22, 0.18, 0.15],
     /** The light ones gain this much more, and are warm. */
-    SWATHE_HUE: [1.9, 1.3, 0.4],
+    SWATHE_HUE: [3, 2.1, 0.8],
     SWATHE_WARP: 0.12,
     SWATHE_SHADE: 0.14,
     RING_PERIOD,
@@ -139,7 +139,7 @@ export const WET_SURFACE = {
     /** The share of its roughness that a soft surface keeps. */
     DAMP_ROUGHNESS: 0.78,
     /** The share of its roughness that a soaked surface keeps, and how much more where it stands highest out of the film. */
-    FILM_ROUGHNESS: [0.2, 0.36],
+    FILM_ROUGHNESS: [0.15, 0.28],
     /** As the rain grows, its water fills the pores of what is rough, down to this roughness. */
     FILLED_PER_RING_LAYER: 0.2,
     ROUGHEST_FILM: 0.42,

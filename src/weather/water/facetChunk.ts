@@ -14,7 +14,7 @@ export const facetChunk: IShaderChunk = {
   name: "facet",
   constants: {
     /** The most that it mirrors, on stone and on water, from a tilt of one over the rate on. */
-    FACET_GLINT: [1.7, 2],
+    FACET_GLINT: [1.05, 2],
     FACET_RATE: 4.5,
     /**
      * By the tilt, stone mirrors less, as Fresnel has it. A ring's far side does, as it sees the dark horizon: that way it
