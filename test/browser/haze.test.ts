@@ -124,60 +124,6 @@ describeOnBackEnds("haze", ({ run }) => {
     expect(moved).toBeGreaterThan(100);
   });
 
-  test("hangs shafts from a storm's clouds, which end on the ground and are not there without it", async () => {
-    const { stormy, below, undimmed } = await run(async (stage) => {
-      const { matte, box, look, stillStorm } = helpers.level;
-      const scene = await stage.scene();
-      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
-      look(scene, [0, 2, 0], [0, 2, 1]);
-      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
-      box(scene, [2000, 900, 1], [0, 0, 500], matte(scene, 0));
-      const storm = stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1 } });
-      const darkestShare = async (top) => {
-        const picture = await stage.capture(scene);
-        const columns = Array.from({ length: 16 }, (_, at) => picture.mean([at / 16, top, (at + 1) / 16, top + 0.06]));
-        return Math.min(...columns) / Math.max(...columns);
-      };
-      const [stormy, below] = [await darkestShare(0.44), await darkestShare(0.75)];
-      storm.dimming = 0;
-      return { stormy, below, undimmed: await darkestShare(0.44) };
-    });
-    expect(stormy).toBeLessThan(0.7);
-    expect(Math.min(below, undimmed)).toBeGreaterThan(0.8);
-  });
-
-  test("has shafts that are pale at their foot and dark under their cloud, over a bank of spray", async () => {
-    const { likeness, bank, bankless } = await run(async (stage) => {
-      const { matte, box, look, stillStorm } = helpers.level;
-      const scene = await stage.scene({ width: 256, height: 96 });
-      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
-      look(scene, [0, 2, 0], [0, 2, 1]);
-      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
-      const wall = box(scene, [4000, 1800, 1], [0, 0, 900], matte(scene, 0, { metallicF0Factor: 0 }));
-      const rain = { maxDrops: 1, wind: BABYLON.Vector3.Zero() };
-      const storm = stillStorm(scene, { wetSurfaces: false, rain });
-      const picture = await stage.capture(scene);
-      const [foot, top] = [0.47, 0.08].map((row) => {
-        const columns = Array.from({ length: 64 }, (_, at) => picture.mean([at / 64, row, (at + 1) / 64, row + 0.05]));
-        const mean = columns.reduce((sum, value) => sum + value) / 64;
-        return columns.map((value) => value - mean);
-      });
-      const likeness =
-        foot.reduce((sum, value, at) => sum + value * top[at], 0) / Math.hypot(...foot) / Math.hypot(...top);
-      // Below the shafts' feet, and further down.
-      wall.position.z = 36;
-      const lowOverLower = async () => {
-        const near = await stage.capture(scene);
-        return near.mean([0.4, 0.65, 0.6, 0.68]) / near.mean([0.4, 0.8, 0.6, 0.83]);
-      };
-      const bank = await lowOverLower();
-      storm.dimming = 0;
-      return { likeness, bank, bankless: await lowOverLower() };
-    });
-    expect(likeness).toBeLessThan(-0.2);
-    expect(bank).toBeGreaterThan(1.2 * bankless);
-  });
-
   test("takes no greater share of a lamp's light than it hides of a black wall", async () => {
     const { hidden, lampKept } = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

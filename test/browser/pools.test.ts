@@ -193,8 +193,8 @@ describeOnBackEnds("pools", ({ run }) => {
     });
   });
 
-  test("lose a dry outline at once to the spray of a fast wheel, but not to a slow one, nor under a roof", async () => {
-    const [slow, fast, roofed] = await run(async (stage) => {
+  test("lose a dry outline at once to the spray of a fast wheel, but not to a slow one, and under a roof only close by", async () => {
+    const [[slow], [fast], [roofed, atEdge]] = await run(async (stage) => {
       const { box, fromAbove } = helpers.level;
       const wetnesses = [];
       // The last stays, beside the wheel's way.
@@ -217,13 +217,15 @@ describeOnBackEnds("pools", ({ run }) => {
         stage.render(scene, 8);
         if (carZ === 0) car.position.x = 30;
         for (let frame = 0; frame < 14; frame++) stage.render(((wheel.position.x += 0.016 * speed), scene));
-        wetnesses.push((255 - pixel(stage.frame(scene), 0, 0.9)[0]) / 204);
+        const picture = stage.frame(scene);
+        wetnesses.push([0.9, 0.45].map((z) => (255 - pixel(picture, 0, z)[0]) / 204));
       }
       return wetnesses;
     });
     expect(slow).toBeLessThan(0.3);
     expect(fast).toBeGreaterThan(0.9);
     expect(roofed).toBe(0);
+    expect(atEdge).toBeGreaterThan(0.7);
   });
 
   test("reach the lee of a house in heavy rain, but neither its floor nor the lee in light rain", async () => {

@@ -90,6 +90,37 @@ describeOnBackEnds("vehicles", ({ run }) => {
     expect(windy.middle - calm.middle).toBeGreaterThan(24);
   });
 
+  test("throw none into their own cab", async () => {
+    const { inCab, behind } = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const scene = await stage.scene({ width: 160, height: 120 });
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      box(scene, [20, 0.2, 80], [0, -0.1, 0], matte(scene, 0));
+      const car = box(scene, [1.8, 0.5, 4], [0, 0.35, 0], matte(scene, 0));
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, reflection: "environment" });
+      wet.attach(scene);
+      const dash = box(scene, [3, 3, 0.01], [0, 0, 1], matte(scene, 0, { unlit: true }));
+      dash.parent = scene.activeCamera;
+      wet.exclude = [dash];
+      const moveTo = (z) => look(scene, [0.5, 0.8, (car.position.z = z) - 4.5], [0.5, 0.8, z]);
+      const drive = async () => {
+        moveTo(0);
+        await stage.capture(scene);
+        stage.render(scene, 50);
+        for (let frame = 1; frame <= 24; frame++) stage.render((moveTo(frame / 3), scene));
+        moveTo(25 / 3);
+        return stage.frame(scene).count(([red]) => red > 12, [0, 0, 1, 0.49]);
+      };
+      await drive();
+      const inCab = await drive();
+      dash.dispose();
+      const behind = await drive();
+      return { inCab, behind };
+    });
+    expect(behind).toBeGreaterThan(50);
+    expect(inCab).toBe(0);
+  });
+
   test("throw it from their rear wheels alone, but lose none to another that follows or passes", async () => {
     const { alone, followed, passed, chased } = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

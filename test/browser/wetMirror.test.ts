@@ -77,6 +77,48 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     }
   });
 
+  test("is sharp on a film where a thing nears the ground, and smeared where it is far, whatever the depth buffer", async () => {
+    const results = await run(async (stage) => {
+      const { matte, box, look } = helpers.level;
+      const results = [];
+      for (const mode of ["plain", "right-handed", "reversed depth"]) {
+        const scene = await stage.scene({ width: 240, height: 240 });
+        scene.useRightHandedSystem = mode === "right-handed";
+        scene.getEngine().useReverseDepthBuffer = mode === "reversed depth";
+        look(scene, [0, 2, -6], [0, 0, 0]);
+        const glowing = Object.assign(new BABYLON.StandardMaterial("bar"), {
+          disableLighting: true,
+          emissiveColor: BABYLON.Color3.White(),
+        });
+        const bar = box(scene, [1.5, 0.12, 0.01], [0, -0.35, 1.05], glowing);
+        const describe = async () => {
+          await stage.capture(scene);
+          const picture = await stage.capture(scene);
+          const light = (measure) => picture.mean([0, 0.42, 1, 1], (rgb, _, y) => (rgb[1] / 255) ** 2.2 * measure(y));
+          const middle = light((y) => y) / light(() => 1);
+          const spread = Math.sqrt(light((y) => (y - middle) ** 2) / light(() => 1));
+          return { spread, core: light((y) => Number(Math.abs(y - middle) < 2.5)) / light(() => 1) };
+        };
+        const truth = await describe();
+        box(scene, [30, 0.2, 30], [0, -0.1, 0], matte(scene, 0));
+        new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, timeScale: 0 }).attach(scene);
+        bar.position.y = 0.35;
+        const near = await describe();
+        // On the same mirrored ray, and as large in the image.
+        bar.position.set(0, 6, 18);
+        bar.scaling.setAll(24 / 7.05);
+        results.push({ truth, near, far: await describe() });
+        scene.getEngine().useReverseDepthBuffer = false;
+      }
+      return results;
+    });
+    for (const { truth, near, far } of results) {
+      expect(far.spread).toBeGreaterThan(3 * truth.spread);
+      expect(near.spread).toBeLessThan(0.8 * far.spread);
+      expect(near.core).toBeGreaterThan(1.5 * far.core);
+    }
+  });
+
   test("tilts to a ramp, where the image is that of a copy mirrored in the ramp", async () => {
     const misses = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

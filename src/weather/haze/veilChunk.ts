@@ -11,7 +11,7 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
   travel: "zw",
 });
 
-export const VEIL_TILE_M = 40;
+export const VEIL_TILE_M = 60;
 /** The shafts are this many times as far off as the far wisps. */
 export const VEIL_PERIOD = 16;
 /** On average, the veil adds these shares to the depth and the light of far haze near the horizon. */

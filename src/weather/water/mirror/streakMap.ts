@@ -68,6 +68,7 @@ export class StreakMap {
       white: Math.max(1, BRIGHTEST_CLOUD * horizon),
       lift: DARK_LIFT.gain * sky.sunHidden,
       dark: DARK_LIFT.below * horizon + 1e-4,
+      leastFar: depths ? 0 : 1,
       depths: depths ?? [0, 0, 0, 0],
     });
     SPREADS.forEach((spread, mip) => {
@@ -77,7 +78,7 @@ export class StreakMap {
         smear: [smear.x * spread, smear.y * spread],
         samples: mip === 0 ? 1 : samples[mip - 1],
         glare: GLARES[mip] * sky.sunHidden,
-        nearness: depths && mip === 0 ? NEARNESS_ALPHA : 0,
+        nearness: mip === 0 ? NEARNESS_ALPHA : 0,
         aside: [(mip >> 1) / width, 0],
       });
       this.pass.draw(

@@ -1,0 +1,71 @@
+import { describeOnBackEnds } from "../harness/backEnds.js";
+
+describeOnBackEnds("a storm's veil", ({ run }) => {
+  test("has a bright horizon, and shafts that stand in it and end on the ground; none of it without the storm's gloom", async () => {
+    const { stormy, undimmed } = await run(async (stage) => {
+      const { matte, box, look, stillStorm } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 2, 0], [0, 2, 1]);
+      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
+      box(scene, [2000, 900, 1], [0, 0, 500], matte(scene, 0));
+      const storm = stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1 } });
+      const describe = async () => {
+        const picture = await stage.capture(scene);
+        const darkestShare = (top) => {
+          const columns = Array.from({ length: 16 }, (_, at) =>
+            picture.mean([at / 16, top, (at + 1) / 16, top + 0.06]),
+          );
+          return Math.min(...columns) / Math.max(...columns);
+        };
+        const horizon = picture.mean([0, 0.48, 1, 0.52]) / picture.mean([0, 0.94, 1, 1]);
+        return { above: darkestShare(0.42), below: darkestShare(0.94), horizon };
+      };
+      const stormy = await describe();
+      storm.dimming = 0;
+      return { stormy, undimmed: await describe() };
+    });
+    expect(stormy.above).toBeLessThan(0.7);
+    expect(stormy.horizon).toBeGreaterThan(1.4);
+    expect(Math.min(stormy.below, undimmed.above)).toBeGreaterThan(0.8);
+    expect(undimmed.horizon).toBeCloseTo(1, 0.7);
+  });
+
+  test("has mist that stays off what is near, and passes with the wind and the camera as if it were 15 to 30 m away", async () => {
+    const { blown, passed, far, near } = await run(async (stage) => {
+      const { matte, box, look, stillStorm } = helpers.level;
+      const scene = await stage.scene({ width: 256, height: 128 });
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      scene.activeCamera.fov = 0.4;
+      look(scene, [0, 2, 0], [0, 1.9, 1]);
+      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
+      const wall = box(scene, [400, 200, 1], [0, 0, 26], matte(scene, 0, { metallicF0Factor: 0 }));
+      const rain = { maxDrops: 1, wind: new BABYLON.Vector3(4, 0, 0), gusts: 0 };
+      const storm = stillStorm(scene, { wetSurfaces: false, rain });
+      const band = [0.3, 0.3, 0.7, 0.7];
+      const pixelsPerRadian = 64 / Math.tan(0.2);
+      // The range at which a metre to the right would move the picture as far as it has moved.
+      const rangeOf = (before, after) => {
+        const misses = Array.from({ length: 81 }, (_, at) =>
+          before.mean(band, (rgb, x, y) => Math.abs(rgb[1] - after.at(x + at - 40, y)[1])),
+        );
+        return pixelsPerRadian / (misses.indexOf(Math.min(...misses)) - 40);
+      };
+      const unevenness = (picture) => picture.mean(band, (rgb, x, y) => Math.abs(rgb[1] - picture.at(x, y + 8)[1]));
+      const first = await stage.capture(scene);
+      storm.time += 0.25;
+      const second = await stage.capture(scene);
+      scene.activeCamera.position.x -= 1;
+      const third = await stage.capture(scene);
+      wall.position.z = 13;
+      const near = unevenness(await stage.capture(scene));
+      return { blown: rangeOf(first, second), passed: rangeOf(second, third), far: unevenness(first), near };
+    });
+    for (const range of [blown, passed]) {
+      expect(range).toBeGreaterThan(15);
+      expect(range).toBeLessThan(30);
+    }
+    expect(far).toBeGreaterThan(2);
+    expect(near).toBeLessThan(0.1 * far);
+  });
+});
