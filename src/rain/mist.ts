@@ -32,7 +32,7 @@ const DENSITY = 0.028;
 /** What a camera looks at is never hazier than something this many metres away. */
 const CLEAREST_FOCUS_M = 32;
 /** A filmic tone curve would crush thin haze on dark things. */
-const FILMIC_DENSITY = 1.45;
+const FILMIC_DENSITY = 1.6;
 /** Three fronts of heavier rain: waves a metre along x, y and z, and waves a second in still air. */
 const CURTAINS = [
   [0.019, 0.002, 0.006, 0.021],

@@ -66,7 +66,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.6, 1.55],
-    ALPHA_SPREAD: [0.36, 2.1],
+    ALPHA_SPREAD: [0.44, 2.1],
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 11,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
@@ -84,8 +84,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** In perspective, and in parallel rays, where long streaks do not converge. */
     STRETCH_FROM_AFAR: [2.9, 6.3],
     ALPHA_FROM_AFAR: [1.8, 1.35],
-    /** The least half width, and what a glint adds. A thinner streak that slants breaks up into dots, and under FXAA so does a bold one. */
-    THINNEST_PIXELS: [1.45, 1.4],
+    /** The least half width, and what a glint and variety add. A thinner streak that slants breaks up into dots, and under FXAA so does a bold one. */
+    THINNEST_PIXELS: [1.15, 1.4, 0.3],
     /** Streaks nearer than the focus are blurred, by this half width at the eye. */
     DEFOCUS_M: 0.0065,
     FOCUS_M: 3.2,
@@ -129,7 +129,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   float defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
-  float thinnest = dot(THINNEST_PIXELS, vec2(1.0, max(glint - MIDDLING_GLINT, 0.0))) * seen.pixel;
+  float thinnest = dot(THINNEST_PIXELS, vec3(1.0, max(glint - MIDDLING_GLINT, 0.0), variety)) * seen.pixel;
   float drawn = sqrt(width * width + thinnest * thinnest + defocus * defocus);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
@@ -169,7 +169,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
   let defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
-  let thinnest = dot(THINNEST_PIXELS, vec2f(1.0, max(glint - MIDDLING_GLINT, 0.0))) * seen.pixel;
+  let thinnest = dot(THINNEST_PIXELS, vec3f(1.0, max(glint - MIDDLING_GLINT, 0.0), variety)) * seen.pixel;
   let drawn = sqrt(width * width + thinnest * thinnest + defocus * defocus);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;

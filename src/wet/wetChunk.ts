@@ -33,7 +33,7 @@ export const wetChunk: IShaderChunk = {
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.45, 0.42],
     /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
-    RUSHING_PATCH: [1.5, 90],
+    RUSHING_PATCH: [0.85, 30],
     /** And fewer patches count as smooth. */
     RUSHING_ROUGHER: 0.3,
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */

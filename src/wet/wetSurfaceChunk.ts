@@ -113,9 +113,9 @@ export const WET_SURFACE = {
     TRAPPED_LIGHT: 0.47,
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
-    LEAF_DARKENING: 0.57,
-    /** More so on a hillside under a storm, whose even light would leave it no form. */
-    HILLSIDE_DARKENING: 0.2,
+    LEAF_DARKENING: 0.46,
+    /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
+    STORM_DARKENING: [0.1, 0.3],
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.38,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
@@ -139,10 +139,10 @@ export const WET_SURFACE = {
     /** The share of its roughness that a soft surface keeps. */
     DAMP_ROUGHNESS: 0.78,
     /** The share of its roughness that a soaked surface keeps, and how much more where it stands highest out of the film. */
-    FILM_ROUGHNESS: [0.15, 0.28],
+    FILM_ROUGHNESS: [0.2, 0.36],
     /** As the rain grows, its water fills the pores of what is rough, down to this roughness. */
-    FILLED_PER_RING_LAYER: 0.2,
-    ROUGHEST_FILM: 0.42,
+    FILLED_PER_RING_LAYER: 0.22,
+    ROUGHEST_FILM: 0.34,
     WATER_ROUGHNESS: 0.07,
     /** Where the ground stands out of its film, gloss brings out a normal map's relief, which a cloudy sky's even light would hide. */
     FILM_RELIEF: 0.9,
@@ -251,7 +251,7 @@ export const WET_SURFACE = {
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
   float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
-  float shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
+  float shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   float stain = sodden * (steep ? mix(STAINS.y, STAINS.x, soft) : mix(STAINS.x, STAINS.z, soft));
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
 #ifndef CB_NO_DETAIL
@@ -363,7 +363,7 @@ export const WET_SURFACE = {
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
   let drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
-  let shade = LEAF_DARKENING + HILLSIDE_DARKENING * min(2.0 - 2.0 * outward.y, 1.0) * axes.sunHidden * map.holdsWater;
+  let shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   let stain = sodden * select(mix(STAINS.x, STAINS.z, soft), mix(STAINS.y, STAINS.x, soft), steep);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
 #ifndef CB_NO_DETAIL

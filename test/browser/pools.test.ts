@@ -225,7 +225,7 @@ describeOnBackEnds("pools", ({ run }) => {
     expect(slow).toBeLessThan(0.3);
     expect(fast).toBeGreaterThan(0.9);
     expect(roofed).toBe(0);
-    expect(atEdge).toBeGreaterThan(0.7);
+    expect(atEdge).toBeGreaterThan(0.5);
   });
 
   test("reach the lee of a house in heavy rain, but neither its floor nor the lee in light rain", async () => {

@@ -85,12 +85,14 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
         const scene = await stage.scene({ width: 240, height: 240 });
         scene.useRightHandedSystem = mode === "right-handed";
         scene.getEngine().useReverseDepthBuffer = mode === "reversed depth";
-        look(scene, [0, 2, -6], [0, 0, 0]);
+        const ahead = scene.useRightHandedSystem ? -1 : 1;
+        scene.activeCamera = new BABYLON.FreeCamera("eye", BABYLON.Vector3.Zero(), scene);
+        look(scene, [0, 2, -6 * ahead], [0, 0, 0]);
         const glowing = Object.assign(new BABYLON.StandardMaterial("bar"), {
           disableLighting: true,
           emissiveColor: BABYLON.Color3.White(),
         });
-        const bar = box(scene, [1.5, 0.12, 0.01], [0, -0.35, 1.05], glowing);
+        const bar = box(scene, [1.5, 0.12, 0.01], [0, -0.35, 1.05 * ahead], glowing);
         const describe = async () => {
           await stage.capture(scene);
           const picture = await stage.capture(scene);
@@ -105,7 +107,7 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
         bar.position.y = 0.35;
         const near = await describe();
         // On the same mirrored ray, and as large in the image.
-        bar.position.set(0, 6, 18);
+        bar.position.set(0, 6, 18 * ahead);
         bar.scaling.setAll(24 / 7.05);
         results.push({ truth, near, far: await describe() });
         scene.getEngine().useReverseDepthBuffer = false;

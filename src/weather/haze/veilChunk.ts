@@ -54,8 +54,8 @@ export const veilChunk: IShaderChunk = {
     /** Its tops are lit. */
     MIST_RELIEF: 1.0,
     /** The horizon's light: the metres over which it comes, how much it is, and its width in sines below and above. */
-    FAR_M: [35, 160],
-    HORIZON_LIGHT: 1.3,
+    FAR_M: [28, 130],
+    HORIZON_LIGHT: 1.05,
     HORIZON_SINES: [0.065, 0.06],
     /** This share of it shines through the mist. */
     BACKLIGHT: 0.25,

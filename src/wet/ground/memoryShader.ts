@@ -63,7 +63,7 @@ export const memoryShader: IShaderChunk = {
     SPRAYING_MPS: 15,
     SPRAYED_M: [1.3, 2],
     /** Under cover it reaches this share as far: between a car's wheels, but not into the house beside the road. */
-    COVERED_REACH: 0.38,
+    COVERED_REACH: 0.33,
     /** It settles for this long behind the wheel, and so reaches what the body has covered. */
     SETTLING_SECONDS: 0.25,
     /** In the lee a track ends at this, since one that is nearly 0 would read as cover. */

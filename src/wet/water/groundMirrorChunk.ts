@@ -31,7 +31,7 @@ export const groundMirrorChunk: IShaderChunk = {
     ALIGNED: [0.95, 0.992],
     /** A film's grain bends the image less than it tilts. */
     FILM_BEND: 0.7,
-    SMEAR_PER_ROUGHNESS: 1.7,
+    SMEAR_PER_ROUGHNESS: 2.3,
     SMOOTHEST: 0.06,
   },
   glsl: /* glsl */ `

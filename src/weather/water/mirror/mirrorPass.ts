@@ -31,8 +31,8 @@ import { BEND, MARGIN_X, MARGIN_Y, mirrorDepthsToRef, mirrorProjectionToRef } fr
 import type { IMirrorPlane, IVisibleSurface } from "./mirrorSurface.js";
 import { STREAK_DRAWS, StreakMap } from "./streakMap.js";
 
-/** Ground within this many metres over the water is not mirrored. */
-const SKIN = 0.004;
+/** Ground within this many metres over the water is not mirrored. In close-up that would show, so it is a share of the eye's height. */
+const SKIN = { metres: 0.004, share: 0.003 };
 /** A camera that has moved this many metres or turned to this cosine since the last image has been cut. */
 const JUMP = { metres: 2, cosine: 0.99 };
 const SLOWEST_RESTING_SECONDS = 1 / 24;
@@ -202,7 +202,7 @@ export class MirrorPass implements IMirrorPlane {
     view.multiplyToRef(camera.getViewMatrix(), view);
     const over = plane.dotCoordinate(camera.globalPosition);
     normal.scaleAndAddToRef(-2 * over, eye.copyFrom(camera.globalPosition));
-    const skin = SKIN * unitsPerMeter(scene);
+    const skin = Math.min(SKIN.metres * unitsPerMeter(scene), SKIN.share * Math.abs(over));
     normal.negateToRef(clipPlane.normal);
     clipPlane.d = skin - plane.d;
     const overrides = overridesOf(scene);
