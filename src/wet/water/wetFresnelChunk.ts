@@ -12,7 +12,7 @@ export const wetFresnelChunk: IShaderChunk = {
     /** At its smoothest it mirrors this share, so that pools stand out of it. */
     FILM_SHARE: 0.75,
     /** It takes no more of a storm's gain in reflectance than this. */
-    FILM_MOST: 0.42,
+    FILM_MOST: 0.35,
   },
   glsl: /* glsl */ `
 float cbWetFresnel(vec3 normal, vec3 toEye, float roughness, float water, float reflectance) {
