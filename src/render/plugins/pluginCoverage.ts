@@ -1,7 +1,9 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { isPhysical } from "../../engine/materials/materialKinds.js";
 import { recompile } from "../../engine/materials/recompile.js";
+import { isWaterMirrorPass } from "../../engine/sidePasses.js";
 import { isEffectMesh } from "../effectMesh.js";
 import type { ShaderDefines } from "../shader/shaderVariant.js";
 import type { IPluginSource, ISurfacePlugin } from "./surfacePlugin.js";
@@ -18,10 +20,13 @@ export class PluginCoverage implements IPluginSource {
     private readonly scene: Scene,
     private readonly plugin: ISurfacePlugin,
     public readonly bind: IPluginSource["bind"],
+    /** Stands in for the defines in water's small mirror, for which Babylon compiles a physical material apart in any case. */
+    private readonly mirrored?: ShaderDefines,
   ) {}
 
-  public definesOf(mesh: AbstractMesh): ShaderDefines | null {
-    return isEffectMesh(mesh) ? null : this.defines;
+  public definesOf(mesh: AbstractMesh, material: Material): ShaderDefines | null {
+    if (!this.defines || isEffectMesh(mesh)) return null;
+    return this.mirrored && isWaterMirrorPass(this.scene) && isPhysical(material) ? this.mirrored : this.defines;
   }
 
   /** Null switches the plugin off. */

@@ -58,8 +58,11 @@ class SceneHaze {
   private wasPlain = false;
 
   public constructor(private readonly scene: Scene) {
-    this.coverage = new PluginCoverage(scene, hazePlugin, (effect, mesh, material, repeats) =>
-      this.bind(effect, mesh, material, repeats),
+    this.coverage = new PluginCoverage(
+      scene,
+      hazePlugin,
+      (effect, mesh, material, repeats) => this.bind(effect, mesh, material, repeats),
+      { CB_NO_CURTAINS: true },
     );
     this.fallback = new FogFallback(scene, (mesh, material) => this.fogFor(mesh, material));
   }

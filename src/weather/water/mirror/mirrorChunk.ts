@@ -29,7 +29,7 @@ export const mirrorChunk: IShaderChunk = {
   constants: { MIP_SPREADS, NEARNESS_ALPHA },
   glsl: /* glsl */ `
 vec4 cbMirrored(vec2 place, vec3 bend, float spread, CbBendU u, CbBendV v, CbMirrorArea area, sampler2D mirror) {
-  float far = 1.0 - v.hasNearness * clamp((textureLod(mirror, clamp(place, area.lowest, area.highest), 0.0).a - 1.0) / NEARNESS_ALPHA, 0.0, 1.0);
+  float far = 1.0 - v.hasNearness * clamp((texelFetch(mirror, ivec2(clamp(place, area.lowest, area.highest) * vec2(textureSize(mirror, 0))), 0).a - 1.0) / NEARNESS_ALPHA, 0.0, 1.0);
   float smear = far * spread;
   float mip = min(smear / MIP_SPREADS.x, 1.0 + (smear - MIP_SPREADS.x) / (MIP_SPREADS.y - MIP_SPREADS.x));
   vec2 bent = place + far * vec2(dot(bend, u.gradient), dot(bend, v.gradient));
@@ -38,7 +38,7 @@ vec4 cbMirrored(vec2 place, vec3 bend, float spread, CbBendU u, CbBendV v, CbMir
 }`,
   wgsl: /* wgsl */ `
 fn cbMirrored(place: vec2f, bend: vec3f, spread: f32, u: CbBendU, v: CbBendV, area: CbMirrorArea, mirror: texture_2d<f32>, mirrorSampler: sampler) -> vec4f {
-  let far = 1.0 - v.hasNearness * saturate((textureSampleLevel(mirror, mirrorSampler, clamp(place, area.lowest, area.highest), 0.0).a - 1.0) / NEARNESS_ALPHA);
+  let far = 1.0 - v.hasNearness * saturate((textureLoad(mirror, vec2i(clamp(place, area.lowest, area.highest) * vec2f(textureDimensions(mirror))), 0).a - 1.0) / NEARNESS_ALPHA);
   let smear = far * spread;
   let mip = min(smear / MIP_SPREADS.x, 1.0 + (smear - MIP_SPREADS.x) / (MIP_SPREADS.y - MIP_SPREADS.x));
   let bent = place + far * vec2f(dot(bend, u.gradient), dot(bend, v.gradient));
