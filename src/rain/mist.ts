@@ -72,7 +72,8 @@ export class Mist implements IHazeSource {
   ) {
     const scene = (this.scene = precipitation.scene);
     const haze = sceneHazeOf(scene);
-    this.variant = new ShaderVariant(HAZE_FEATURES, { CURTAINS: RAIN_QUALITY[rain.quality].curtains });
+    const { curtains } = RAIN_QUALITY[rain.quality];
+    this.variant = new ShaderVariant(HAZE_FEATURES, { CURTAINS: curtains });
     this.rings = new CoverRings(scene, precipitation.shelter, cleanup);
     this.dome = cleanup.own(
       createSkyDome("rainMist", scene, {
@@ -86,7 +87,7 @@ export class Mist implements IHazeSource {
         },
         // Closed clouds bring their haze with them.
         prepare: (view) => skyOf(scene).cloudCover < 1 && haze.prepare(view) === this && "some",
-        defines: this.variant.defines,
+        defines: new ShaderVariant(HAZE_FEATURES, { CURTAINS: curtains, VEIL: curtains, WISPS: curtains }).defines,
         onError,
       }),
     );
@@ -96,7 +97,8 @@ export class Mist implements IHazeSource {
   }
 
   public get defines(): ShaderDefines | null {
-    const { enabled, mist, rate } = this.rain;
+    const { enabled, mist, rate, quality } = this.rain;
+    if (RAIN_QUALITY[quality].curtains && skyOf(this.scene).cloudNoise) this.variant.add({ VEIL: true, WISPS: true });
     this.wanted ||= mist > 0 || rate === 0;
     return enabled && this.wanted ? this.variant.defines : null;
   }

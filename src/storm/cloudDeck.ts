@@ -93,7 +93,8 @@ export class CloudDeck {
       lining.value = day * (1 - LIFTED_LINING_LOSS * lift.value);
       return thickness === -1 ? "none" : thickness < 1 ? "some" : "all";
     };
-    const { defines } = new ShaderVariant(HAZE_FEATURES, { CURTAINS: quality !== "low" });
+    const isRich = quality !== "low";
+    const { defines } = new ShaderVariant(HAZE_FEATURES, { CURTAINS: isRich, VEIL: isRich, WISPS: isRich });
     this.sky = cleanup.own(createSkyDome("clouds", scene, { layer: 1, graph, prepare, defines, onError }));
     this.skyBoxes = new SkyBoxCover(scene, this.sky.mesh, cleanup);
   }
@@ -132,6 +133,8 @@ export class CloudDeck {
   /** Once a frame, when the flash and the fog are known. */
   public update(): void {
     const { scene } = this;
+    // Another storm's may have gone.
+    skyOf(scene).cloudNoise ??= this.noise;
     const { color } = weatherOf(scene).flash;
     this.flashColor.set(color.r * 2, color.g * 1.9, color.b * 2.1);
     const { fogColor } = scene;

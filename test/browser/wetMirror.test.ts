@@ -81,7 +81,7 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
     const results = await run(async (stage) => {
       const { matte, box, look } = helpers.level;
       const results = [];
-      for (const mode of ["plain", "right-handed", "reversed depth"]) {
+      for (const mode of ["plain", "right-handed", "reversed depth", "cleared by a later group"]) {
         const scene = await stage.scene({ width: 240, height: 240 });
         scene.useRightHandedSystem = mode === "right-handed";
         scene.getEngine().useReverseDepthBuffer = mode === "reversed depth";
@@ -93,6 +93,8 @@ describeOnBackEnds("wet ground's mirror", ({ run }) => {
           emissiveColor: BABYLON.Color3.White(),
         });
         const bar = box(scene, [1.5, 0.12, 0.01], [0, -0.35, 1.05 * ahead], glowing);
+        if (mode === "cleared by a later group")
+          box(scene, [0.5, 0.5, 0.5], [2, 1, 1], matte(scene, 0)).renderingGroupId = 1;
         const describe = async () => {
           await stage.capture(scene);
           const picture = await stage.capture(scene);

@@ -198,3 +198,14 @@ test("in XR multiview the weather is left out with one warning, and deformed mes
   expect([...drawn].sort()).toEqual(["box", "ground"]);
   expect(takeMessages()).toEqual([expect.stringContaining("multiview")]);
 });
+
+test.each(["low", "medium", "high"])("a storm on %s draws soaked ground and a puddle with no GPU", async (quality) => {
+  const { scene, ground } = addProps(createNullScene());
+  const storm = new CLOUDBURST.Storm({ quality, time: 60 });
+  storm.attach(scene);
+  ground.addBehavior(new CLOUDBURST.PuddleDecal({ quality, size: 4 }));
+  await storm.whenReadyAsync();
+  for (let frame = 0; frame < 10; frame++) scene.render();
+  expect(storm.wetSurfaces.wetness).toBeGreaterThan(0.9);
+  expect(takeMessages()).toEqual([]);
+});

@@ -20,13 +20,14 @@ export class PluginCoverage implements IPluginSource {
     private readonly scene: Scene,
     private readonly plugin: ISurfacePlugin,
     public readonly bind: IPluginSource["bind"],
-    /** Stands in for the defines in water's small mirror, for which Babylon compiles a physical material apart in any case. */
+    /** Laid over the defines in water's small mirror, for which a wet physical material is compiled apart in any case. */
     private readonly mirrored?: ShaderDefines,
   ) {}
 
   public definesOf(mesh: AbstractMesh, material: Material): ShaderDefines | null {
     if (!this.defines || isEffectMesh(mesh)) return null;
-    return this.mirrored && isWaterMirrorPass(this.scene) && isPhysical(material) ? this.mirrored : this.defines;
+    const isMirrored = this.mirrored && isWaterMirrorPass(this.scene) && isPhysical(material);
+    return isMirrored ? { ...this.defines, ...this.mirrored } : this.defines;
   }
 
   /** Null switches the plugin off. */

@@ -3,11 +3,12 @@ import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { BEARINGS, LONGEST_COVER_M } from "./coverRing.js";
 import { hazeChunk, HazeState } from "./hazeChunk.js";
 
-export const HAZE_FEATURES = ["CURTAINS"] as const;
+/** Without its wisps, the veil is even. */
+export const HAZE_FEATURES = ["CURTAINS", "VEIL", "WISPS"] as const;
 
 const surfaceHazeChunk: IShaderChunk = {
   name: "surfaceHaze",
-  needs: [hazeChunk, { name: "hazeNoise", samplers: { cbHazeNoise: "2d" }, feature: "CURTAINS", glsl: "", wgsl: "" }],
+  needs: [hazeChunk, { name: "hazeNoise", samplers: { cbHazeNoise: "2d" }, feature: "WISPS", glsl: "", wgsl: "" }],
   uniforms: { cbHazeState: HazeState, cbHazeCurtains: "Matrix" },
   samplers: { cbHazeCover: "2d" },
   constants: {
@@ -28,12 +29,15 @@ vec3 cbHazed(vec3 color, vec3 worldPosition, float contrast) {
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-#ifdef CB_NO_CURTAINS
   vec3 veil = vec3(0.0);
+#ifndef CB_NO_VEIL
+#ifdef CB_NO_WISPS
+  veil = cbEvenVeil(offset / range, range - start, cbHazeSkyIn(cbHazeCurtains));
 #else
-  vec3 veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise) * vec3(1.0, contrast, contrast);
+  veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise);
 #endif
-  vec4 over = cbHazeAlong(offset / range, range, start, veil, haze, cbHazeCurtains);
+#endif
+  vec4 over = cbHazeAlong(offset / range, range, start, veil * vec3(1.0, contrast, contrast), haze, cbHazeCurtains);
   // Mixed in gamma space, a lamp would fade far sooner than its light does.
   float glare = clamp(max(color.r, max(color.g, color.b)) - 1.0, 0.0, 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
@@ -49,12 +53,15 @@ fn cbHazed(color: vec3f, worldPosition: vec3f, contrast: f32) -> vec3f {
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-#ifdef CB_NO_CURTAINS
-  let veil = vec3f(0.0);
+  var veil = vec3f(0.0);
+#ifndef CB_NO_VEIL
+#ifdef CB_NO_WISPS
+  veil = cbEvenVeil(offset / range, range - start, cbHazeSkyIn(cbHazeCurtains));
 #else
-  let veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise, cbHazeNoiseSampler) * vec3f(1.0, contrast, contrast);
+  veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise, cbHazeNoiseSampler);
 #endif
-  let over = cbHazeAlong(offset / range, range, start, veil, haze, cbHazeCurtains);
+#endif
+  let over = cbHazeAlong(offset / range, range, start, veil * vec3f(1.0, contrast, contrast), haze, cbHazeCurtains);
   let glare = saturate(max(color.r, max(color.g, color.b)) - 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,

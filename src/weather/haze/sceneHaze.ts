@@ -8,6 +8,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { removeFrom } from "../../core/lists.js";
+import { ramp } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 import { FogFallback, type IFog } from "../../engine/materials/fogFallback.js";
 import { isPhysical } from "../../engine/materials/materialKinds.js";
@@ -22,7 +23,7 @@ import { isSkyBox, skyCandidatesOf } from "../../render/sky/skyBoxes.js";
 import { viewOf, type View } from "../../render/view.js";
 import { CLEAR_M, HazeState } from "./hazeChunk.js";
 import { hazePlugin } from "./hazePlugin.js";
-import { HazeSky, MEAN_VEIL } from "./veilChunk.js";
+import { HazeSky, MEAN_VEIL, VEIL_ENDS } from "./veilChunk.js";
 
 /** The haze of one rain. */
 export interface IHazeSource {
@@ -62,7 +63,7 @@ class SceneHaze {
       scene,
       hazePlugin,
       (effect, mesh, material, repeats) => this.bind(effect, mesh, material, repeats),
-      { CB_NO_CURTAINS: true },
+      { CB_NO_CURTAINS: true, CB_NO_WISPS: true },
     );
     this.fallback = new FogFallback(scene, (mesh, material) => this.fogFor(mesh, material));
   }
@@ -130,7 +131,10 @@ class SceneHaze {
   private fogFor(mesh: AbstractMesh, material: Material): IFog {
     const { state, color } = this;
     if (!this.sourceFor(mesh, material)) return { color, density: 0 };
-    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3];
+    // Fog is alike all over the view, so it takes the veil of the view's part nearest the horizon.
+    const { forward, slopeY } = viewOf(this.scene)!;
+    const nearest = Math.sin(Math.asin(Math.min(Math.abs(forward.y), 1)) - Math.atan(slopeY));
+    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3] * (1 - ramp(VEIL_ENDS, nearest));
     color.fromArray(state.value.m, HazeState.offsets.color).scaleInPlace(1 + MEAN_VEIL.light * veil);
     const veiled = 1 + MEAN_VEIL.depth * veil;
     return {

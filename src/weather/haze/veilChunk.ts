@@ -14,7 +14,9 @@ export const HazeSky = /* @__PURE__ */ definePacked("HazeSky", "Vector4", {
 export const VEIL_TILE_M = 30;
 /** The shafts are this many times as far off as the mist. */
 export const VEIL_PERIOD = 32;
-/** On average, the veil adds these shares to the depth and the light of far haze near the horizon. */
+/** It fades out between these sines above and below the horizon. */
+export const VEIL_ENDS = [0.2, 0.36];
+/** On average, the veil adds these shares to the depth and the light of far haze just below the horizon. */
 export const MEAN_VEIL = { depth: 1.8, light: 0.6 };
 
 /**
@@ -23,15 +25,14 @@ export const MEAN_VEIL = { depth: 1.8, light: 0.6 };
  * the rain, and `slope` is as in `HazeState`.
  *
  * Both are read from the clouds' noise on a ring about the eye, so they need no seam. The mist's widens with the
- * elevation, so that it passes by as the ground does.
+ * elevation, so that it passes by as the ground does. `cbEvenVeil` takes the noise at its mean, and needs no texture.
  */
 export const veilChunk: IShaderChunk = {
   name: "veil",
   needs: [HazeSky],
   constants: {
     VEIL_PERIOD,
-    /** It fades out between these sines above and below the horizon. */
-    ENDS: [0.2, 0.36],
+    ENDS: VEIL_ENDS,
     /** It takes this share of the rain's slant. With all of it, it would cross the streaks that a fast camera sees. */
     SLANT: 0.8,
     /** The mist's ring in tiles, and how fast its root grows with the sine. */
@@ -72,17 +73,14 @@ export const veilChunk: IShaderChunk = {
 CbHazeSky cbHazeSkyIn(mat4 curtains) {
   return cbUnpackHazeSky(vec4(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
 }
-vec3 cbVeil(vec3 ray, float run, vec2 slope, CbHazeSky sky, sampler2D noise) {
-  float shown = sky.veil * (1.0 - smoothstep(ENDS.x, ENDS.y, abs(ray.y)));
-  if (shown <= 0.0 || run <= FROM_M.x) return vec3(0.0);
-  vec2 around = normalize(ray.xz - slope * (SLANT * ray.y) + 1e-6);
-  float widened = 1.0 + WIDENING * ray.y;
-  vec4 mist = textureLod(noise, around * (RADIUS * widened * widened) + sky.travel, 0.0) - 0.5;
+float cbVeilShown(vec3 ray, CbHazeSky sky) {
+  return sky.veil * (1.0 - smoothstep(ENDS.x, ENDS.y, abs(ray.y)));
+}
+vec3 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
   vec2 torn = BILLOWS * mist.x + WISPS * mist.w - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
   vec2 banks = smoothstep(EDGE.x, EDGE.y, torn) * clamp((run - FROM_M) / (FULL_M - FROM_M), vec2(0.0), vec2(1.0));
   float open = (1.0 - banks.x) * (1.0 - banks.y);
 
-  vec4 distant = textureLod(noise, around * SHAFT_RADIUS + sky.travel / VEIL_PERIOD, 0.0) - 0.5;
   float beyond = smoothstep(FAR_M.x, FAR_M.y, run);
   vec2 off = (ray.y - BAND_MIDDLES) / BAND_WIDTHS;
   vec2 bands = max(1.0 - off * off, vec2(0.0));
@@ -90,23 +88,32 @@ vec3 cbVeil(vec3 ray, float run, vec2 slope, CbHazeSky sky, sampler2D noise) {
   float shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
   float light = mix(MIST_LIGHT - dot(mist.yz, around), -SHAFT_SHADE.y * shaft, open);
   float horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
-  return shown * vec3(MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+  return vec3(MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+}
+vec3 cbEvenVeil(vec3 ray, float run, CbHazeSky sky) {
+  return cbVeilShown(ray, sky) * cbVeilOf(ray, run, vec2(0.0), vec4(0.0), vec4(0.0));
+}
+vec3 cbVeil(vec3 ray, float run, vec2 slope, CbHazeSky sky, sampler2D noise) {
+  float shown = cbVeilShown(ray, sky);
+  if (shown <= 0.0 || run <= FROM_M.x) return vec3(0.0);
+  vec2 around = normalize(ray.xz - slope * (SLANT * ray.y) + 1e-6);
+  float widened = 1.0 + WIDENING * ray.y;
+  vec4 mist = textureLod(noise, around * (RADIUS * widened * widened) + sky.travel, 0.0);
+  vec4 distant = textureLod(noise, around * SHAFT_RADIUS + sky.travel / VEIL_PERIOD, 0.0);
+  return shown * cbVeilOf(ray, run, around, mist - 0.5, distant - 0.5);
 }`,
   wgsl: /* wgsl */ `
 fn cbHazeSkyIn(curtains: mat4x4f) -> CbHazeSky {
   return cbUnpackHazeSky(vec4f(curtains[0].w, curtains[1].w, curtains[2].w, curtains[3].w));
 }
-fn cbVeil(ray: vec3f, run: f32, slope: vec2f, sky: CbHazeSky, noise: texture_2d<f32>, noiseSampler: sampler) -> vec3f {
-  let shown = sky.veil * (1.0 - smoothstep(ENDS.x, ENDS.y, abs(ray.y)));
-  if (shown <= 0.0 || run <= FROM_M.x) { return vec3f(0.0); }
-  let around = normalize(ray.xz - slope * (SLANT * ray.y) + 1e-6);
-  let widened = 1.0 + WIDENING * ray.y;
-  let mist = textureSampleLevel(noise, noiseSampler, around * (RADIUS * widened * widened) + sky.travel, 0.0) - 0.5;
+fn cbVeilShown(ray: vec3f, sky: CbHazeSky) -> f32 {
+  return sky.veil * (1.0 - smoothstep(ENDS.x, ENDS.y, abs(ray.y)));
+}
+fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) -> vec3f {
   let torn = BILLOWS * mist.x + WISPS * mist.w - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
   let banks = smoothstep(EDGE.xx, EDGE.yy, torn) * clamp((run - FROM_M) / (FULL_M - FROM_M), vec2f(0.0), vec2f(1.0));
   let open = (1.0 - banks.x) * (1.0 - banks.y);
 
-  let distant = textureSampleLevel(noise, noiseSampler, around * SHAFT_RADIUS + sky.travel / VEIL_PERIOD, 0.0) - 0.5;
   let beyond = smoothstep(FAR_M.x, FAR_M.y, run);
   let off = (ray.y - BAND_MIDDLES) / BAND_WIDTHS;
   var bands = max(1.0 - off * off, vec2f(0.0));
@@ -114,6 +121,18 @@ fn cbVeil(ray: vec3f, run: f32, slope: vec2f, sky: CbHazeSky, noise: texture_2d<
   let shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
   let light = mix(MIST_LIGHT - dot(mist.yz, around), -SHAFT_SHADE.y * shaft, open);
   let horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
-  return shown * vec3f(MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+  return vec3f(MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+}
+fn cbEvenVeil(ray: vec3f, run: f32, sky: CbHazeSky) -> vec3f {
+  return cbVeilShown(ray, sky) * cbVeilOf(ray, run, vec2f(0.0), vec4f(0.0), vec4f(0.0));
+}
+fn cbVeil(ray: vec3f, run: f32, slope: vec2f, sky: CbHazeSky, noise: texture_2d<f32>, noiseSampler: sampler) -> vec3f {
+  let shown = cbVeilShown(ray, sky);
+  if (shown <= 0.0 || run <= FROM_M.x) { return vec3f(0.0); }
+  let around = normalize(ray.xz - slope * (SLANT * ray.y) + 1e-6);
+  let widened = 1.0 + WIDENING * ray.y;
+  let mist = textureSampleLevel(noise, noiseSampler, around * (RADIUS * widened * widened) + sky.travel, 0.0);
+  let distant = textureSampleLevel(noise, noiseSampler, around * SHAFT_RADIUS + sky.travel / VEIL_PERIOD, 0.0);
+  return shown * cbVeilOf(ray, run, around, mist - 0.5, distant - 0.5);
 }`,
 };

@@ -62,7 +62,7 @@ export const memoryShader: IShaderChunk = {
     /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. */
     SPRAYING_MPS: 15,
     SPRAYED_M: [1.3, 2],
-    /** Under cover it reaches this share as far: between a car's wheels, but not into the house beside the road. */
+    /** Under cover it reaches this share as far: between a car's wheels, but barely into a house at the kerb. */
     COVERED_REACH: 0.33,
     /** It settles for this long behind the wheel, and so reaches what the body has covered. */
     SETTLING_SECONDS: 0.25,

@@ -6,6 +6,7 @@ import { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { Matrix, Vector2, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import { Viewport } from "@babylonjs/core/Maths/math.viewport.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { RenderingManager } from "@babylonjs/core/Rendering/renderingManager.js";
 import { ScenePerformancePriority, type Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../../core/cleanup.js";
 import { frameSeconds } from "../../../core/frameLoop.js";
@@ -23,6 +24,7 @@ import {
   overrideToStandStill,
 } from "../../../engine/sidePasses.js";
 import { skyOf } from "../../../render/sky/sky.js";
+import { levelGroupOf } from "../../shelter/levelGroup.js";
 import { weatherOf } from "../../weather.js";
 import type { IWaterQuality } from "../waterQuality.js";
 import { MirrorArea } from "./mirrorChunk.js";
@@ -176,6 +178,7 @@ export class MirrorPass implements IMirrorPlane {
       highest: [(right - 0.5) / width, (top - 0.5) / height],
     });
     this.projection.copyFrom(camera.getProjectionMatrix());
+    this.keepLevelDepth();
     // A camera's own targets come after its shadow maps, but a frame graph runs only the scene's.
     this.list(this.mayRest() ? null : (scene.frameGraph ? scene : camera).customRenderTargets);
   }
@@ -187,6 +190,15 @@ export class MirrorPass implements IMirrorPlane {
 
   private get usesLogarithmicDepth(): boolean {
     return this.visible.some(({ surface }) => surface.usesLogarithmicDepth);
+  }
+
+  /** The streaks read the level's depth, so the rendering groups after it must not clear that. */
+  private keepLevelDepth(): void {
+    const level = levelGroupOf(this.scene, this.camera.layerMask);
+    for (let group = 0; group < RenderingManager.MAX_RENDERINGGROUPS; group++) {
+      const { autoClear, depth } = this.scene.getAutoClearDepthStencilSetup(group);
+      this.target.setRenderingAutoClearDepthStencil(group, group <= level && autoClear && depth);
+    }
   }
 
   private list(host: RenderTargetTexture[] | null): void {

@@ -3,6 +3,7 @@ import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTa
 import type { Vector2, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../../../core/cleanup.js";
+import { hasPixels } from "../../../engine/capabilities.js";
 import { FullPass } from "../../../render/shader/fullPass.js";
 import { skyOf } from "../../../render/sky/sky.js";
 import { MIP_SPREADS, MirrorArea, NEARNESS_ALPHA } from "./mirrorChunk.js";
@@ -48,6 +49,7 @@ export class StreakMap {
   public prepare(): boolean {
     const { texture } = this;
     const { width, height } = this.image.getSize();
+    if (!hasPixels(this.scene.getEngine())) return false;
     if (Math.min(width, height) < 2 ** MIP_SPREADS.length || !this.isReady()) return false;
     if (!this.image.depthStencilTexture) this.image.createDepthStencilTexture(0, false);
     if (texture.getRenderWidth() !== width || texture.getRenderHeight() !== height) texture.resize({ width, height });
