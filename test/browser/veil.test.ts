@@ -68,4 +68,88 @@ describeOnBackEnds("a storm's veil", ({ run }) => {
     expect(far).toBeGreaterThan(2);
     expect(near).toBeLessThan(0.1 * far);
   });
+
+  test("pales a far PBR wall in the water's mirror about as much as a Standard one", async () => {
+    const [standard, physical] = await run(async (stage) => {
+      const { matte, box, look, stillStorm } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      scene.activeCamera.fov = 0.4;
+      look(scene, [0, 0.3, 0], [0, 0.3, 1]);
+      const black = BABYLON.Color3.Black();
+      const plain = Object.assign(new BABYLON.StandardMaterial("plain"), { diffuseColor: black, specularColor: black });
+      box(scene, [40, 1, 40], [0, -0.5, 0], plain).addBehavior(new CLOUDBURST.PuddleDecal({ size: 30 }));
+      const wall = box(scene, [400, 200, 1], [0, 0, 70], plain);
+      stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1, splashes: false } });
+      const results = [];
+      for (const material of [plain, matte(scene, 0, { metallicF0Factor: 0 })]) {
+        wall.material = material;
+        await stage.capture(scene);
+        results.push((await stage.capture(scene)).mean([0, 0.6, 1, 0.7]));
+      }
+      return results;
+    });
+    expect(standard).toBeGreaterThan(20);
+    expect(Math.abs(physical / standard - 1)).toBeLessThan(0.2);
+  });
+
+  test("is in the fog of other materials where the view holds the horizon, and not where it looks down", async () => {
+    const ratios = await run(async (stage) => {
+      const { box, look, stillStorm } = helpers.level;
+      const scene = await stage.scene();
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      const black = BABYLON.Color3.Black();
+      const plain = Object.assign(new BABYLON.StandardMaterial("plain"), { diffuseColor: black, specularColor: black });
+      const simple = Object.assign(new BABYLON.SimpleMaterial("simple"), { diffuseColor: black });
+      const wall = box(scene, [600, 600, 1], [0, 0, 0], plain);
+      const ground = box(scene, [400, 1, 400], [0, -0.5, 0], plain);
+      const storm = stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1 } });
+      const ratios = [];
+      for (const pitch of [0, 0.9]) {
+        const ahead = new BABYLON.Vector3(0, -Math.sin(pitch), Math.cos(pitch));
+        look(scene, [0, 2, 0], [0, 2 + ahead.y, ahead.z]);
+        wall.position = ahead.scale(110);
+        wall.rotation.x = pitch;
+        ground.setEnabled(pitch === 0);
+        const lights = [];
+        for (const material of [plain, simple]) {
+          wall.material = material;
+          await stage.capture(scene);
+          // Fog stands for the mean of the passing mist.
+          let light = 0;
+          for (storm.time = 60; storm.time < 160; storm.time += 10)
+            light += (await stage.capture(scene)).mean([0.2, 0.45, 0.8, 0.5]);
+          lights.push(light);
+        }
+        ratios.push(lights[1] / lights[0]);
+      }
+      return ratios;
+    });
+    for (const ratio of ratios) expect(Math.abs(ratio - 1)).toBeLessThan(0.25);
+  });
+
+  test("takes a texture unit only under a storm, and not on low", async () => {
+    const reads = await run(async (stage) => {
+      const { matte, box } = helpers.level;
+      const reads = [];
+      for (const weather of [
+        new CLOUDBURST.RainSystem({ quality: "high" }),
+        new CLOUDBURST.Storm({ quality: "low" }),
+        new CLOUDBURST.Storm({ quality: "medium" }),
+      ]) {
+        const scene = await stage.scene();
+        const wall = box(scene, [9, 9, 1], [0, 0, 5], matte(scene, 0));
+        weather.attach(scene);
+        await stage.capture(scene);
+        const source = wall.subMeshes[0].effect.fragmentSourceCode;
+        reads.push(["cbHazeCover", "cbHazeNoise"].map((name) => source.includes(name)));
+      }
+      return reads;
+    });
+    expect(reads).toEqual([
+      [true, false],
+      [true, false],
+      [true, true],
+    ]);
+  });
 });

@@ -8,7 +8,7 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { removeFrom } from "../../core/lists.js";
-import { ramp } from "../../core/math.js";
+import { lerp, ramp } from "../../core/math.js";
 import { perScene } from "../../core/perScene.js";
 import { FogFallback, type IFog } from "../../engine/materials/fogFallback.js";
 import { isPhysical } from "../../engine/materials/materialKinds.js";
@@ -36,8 +36,8 @@ export interface IHazeSource {
 
 /** Light that these add to the frame only fades in haze. */
 const ADDITIVE_MODES: readonly number[] = [Constants.ALPHA_ADD, Constants.ALPHA_ONEONE, Constants.ALPHA_SCREENMODE];
-/** Babylon's fog stands in for the haze in other materials. The two agree at this many metres. */
-const FOG_MATCH_M = 110;
+/** Babylon's fog stands in for the haze in other materials. The two agree at these metres, seen from above and along the ground. */
+const FOG_MATCH_M = { above: 32, along: 110 };
 
 /** The haze on a scene's meshes and in its sky. For each view it is that of the first rain that has any there. */
 class SceneHaze {
@@ -134,12 +134,14 @@ class SceneHaze {
     // Fog is alike all over the view, so it takes the veil of the view's part nearest the horizon.
     const { forward, slopeY } = viewOf(this.scene)!;
     const nearest = Math.sin(Math.asin(Math.min(Math.abs(forward.y), 1)) - Math.atan(slopeY));
-    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3] * (1 - ramp(VEIL_ENDS, nearest));
+    const along = 1 - ramp(VEIL_ENDS, nearest);
+    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3] * along;
+    const match = lerp(FOG_MATCH_M.above, FOG_MATCH_M.along, along);
     color.fromArray(state.value.m, HazeState.offsets.color).scaleInPlace(1 + MEAN_VEIL.light * veil);
     const veiled = 1 + MEAN_VEIL.depth * veil;
     return {
       color,
-      density: Math.sqrt((veiled * state.get("density")) / (FOG_MATCH_M + CLEAR_M)) * state.get("metresPerUnit"),
+      density: Math.sqrt((veiled * state.get("density")) / (match + CLEAR_M)) * state.get("metresPerUnit"),
     };
   }
 }

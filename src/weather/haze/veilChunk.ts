@@ -39,8 +39,8 @@ export const veilChunk: IShaderChunk = {
     RADIUS: 1,
     WIDENING: 1.4,
     /** For the near bank and the far one: the metres over which it comes in front of things. The near view stays clear. */
-    FROM_M: [14, 30],
-    FULL_M: [29, 52],
+    FROM_M: [12, 28],
+    FULL_M: [33, 56],
     /** What the noise's billows and wisps count for. The far bank fills the gaps of the near one. */
     BILLOWS: [1.5, -1.5],
     WISPS: 1.7,
@@ -78,7 +78,7 @@ float cbVeilShown(vec3 ray, CbHazeSky sky) {
 }
 vec3 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
   vec2 torn = BILLOWS * mist.x + WISPS * mist.w - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
-  vec2 banks = smoothstep(EDGE.x, EDGE.y, torn) * clamp((run - FROM_M) / (FULL_M - FROM_M), vec2(0.0), vec2(1.0));
+  vec2 banks = smoothstep(EDGE.x, EDGE.y, torn) * smoothstep(FROM_M, FULL_M, vec2(run));
   float open = (1.0 - banks.x) * (1.0 - banks.y);
 
   float beyond = smoothstep(FAR_M.x, FAR_M.y, run);
@@ -111,7 +111,7 @@ fn cbVeilShown(ray: vec3f, sky: CbHazeSky) -> f32 {
 }
 fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) -> vec3f {
   let torn = BILLOWS * mist.x + WISPS * mist.w - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
-  let banks = smoothstep(EDGE.xx, EDGE.yy, torn) * clamp((run - FROM_M) / (FULL_M - FROM_M), vec2f(0.0), vec2f(1.0));
+  let banks = smoothstep(EDGE.xx, EDGE.yy, torn) * smoothstep(FROM_M, FULL_M, vec2f(run));
   let open = (1.0 - banks.x) * (1.0 - banks.y);
 
   let beyond = smoothstep(FAR_M.x, FAR_M.y, run);
