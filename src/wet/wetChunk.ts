@@ -33,14 +33,12 @@ export const wetChunk: IShaderChunk = {
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.45, 0.42],
     /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
-    RUSHING_PATCH: [0.85, 30],
-    /** And fewer patches count as smooth. */
-    RUSHING_ROUGHER: 0.3,
+    RUSHING_PATCH: [0.7, 40],
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */
     FILM_FROM_AFAR: 0.85,
-    PATCH_ROUGHNESS: [0.065, 0.19],
+    PATCH_ROUGHNESS: [0.1, 0.16],
   },
   glsl: /* glsl */ `
 float cbWetSheen(cbWetSurfaceResult wet, vec3 toEye) {
@@ -66,7 +64,7 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness * (1.0 + RUSHING_ROUGHER * rush)));
+  float film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
@@ -103,7 +101,7 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #ifdef CB_NO_MIRROR
   return 1.0;
 #else
-  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness * (1.0 + RUSHING_ROUGHER * rush)));
+  let film = mix(PATCHES.x, mix(PATCHES.y, RUSHING_PATCH.x / (1.0 + RUSHING_PATCH.y * toEye.y * toEye.y), rush * step(WALL_UP, calm.y)), smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let shade = cbFacetShade(dot(wet.wetNormal.xyz - calm, toEye), wet.water);
   return mix(1.0, mix(mix(film, FILM_FROM_AFAR, draw.farAbove), 1.0, wet.water) * mix(shade, 1.0, draw.farAbove) * (1.0 - JOINT_SHADE * wet.sunk), draw.sunHidden * max(calm.y, 0.0));
 #endif
