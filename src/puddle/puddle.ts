@@ -31,6 +31,7 @@ import { weatherOf } from "../weather/weather.js";
 import type { Droplets, IDropletSource } from "./droplets.js";
 import { Decal } from "./ground/decal.js";
 import { groundMeshes } from "./ground/groundTriangles.js";
+import { SheetBed } from "./ground/sheetBed.js";
 import type { PuddleLook } from "./puddleLook.js";
 import { MAP_SPAN } from "./shape/depthMap.js";
 import { overlap, type IOverlapping } from "./shape/overlaps.js";
@@ -106,6 +107,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   private readonly look: PuddleLook;
   private readonly waves: Waves;
   private readonly ground: AbstractMesh | null;
+  private readonly bed: SheetBed | null;
   private readonly wind = new Drift();
   private readonly point = new Vector3();
   private defines: ShaderDefines;
@@ -122,6 +124,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   ) {
     cleanup.add(() => (this.shown = false));
     this.ground = host && (groundMeshes(host)[0] ?? (host instanceof AbstractMesh ? host : null));
+    this.bed = host ? null : new SheetBed(scene);
     this.look = shared.lookFor(this, cleanup);
     this.waves = cleanup.own(new Waves(scene, shared.waveShader, WATER_QUALITY[options.quality].waveSide));
     this.defines = shared.variant.defines;
@@ -147,7 +150,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   }
 
   public get lighting(): WaterLighting {
-    this.look.light(this.decal.origin, this.ground, this.mesh);
+    this.light();
     return this.look.lighting;
   }
 
@@ -257,6 +260,11 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     if (this.shown && this.seen && !this.sharesLook) this.fillIn();
   }
 
+  private light(): void {
+    const { origin } = this.decal;
+    this.look.light(origin, this.bed?.at(origin) ?? this.ground, this.mesh);
+  }
+
   private askForShelter(): void {
     const { shelter } = this.look;
     shelter.active = (this.sharesLook && shelter.active) || (this.shown && weatherOf(this.scene).rate > 0);
@@ -273,7 +281,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { x, z } = decal.restOrigin;
     const { softness } = options;
     const waterline = this.owner.level() > 0 ? this.waterline : DRY;
-    look.light(decal.origin, this.ground, this.mesh);
+    this.light();
     const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, SOAKED_SHORE * softness * graph.soaked.value);
     graph.shore.value.set(waterline, 1 - damp, width, Math.min(1, 5 * damp));
     graph.span.copyFrom(decal.span);

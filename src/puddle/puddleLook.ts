@@ -95,7 +95,7 @@ export class PuddleLook {
     this.chop = 0.25 * (1 - Math.exp(-weather.wind.length() / 12)) + 0.01 * rings.get("layers");
   }
 
-  /** For water at `origin` on `ground`. A sheet has none, and takes the lights of its own `mesh`. */
+  /** For water at `origin` on `ground`. A sheet may have none, and then takes the lights of its own `mesh`. */
   public light(origin: Vector3, ground: AbstractMesh | null, mesh: AbstractMesh): void {
     if (ground && ground === this.evenlyLit) return;
     const { scene, graph, lighting } = this;

@@ -21,6 +21,8 @@ export interface IGroundWaterSource {
   heightAt?(point: Vector3): number | null;
   /** Pushes its water aside between two world points, as a wheel does. */
   track?(from: Vector3, to: Vector3): void;
+  /** The mesh that a world point lies on, if it wets that. */
+  groundAt?(point: Vector3): AbstractMesh | null;
   /** How wet it makes a mesh where rain reaches that, from 0 to 1. */
   wetnessOf?(mesh: AbstractMesh): number;
   readonly poolLook?: IPoolLook;
@@ -57,6 +59,10 @@ export class GroundWater {
     let height = -Infinity;
     for (const source of this.sources) height = Math.max(height, source.heightAt?.(point) ?? -Infinity);
     return height > -Infinity ? height : null;
+  }
+
+  public groundAt(point: Vector3): AbstractMesh | null {
+    return this.sources.map((source) => source.groundAt?.(point)).find(Boolean) ?? null;
   }
 
   public wetnessOf(mesh: AbstractMesh): number {

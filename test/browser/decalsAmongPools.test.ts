@@ -26,6 +26,34 @@ describeOnBackEnds("a decal among pools", ({ run }) => {
     expect(seen.decal.glints / seen.pool.glints).toBeLessThan(1.5);
   });
 
+  test("leaves no dark ring around a sheet that lies on wet ground, wherever it is moved", async () => {
+    const { hosted, sheet, film } = await run(async (stage) => {
+      const { matte, box, look, stillStorm, sunnyEnvironment } = helpers.level;
+      const scene = await stage.scene({ width: 240, height: 160 });
+      await sunnyEnvironment(scene);
+      look(scene, [0, 2, -3], [0, 0, 0]);
+      const ground = box(scene, [40, 1, 40], [0, -0.5, 0], matte(scene, 0.1));
+      stillStorm(scene, { wetSurfaces: { wetness: 1, pooling: 0 } });
+      await stage.capture(scene);
+      const bare = await stage.capture(scene);
+      const darkening = async () => {
+        await stage.capture(scene);
+        const picture = await stage.capture(scene);
+        return picture.mean([0, 0, 1, 1], (rgb, x, y) => Math.max(0.75 * bare.at(x, y)[1] - rgb[1], 0));
+      };
+      const decal = new CLOUDBURST.PuddleDecal({ size: 2.5 });
+      ground.addBehavior(decal);
+      const hosted = await darkening();
+      decal.dispose();
+      const sheet = new CLOUDBURST.PuddleDecal({ size: 2.5, position: new BABYLON.Vector3(0, 1, 0) });
+      sheet.attach(scene);
+      await stage.capture(scene);
+      sheet.position = new BABYLON.Vector3(0, 0.002, 0);
+      return { hosted, sheet: await darkening(), film: bare.mean() };
+    });
+    expect(sheet).toBeLessThan(hosted + 0.0005 * film);
+  });
+
   test("makes a decal as bright as a pool in a scene with no sky and no storm, near and far", async () => {
     const ratios = await run(async (stage) => {
       const { matte, box, look } = helpers.level;

@@ -10,7 +10,7 @@ const USUAL_ALBEDO = 0.2;
 /** The share of its albedo that soaked ground keeps. */
 const SOAKED_SHARE = 0.5;
 
-/** The material that a puddle lies on. A sheet has no host, and goes by the first physical one of the user's. */
+/** The material that a puddle lies on. A sheet with no known ground goes by the first physical one of the user's. */
 export function groundMaterialOf(scene: Scene, ground: AbstractMesh | null): ISurfaceMaterial | null {
   if (!ground) return scene.materials.find(isPhysical) ?? null;
   return (ground.material as MultiMaterial | null)?.subMaterials?.[0] ?? ground.material;

@@ -18,6 +18,8 @@ import { POOL_RULES } from "./poolChunk.js";
 
 /** The ground's slope is measured over this many metres. */
 const SLOPE_BASE = 0.05;
+/** What is less than this over the ground lies on it. */
+const LYING_M = 0.2;
 /** Shelter is looked up once a frame for each square of this many metres, within a map and beyond. */
 const SHELTER_CELL = { near: 0.25, far: 2 };
 
@@ -57,6 +59,11 @@ export class WaterQuery implements IGroundWaterSource {
 
   public heightAt(point: Vector3): number | null {
     return this.spotUnder(point)?.height ?? null;
+  }
+
+  public groundAt(point: Vector3): AbstractMesh | null {
+    const { mesh, height } = this.probe.under(point);
+    return mesh && this.covers(mesh) && point.y - height < LYING_M * unitsPerMeter(this.scene) ? mesh : null;
   }
 
   public wetnessOf(mesh: AbstractMesh): number {
