@@ -33,8 +33,8 @@ export const crownChunk: IShaderChunk = {
     RING_WIDTH_BLURS: 1.8,
     RING_ALPHA: 0.15,
     /** Jets that are drawn thicker than this fade, down to the floor. */
-    JET_RADIUS: 0.035,
-    BLURRED_FLOOR: 0.12,
+    JET_RADIUS: 0.031,
+    BLURRED_FLOOR: 0.04,
     /** From near enough to make them out, they are see-through. */
     CLEAREST: 0.8,
     /** The wall of water under the jets: its share of their height, its radius and its flare, and its alpha in the middle and edge on. */
