@@ -72,8 +72,8 @@ export function clearsDepthAfter({ objectRenderer: { renderingManager } }: Pictu
   const { _renderingGroups: groups } = renderingManager as unknown as { _renderingGroups: { _empty: boolean }[] };
   return groups.some((later, index) => {
     if (index <= group || !later || later._empty) return false;
-    const { autoClear, depth } = renderingManager.getAutoClearDepthStencilSetup(index);
-    return autoClear && depth;
+    const setup = renderingManager.getAutoClearDepthStencilSetup(index);
+    return setup?.autoClear && setup.depth;
   });
 }
 

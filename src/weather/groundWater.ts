@@ -21,7 +21,7 @@ export interface IGroundWaterSource {
   heightAt?(point: Vector3): number | null;
   /** Pushes its water aside between two world points, as a wheel does. */
   track?(from: Vector3, to: Vector3): void;
-  /** The mesh that a world point lies on, if it wets that. */
+  /** The mesh that a world point lies on, if that is one which it can wet. */
   groundAt?(point: Vector3): AbstractMesh | null;
   /** How wet it makes a mesh where rain reaches that, from 0 to 1. */
   wetnessOf?(mesh: AbstractMesh): number;

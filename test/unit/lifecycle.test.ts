@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { RenderingManager } from "@babylonjs/core/Rendering/renderingManager.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import * as CLOUDBURST from "../../src/index.js";
 import { createNullScene, takeMessages } from "../harness/nullScene.js";
@@ -208,4 +209,14 @@ test.each(["low", "medium", "high"])("a storm on %s draws soaked ground and a pu
   for (let frame = 0; frame < 10; frame++) scene.render();
   expect(storm.wetSurfaces.wetness).toBeGreaterThan(0.9);
   expect(takeMessages()).toEqual([]);
+});
+
+test("a puddle's mirror is drawn in a scene that was made before more rendering groups were allowed", async () => {
+  const { scene, ground } = addProps(createNullScene());
+  jest.replaceProperty(RenderingManager, "MAX_RENDERINGGROUPS", 8);
+  const puddle = create("PuddleDecal");
+  ground.addBehavior(puddle);
+  await settle(scene, puddle);
+  scene.render();
+  expect(scene.activeCamera.customRenderTargets.map(({ name }) => name)).toContain("puddleMirror");
 });

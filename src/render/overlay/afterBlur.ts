@@ -69,8 +69,8 @@ export class AfterBlur {
     for (let index = 0; index < length; index++) {
       const group = data[index].renderingGroupId;
       if (group <= mesh.renderingGroupId) continue;
-      const { autoClear, depth } = scene.getAutoClearDepthStencilSetup(group);
-      if (autoClear && depth) return true;
+      const setup = scene.getAutoClearDepthStencilSetup(group);
+      if (setup?.autoClear && setup.depth) return true;
     }
     return false;
   }

@@ -36,8 +36,10 @@ export interface IHazeSource {
 
 /** Light that these add to the frame only fades in haze. */
 const ADDITIVE_MODES: readonly number[] = [Constants.ALPHA_ADD, Constants.ALPHA_ONEONE, Constants.ALPHA_SCREENMODE];
-/** Babylon's fog stands in for the haze in other materials. The two agree at these metres, seen from above and along the ground. */
-const FOG_MATCH_M = { above: 32, along: 110 };
+/** Babylon's fog stands in for the haze in other materials. The two agree at these of the haze's metres, on foot and from afar. */
+const FOG_MATCH_M = { onFoot: 110, afar: 32 };
+/** A view comes to count as from afar while those metres grow this many times as long. */
+const AFAR_SCALES = [1, 2];
 
 /** The haze on a scene's meshes and in its sky. For each view it is that of the first rain that has any there. */
 class SceneHaze {
@@ -132,11 +134,11 @@ class SceneHaze {
     const { state, color } = this;
     if (!this.sourceFor(mesh, material)) return { color, density: 0 };
     // Fog is alike all over the view, so it takes the veil of the view's part nearest the horizon.
-    const { forward, slopeY } = viewOf(this.scene)!;
+    const { forward, slopeY, unitsPerMeter } = viewOf(this.scene)!;
     const nearest = Math.sin(Math.asin(Math.min(Math.abs(forward.y), 1)) - Math.atan(slopeY));
-    const along = 1 - ramp(VEIL_ENDS, nearest);
-    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3] * along;
-    const match = lerp(FOG_MATCH_M.above, FOG_MATCH_M.along, along);
+    const afar = ramp(AFAR_SCALES, 1 / (state.get("metresPerUnit") * unitsPerMeter));
+    const veil = this.curtains.m[4 * HazeSky.offsets.veil + 3] * (1 - ramp(VEIL_ENDS, nearest)) * (1 - afar);
+    const match = lerp(FOG_MATCH_M.onFoot, FOG_MATCH_M.afar, afar);
     color.fromArray(state.value.m, HazeState.offsets.color).scaleInPlace(1 + MEAN_VEIL.light * veil);
     const veiled = 1 + MEAN_VEIL.depth * veil;
     return {

@@ -83,7 +83,12 @@ export function mirrorProjectionToRef(
  * `w` for the water. In between it goes evenly with the share of the way from the eye that lies beyond the water.
  * `projection` is the camera's, in perspective.
  */
-export function mirrorDepthsToRef(projection: Matrix, mirrored: Matrix, engine: AbstractEngine, result: Vector4): Vector4 {
+export function mirrorDepthsToRef(
+  projection: Matrix,
+  mirrored: Matrix,
+  engine: AbstractEngine,
+  result: Vector4,
+): Vector4 {
   const [p, m] = [projection.m, mirrored.m];
   const [scale, offset] = engine.isNDCHalfZRange ? [1, 0] : [0.5, 0.5];
   const [perX, perY] = [(scale * m[2]) / p[0], (scale * m[6]) / p[5]];

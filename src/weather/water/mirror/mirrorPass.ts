@@ -196,8 +196,8 @@ export class MirrorPass implements IMirrorPlane {
   private keepLevelDepth(): void {
     const level = levelGroupOf(this.scene, this.camera.layerMask);
     for (let group = 0; group < RenderingManager.MAX_RENDERINGGROUPS; group++) {
-      const { autoClear, depth } = this.scene.getAutoClearDepthStencilSetup(group);
-      this.target.setRenderingAutoClearDepthStencil(group, group <= level && autoClear && depth);
+      const setup = group <= level ? this.scene.getAutoClearDepthStencilSetup(group) : null;
+      this.target.setRenderingAutoClearDepthStencil(group, Boolean(setup?.autoClear && setup.depth));
     }
   }
 
