@@ -113,12 +113,12 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
     expect(compared.map((each, index) => unlike(each, modes[index]?.[1][1]))).toEqual(compared.map(() => []));
   });
 
-  // The second place is a whole number of the mist's periods out, so that its sheets are as thick as at the origin.
+  // The far places are whole periods of the veil out (960 m), so that the same mist lies behind things as at the origin.
   test.each([
-    ["10 km out", { offset: 1e4 }, ELSEWHERE],
+    ["10 km out", { offset: 10_560 }, ELSEWHERE],
     [
       "1,000 km out with large-world rendering",
-      { offset: 999_424, engineOptions: { useLargeWorldRendering: true } },
+      { offset: 1_000_320, engineOptions: { useLargeWorldRendering: true } },
       ELSEWHERE,
     ],
     ["in centimetres", { offset: 0, scale: 100 }, {}],
