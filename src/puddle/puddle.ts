@@ -31,6 +31,7 @@ import { weatherOf } from "../weather/weather.js";
 import type { Droplets, IDropletSource } from "./droplets.js";
 import { Decal } from "./ground/decal.js";
 import { groundMeshes } from "./ground/groundTriangles.js";
+import { pavingToRef, sharedJointMapOf, type IJointMap } from "./ground/paving.js";
 import { SheetBed } from "./ground/sheetBed.js";
 import type { PuddleLook } from "./puddleLook.js";
 import { MAP_SPAN } from "./shape/depthMap.js";
@@ -50,7 +51,7 @@ const ALPHA_INDEX = -1000;
 /** A waterline that no depth reaches. */
 const DRY = 9;
 
-export const PUDDLE_FEATURES = ["ENVIRONMENT", "RAIN", "DRY_VOLUMES"] as const;
+export const PUDDLE_FEATURES = ["ENVIRONMENT", "RAIN", "DRY_VOLUMES", "JOINTS"] as const;
 
 /** What a puddle reads of its `PuddleDecal`. */
 export interface IPuddleSettings {
@@ -111,6 +112,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   private readonly wind = new Drift();
   private readonly point = new Vector3();
   private defines: ShaderDefines;
+  private joints: IJointMap | null = null;
   private blown = { x: 0, z: 0 };
 
   public constructor(
@@ -234,6 +236,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const isHostShown = !host || (host.isEnabled() && isInScene(host));
     this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && isHostShown;
     mesh.isVisible = this.shown;
+    this.joints = this.quality === "low" ? null : sharedJointMapOf(this.decal.meshes);
     this.askForShelter();
     this.followFeatures();
     if (!ground) return;
@@ -287,6 +290,8 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     graph.span.copyFrom(decal.span);
     graph.frame.value.set(wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD), metresPerUnit);
     graph.shoreBlock.textures.depthMap = this.depthTexture;
+    graph.shoreBlock.textures.joints = this.joints?.texture ?? null;
+    pavingToRef(this.joints, graph.paving);
     graph.rippleBlock.textures.waves = waves.slopes;
     this.updateSurface(metresPerUnit);
     graph.murk.setField("opacity", options.opacity ** 2);
@@ -299,6 +304,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       ENVIRONMENT: scene.environmentTexture?.isCube,
       RAIN: rain !== null,
       DRY_VOLUMES: rain !== null,
+      JOINTS: this.joints !== null,
     });
     if (defines !== this.defines) this.drawn.recompile();
     this.defines = defines;

@@ -11,6 +11,7 @@ import type { WaterLighting } from "../weather/water/waterLighting.js";
 import { Ground, Murk, PuddleWaterBlock, waterOutputs } from "./blocks/blendBlocks.js";
 import { ChopDrift, PuddleMotion, PuddleRippleBlock, Tiling } from "./blocks/rippleBlock.js";
 import { PuddleEye, PuddleFrame, PuddleShoreBlock, PuddleVertexBlock, Shore } from "./blocks/shoreBlocks.js";
+import { Paving } from "./ground/paving.js";
 
 /** A puddle's node graph: the values that it reads, which are edited in place, and the blocks that read textures. */
 export class PuddleGraph {
@@ -18,6 +19,7 @@ export class PuddleGraph {
   public readonly span = new Vector2(1, 1);
   public readonly frame = PuddleFrame.create();
   public readonly shore = Shore.create();
+  public readonly paving = Paving.create();
   public readonly motion = PuddleMotion.create();
   public readonly tiling = Tiling.create();
   public readonly tint = new Color3();
@@ -46,7 +48,12 @@ export class PuddleGraph {
     const [point, offset, away, image] = (["point", "offset", "away", "image"] as const).map((name) =>
       vertex.out(name),
     );
-    const state = wire(this.shoreBlock, { point, shore: uniform("water", shore) });
+    const state = wire(this.shoreBlock, {
+      point,
+      shore: uniform("water", shore),
+      groundUv: attribute("uv", "Vector2"),
+      paving: uniform("paving", this.paving),
+    });
     const ripple = wire(this.rippleBlock, {
       point,
       offset,
@@ -61,7 +68,14 @@ export class PuddleGraph {
         ripple,
         body: ripple.out("body"),
         reflection: wire(this.reflectionBlock, { away, image, ripple, ...lighting.skyInputs(), ...mirror.inputs() }),
-        glint: wire(new WaterGlintBlock("glint"), { offset, away, state, ripple, ...lighting.glintInputs() }),
+        glint: wire(new WaterGlintBlock("glint"), {
+          offset,
+          away,
+          state,
+          ripple,
+          ...lighting.glintInputs(),
+          soaked: this.soaked,
+        }),
         reflectance,
         soaked: this.soaked,
         away,

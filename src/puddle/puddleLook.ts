@@ -154,8 +154,8 @@ export class PuddleLook {
     const { scene, material, graph, shelter, mirror } = this;
     const inputsOf = (values: unknown[]): InputBlock[] =>
       material.getInputBlocks().filter((block) => values.includes(block.value));
-    const { eye, frame, shore, motion, tiling, drift, murk, span, tint, reflectance } = graph;
-    const packed = [eye, frame, shore, motion, tiling, drift, murk, mirror.bendU, mirror.bendV, shelter.frame];
+    const { eye, frame, shore, paving, motion, tiling, drift, murk, span, tint, reflectance } = graph;
+    const packed = [eye, frame, shore, paving, motion, tiling, drift, murk, mirror.bendU, mirror.bendV, shelter.frame];
     const own = [
       reflectance,
       ...inputsOf([span, tint, mirror.area, mirror.toMirror, ...packed.map(({ value }) => value)]),

@@ -1,6 +1,7 @@
 import type { PluginHostKind } from "../engine/materials/materialKinds.js";
 import { defineSurfacePlugin, type IHookSyntax } from "../render/plugins/surfacePlugin.js";
 import type { IShaderScope } from "../render/shader/shaderChunk.js";
+import { JOINT_RULES } from "../weather/water/joints.js";
 import { BEADS_ON_WET } from "./beads/beadHook.js";
 import { reflectanceTableHook } from "./reflectanceTable.js";
 import { roundingHook } from "./water/roundingChunk.js";
@@ -31,9 +32,7 @@ const HOOK_SCOPE: IShaderScope = {
     WATER_SPECULAR: 0.3,
     SHEEN_SPECULAR: 3,
     DARKEST_COLOR: 0.03,
-    /** From occlusion to the depth of a joint: a factor, and what is taken off. And from height. */
-    OCCLUSION_CAVITY: [6.5, 0.25],
-    HEIGHT_CAVITY: 1.6,
+    ...JOINT_RULES,
     GAMMA: 2.2,
     /** In its gloom, soaked dark things would go black and pale ones look sunlit, so their light is evened out. */
     ADAPTATION: [0.7, 0.35, 0.11],

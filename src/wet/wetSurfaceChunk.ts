@@ -1,6 +1,7 @@
 import type { IBlockSpec } from "../render/graph/blockSpec.js";
 import { shelterChunk } from "../weather/shelter/shelterChunk.js";
 import { RING_SLOPE } from "../weather/water/facetChunk.js";
+import { JOINT_RULES } from "../weather/water/joints.js";
 import { RING_PERIOD, ringsChunk } from "../weather/water/rings.js";
 import { GRASS_GREEN } from "./ground/groundMeshes.js";
 import { trickleChunk } from "./trickleChunk.js";
@@ -79,8 +80,7 @@ export const WET_SURFACE = {
     /** It lies low in them, until it comes up to their brim at these depths of a pool's shore. */
     SUNK_CAVITY: [0.2, 0.7],
     BRIMMING_DEPTH: [-0.6, -0.1],
-    /** A normal map's bevels lead into joints. */
-    BEVEL_CAVITY: 5,
+    ...JOINT_RULES,
     WALL_PROBE_CELLS: 0.75,
     /** How ragged the edge of a dry patch is, by the broad and the fine noise. */
     RAGGED_M: [0.1, 0.08],

@@ -26,6 +26,32 @@ describeOnBackEnds("a decal among pools", ({ run }) => {
     expect(seen.decal.glints / seen.pool.glints).toBeLessThan(1.5);
   });
 
+  test("draws a lamp out no further in a decal than in a pool, from low and from high", async () => {
+    const ratios = await run(async (stage) => {
+      const { matte, box, look, stillStorm } = helpers.level;
+      const scene = await stage.scene({ width: 240, height: 160 });
+      scene.clearColor.set(0, 0, 0, 1);
+      const lamp = Object.assign(new BABYLON.PointLight("lamp", BABYLON.Vector3.Zero()), { intensity: 40 });
+      const ground = box(scene, [60, 1, 60], [0, -0.5, 0], matte(scene, 0));
+      const storm = stillStorm(scene, { rain: { opacity: 0, mist: 0 }, wetSurfaces: { wetness: 1, pooling: 1 } });
+      const glints = async () => {
+        const lengths = [];
+        for (const height of [1.5, 4]) {
+          look(scene, [0, height, -4], [0, 0, 0]);
+          lamp.position.set(0, height, 4);
+          await stage.capture(scene);
+          lengths.push((await stage.capture(scene)).count((rgb) => rgb[1] > 70, [0.49, 0.25, 0.51, 1]));
+        }
+        return lengths;
+      };
+      const pool = await glints();
+      storm.wetSurfaces.pooling = 0;
+      ground.addBehavior(new CLOUDBURST.PuddleDecal({ size: 24, opacity: 0 }));
+      return (await glints()).map((length, index) => length / pool[index]);
+    });
+    expect(ratios).toEqual([1, 1].map((same) => expect.closeTo(same, 0.3)));
+  });
+
   test("leaves no dark ring around a sheet that lies on wet ground, wherever it is moved", async () => {
     const { hosted, sheet, film } = await run(async (stage) => {
       const { matte, box, look, stillStorm, sunnyEnvironment } = helpers.level;

@@ -81,11 +81,11 @@ export async function blockProbe(scene: Scene, green: "roughness" | "tilt" = "ro
   return material;
 }
 
-/** An occlusion map for 40 m of ground: slabs of half a metre, with joints 3 cm wide that cross at the origin. */
-export function paving(scene: Scene, size = 128) {
+/** A map for 40 m of ground: slabs of half a metre, with joints 3 cm wide that cross at the origin, and are `low` in one channel. */
+export function paving(scene: Scene, size = 128, channel = 0, low = 150) {
   const isJoint = (at: number): boolean => Math.min(at, size - 1 - at) < size / 32;
   const texels = Uint8Array.from({ length: 4 * size * size }, (_, index) =>
-    index % 4 === 0 && (isJoint((index >> 2) % size) || isJoint(Math.floor(index / 4 / size))) ? 150 : 255,
+    index % 4 === channel && (isJoint((index >> 2) % size) || isJoint(Math.floor(index / 4 / size))) ? low : 255,
   );
   const map = BABYLON.RawTexture.CreateRGBATexture(texels, size, size, scene, true);
   return Object.assign(map, { uScale: 80, vScale: 80, wrapU: 1, wrapV: 1, gammaSpace: false });

@@ -36,6 +36,12 @@ export interface ISurfaceMaterial extends Material {
   readonly fuzzWeight?: number;
   readonly emissiveTexture?: BaseTexture | null;
   readonly lightmapTexture?: BaseTexture | null;
+  readonly ambientTexture?: BaseTexture | null;
+  readonly ambientTextureStrength?: number;
+  readonly metallicTexture?: BaseTexture | null;
+  readonly useAmbientOcclusionFromMetallicTextureRed?: boolean;
+  readonly bumpTexture?: BaseTexture | null;
+  readonly useParallax?: boolean;
   maxSimultaneousLights?: number;
 }
 

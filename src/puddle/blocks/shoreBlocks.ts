@@ -1,6 +1,7 @@
 import { defineBlock } from "../../render/graph/functionBlock.js";
 import { definePacked } from "../../render/shader/packed.js";
 import { WaterState } from "../../weather/water/glintBlock.js";
+import { Paving } from "../ground/paving.js";
 
 export const PuddleEye = /* @__PURE__ */ definePacked("PuddleEye", "Vector4", {
   /** From the puddle's origin. */
@@ -54,12 +55,13 @@ export const Shore = /* @__PURE__ */ definePacked("Shore", "Vector4", {
   dampness: "w",
 });
 
-/** Finds the shore. */
+/** Finds the shore. On paving, the water runs out along the joints, and the stones stand out of it. */
 export const PuddleShoreBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstPuddleShoreBlock",
   stage: "Fragment",
-  inputs: { point: PuddlePoint, shore: Shore },
-  samplers: { depthMap: "2d", noise: "2d" },
+  inputs: { point: PuddlePoint, shore: Shore, groundUv: "Vector2", paving: Paving },
+  optional: ["groundUv", "paving"],
+  samplers: { depthMap: "2d", noise: "2d", joints: "2d" },
   outputs: { state: WaterState },
   savedAs: { point: "place", shore: "water" },
   constants: {
@@ -71,21 +73,41 @@ export const PuddleShoreBlock = /* @__PURE__ */ defineBlock({
     DAMP_GRAIN: 0.1,
     DAMP_START: -0.25,
     DAMP_FULL: -0.02,
+    /** On paving the shore keeps this share of its width, about the same middle. */
+    PAVED_SHORE: 0.35,
+    /** A joint lies this much deeper, less so in a puddle that is nearly dry. */
+    JOINT_DEPTH: 0.6,
   },
   glsl: /* glsl */ `
   vec2 depthAndShare = texture(depthMap, point.uv).rg;
   float depth = depthAndShare.x - shore.waterline;
   vec2 resolved = clamp(GRAIN - length(fwidth(point.metres)) * GRAIN_FADE_PER_M, vec2(0.0), vec2(1.0));
   float grain = dot(texture(noise, point.metres).ba - 0.5, resolved) * shore.dampness;
-  float cover = smoothstep(0.0, shore.width + fwidth(depth), depth + grain * SHORE_GRAIN * shore.width);
+  float width = shore.width;
+  float blur = fwidth(depth);
+#ifndef CB_NO_JOINTS
+  vec2 uv = vec2(dot(paving.toU, vec3(groundUv, 1.0)), dot(paving.toV, vec3(groundUv, 1.0)));
+  float joint = clamp(dot(texture(joints, uv), paving.channels) + paving.base, 0.0, 1.0);
+  width *= mix(1.0, PAVED_SHORE, paving.isPaved);
+  depth += joint * clamp(1.0 - shore.waterline, 0.0, JOINT_DEPTH) * smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x);
+#endif
+  float cover = smoothstep(0.0, width + blur, depth - 0.5 * (shore.width - width) + grain * SHORE_GRAIN * width);
   float damp = smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x - shore.dampLine + DAMP_GRAIN * grain) * shore.dampness;
   return CbWaterState(max(depth, 0.0), cover, max(cover, damp), depthAndShare.y);`,
   wgsl: /* wgsl */ `
   let depthAndShare = textureSample(depthMap, depthMapSampler, point.uv).rg;
-  let depth = depthAndShare.x - shore.waterline;
+  var depth = depthAndShare.x - shore.waterline;
   let resolved = clamp(GRAIN - length(fwidth(point.metres)) * GRAIN_FADE_PER_M, vec2f(0.0), vec2f(1.0));
   let grain = dot(textureSample(noise, noiseSampler, point.metres).ba - 0.5, resolved) * shore.dampness;
-  let cover = smoothstep(0.0, shore.width + fwidth(depth), depth + grain * SHORE_GRAIN * shore.width);
+  var width = shore.width;
+  let blur = fwidth(depth);
+#ifndef CB_NO_JOINTS
+  let uv = vec2f(dot(paving.toU, vec3f(groundUv, 1.0)), dot(paving.toV, vec3f(groundUv, 1.0)));
+  let joint = saturate(dot(textureSample(joints, jointsSampler, uv), paving.channels) + paving.base);
+  width *= mix(1.0, PAVED_SHORE, paving.isPaved);
+  depth += joint * clamp(1.0 - shore.waterline, 0.0, JOINT_DEPTH) * smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x);
+#endif
+  let cover = smoothstep(0.0, width + blur, depth - 0.5 * (shore.width - width) + grain * SHORE_GRAIN * width);
   let damp = smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x - shore.dampLine + DAMP_GRAIN * grain) * shore.dampness;
   return CbWaterState(max(depth, 0.0), cover, max(cover, damp), depthAndShare.y);`,
 });

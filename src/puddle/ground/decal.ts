@@ -1,4 +1,5 @@
 import { Matrix, Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { worldMatrixNow } from "../../engine/meshes/meshState.js";
@@ -19,6 +20,8 @@ export class Decal {
   public readonly span = new Vector2(1, 1);
   /** Null while there is no decal. */
   public depthMap: IDepthMap | null = null;
+  /** Those that it was cut from. */
+  public meshes: readonly AbstractMesh[] = [];
   /** The world height of the surface at the point that `mapDepthAt` was last asked about. */
   public surfaceHeight = NaN;
 
@@ -56,18 +59,18 @@ export class Decal {
     const reach = Math.max(span.x, span.y) / 2;
     const frame = Matrix.RotationY(angle).setTranslation(position);
     const fromWorld = pose ? Matrix.Invert(world).multiply(pose).multiply(Matrix.Invert(frame)) : Matrix.Invert(frame);
-    const { surface, height } = host
-      ? cutDecal(host, fromWorld, hull, reach)
-      : { surface: levelSheet(hull, reach), height: 0 };
+    const { surface, height, uvs, meshes } = host ? cutDecal(host, fromWorld, hull, reach) : levelSheet(hull, reach);
     const hit = Math.abs(height) <= maxGap && surface.positions.length > 0;
     this.depthMap = hit ? depthMap : null;
     if (!hit) return false;
     this.surface = surface;
+    this.meshes = meshes;
     this.version++;
     this.restOrigin.set(position.x, position.y + height, position.z);
     frame.setTranslation(this.restOrigin);
     this.toHost.copyFrom(frame.multiply(Matrix.Invert(pose ?? world)));
     mesh.setVerticesData("position", new Float32Array(surface.positions));
+    mesh.setVerticesData("uv", new Float32Array(uvs));
     mesh.setIndices(Array.from({ length: surface.positions.length / 3 }, (_, index) => index));
     this.hostFlag = NaN;
     this.follow();

@@ -46,13 +46,14 @@ export function isUnderside(
 
 /**
  * Visits the triangles of `host` that water could lie on and that come near to within `reach` of the origin along X and
- * Z. `fromWorld` leads to the space that they are given in. The vectors are reused.
+ * Z. `fromWorld` leads to the space that they are given in. The vectors are reused. `starts` says where the corners
+ * start in the positions of `mesh`.
  */
 export function visitGroundTriangles(
   host: TransformNode,
   fromWorld: Matrix,
   reach: number,
-  visit: (corners: readonly Vector3[]) => void,
+  visit: (corners: readonly Vector3[], mesh: AbstractMesh, starts: readonly number[]) => void,
 ): void {
   const corners = [new Vector3(), new Vector3(), new Vector3()];
   const placed = new Array<number>(9);
@@ -70,11 +71,12 @@ export function visitGroundTriangles(
     tree?.visit(
       (boxes, at) => spans(boxes, at, 0) && spans(boxes, at, 2),
       (a, b, c) => {
-        [a, b, c].forEach((at, corner) => {
+        const starts = [a, b, c];
+        starts.forEach((at, corner) => {
           Vector3.FromArrayToRef(tree.positions, at, corners[corner]);
           Vector3.TransformCoordinatesToRef(corners[corner], matrix, corners[corner]).toArray(placed, 3 * corner);
         });
-        if (!isUnderside(normals, m, a, b, c) && levelAreaOf(placed, 0, 3, 6) > 0) visit(corners);
+        if (!isUnderside(normals, m, a, b, c) && levelAreaOf(placed, 0, 3, 6) > 0) visit(corners, mesh, starts);
       },
     );
   }

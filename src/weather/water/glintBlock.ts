@@ -31,13 +31,11 @@ const oneGlintChunk: IShaderChunk = {
   name: "oneGlint",
   needs: [GlintPosition, GlintColor, GlintAxis],
   constants: {
-    /** How much wider the lobe is along the line of sight, from 0 to 1. */
-    STRETCH: 0.9,
     /** A light fades out over the last 2° above the horizon. */
     HORIZON_FADE_RATE: 30,
   },
   glsl: /* glsl */ `
-struct CbGlintLobe { vec3 offset; vec3 toEye; vec2 slope; vec2 heading; float sharpness; float gain; };
+struct CbGlintLobe { vec3 offset; vec3 toEye; vec2 slope; vec2 heading; float stretch; float sharpness; float gain; };
 vec3 cbOneGlint(CbGlintLobe lobe, CbGlintPosition position, CbGlintColor light, CbGlintAxis axis) {
   vec3 toLight = position.offset - lobe.offset;
   float squared = dot(toLight, toLight);
@@ -46,13 +44,13 @@ vec3 cbOneGlint(CbGlintLobe lobe, CbGlintPosition position, CbGlintColor light, 
   vec3 halfway = toLight + lobe.toEye;
   vec2 miss = halfway.xz / max(halfway.y, 0.001) + lobe.slope;
   float along = dot(miss, lobe.heading);
-  float spread = 1.0 + (dot(miss, miss) - STRETCH * along * along) * lobe.sharpness;
+  float spread = 1.0 + (dot(miss, miss) - lobe.stretch * along * along) * lobe.sharpness;
   float reach = clamp(toLight.y * HORIZON_FADE_RATE, 0.0, 1.0);
   reach *= smoothstep(position.coneEndCosine, axis.coneFullCosine, -dot(toLight, axis.direction));
   return light.color * (reach * lobe.gain / (spread * spread * (1.0 + light.squareFalloff * squared)));
 }`,
   wgsl: /* wgsl */ `
-struct CbGlintLobe { offset: vec3f, toEye: vec3f, slope: vec2f, heading: vec2f, sharpness: f32, gain: f32 }
+struct CbGlintLobe { offset: vec3f, toEye: vec3f, slope: vec2f, heading: vec2f, stretch: f32, sharpness: f32, gain: f32 }
 fn cbOneGlint(lobe: CbGlintLobe, position: CbGlintPosition, light: CbGlintColor, axis: CbGlintAxis) -> vec3f {
   var toLight = position.offset - lobe.offset;
   let squared = dot(toLight, toLight);
@@ -60,7 +58,7 @@ fn cbOneGlint(lobe: CbGlintLobe, position: CbGlintPosition, light: CbGlintColor,
   let halfway = toLight + lobe.toEye;
   let miss = halfway.xz / max(halfway.y, 0.001) + lobe.slope;
   let along = dot(miss, lobe.heading);
-  let spread = 1.0 + (dot(miss, miss) - STRETCH * along * along) * lobe.sharpness;
+  let spread = 1.0 + (dot(miss, miss) - lobe.stretch * along * along) * lobe.sharpness;
   var reach = saturate(toLight.y * HORIZON_FADE_RATE);
   reach *= smoothstep(position.coneEndCosine, axis.coneFullCosine, -dot(toLight, axis.direction));
   return light.color * (reach * lobe.gain / (spread * spread * (1.0 + light.squareFalloff * squared)));
@@ -82,11 +80,16 @@ export const WaterGlintBlock = /* @__PURE__ */ defineBlock({
     positions: "Matrix",
     colors: "Matrix",
     axes: "Matrix",
+    /** On ground that is this wet the lobe is round, as in the pools there. */
+    soaked: "Float",
   },
+  optional: ["soaked"],
   outputs: { glint: "Color3" },
   savedAs: { positions: "places", axes: "aims" },
   needs: [oneGlintChunk],
   constants: {
+    /** How much wider the lobe is along the line of sight, from 0 to 1. */
+    STRETCH: 0.9,
     DAMP_ROUGHNESS: 0.09,
     CALM_ROUGHNESS: 0.014,
     MAX_RIPPLE_ROUGHNESS: 0.03,
@@ -100,7 +103,7 @@ export const WaterGlintBlock = /* @__PURE__ */ defineBlock({
   float roughness = mix(DAMP_ROUGHNESS, CALM_ROUGHNESS + min(ripple.roughness, MAX_RIPPLE_ROUGHNESS), state.cover);
   float sharpness = 1.0 / (roughness * roughness);
   float gain = GAIN * sharpness / max(toEye.y, MIN_COSINE);
-  CbGlintLobe lobe = CbGlintLobe(offset, toEye, ripple.slope, normalize(toEye.xz + 0.00001), sharpness, gain);
+  CbGlintLobe lobe = CbGlintLobe(offset, toEye, ripple.slope, normalize(toEye.xz + 0.00001), STRETCH * (1.0 - soaked), sharpness, gain);
   vec3 sum = vec3(0.0);
   // The strongest light is first. Only a loop saves a software rasteriser the unused ones, and a new lamp a compile.
   do {
@@ -115,7 +118,7 @@ export const WaterGlintBlock = /* @__PURE__ */ defineBlock({
   let roughness = mix(DAMP_ROUGHNESS, CALM_ROUGHNESS + min(ripple.roughness, MAX_RIPPLE_ROUGHNESS), state.cover);
   let sharpness = 1.0 / (roughness * roughness);
   let gain = GAIN * sharpness / max(toEye.y, MIN_COSINE);
-  let lobe = CbGlintLobe(offset, toEye, ripple.slope, normalize(toEye.xz + 0.00001), sharpness, gain);
+  let lobe = CbGlintLobe(offset, toEye, ripple.slope, normalize(toEye.xz + 0.00001), STRETCH * (1.0 - soaked), sharpness, gain);
   var sum = vec3f(0.0);
   var left = array(positions, colors, axes);
   loop {
