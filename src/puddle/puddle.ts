@@ -15,6 +15,7 @@ import type { MeshFilter } from "../core/meshFilter.js";
 import type { Quality } from "../core/quality.js";
 import { Drift } from "../core/runningTotal.js";
 import { unitsPerMeter } from "../core/units.js";
+import type { IReliefMaterial } from "../engine/materials/materialKinds.js";
 import { isInScene } from "../engine/meshes/sceneMembership.js";
 import { GraphMesh } from "../render/graphMesh.js";
 import type { ShaderDefines, ShaderVariant } from "../render/shader/shaderVariant.js";
@@ -31,7 +32,7 @@ import { weatherOf } from "../weather/weather.js";
 import type { Droplets, IDropletSource } from "./droplets.js";
 import { Decal } from "./ground/decal.js";
 import { groundMeshes } from "./ground/groundTriangles.js";
-import { pavingToRef, sharedJointMapOf, type IJointMap } from "./ground/paving.js";
+import { jointMapOf, pavedMaterialOf, pavingToRef } from "./ground/paving.js";
 import { SheetBed } from "./ground/sheetBed.js";
 import type { PuddleLook } from "./puddleLook.js";
 import { MAP_SPAN } from "./shape/depthMap.js";
@@ -39,6 +40,8 @@ import { overlap, type IOverlapping } from "./shape/overlaps.js";
 
 /** On wet ground the shore is this many times its softness wide, since the pools there run out into their film. */
 const SOAKED_SHORE = 1.8;
+/** On wet paving that would smear the stones that stand out of it. */
+const PAVED_SHORE = 0.9;
 /** Radians a second. */
 const SWIRL_SPEED = 2.4;
 const PATTERN_TILES_PER_METRE = 0.25;
@@ -112,7 +115,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
   private readonly wind = new Drift();
   private readonly point = new Vector3();
   private defines: ShaderDefines;
-  private joints: IJointMap | null = null;
+  private paved: IReliefMaterial | null = null;
   private blown = { x: 0, z: 0 };
 
   public constructor(
@@ -236,7 +239,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const isHostShown = !host || (host.isEnabled() && isInScene(host));
     this.shown = options.enabled && laid && this.owner.dampLevel() > 0 && isHostShown;
     mesh.isVisible = this.shown;
-    this.joints = this.quality === "low" ? null : sharedJointMapOf(this.decal.meshes);
+    this.paved = this.quality === "low" ? null : pavedMaterialOf(this.decal.meshes);
     this.askForShelter();
     this.followFeatures();
     if (!ground) return;
@@ -285,13 +288,14 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     const { softness } = options;
     const waterline = this.owner.level() > 0 ? this.waterline : DRY;
     this.light();
-    const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, SOAKED_SHORE * softness * graph.soaked.value);
+    const soakedWidth = (this.paved ? PAVED_SHORE : SOAKED_SHORE) * softness * graph.soaked.value;
+    const width = Math.max(0.01 + 0.2 * softness + 0.4 * softness ** 2, soakedWidth);
     graph.shore.value.set(waterline, 1 - damp, width, Math.min(1, 5 * damp));
     graph.span.copyFrom(decal.span);
     graph.frame.value.set(wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD), metresPerUnit);
     graph.shoreBlock.textures.depthMap = this.depthTexture;
-    graph.shoreBlock.textures.joints = this.joints?.texture ?? null;
-    pavingToRef(this.joints, graph.paving);
+    graph.shoreBlock.textures.joints = jointMapOf(this.paved);
+    pavingToRef(this.paved, graph.paving);
     graph.rippleBlock.textures.waves = waves.slopes;
     this.updateSurface(metresPerUnit);
     graph.murk.setField("opacity", options.opacity ** 2);
@@ -304,7 +308,7 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
       ENVIRONMENT: scene.environmentTexture?.isCube,
       RAIN: rain !== null,
       DRY_VOLUMES: rain !== null,
-      JOINTS: this.joints !== null,
+      JOINTS: this.paved !== null,
     });
     if (defines !== this.defines) this.drawn.recompile();
     this.defines = defines;

@@ -38,7 +38,15 @@ describeOnBackEnds("a puddle on paving", ({ run }) => {
         normals: await on({ bumpTexture: paving(scene, 128, 2) }),
         heights: await on({ bumpTexture: paving(scene, 128, 3, 0), useParallax: true }),
         baked: await on({ ambientTexture: Object.assign(paving(scene), { coordinatesIndex: 1 }) }),
+        objectSpace: await on({ bumpTexture: paving(scene, 128, 2), useObjectSpaceNormalMap: true }),
       };
+      const simple = Object.assign(new BABYLON.PBRMetallicRoughnessMaterial("simple"), {
+        metallic: 1,
+        baseColor: BABYLON.Color3.Black(),
+        occlusionTexture: paving(scene),
+      });
+      ground.material = Object.assign(new BABYLON.MultiMaterial("multi"), { subMaterials: [simple] });
+      const multi = await jointsOverStones(ground);
       ground.dispose();
       const street = new BABYLON.TransformNode("street");
       const tile = BABYLON.CreateGround("tile", { width: 2, height: 2 });
@@ -48,10 +56,10 @@ describeOnBackEnds("a puddle on paving", ({ run }) => {
         each.position.set(index & 1 ? 1 : -1, 0, index & 2 ? 1 : -1);
         each.rotation.y = (index * Math.PI) / 2;
       });
-      return { ...gains, tiles: await jointsOverStones(street) };
+      return { ...gains, multi, tiles: await jointsOverStones(street) };
     });
-    const { plain, baked, ...paved } = gains;
-    expect(Math.max(Math.abs(plain), Math.abs(baked))).toBeLessThan(20);
+    const { plain, baked, objectSpace, ...paved } = gains;
+    expect(Math.max(...[plain, baked, objectSpace].map(Math.abs))).toBeLessThan(20);
     expect(Object.entries(paved).filter(([, gain]) => !(gain > 80))).toEqual([]);
   });
 });

@@ -36,13 +36,22 @@ export interface ISurfaceMaterial extends Material {
   readonly fuzzWeight?: number;
   readonly emissiveTexture?: BaseTexture | null;
   readonly lightmapTexture?: BaseTexture | null;
+  maxSimultaneousLights?: number;
+}
+
+/** The members by which Babylon's materials give their relief. Each kind has only some. */
+export interface IReliefMaterial extends Material {
   readonly ambientTexture?: BaseTexture | null;
   readonly ambientTextureStrength?: number;
+  readonly occlusionTexture?: BaseTexture | null;
+  readonly occlusionStrength?: number;
   readonly metallicTexture?: BaseTexture | null;
   readonly useAmbientOcclusionFromMetallicTextureRed?: boolean;
   readonly bumpTexture?: BaseTexture | null;
+  readonly normalTexture?: BaseTexture | null;
+  readonly geometryNormalTexture?: BaseTexture | null;
+  readonly useObjectSpaceNormalMap?: boolean;
   readonly useParallax?: boolean;
-  maxSimultaneousLights?: number;
 }
 
 /** The members by which Babylon's materials say where they are see-through. Each kind has only some. */

@@ -73,8 +73,6 @@ export const PuddleShoreBlock = /* @__PURE__ */ defineBlock({
     DAMP_GRAIN: 0.1,
     DAMP_START: -0.25,
     DAMP_FULL: -0.02,
-    /** On paving the shore keeps this share of its width, about the same middle. */
-    PAVED_SHORE: 0.35,
     /** A joint lies this much deeper, less so in a puddle that is nearly dry. */
     JOINT_DEPTH: 0.6,
   },
@@ -83,15 +81,13 @@ export const PuddleShoreBlock = /* @__PURE__ */ defineBlock({
   float depth = depthAndShare.x - shore.waterline;
   vec2 resolved = clamp(GRAIN - length(fwidth(point.metres)) * GRAIN_FADE_PER_M, vec2(0.0), vec2(1.0));
   float grain = dot(texture(noise, point.metres).ba - 0.5, resolved) * shore.dampness;
-  float width = shore.width;
   float blur = fwidth(depth);
 #ifndef CB_NO_JOINTS
-  vec2 uv = vec2(dot(paving.toU, vec3(groundUv, 1.0)), dot(paving.toV, vec3(groundUv, 1.0)));
+  vec2 uv = vec2(dot(paving.toU.xyz, vec3(groundUv, 1.0)), dot(paving.toV.xyz, vec3(groundUv, 1.0)));
   float joint = clamp(dot(texture(joints, uv), paving.channels) + paving.base, 0.0, 1.0);
-  width *= mix(1.0, PAVED_SHORE, paving.isPaved);
   depth += joint * clamp(1.0 - shore.waterline, 0.0, JOINT_DEPTH) * smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x);
 #endif
-  float cover = smoothstep(0.0, width + blur, depth - 0.5 * (shore.width - width) + grain * SHORE_GRAIN * width);
+  float cover = smoothstep(0.0, shore.width + blur, depth + grain * SHORE_GRAIN * shore.width);
   float damp = smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x - shore.dampLine + DAMP_GRAIN * grain) * shore.dampness;
   return CbWaterState(max(depth, 0.0), cover, max(cover, damp), depthAndShare.y);`,
   wgsl: /* wgsl */ `
@@ -99,15 +95,13 @@ export const PuddleShoreBlock = /* @__PURE__ */ defineBlock({
   var depth = depthAndShare.x - shore.waterline;
   let resolved = clamp(GRAIN - length(fwidth(point.metres)) * GRAIN_FADE_PER_M, vec2f(0.0), vec2f(1.0));
   let grain = dot(textureSample(noise, noiseSampler, point.metres).ba - 0.5, resolved) * shore.dampness;
-  var width = shore.width;
   let blur = fwidth(depth);
 #ifndef CB_NO_JOINTS
-  let uv = vec2f(dot(paving.toU, vec3f(groundUv, 1.0)), dot(paving.toV, vec3f(groundUv, 1.0)));
+  let uv = vec2f(dot(paving.toU.xyz, vec3f(groundUv, 1.0)), dot(paving.toV.xyz, vec3f(groundUv, 1.0)));
   let joint = saturate(dot(textureSample(joints, jointsSampler, uv), paving.channels) + paving.base);
-  width *= mix(1.0, PAVED_SHORE, paving.isPaved);
   depth += joint * clamp(1.0 - shore.waterline, 0.0, JOINT_DEPTH) * smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x);
 #endif
-  let cover = smoothstep(0.0, width + blur, depth - 0.5 * (shore.width - width) + grain * SHORE_GRAIN * width);
+  let cover = smoothstep(0.0, shore.width + blur, depth + grain * SHORE_GRAIN * shore.width);
   let damp = smoothstep(DAMP_START, DAMP_FULL, depthAndShare.x - shore.dampLine + DAMP_GRAIN * grain) * shore.dampness;
   return CbWaterState(max(depth, 0.0), cover, max(cover, damp), depthAndShare.y);`,
 });

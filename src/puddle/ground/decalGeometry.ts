@@ -1,9 +1,6 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { sourceOf } from "../../engine/meshes/sourceMesh.js";
-import { vertexDataOf } from "../../render/restingPositions.js";
 import type { HalfPlane } from "../shape/depthMap.js";
 import { visitGroundTriangles } from "./groundTriangles.js";
 import { heightOn, Surface } from "./surface.js";
@@ -37,19 +34,15 @@ function pushClipped(corners: readonly Vector3[], hull: readonly HalfPlane[], po
   }
 }
 
-/** Adds the texture coordinates of those `positions` that have none yet, which all lie in one triangle of `mesh`. */
+/** Adds the texture coordinates of those `positions` that have none yet, which all lie in the triangle `a`, `b`, `c`. */
 function pushUvs(
-  corners: readonly Vector3[],
-  mesh: AbstractMesh,
-  starts: readonly number[],
+  [a, b, c]: readonly Vector3[],
+  known: readonly number[],
   positions: readonly number[],
   uvs: number[],
 ): void {
-  const known = vertexDataOf(sourceOf(mesh), VertexBuffer.UVKind);
   // Each coordinate varies across the triangle as a height does.
-  const planes = [0, 1].map((axis) =>
-    corners.flatMap(({ x, z }, corner) => [x, known?.[(2 * starts[corner]) / 3 + axis] ?? 0, z]),
-  );
+  const planes = [0, 1].map((axis) => [a.x, known[axis], a.z, b.x, known[2 + axis], b.z, c.x, known[4 + axis], c.z]);
   for (let at = 1.5 * uvs.length; at < positions.length; at += 3)
     for (const plane of planes) uvs.push(heightOn(plane, 0, 3, 6, positions[at], positions[at + 2]) || 0);
 }
@@ -77,9 +70,9 @@ export function cutDecal(
   const all: number[] = [];
   const allUvs: number[] = [];
   const owners: AbstractMesh[] = [];
-  visitGroundTriangles(host, fromWorld, reach, (corners, mesh, starts) => {
+  visitGroundTriangles(host, fromWorld, reach, (corners, mesh, known) => {
     pushClipped(corners, hull, all);
-    if (9 * owners.length < all.length) pushUvs(corners, mesh, starts, all, allUvs);
+    if (9 * owners.length < all.length) pushUvs(corners, known, all, allUvs);
     while (9 * owners.length < all.length) owners.push(mesh);
   });
   const storeys = new Surface(all);

@@ -46,17 +46,18 @@ export function isUnderside(
 
 /**
  * Visits the triangles of `host` that water could lie on and that come near to within `reach` of the origin along X and
- * Z. `fromWorld` leads to the space that they are given in. The vectors are reused. `starts` says where the corners
- * start in the positions of `mesh`.
+ * Z. `fromWorld` leads to the space that they are given in. `uvs` holds the six texture coordinates of
+ * the corners, or zeros. Both arrays are reused.
  */
 export function visitGroundTriangles(
   host: TransformNode,
   fromWorld: Matrix,
   reach: number,
-  visit: (corners: readonly Vector3[], mesh: AbstractMesh, starts: readonly number[]) => void,
+  visit: (corners: readonly Vector3[], mesh: AbstractMesh, uvs: readonly number[]) => void,
 ): void {
   const corners = [new Vector3(), new Vector3(), new Vector3()];
   const placed = new Array<number>(9);
+  const uvs = new Array<number>(6);
   for (const mesh of groundMeshes(host)) {
     const matrix = mesh.computeWorldMatrix(true).multiply(fromWorld);
     const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
@@ -65,18 +66,19 @@ export function visitGroundTriangles(
     if (mesh !== host && Math.max(Math.abs(middle.x), Math.abs(middle.z)) > reach + radiusWorld) continue;
     const tree = currentTreeOf(sourceOf(mesh));
     const normals = vertexDataOf(sourceOf(mesh), VertexBuffer.NormalKind);
+    const meshUvs = vertexDataOf(sourceOf(mesh), VertexBuffer.UVKind);
     const { m } = matrix;
     const spans = (boxes: Float32Array, at: number, axis: number): boolean =>
       edgeOf(boxes, at, m, axis, -1) <= reach && edgeOf(boxes, at, m, axis, 1) >= -reach;
     tree?.visit(
       (boxes, at) => spans(boxes, at, 0) && spans(boxes, at, 2),
       (a, b, c) => {
-        const starts = [a, b, c];
-        starts.forEach((at, corner) => {
+        [a, b, c].forEach((at, corner) => {
           Vector3.FromArrayToRef(tree.positions, at, corners[corner]);
           Vector3.TransformCoordinatesToRef(corners[corner], matrix, corners[corner]).toArray(placed, 3 * corner);
+          for (let axis = 0; axis < 2; axis++) uvs[2 * corner + axis] = meshUvs?.[(2 * at) / 3 + axis] ?? 0;
         });
-        if (!isUnderside(normals, m, a, b, c) && levelAreaOf(placed, 0, 3, 6) > 0) visit(corners, mesh, starts);
+        if (!isUnderside(normals, m, a, b, c) && levelAreaOf(placed, 0, 3, 6) > 0) visit(corners, mesh, uvs);
       },
     );
   }

@@ -1,64 +1,75 @@
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.js";
+import type { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { ISurfaceMaterial } from "../../engine/materials/materialKinds.js";
+import { canHostPlugin, type IReliefMaterial } from "../../engine/materials/materialKinds.js";
 import { definePacked, type ValueOf } from "../../render/shader/packed.js";
 import { JOINT_RULES } from "../../weather/water/joints.js";
 
-/** How to read the depth of a joint from one of the ground's maps. All of it is 0 where there is no such map. */
+/** How to read the depth of a joint from one of the ground's maps. It gives 0 where there is no such map. */
 export const Paving = /* @__PURE__ */ definePacked("Paving", "Matrix", {
   /** From the ground's texture coordinates to the map's. */
-  toU: "0.xyz",
-  toV: "1.xyz",
+  toU: "0.xyzw",
+  toV: "1.xyzw",
   /** The depth is this much of each channel, plus `base`. */
   channels: "2.xyzw",
-  base: "0.w",
-  isPaved: "1.w",
+  base: "3.x",
 });
 
-export interface IJointMap {
-  readonly texture: BaseTexture;
-  readonly channels: readonly number[];
-  readonly base: number;
-}
-
-const UNPAVED = { channels: [0, 0, 0, 0], base: 0, isPaved: false };
-
 /** A map on a second set of coordinates holds baked shadows. */
-function isUsable(texture: BaseTexture | null | undefined): texture is BaseTexture {
-  return texture?.coordinatesIndex === 0;
+function onFirstUvs(texture: BaseTexture | null | undefined): BaseTexture | null {
+  return texture?.coordinatesIndex === 0 ? texture : null;
 }
 
-function jointMapOf(material: ISurfaceMaterial | null): IJointMap | null {
-  if (!material) return null;
-  const { OCCLUSION_CAVITY, HEIGHT_CAVITY, BEVEL_CAVITY } = JOINT_RULES;
-  const packed = material.useAmbientOcclusionFromMetallicTextureRed ? material.metallicTexture : null;
-  const [occlusion, bumps] = [packed ?? material.ambientTexture, material.bumpTexture];
-  if (isUsable(occlusion)) {
-    const factor = OCCLUSION_CAVITY[0] * (material.ambientTextureStrength ?? 1);
-    return { texture: occlusion, channels: [-factor, 0, 0, 0], base: factor - OCCLUSION_CAVITY[1] };
+function packedOcclusionOf(material: IReliefMaterial): BaseTexture | null | undefined {
+  return material.useAmbientOcclusionFromMetallicTextureRed ? material.metallicTexture : null;
+}
+
+function occlusionOf(material: IReliefMaterial): BaseTexture | null {
+  return onFirstUvs(packedOcclusionOf(material) ?? material.ambientTexture ?? material.occlusionTexture);
+}
+
+/** The map that shows a material's joints. Tiling that is broken up moves them away from the map's own. */
+export function jointMapOf(material: IReliefMaterial | null): BaseTexture | null {
+  if (!material || !canHostPlugin(material) || material.textureRepetitionMode) return null;
+  const bumps = material.bumpTexture ?? material.normalTexture ?? material.geometryNormalTexture;
+  return occlusionOf(material) ?? (material.useObjectSpaceNormalMap ? null : onFirstUvs(bumps));
+}
+
+/** One of the materials of `meshes`, if all of them show their joints by the same map. */
+export function pavedMaterialOf(meshes: readonly AbstractMesh[]): IReliefMaterial | null {
+  let first: IReliefMaterial | null = null;
+  for (const mesh of meshes) {
+    for (const material of (mesh.material as MultiMaterial | null)?.subMaterials ?? [mesh.material]) {
+      const map = jointMapOf(material);
+      if (!map || map !== jointMapOf((first ??= material))) return null;
+    }
+    if (!mesh.isVerticesDataPresent(VertexBuffer.UVKind)) return null;
   }
-  if (!isUsable(bumps)) return null;
-  if (material.useParallax) return { texture: bumps, channels: [0, 0, 0, -HEIGHT_CAVITY], base: 1 };
-  // Blue runs from -1 to 1, and what it lacks of 1 grows with the square of the tilt.
-  const factor = 2 * BEVEL_CAVITY * bumps.level ** 2;
-  return { texture: bumps, channels: [0, 0, -factor, 0], base: factor };
+  return first;
 }
 
-/** The map that shows the joints in all of `meshes`, if they share one. */
-export function sharedJointMapOf(meshes: readonly AbstractMesh[]): IJointMap | null {
-  const map = jointMapOf(meshes[0]?.material ?? null);
-  return map && meshes.every(({ material }) => jointMapOf(material)?.texture === map.texture) ? map : null;
-}
-
-export function pavingToRef(map: IJointMap | null, result: ValueOf<typeof Paving>): void {
-  if (map?.texture.isReady()) {
-    const { m } = map.texture.getTextureMatrix();
-    result.set({
-      toU: [m[0], m[4], m[8]],
-      toV: [m[1], m[5], m[9]],
-      channels: map.channels,
-      base: map.base,
-      isPaved: true,
-    });
-  } else if (result.get("isPaved")) result.set(UNPAVED);
+export function pavingToRef(material: IReliefMaterial | null, result: ValueOf<typeof Paving>): void {
+  const { OCCLUSION_CAVITY, HEIGHT_CAVITY, BEVEL_CAVITY } = JOINT_RULES;
+  const map = jointMapOf(material);
+  let [red, blue, alpha, base] = [0, 0, 0, 0];
+  if (material && map?.isReady()) {
+    const { m } = map.getTextureMatrix();
+    result.setField("toU", m[0], m[4], m[8]);
+    result.setField("toV", m[1], m[5], m[9]);
+    if (map === occlusionOf(material)) {
+      const factor = OCCLUSION_CAVITY[0] * (material.ambientTextureStrength ?? material.occlusionStrength ?? 1);
+      red = -factor * (packedOcclusionOf(material) ? 1 : map.level);
+      base = factor - OCCLUSION_CAVITY[1];
+    } else if (material.useParallax) {
+      alpha = -HEIGHT_CAVITY;
+      base = 1;
+    } else {
+      // Blue runs from -1 to 1, and what it lacks of 1 grows with the square of the tilt.
+      base = 2 * BEVEL_CAVITY * map.level ** 2;
+      blue = -base;
+    }
+  }
+  result.setField("channels", red, 0, blue, alpha);
+  result.setField("base", base);
 }
