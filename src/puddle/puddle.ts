@@ -32,7 +32,7 @@ import { weatherOf } from "../weather/weather.js";
 import type { Droplets, IDropletSource } from "./droplets.js";
 import { Decal } from "./ground/decal.js";
 import { groundMeshes } from "./ground/groundTriangles.js";
-import { jointMapOf, pavedMaterialOf, pavingToRef } from "./ground/paving.js";
+import { pavedMaterialOf, readPaving } from "./ground/paving.js";
 import { SheetBed } from "./ground/sheetBed.js";
 import type { PuddleLook } from "./puddleLook.js";
 import { MAP_SPAN } from "./shape/depthMap.js";
@@ -294,8 +294,8 @@ export class Puddle implements IMirrorSurface, IOverlapping, IDropletSource {
     graph.span.copyFrom(decal.span);
     graph.frame.value.set(wrap(x * metresPerUnit, RING_PERIOD), wrap(z * metresPerUnit, RING_PERIOD), metresPerUnit);
     graph.shoreBlock.textures.depthMap = this.depthTexture;
-    graph.shoreBlock.textures.joints = jointMapOf(this.paved);
-    pavingToRef(this.paved, graph.paving);
+    if (!this.shared.variant.defines.CB_NO_JOINTS)
+      graph.shoreBlock.textures.joints = readPaving(this.paved, graph.paving);
     graph.rippleBlock.textures.waves = waves.slopes;
     this.updateSurface(metresPerUnit);
     graph.murk.setField("opacity", options.opacity ** 2);

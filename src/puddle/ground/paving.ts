@@ -30,7 +30,7 @@ function occlusionOf(material: IReliefMaterial): BaseTexture | null {
 }
 
 /** The map that shows a material's joints. Tiling that is broken up moves them away from the map's own. */
-export function jointMapOf(material: IReliefMaterial | null): BaseTexture | null {
+function jointMapOf(material: IReliefMaterial | null): BaseTexture | null {
   if (!material || !canHostPlugin(material) || material.textureRepetitionMode) return null;
   const bumps = material.bumpTexture ?? material.normalTexture ?? material.geometryNormalTexture;
   return occlusionOf(material) ?? (material.useObjectSpaceNormalMap ? null : onFirstUvs(bumps));
@@ -49,7 +49,8 @@ export function pavedMaterialOf(meshes: readonly AbstractMesh[]): IReliefMateria
   return first;
 }
 
-export function pavingToRef(material: IReliefMaterial | null, result: ValueOf<typeof Paving>): void {
+/** Returns the map of a material's joints, and puts how to read it into `result`. */
+export function readPaving(material: IReliefMaterial | null, result: ValueOf<typeof Paving>): BaseTexture | null {
   const { OCCLUSION_CAVITY, HEIGHT_CAVITY, BEVEL_CAVITY } = JOINT_RULES;
   const map = jointMapOf(material);
   let [red, blue, alpha, base] = [0, 0, 0, 0];
@@ -72,4 +73,5 @@ export function pavingToRef(material: IReliefMaterial | null, result: ValueOf<ty
   }
   result.setField("channels", red, 0, blue, alpha);
   result.setField("base", base);
+  return map;
 }
