@@ -13,6 +13,8 @@ export class MaterialUsers {
   /** Lists the entry under the materials that its mesh has now. */
   public list(entry: MeshEntry): void {
     const { mesh, materials: before } = entry;
+    // Most meshes have one, and keep it. A `MultiMaterial` is listed with those of its parts.
+    if (before.length === 1 && before[0] === mesh.material && mesh.subMeshes?.[0]?.getMaterial() === before[0]) return;
     const materials = mesh.material ? [mesh.material] : [];
     for (const part of mesh.subMeshes ?? []) {
       const material = part.getMaterial();
