@@ -121,7 +121,7 @@ describeOnBackEnds("vehicles", ({ run }) => {
     expect(inCab).toBe(0);
   });
 
-  test("throw it from their rear wheels alone, but lose none to another that follows or passes", async () => {
+  test("throw a plume from their rear wheels alone, but lose none to another that follows or passes", async () => {
     const { alone, followed, passed, chased } = await run(async (stage) => {
       const { matte, box, look } = helpers.level;
       const scene = await stage.scene();
@@ -150,5 +150,54 @@ describeOnBackEnds("vehicles", ({ run }) => {
     });
     expect(Math.min(alone, passed, chased)).toBeGreaterThan(20);
     expect(followed).toBe(0);
+  });
+
+  test("push a bow wave out from each front wheel in heavy rain or a pool, but not on ground that is only wet", async () => {
+    const { damp, rainy, pooled, oneMesh } = await run(async (stage) => {
+      const { matte, box, fromAbove } = helpers.level;
+      const scene = await stage.scene({ width: 200, height: 150 });
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      box(scene, [60, 0.2, 60], [0, -0.1, 0], matte(scene, 0));
+      const car = new BABYLON.TransformNode("car");
+      const wheels = [-4, 0].flatMap((z) =>
+        [-0.8, 0.8].map((x) => box(scene, [0.25, 0.6, 0.6], [x, 0.3, z], matte(scene, 0))),
+      );
+      for (const wheel of wheels) wheel.parent = car;
+      const rain = Object.assign(helpers.wet.rainless(scene), { rate: 0.1, wind: BABYLON.Vector3.Zero() });
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, followRain: false, reflection: "environment" });
+      wet.attach(scene);
+      const pixel = fromAbove(scene, 14);
+      // It hides the sheen of the ground.
+      const black = box(scene, [60, 0.01, 60], [0, 0.01, 0], matte(scene, 0, { unlit: true }));
+      rain.shelterExclude = wet.exclude = [black];
+      // The front wheels end at z = 3 and the rear ones at -1. What was thrown between them is the front's.
+      const drive = async () => {
+        car.position.z = -3;
+        await stage.capture(scene);
+        stage.render(scene, 50);
+        for (let frame = 0; frame < 24; frame++) stage.render(((car.position.z += 0.25), scene));
+        const picture = stage.frame(scene);
+        const shareAt = (xs) => {
+          const spots = xs.flatMap((x) => Array.from({ length: 16 }, (_, step) => pixel(picture, x, 0.8 + step / 10)));
+          return spots.filter(([red]) => red > 10).length / spots.length;
+        };
+        const outside = [1.2, 1.4, 1.6, 1.8];
+        return { left: shareAt(outside.map((x) => -x)), between: shareAt([-0.2, 0, 0.2]), right: shareAt(outside) };
+      };
+      const seen = { damp: await drive() };
+      wet.pooling = 1;
+      seen.pooled = await drive();
+      wet.pooling = 0;
+      rain.rate = 40;
+      seen.rainy = await drive();
+      for (const wheel of wheels) wheel.dispose();
+      box(scene, [2, 0.5, 4.5], [0, 0.35, -2], black.material).parent = car;
+      return { ...seen, oneMesh: await drive() };
+    });
+    expect(damp).toEqual({ left: 0, between: 0, right: 0 });
+    for (const { left, between, right } of [rainy, pooled, oneMesh]) {
+      expect(Math.min(left, right)).toBeGreaterThan(0.25);
+      expect(between).toBeLessThan(0.05);
+    }
   });
 });

@@ -16,7 +16,8 @@ import { ToneBlock, ToneLevel } from "../precipitation/lightBlocks.js";
 import { ScatteredLight } from "../precipitation/scatteredLight.js";
 import { weatherOf } from "../weather.js";
 import { SprayBlock, SprayPaintBlock } from "./sprayBlocks.js";
-import { SPRAY_SECONDS, SprayFlightBlock, ThrowSource, ThrowStart } from "./sprayFlightBlock.js";
+import { SPRAY_SECONDS, SprayFlightBlock, ThrowKind, ThrowSource, ThrowStart } from "./sprayFlightBlock.js";
+import { createWetNoise } from "./wetNoise.js";
 
 const CAPACITY = 512;
 /** A triangle around the unit circle. */
@@ -27,21 +28,27 @@ const CORNERS = [
 ];
 const SEEDS = 1024;
 /** The offset and the size of what each throw gives its instance. */
-const LAYOUT = { start: [0, 4], source: [4, 4], seed: [8, 1] } as const;
-const STRIDE = 9;
+const LAYOUT = { start: [0, 4], source: [4, 4], kind: [8, 2] } as const;
+const STRIDE = 10;
 /** In each throw. */
-const DROPLETS = 56;
+const DROPLETS = 40;
 const LAMPS = 4;
 const PILING = { CB_NO_BRIGHTENING: true };
 /** Spray takes the sky's true light, not the lifted one of streaks, but no less than a share of that. */
 const TONE = 4.4;
-const LEAST_TONE = 0.12;
+const LEAST_TONE = 0.08;
 
-interface IThrow {
+export interface ILaunch {
+  /** -1 or 1 for a wheel that throws its spray out to the left or the right, else 0. */
+  readonly side: number;
+  /** Whether it is a bow wave, which is pushed out low and wide. Otherwise it is a plume, which rises behind. */
+  readonly isBow: boolean;
+}
+
+interface IThrow extends ILaunch {
   /** In metres. */
   readonly point: Vector3;
   readonly velocity: readonly number[];
-  readonly side: number;
   readonly alpha: number;
   readonly seed: number;
   age: number;
@@ -74,13 +81,13 @@ class Spray {
     return this.layer?.isReady() ?? true;
   }
 
-  /** Throws a puff of mist and its droplets from a world point, for something that moves at `velocity` m/s. `side` is as in `Wake`. */
-  public add(point: Vector3, velocity: Vector3, alpha: number, side: number): void {
+  /** Throws a puff of mist and its droplets from a world point, for something that moves at `velocity` m/s. */
+  public add(point: Vector3, velocity: Vector3, alpha: number, launch: ILaunch): void {
     if (this.throws.length === CAPACITY) this.throws.shift();
     this.throws.push({
       point: point.scale(1 / unitsPerMeter(this.scene)),
       velocity: [velocity.x, velocity.z],
-      side,
+      ...launch,
       alpha,
       seed: 1 + (this.thrown++ % SEEDS),
       age: 0,
@@ -99,7 +106,7 @@ class Spray {
     const flight = wire(new SprayFlightBlock(), {
       start: attribute("start", ThrowStart),
       source: attribute("source", ThrowSource),
-      seed: attribute("seed", "Float"),
+      kind: attribute("kind", ThrowKind),
       corner,
       ...uniforms({ wind }),
     });
@@ -131,6 +138,7 @@ class Spray {
       return view;
     };
     const paint = wire(new SprayPaintBlock(), { grain: puff.out("grain") });
+    paint.textures.noise = cleanup.own(createWetNoise(scene, "low"));
     const { mesh } = (this.layer = cleanup.own(
       createLayer("spray", scene, { position, color, paint, prepare, defines: () => PILING }, onError),
     ));
@@ -147,14 +155,16 @@ class Spray {
   private update(mesh: Mesh, buffer: Buffer): void {
     const { data, anchor, scene } = this;
     const seconds = frameSeconds(scene) * weatherOf(scene).pace;
-    const throws = (this.throws = this.throws.filter((each) => (each.age += seconds) < SPRAY_SECONDS));
+    const throws = (this.throws = this.throws.filter(
+      (each) => (each.age += seconds) < SPRAY_SECONDS[Number(each.isBow)],
+    ));
     mesh.forcedInstanceCount = throws.length;
     if (throws.length === 0) return;
     anchor.copyFrom(throws.at(-1)!.point);
-    throws.forEach(({ point, age, seed, velocity, side, alpha }, index) => {
+    throws.forEach(({ point, age, seed, velocity, side, isBow, alpha }, index) => {
       ThrowStart.write(data, index * STRIDE + LAYOUT.start[0], { point: point.subtract(anchor), age });
       ThrowSource.write(data, index * STRIDE + LAYOUT.source[0], { velocity, side, alpha });
-      data[index * STRIDE + LAYOUT.seed[0]] = seed;
+      ThrowKind.write(data, index * STRIDE + LAYOUT.kind[0], { seed, bow: Number(isBow) });
     });
     buffer.updateDirectly(data, 0, throws.length);
   }

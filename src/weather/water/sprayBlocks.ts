@@ -1,9 +1,17 @@
 import { defineBlock } from "../../render/graph/functionBlock.js";
 import { definePacked } from "../../render/shader/packed.js";
-import { wavesChunk } from "../wavesChunk.js";
 
 /** A puff of mist, the same at all three of its corners. A droplet is a tiny one with a negative `random`. */
-export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector3", { radius: "x", alpha: "y", random: "z" });
+export const Puff = /* @__PURE__ */ definePacked("Puff", "Vector4", {
+  radius: "x",
+  alpha: "y",
+  random: "z",
+  /** From 1 as it is thrown to 0 as it is gone. */
+  fresh: "w",
+});
+
+/** A place in a puff, in its radii across and along it. */
+const Grain = /* @__PURE__ */ definePacked("Grain", "Vector4", { corner: "xy", random: "z", fresh: "w" });
 
 /**
  * Spreads a puff's triangle across the view, drawn out along `axis` as that is seen. `centre` and `anchor` add up to
@@ -22,7 +30,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
     tone: "Float",
     pixel: "Float",
   },
-  outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: "Vector3", shaded: "Float" },
+  outputs: { position: "Vector3", toEye: "Vector3", alpha: "Float", grain: Grain, shaded: "Float" },
   constants: {
     /** It fades out within so many of its radii of the eye, where it would hide the view and be dear to draw. */
     NEAR_RADII: [3, 7],
@@ -45,7 +53,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   float alpha = puff.alpha * shown * puff.radius / drawn;
   vec3 position = anchor + centre + (spread * drawn + axis * corner.y) * sign(alpha);
   float light = puff.random < 0.0 ? DROPLET_LIGHT : 1.0 + TOP_LIGHT * max(spread.y, -1.0);
-  return Result(position, -normalize(position + 1e-4), alpha, vec3(corner.xy, puff.random), tone * light);`,
+  return Result(position, -normalize(position + 1e-4), alpha, CbGrain(corner.xy, puff.random, puff.fresh), tone * light);`,
   wgsl: /* wgsl */ `
   let range = length(anchor + centre);
   let shown = smoothstep(NEAR_RADII.x, NEAR_RADII.y, range / puff.radius) * smoothstep(NEAR_M.x, NEAR_M.y, range);
@@ -57,34 +65,41 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   let alpha = puff.alpha * shown * puff.radius / drawn;
   let position = anchor + centre + (spread * drawn + axis * corner.y) * sign(alpha);
   let light = select(1.0 + TOP_LIGHT * max(spread.y, -1.0), DROPLET_LIGHT, puff.random < 0.0);
-  return Result(position, -normalize(position + 1e-4), alpha, vec3f(corner.xy, puff.random), tone * light);`,
+  return Result(position, -normalize(position + 1e-4), alpha, CbGrain(corner.xy, puff.random, puff.fresh), tone * light);`,
 });
 
-/** A cloud that is torn into wisps, or a droplet. */
+/** Torn water that melts into mist as it ages, or a droplet. `noise` is from `createWetNoise`. */
 export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   className: "CloudburstSprayPaintBlock",
   stage: "Fragment",
-  inputs: { color: "Color4", grain: "Vector3", transmittance: "Color3" },
+  inputs: { color: "Color4", grain: Grain, transmittance: "Color3" },
+  samplers: { noise: "2d" },
   outputs: { painted: "Color4" },
   keepsColor: true,
-  needs: [wavesChunk],
   constants: {
+    /** The noise fans out along the puff's way, and is drawn out along it: its tiles in a radius across and along. */
     FAN: 0.35,
-    /** Four waves make the wisps: their turns in a radius across and along the fan, and their shares. */
-    WISPS_ACROSS: [0.55, 0.95, 1.7, 3.1],
-    WISPS_ALONG: [0.3, -0.45, 0.7, -0.6],
-    WISP_PHASES: [0.288, 0.178, 0.114, 0.075],
-    WISP_SHARES: [0.15, 0.14, 0.12, 0.1],
-    CLOUD: 0.64,
+    NOISE_TILES: [0.21, 0.125],
+    /** Each puff reads it this much further on. */
+    EVEN_STEPS: [0.7549, 0.5698],
+    /** How far its channels tear fresh water, and how much of the puff that takes. */
+    TEARING: [1.5, 1.1, 0, 0.5],
+    TORN_OFF: 0.85,
+    /** Old mist is torn by this share of that. */
+    LEAST_TORN: 0.4,
+    /** Mist fills the tears, this densely. */
+    IN_TEARS: 0.34,
   },
   glsl: /* glsl */ `
-  float cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
-  vec2 fanned = vec2(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
-  float wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES));
-  return vec4(color.rgb, min(color.a * (grain.z < 0.0 ? cloud : wisp * wisp), 1.0) * transmittance.r);`,
+  float cloud = max(1.0 - dot(grain.corner, grain.corner), 0.0);
+  vec2 fanned = vec2(grain.corner.x / (1.0 + FAN * grain.corner.y), grain.corner.y);
+  float torn = dot(texture(noise, fanned * NOISE_TILES + fract(grain.random * EVEN_STEPS)) - 0.5, TEARING) - TORN_OFF;
+  float water = grain.random < 0.0 ? 1.0 : clamp(cloud + torn * mix(LEAST_TORN, 1.0, grain.fresh), IN_TEARS * cloud, 1.0);
+  return vec4(color.rgb, min(color.a * cloud * water, 1.0) * transmittance.r);`,
   wgsl: /* wgsl */ `
-  let cloud = max(1.0 - dot(grain.xy, grain.xy), 0.0);
-  let fanned = vec2f(grain.x / (1.0 + FAN * grain.y), grain.y) + 3.0;
-  let wisp = cloud * (CLOUD + dot(cbRounded(WISPS_ACROSS * fanned.x + WISPS_ALONG * fanned.y + WISP_PHASES * grain.z), WISP_SHARES));
-  return vec4f(color.rgb, min(color.a * select(wisp * wisp, cloud, grain.z < 0.0), 1.0) * transmittance.r);`,
+  let cloud = max(1.0 - dot(grain.corner, grain.corner), 0.0);
+  let fanned = vec2f(grain.corner.x / (1.0 + FAN * grain.corner.y), grain.corner.y);
+  let torn = dot(textureSample(noise, noiseSampler, fanned * NOISE_TILES + fract(grain.random * EVEN_STEPS)) - 0.5, TEARING) - TORN_OFF;
+  let water = select(clamp(cloud + torn * mix(LEAST_TORN, 1.0, grain.fresh), IN_TEARS * cloud, 1.0), 1.0, grain.random < 0.0);
+  return vec4f(color.rgb, min(color.a * cloud * water, 1.0) * transmittance.r);`,
 });

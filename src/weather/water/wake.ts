@@ -8,7 +8,7 @@ import { ramp } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { groundWaterOf } from "../groundWater.js";
 import { weatherOf } from "../weather.js";
-import { sprayOf } from "./spray.js";
+import { sprayOf, type ILaunch } from "./spray.js";
 
 /** Spray begins at the first speed, in m/s, and is at its fullest from the second. */
 const SPEEDS = { first: 3, full: 16 };
@@ -16,6 +16,7 @@ const SPEEDS = { first: 3, full: 16 };
 const PUFF_SPACING = { metres: 0.08, seconds: 1 / 240 };
 const MAX_PUFFS_A_FRAME = 8;
 const PUFF_ALPHA = { faintest: 0.015, added: 0.18, most: 0.6 };
+const STRAIGHT_BACK: ILaunch = { side: 0, isBow: false };
 
 const wakeNodesOf = /* @__PURE__ */ perScene((): Node[] => []);
 
@@ -43,19 +44,21 @@ export class Wake {
   /** Metres since the last puff. */
   private travelled = 0;
 
-  /** `side`: -1 or 1 for a wheel that throws its spray out to that side, else 0. */
-  public constructor(
-    private readonly scene: Scene,
-    private readonly side = 0,
-  ) {}
+  public constructor(private readonly scene: Scene) {}
 
   /** For a `move` that ended at `point` and took `seconds`. `amount` is 1 on soaked ground. */
-  public add(point: Vector3, move: Vector3, amount: number, seconds = frameSeconds(this.scene)): void {
+  public add(
+    point: Vector3,
+    move: Vector3,
+    amount: number,
+    launch = STRAIGHT_BACK,
+    seconds = frameSeconds(this.scene),
+  ): void {
     const { scene } = this;
     const velocity = new Vector3(move.x, 0, move.z).scaleInPlace(1 / (unitsPerMeter(scene) * seconds));
     const speed = velocity.length();
     if (speed < SPEEDS.first || amount === 0 || weatherOf(scene).pace === 0) return;
-    groundWaterOf(scene).track(point.subtract(move), point);
+    if (!launch.isBow) groundWaterOf(scene).track(point.subtract(move), point);
     this.travelled += speed * seconds;
     const coarseness = sprayOf(scene).isCrowded ? 2 : 1;
     const spacing = coarseness * Math.max(PUFF_SPACING.metres, PUFF_SPACING.seconds * speed);
@@ -67,7 +70,7 @@ export class Wake {
         point.subtract(move.scale(puff / puffs)),
         velocity,
         Math.min(coarseness * alpha, PUFF_ALPHA.most),
-        this.side,
+        launch,
       );
   }
 }

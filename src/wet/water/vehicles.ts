@@ -1,10 +1,9 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Cleanup } from "../../core/cleanup.js";
 import { frameSeconds, LONGEST_STEP_SECONDS } from "../../core/frameLoop.js";
-import { sum } from "../../core/math.js";
+import { clamp, ramp, sum } from "../../core/math.js";
 import { unitsPerMeter } from "../../core/units.js";
 import { meshRecordOf } from "../../engine/meshes/changes/meshRecord.js";
 import { sourceOf } from "../../engine/meshes/sourceMesh.js";
@@ -15,6 +14,9 @@ import { hasOwnWake, rootOf, Wake } from "../../weather/water/wake.js";
 import { weatherOf } from "../../weather/weather.js";
 import type { Grounds } from "../ground/grounds.js";
 import { isGrass, motionOf } from "../ground/groundMeshes.js";
+import { isFollowed, rightOf, sideOf, WHEELBASE, type IContact } from "./axles.js";
+import { lieAt } from "./lie.js";
+import { poolDepthOf } from "./poolDepth.js";
 
 /** Between these speeds in m/s, something rolls and has not been teleported. */
 const SPEEDS = [5, 120];
@@ -27,9 +29,11 @@ const CLEARANCE = [-0.45, 0.15];
 const WHEEL_TRACK = 0.8;
 /** A `Wader` this many metres beyond a mesh's end is on the same vehicle. */
 const WADER_REACH = 5;
-/** A rear wheel is this many metres behind a front one, and in a drift up to this share of that to its side. */
-const WHEELBASE = [0.8, 4.5];
-const SLIP = 0.4;
+/** Between these rates in mm/h the rain lays a film for a front wheel to part, which is this share of a pool. */
+const FLOODING_RATES = [4, 30] as const;
+const FILM_FLOOD = 0.6;
+/** A pool counts fully from one over this of its depth. */
+const POOL_FLOOD = 3;
 const MAX_MESHES = 12;
 const GRASS_SHARE = 0.3;
 /** The shelter is asked this many metres over the ground. */
@@ -39,7 +43,8 @@ interface IMover {
   readonly place: Vector3;
   readonly time: number;
   readonly wasFast: boolean;
-  wakes?: readonly Wake[];
+  /** For each axle, those of its wheels. */
+  readonly wakes: Wake[][];
 }
 
 interface IMove {
@@ -47,20 +52,13 @@ interface IMove {
   readonly seconds: number;
 }
 
-interface IRoll extends IMove {
-  readonly root: Node;
-  readonly contact: Vector3;
+interface IAxle extends IMove, IContact {
+  /** Whether its own mesh has another behind it. */
+  readonly isFront: boolean;
   readonly amount: number;
-  readonly wheels: readonly { readonly wake: Wake; readonly point: Vector3 }[];
-}
-
-/** Whether the second is of the same model and runs in the track of the first, as rear wheels do. */
-function isFollowedBy({ root, contact, way }: IRoll, other: IRoll, meter: number): boolean {
-  if (other.root !== root || other.way.dot(way) <= 0) return false;
-  const ahead = way.normalizeToNew();
-  const gap = contact.subtract(other.contact).scaleInPlace(1 / meter);
-  const along = gap.dot(ahead);
-  return along > WHEELBASE[0] && along < WHEELBASE[1] && gap.cross(ahead).length() < SLIP * along;
+  /** How much water stands in its way, from 0 to 1. */
+  readonly flood: number;
+  readonly wheels: readonly { readonly side: number; readonly wake: Wake; readonly point: Vector3 }[];
 }
 
 function isMoving(mesh: AbstractMesh): boolean {
@@ -93,7 +91,7 @@ export class Vehicles {
 
   public constructor(
     private readonly scene: Scene,
-    private readonly settings: { readonly spray: number; readonly wetness: number },
+    private readonly settings: { readonly spray: number; readonly wetness: number; readonly pooling: number },
     private readonly grounds: Grounds,
     private readonly covers: (mesh: AbstractMesh) => boolean,
     private readonly onError: (message: string) => void,
@@ -114,16 +112,19 @@ export class Vehicles {
     if (this.settings.spray === 0 || this.settings.wetness === 0) return;
     const { scene } = this;
     this.time += frameSeconds(scene);
-    const rolls: IRoll[] = [];
+    const rolling: IAxle[][] = [];
     for (const mesh of meshRecordOf(scene).update().changesFor(this) ?? []) {
-      const move = rolls.length < MAX_MESHES && this.fastMoveOf(mesh);
-      const roll = move && this.rollOf(mesh, move);
-      if (roll) rolls.push(roll);
+      const move = rolling.length < MAX_MESHES && this.fastMoveOf(mesh);
+      const axles = move ? this.axlesOf(mesh, move) : [];
+      if (axles.length > 0) rolling.push(axles);
     }
-    for (const roll of rolls) {
-      // The body catches what front wheels throw.
-      if (rolls.some((other) => isFollowedBy(roll, other, unitsPerMeter(scene)))) continue;
-      for (const { wake, point } of roll.wheels) wake.add(point, roll.way, roll.amount, roll.seconds);
+    const axles = rolling.flat();
+    for (const axle of axles) {
+      // The body catches the plume of a front wheel, but not the water that it pushes aside.
+      const isBow = axle.isFront || isFollowed(axle, axles);
+      const amount = axle.amount * (isBow ? axle.flood : 1);
+      for (const { side, wake, point } of axle.wheels)
+        wake.add(point, axle.way, amount, { isBow, side: side || sideOf(axle, axles) }, axle.seconds);
     }
   }
 
@@ -140,7 +141,7 @@ export class Vehicles {
     if (mesh.isDisposed() || !mesh.subMeshes?.length || mesh.skeleton || mesh.hasThinInstances) return null;
     const place = middleOf(mesh);
     const mover = movers.get(mesh);
-    if (!mover) movers.set(mesh, { place, time, wasFast: false });
+    if (!mover) movers.set(mesh, { place, time, wasFast: false, wakes: [] });
     if (!mover || place.equals(mover.place)) return null;
     const [way, seconds] = [place.subtract(mover.place), time - mover.time];
     const speed = Math.hypot(way.x, way.z) / (unitsPerMeter(scene) * seconds);
@@ -150,42 +151,51 @@ export class Vehicles {
     return move;
   }
 
-  /** Null unless it is on the ground. */
-  private rollOf(mesh: AbstractMesh, { way, seconds }: IMove): IRoll | null {
+  /** Its ends that are on the ground. A wheel touches it under its middle, and a whole car near each end. */
+  private axlesOf(mesh: AbstractMesh, move: IMove): IAxle[] {
     const { scene } = this;
     const meter = unitsPerMeter(scene);
     const mover = this.movers.get(mesh)!;
-    const ahead = way.normalizeToNew();
-    const side = Vector3.UpReadOnly.cross(ahead).normalize();
-    const [length, width, height] = [ahead, side, ahead.cross(side)].map((axis) => extentAlong(mesh, axis) / meter);
-    if (length < SHORTEST || width < WIDTHS.least || width > WIDTHS.most) return null;
-    // A wheel touches the ground under its middle, and a whole car near its end.
-    const contact = mover.place.add(ahead.scale((-meter * Math.max(0, length - height)) / 2));
-    const ground = this.groundUnder(contact.scale(1 / meter));
-    const clearance = contact.y / meter - height / 2 - (ground?.height ?? Infinity);
-    if (!ground || clearance < CLEARANCE[0] || clearance > CLEARANCE[1]) return null;
+    const ahead = move.way.normalizeToNew();
+    const right = rightOf(ahead);
+    const [length, width, height] = [ahead, right, ahead.cross(right)].map((axis) => extentAlong(mesh, axis) / meter);
+    if (length < SHORTEST || width < WIDTHS.least || width > WIDTHS.most) return [];
+    const wheelbase = Math.max(0, length - height);
+    return (wheelbase > WHEELBASE[0] ? [-0.5, 0.5] : [-0.5]).flatMap((end, index) => {
+      const middle = mover.place.scale(1 / meter).addInPlace(ahead.scale(end * wheelbase));
+      const ground = this.groundUnder(middle);
+      const clearance = middle.y - height / 2 - (ground?.height ?? Infinity);
+      if (!ground || clearance < CLEARANCE[0] || clearance > CLEARANCE[1] || !this.canSpray(mesh, length)) return [];
+      middle.y = ground.height;
+      // Asking for the spot's own wetness would read the ground's memory back in every frame.
+      const open = this.grounds.lee.exposureAt(middle.add(new Vector3(0, LIFT, 0)).scaleInPlace(meter), isMoving);
+      const amount = this.settings.spray * this.settings.wetness * open * (isGrass(ground.mesh) ? GRASS_SHARE : 1);
+      this.prepare(true);
+      const wakes = (mover.wakes[index] ??= [new Wake(scene), new Wake(scene)]);
+      const wheels = (width < WIDTHS.axle ? [0] : [-1, 1]).map((side, wheel) => ({
+        side,
+        wake: wakes[wheel],
+        point: middle.add(right.scale((side * WHEEL_TRACK * width) / 2)).scaleInPlace(meter),
+      }));
+      return { ...move, root: rootOf(mesh), middle, ahead, isFront: end > 0, amount, flood: ground.flood, wheels };
+    });
+  }
+
+  private canSpray(mesh: AbstractMesh, length: number): boolean {
     if (!mesh.isVisible || !mesh.isEnabled() || isEffectMesh(mesh) || !hasSurface(mesh) || !this.covers(mesh))
-      return null;
-    if (hasOwnWake(mesh, mover.place, (length / 2 + WADER_REACH) * meter)) return null;
-    contact.y = ground.height * meter;
-    // Asking for the spot's own wetness would read the ground's memory back in every frame.
-    const open = this.grounds.lee.exposureAt(contact.add(new Vector3(0, LIFT * meter, 0)), isMoving);
-    const amount = this.settings.spray * this.settings.wetness * open * (isGrass(ground.mesh) ? GRASS_SHARE : 1);
-    this.prepare(true);
-    const wakes = (mover.wakes ??= [-1, 0, 1].map((towards) => new Wake(scene, towards)));
-    const wheels = (width < WIDTHS.axle ? [0] : [-1, 1]).map((towards) => ({
-      wake: wakes[towards + 1],
-      point: contact.add(side.scale((towards * WHEEL_TRACK * width * meter) / 2)),
-    }));
-    return { way, seconds, root: rootOf(mesh), contact, amount, wheels };
+      return false;
+    return !hasOwnWake(mesh, this.movers.get(mesh)!.place, (length / 2 + WADER_REACH) * unitsPerMeter(this.scene));
   }
 
   /** In metres. Null away from all cameras. */
-  private groundUnder({ x, z }: Vector3): { mesh: AbstractMesh; height: number } | null {
+  private groundUnder({ x, z }: Vector3): { mesh: AbstractMesh; height: number; flood: number } | null {
     for (const { map } of this.grounds.all) {
       const at = map?.cellAt(x, z) ?? -1;
       const mesh = map?.meshes[at];
-      if (mesh) return { mesh, height: map.heights[at] };
+      if (!mesh) continue;
+      const depth = poolDepthOf(mesh, this.settings, { lie: lieAt(x, z), hollow: map.hollows[at] });
+      const film = FILM_FLOOD * ramp(FLOODING_RATES, weatherOf(this.scene).rate);
+      return { mesh, height: map.heights[at], flood: clamp(POOL_FLOOD * depth, film, 1) };
     }
     return null;
   }

@@ -9,12 +9,13 @@ import { exposureAt } from "../../weather/shelter/exposure.js";
 import { leavesNoDrySpot } from "../../weather/shelter/shelterCasters.js";
 import { weatherOf } from "../../weather/weather.js";
 import { groundTolerance } from "../ground/groundMap.js";
-import { holdsWater, isGrass, motionOf } from "../ground/groundMeshes.js";
+import { motionOf } from "../ground/groundMeshes.js";
 import { GroundProbe } from "../ground/groundProbe.js";
 import { SLOPING } from "../ground/hollows.js";
 import type { IWetSettings, WetInputs } from "../wetInputs.js";
 import { lieAt } from "./lie.js";
 import { POOL_RULES } from "./poolChunk.js";
+import { poolDepthOf } from "./poolDepth.js";
 
 /** The ground's slope is measured over this many metres. */
 const SLOPE_BASE = 0.05;
@@ -92,7 +93,7 @@ export class WaterQuery implements IGroundWaterSource {
 
   private find(point: Vector3): ISpot | null {
     const { scene, inputs } = this;
-    const { wetness, pooling } = this.settings;
+    const { wetness } = this.settings;
     const meter = unitsPerMeter(scene);
     const { x, z } = point.scale(1 / meter);
     const ground = [...inputs.grounds.all].find(
@@ -120,13 +121,8 @@ export class WaterQuery implements IGroundWaterSource {
     const rest = Vector3.TransformCoordinates(place, mesh.isAnInstance ? Matrix.IdentityReadOnly : motion.toRest);
     const lie = lieAt(rest.x / meter, rest.z / meter);
     const hollow = onGround ? map!.sample((at) => map!.hollows[at], x, z) : SLOPING;
-    const flatness = isKnown ? clamp(SLOPING - hollow, 0, 1) : this.flatnessOf(mesh, place);
-    const fill = wetness * wetness;
-    const onFlat = Math.min((pooling * fill * POOL_RULES.OVERFILL - lie) / POOL_RULES.FULL_DEPTH, 2 * flatness - 1);
-    const depth =
-      pooling > 0 && holdsWater(mesh) && !isGrass(mesh)
-        ? Math.max(onFlat, hollow - 1 + fill) - 1 + open * open * (1 - track)
-        : 0;
+    const flatness = isKnown ? undefined : this.flatnessOf(mesh, place);
+    const depth = poolDepthOf(mesh, this.settings, { lie, hollow, flatness }) - 1 + open * open * (1 - track);
     const rise = lie * (1 - clamp(0.5 + hollow, 0, 1));
     const { SOAK_LAG, TRACK_DRYING } = POOL_RULES;
     const film = smoothstep(wetness * (1 + SOAK_LAG) - rise * SOAK_LAG) * open * (1 - TRACK_DRYING * track);

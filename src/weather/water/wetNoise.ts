@@ -1,9 +1,9 @@
 import type { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { Quality } from "../core/quality.js";
-import { addOctave, NOISE_SIZE } from "../render/noise/tilingNoise.js";
-import { createDataTexture } from "../render/textures.js";
+import type { Quality } from "../../core/quality.js";
+import { addOctave, NOISE_SIZE } from "../../render/noise/tilingNoise.js";
+import { createDataTexture } from "../../render/textures.js";
 
 const RANKS = 1024;
 

@@ -1,0 +1,25 @@
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { clamp } from "../../core/math.js";
+import { holdsWater, isGrass } from "../ground/groundMeshes.js";
+import { SLOPING } from "../ground/hollows.js";
+import type { IWetSettings } from "../wetInputs.js";
+import { POOL_RULES } from "./poolChunk.js";
+
+/** The form of the ground at a spot. `hollow` is from its map, which also tells how flat it is if `flatness` is left out. */
+interface IForm {
+  readonly lie: number;
+  readonly hollow: number;
+  readonly flatness?: number;
+}
+
+/** The depth that `cbGroundAt` gives open ground: 1 for a full pool, and 0 or less for none. */
+export function poolDepthOf(
+  mesh: AbstractMesh,
+  { wetness, pooling }: Pick<IWetSettings, "wetness" | "pooling">,
+  { lie, hollow, flatness = clamp(SLOPING - hollow, 0, 1) }: IForm,
+): number {
+  if (pooling === 0 || !holdsWater(mesh) || isGrass(mesh)) return 0;
+  const fill = wetness * wetness;
+  const onFlat = Math.min((pooling * fill * POOL_RULES.OVERFILL - lie) / POOL_RULES.FULL_DEPTH, 2 * flatness - 1);
+  return Math.max(onFlat, hollow - 1 + fill);
+}
