@@ -4,7 +4,7 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3, type Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
-import { wrap } from "../core/math.js";
+import { lerp, wrap } from "../core/math.js";
 import { randomAt } from "../core/random.js";
 import { editBeforeCompiling, isRecompiled } from "../engine/materials/recompile.js";
 import { wire } from "../render/graph/nodeGraph.js";
@@ -31,8 +31,8 @@ import { hazeOf, RAIN_QUALITY, type IRainSettings } from "./rainSettings.js";
 const DENSITY = 0.028;
 /** What a camera looks at is never hazier than something this many metres away. */
 const CLEAREST_FOCUS_M = 32;
-/** A filmic tone curve would crush thin haze on dark things. */
-const FILMIC_DENSITY = 1.6;
+/** A filmic tone curve would crush thin haze on dark things. From afar the haze lies evenly over all, and less will do. */
+const FILMIC_DENSITY = { onFoot: 2.2, afar: 1.55 };
 /** Three fronts of heavier rain: waves a metre along x, y and z, and waves a second in still air. */
 const CURTAINS = [
   [0.019, 0.002, 0.006, 0.021],
@@ -42,7 +42,7 @@ const CURTAINS = [
 /** The veil also drifts in still air, by this many m/s along x. */
 const CALM_DRIFT = 0.5;
 /** Where a storm has its veil, the haze is this much darker, so that the pale mist shows. */
-const GAP_SHADE = 0.3;
+const GAP_SHADE = 0.18;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
@@ -143,7 +143,10 @@ export class Mist implements IHazeSource {
       eye: eye.scale(view.unitsPerMeter).subtract(scene.floatingOriginOffset),
       metresPerUnit: 1 / (scale * view.unitsPerMeter),
       color: flash.color.scaleAndAddToRef(FLASH_IN_HAZE.even, color),
-      density: DENSITY * hazeOf(rain) * (isFilmic(scene) ? FILMIC_DENSITY : 1),
+      density:
+        DENSITY *
+        hazeOf(rain) *
+        (isFilmic(scene) ? lerp(FILMIC_DENSITY.afar, FILMIC_DENSITY.onFoot, 1 / scale ** 2) : 1),
       glow: flash.direction.scale(flashGlow).addInPlace(skyOf(scene).glow),
       streakReach: view.orthographic ? 1e9 : precipitation.radius / scale,
       slope: [fall.x / fall.y, fall.z / fall.y],

@@ -66,14 +66,16 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.6, 1.55],
-    ALPHA_SPREAD: [0.44, 2.1],
+    ALPHA_SPREAD: [0.45, 1.6],
+    /** Streaks that are all alike are this bold. */
+    EVEN_ALPHA: 0.92,
     /** A streak is no longer than this speed would make it. */
     MAX_SPEED_MPS: 11,
     /** Travel along the view makes streaks fan out like speed lines, so no more than this of it leans them. */
     MAX_AHEAD_MPS: 13,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.6,
+    RUSHING_ALPHA: 0.75,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
@@ -86,8 +88,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     ALPHA_FROM_AFAR: [1.8, 1.35],
     /** The least half width, and what a glint and variety add. A thinner streak that slants breaks up into dots, and under FXAA so does a bold one. */
     THINNEST_PIXELS: [1.15, 1.4, 0.3],
-    /** Streaks nearer than the focus are blurred, by this half width at the eye. */
-    DEFOCUS_M: 0.0065,
+    /** Streaks nearer than the focus are blurred, by this half width at the eye: without variety, and with it. */
+    DEFOCUS_M: [0.0065, 0.013],
     FOCUS_M: 3.2,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */
@@ -114,7 +116,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float ahead = dot(eyeVelocity, lens.forward) / zoom.speed;
   vec3 passing = eyeVelocity - lens.forward * ((ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS)) * zoom.speed);
   vec3 path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
-  float glint = mix(MIDDLING_GLINT, traits.sizeRandom * traits.sizeRandom * traits.sizeRandom, variety * (1.0 - 0.7 * zoom.afar));
+  float luck = traits.sizeRandom * traits.sizeRandom * traits.sizeRandom;
+  float varied = variety * (1.0 - 0.7 * zoom.afar);
+  float glint = mix(MIDDLING_GLINT, luck, varied);
   float shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= mix(0.75 + 0.5 * traits.sizeRandom, mix(LENGTH_SPREAD.x, LENGTH_SPREAD.y, glint), variety) * look.stretch * shortened;
   // A camera's own speed spreads the same light along a longer streak.
@@ -128,14 +132,14 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   float widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   float range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   float width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
-  float defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
+  float defocus = mix(DEFOCUS_M.x, DEFOCUS_M.y, variety) * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
   float thinnest = dot(THINNEST_PIXELS, vec3(1.0, max(glint - MIDDLING_GLINT, 0.0), variety)) * seen.pixel;
   float drawn = sqrt(width * width + thinnest * thinnest + defocus * defocus);
   vec3 tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   vec3 base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   float areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   vec2 boldness = mix(vec2(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  float alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  float alpha = strength * look.opacity * mix(EVEN_ALPHA, mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, luck), varied) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   float sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
   alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
   float share = max(alpha, 1e-9) / max(FAINTEST * look.opacity, 1e-9);
@@ -155,7 +159,9 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let ahead = dot(eyeVelocity, lens.forward) / zoom.speed;
   let passing = eyeVelocity - lens.forward * ((ahead - clamp(ahead, -MAX_AHEAD_MPS, MAX_AHEAD_MPS)) * zoom.speed);
   var path = (velocity + gust * zoom.speed * (GUST_WIND_SHARE * wind + GUST_CALM_MPS) - passing) * look.shutterSeconds;
-  let glint = mix(MIDDLING_GLINT, traits.sizeRandom * traits.sizeRandom * traits.sizeRandom, variety * (1.0 - 0.7 * zoom.afar));
+  let luck = traits.sizeRandom * traits.sizeRandom * traits.sizeRandom;
+  let varied = variety * (1.0 - 0.7 * zoom.afar);
+  let glint = mix(MIDDLING_GLINT, luck, varied);
   let shortened = min(1.0, MAX_SPEED_MPS * zoom.speed * look.shutterSeconds / max(length(path), 1e-6));
   path *= mix(0.75 + 0.5 * traits.sizeRandom, mix(LENGTH_SPREAD.x, LENGTH_SPREAD.y, glint), variety) * look.stretch * shortened;
   let spread = min(1.0, length(velocity) * look.shutterSeconds * look.stretch * SPREAD_SLACK / max(length(path), 1e-6)) * mix(1.0, RUSHING_ALPHA, smoothstep(RUSHING_MPS.x, RUSHING_MPS.y, abs(ahead)));
@@ -168,14 +174,14 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
   let widening = WIDENING_PER_M + WIDENING_FROM_AFAR * zoom.afar;
   let range = mix(seen.range, ORTHOGRAPHIC_RANGE * scale.radius * exp2(tier.radius), lens.orthographic);
   let width = (diameter + EXTRA_DIAMETER_MM) * look.widthPerMm * (zoom.size + widening * range);
-  let defocus = DEFOCUS_M * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
+  let defocus = mix(DEFOCUS_M.x, DEFOCUS_M.y, variety) * exp2(tier.zoom) * max(1.0 - range / (FOCUS_M * exp2(tier.zoom)), 0.0) * (1.0 - lens.orthographic);
   let thinnest = dot(THINNEST_PIXELS, vec3f(1.0, max(glint - MIDDLING_GLINT, 0.0), variety)) * seen.pixel;
   let drawn = sqrt(width * width + thinnest * thinnest + defocus * defocus);
   let tip = position - path - onScreen * MIN_LENGTH_WIDTHS * drawn;
   let base = position + cross(onScreen, seen.toEye) * drawn * (traits.corner * 3.0 - 4.5) * look.stretch;
   let areaKept = width / drawn * (span + MIN_LENGTH_WIDTHS * width) / (span + MIN_LENGTH_WIDTHS * drawn);
   let boldness = mix(vec2f(1.0 + mix(byRange.near, byRange.far, min(range * byRange.perMetre, 1.0)), 1.0), ALPHA_FROM_AFAR, zoom.afar);
-  var alpha = strength * look.opacity * mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, glint) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
+  var alpha = strength * look.opacity * mix(EVEN_ALPHA, mix(ALPHA_SPREAD.x, ALPHA_SPREAD.y, luck), varied) * mix(boldness.x, boldness.y, lens.orthographic) * areaKept * mix(1.0, spread, step(1e-6, look.shutterSeconds)) * step(LANDED_M * zoom.speed, clearance);
   let sheeted = air.gusts * variety * max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
   alpha *= 1.0 + sheeted * clamp(SHEET_GAIN * cbWaves(-SHEET_RANGE_M * seen.toEye, waves), -MAX_SHEET, MAX_SHEET);
   let share = max(alpha, 1e-9) / max(FAINTEST * look.opacity, 1e-9);

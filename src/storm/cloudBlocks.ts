@@ -141,8 +141,8 @@ export const CLOUDS = {
     TONE_CURVE: [0.08, 0.36, 0.62],
     /** Between these tones cloud gains a warm silver lining, which gives wet ground its highlights. */
     LINING_TONES: [0.68, 1.05],
-    LINING: [0.34, 0.3, 0.23],
-    SHADOW_HUE: [0.78, 0.88, 1],
+    LINING: [0.47, 0.37, 0.21],
+    SHADOW_HUE: [0.68, 0.85, 1],
     HUE_LOSS: 0.7,
     /** Clouds open first at the horizon: by their thickness plus this, within the limits. */
     HORIZON_GAP: 0.3,

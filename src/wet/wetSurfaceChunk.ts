@@ -66,6 +66,9 @@ export const WET_SURFACE = {
     GRAIN_TILES_PER_M,
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
     RUSH_SMOOTHING: 0.85,
+    /** And nearby the film's smooth patches are drawn out into lanes: by this much of each grain, and half at the root of this. */
+    RUSH_LANES: [0.45, 0.55],
+    RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS: 1,
@@ -131,7 +134,7 @@ export const WET_SURFACE = {
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on a lawn. */
-    STAINS: [0.08, 0.24, 0.24],
+    STAINS: [0.08, 0.16, 0.24],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
@@ -220,7 +223,8 @@ export const WET_SURFACE = {
     water = max(standing, inJoint * holds);
     sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth)) * (1.0 - soft) * map.holdsWater * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
+    float lanes = rush * dot(fine.yw, RUSH_LANES) / (1.0 + dot(metres, metres) / RUSH_LANES_M2);
+    float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + lanes;
     relief = clamp(mottle + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
@@ -334,7 +338,8 @@ export const WET_SURFACE = {
     water = max(standing, inJoint * holds);
     sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth)) * (1.0 - soft) * map.holdsWater * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
-    let mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w;
+    let lanes = rush * dot(fine.yw, RUSH_LANES) / (1.0 + dot(metres, metres) / RUSH_LANES_M2);
+    let mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + lanes;
     relief = clamp(mottle + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL

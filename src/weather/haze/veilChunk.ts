@@ -17,14 +17,14 @@ export const VEIL_PERIOD = 32;
 /** It fades out between these sines above and below the horizon. */
 export const VEIL_ENDS = [0.2, 0.36];
 /** On average, the veil adds these shares to the depth and the light of far haze just below the horizon. */
-export const MEAN_VEIL = { depth: 1.8, light: 0.6 };
+export const MEAN_VEIL = { depth: 1.1, light: 0.35 };
 
 /**
  * `cbVeil`: the shares that a storm adds to the haze's depth, to its light, and as the horizon's own light. Two banks of torn
- * mist blow past, and behind them dark shafts hang in the light that comes in under the clouds. `run` is the ray's length in
- * the rain, and `slope` is as in `HazeState`.
+ * mist blow past under pale sheets of rain, and behind them dark shafts hang in the light that comes in under the clouds. `run`
+ * is the ray's length in the rain, and `slope` is as in `HazeState`.
  *
- * Both are read from the clouds' noise on a ring about the eye, so they need no seam. The mist's widens with the
+ * All are read from the clouds' noise on a ring about the eye, so they need no seam. The mist's widens with the
  * elevation, so that it passes by as the ground does. `cbEvenVeil` takes the noise at its mean, and needs no texture.
  */
 export const veilChunk: IShaderChunk = {
@@ -37,7 +37,7 @@ export const veilChunk: IShaderChunk = {
     SLANT: 0.8,
     /** The mist's ring in tiles, and how fast its root grows with the sine. */
     RADIUS: 1,
-    WIDENING: 1.4,
+    WIDENING: 1.15,
     /** For the near bank and the far one: the metres over which it comes in front of things. The near view stays clear. */
     FROM_M: [12, 28],
     FULL_M: [33, 56],
@@ -45,29 +45,35 @@ export const veilChunk: IShaderChunk = {
     BILLOWS: [1.5, -1.5],
     WISPS: 1.7,
     /** The sine of its middle, how fast it thins above that, and the share as fast below, where it melts into the ground. */
-    MIDDLES: [-0.1, -0.05],
-    THINNING: [5.5, 8],
+    MIDDLES: [-0.11, -0.07],
+    THINNING: [6.5, 9],
     SKIRT: 0.6,
-    FULLNESS: [0.24, 0.36],
+    FULLNESS: [0.3, 0.02],
     /** Between these sums of all that, it closes. */
-    EDGE: [-0.6, 1.35],
-    MIST_DEPTH: 3,
-    MIST_LIGHT: 0.9,
+    EDGE: [-0.45, 1.35],
+    MIST_DEPTH: 2.3,
+    MIST_LIGHT: 0.6,
     /** The horizon's light and the shafts come in over these metres. Each is a band of sines, with a middle and a half width. */
     FAR_M: [28, 130],
     BAND_MIDDLES: [0, 0.06],
     BAND_WIDTHS: [0.125, 0.21],
-    HORIZON_LIGHT: 1.05,
+    HORIZON_LIGHT: 0.85,
     /** This share of it shines through the mist. */
-    BACKLIGHT: 0.25,
-    SHAFT_RADIUS: 0.6,
+    BACKLIGHT: 0.45,
+    SHAFT_RADIUS: 1,
     SHAFT_TEXTURE: [1.3, 1.4],
     /** Shafts begin between these values of the noise, and sooner towards their cloud. */
-    SHAFT_EDGE: [-0.25, 0.7],
+    SHAFT_EDGE: [-0.35, 0.75],
     SHAFT_FLARE: 1.5,
     SHAFT_DEPTH: 1.5,
     /** The share of the horizon's light that one takes, and of the haze's own. */
-    SHAFT_SHADE: [0.85, 0.18],
+    SHAFT_SHADE: [0.88, 0.2],
+    /** Pale sheets come in over these metres. They hang between the shafts, against which they would make ghosts of things. */
+    SHEET_M: [14, 40],
+    SHEET_TEXTURE: [-1, -1.4, 0.3],
+    SHEET_EDGE: [-0.2, 0.8],
+    SHEET_DEPTH: 1.3,
+    SHEET_LIGHT: 0.25,
   },
   glsl: /* glsl */ `
 CbHazeSky cbHazeSkyIn(mat4 curtains) {
@@ -86,9 +92,10 @@ vec3 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
   vec2 bands = max(1.0 - off * off, vec2(0.0));
   bands *= bands * beyond;
   float shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
-  float light = mix(MIST_LIGHT - dot(mist.yz, around), -SHAFT_SHADE.y * shaft, open);
+  float sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond);
+  float light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
   float horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
-  return vec3(MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+  return vec3(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
 }
 vec3 cbEvenVeil(vec3 ray, float run, CbHazeSky sky) {
   return cbVeilShown(ray, sky) * cbVeilOf(ray, run, vec2(0.0), vec4(0.0), vec4(0.0));
@@ -119,9 +126,10 @@ fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) ->
   var bands = max(1.0 - off * off, vec2f(0.0));
   bands *= bands * beyond;
   let shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
-  let light = mix(MIST_LIGHT - dot(mist.yz, around), -SHAFT_SHADE.y * shaft, open);
+  let sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3f(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond);
+  let light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
   let horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
-  return vec3f(MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+  return vec3f(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
 }
 fn cbEvenVeil(ray: vec3f, run: f32, sky: CbHazeSky) -> vec3f {
   return cbVeilShown(ray, sky) * cbVeilOf(ray, run, vec2f(0.0), vec4f(0.0), vec4f(0.0));

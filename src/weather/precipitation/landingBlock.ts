@@ -88,7 +88,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     AGE_SLACK: 1.3,
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */
     MAX_MISS_M: 0.25,
-    BASE_RADIUS_M: 0.026,
+    BASE_RADIUS_M: 0.03,
     RADIUS_M_PER_MM: 0.027,
     /** Twice this in extreme close-up, where they also fade. */
     NEAR_TIER_SHRINK: 0.03,
