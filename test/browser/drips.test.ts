@@ -100,43 +100,6 @@ describeOnBackEnds("drips", ({ run }) => {
     expect([seen.switchedOff, seen.longAfter, seen.targets]).toEqual([0, 0, 0]);
   });
 
-  test("lean with a wind that blows along their edge", async () => {
-    const [west, calm, east] = await run(async (stage) => {
-      const { setUp, blackBox, flatten } = helpers.rain;
-      const { scene, camera, rain, shoot } = await setUp(
-        stage,
-        { quality: "medium", maxDrops: 300, streakWidth: 0, splashes: false, gusts: 0, adaptToView: false },
-        { width: 240, height: 180 },
-      );
-      flatten(camera, 6);
-      blackBox(scene, [60, 0.1, 60], [0, -2.55, 0]);
-      blackBox(scene, [3, 0.02, 4], [0, 2.4, 5]).rotation.x = -0.2;
-      const slants = [];
-      for (const wind of [-4, 0, 4]) {
-        rain.wind.x = wind;
-        await shoot();
-        const pictures = [1, 1.3, 2.1, 3.7, 4.4, 5.9].map((time) => ((rain.time = time), stage.frame(scene)));
-        // How well the picture matches itself 12 pixels lower, and this far to the side.
-        const sides = Array.from({ length: 15 }, (_, at) => at - 7);
-        const matches = sides.map((side) =>
-          pictures.reduce(
-            (sum, picture) =>
-              sum + picture.mean([0.1, 0.3, 0.9, 0.8], ([red], x, y) => red * picture.at(x + side, y + 12)[0]),
-            0,
-          ),
-        );
-        slants.push(sides[matches.indexOf(Math.max(...matches))] / 12);
-      }
-      return slants;
-    });
-    expect(Math.abs(calm)).toBeLessThan(0.03);
-    // Rain at its full speed would slant by a half or more.
-    for (const slant of [-west, east]) {
-      expect(slant).toBeGreaterThan(0.08);
-      expect(slant).toBeLessThan(0.3);
-    }
-  });
-
   test("show to someone who walks, and not to someone who drives", async () => {
     const [walking, driving] = await run(async (stage) => {
       const { setUp, blackBox, litPixels } = helpers.rain;

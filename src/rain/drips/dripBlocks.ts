@@ -60,8 +60,6 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     SHUTTER_SECONDS: [0.035, 0.15],
     /** The share of the wind's speed that a drop gains each second. */
     WIND_UPTAKE: 0.4,
-    /** It lands at the height of the ground under its spout, so no more wind than this carries it along the edge. */
-    MAX_ALONG_MPS: 5,
     /** In m/s², so that its rings clear the foot of that wall. */
     OUTWARD_PULL: 0.45,
     /** Most spouts get a little water, and a few get much. */
@@ -93,9 +91,8 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
   float seconds = (fract(cycle) - 0.06 * random.y) * period;
   float alpha = clamp((flow * DROPS_PER_SPOUT - drop - random.x) * 8.0, 0.0, 1.0) * step(0.0, seconds);
 
-  // Along the edge or away from the roof, or the wind would carry it through the wall below.
-  vec2 along = clamp(state.wind * abs(outward.zx), -MAX_ALONG_MPS, MAX_ALONG_MPS) * WIND_UPTAKE;
-  vec3 pull = outward * (OUTWARD_PULL + WIND_UPTAKE * max(dot(state.wind, outward.xz), 0.0)) + vec3(along.x, -GRAVITY, along.y);
+  // Only ever away from the roof, or the wind would carry it through the wall below.
+  vec3 pull = outward * (OUTWARD_PULL + WIND_UPTAKE * max(dot(state.wind, outward.xz), 0.0)) - vec3(0.0, GRAVITY, 0.0);
   vec3 start = state.origin + spout.xyz * state.cellMetres;
   float flown = min(seconds, fallSeconds);
   vec3 head = start + 0.5 * pull * flown * flown;
@@ -145,8 +142,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
   let seconds = (fract(cycle) - 0.06 * random.y) * period;
   var alpha = saturate((flow * DROPS_PER_SPOUT - drop - random.x) * 8.0) * step(0.0, seconds);
 
-  let along = clamp(state.wind * abs(outward.zx), vec2f(-MAX_ALONG_MPS), vec2f(MAX_ALONG_MPS)) * WIND_UPTAKE;
-  let pull = outward * (OUTWARD_PULL + WIND_UPTAKE * max(dot(state.wind, outward.xz), 0.0)) + vec3f(along.x, -GRAVITY, along.y);
+  let pull = outward * (OUTWARD_PULL + WIND_UPTAKE * max(dot(state.wind, outward.xz), 0.0)) - vec3f(0.0, GRAVITY, 0.0);
   let start = state.origin + spout.xyz * state.cellMetres;
   let flown = min(seconds, fallSeconds);
   let head = start + 0.5 * pull * flown * flown;
