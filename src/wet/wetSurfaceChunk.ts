@@ -66,8 +66,9 @@ export const WET_SURFACE = {
     GRAIN_TILES_PER_M,
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
     RUSH_SMOOTHING: 0.85,
-    /** And nearby the film's smooth patches are drawn out into lanes: by this much of each grain, and half at the root of this. */
-    RUSH_LANES: [0.45, 0.55],
+    /** And nearby the film's smooth patches are drawn out into lanes: by these shares of the fine grain and the coarse one. */
+    RUSH_LANES: [0.45, 0.3],
+    /** The square of the range at which the lanes have lost half. */
     RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],

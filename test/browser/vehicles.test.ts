@@ -153,7 +153,7 @@ describeOnBackEnds("vehicles", ({ run }) => {
   });
 
   test("push a bow wave out from each front wheel in heavy rain or a pool, but not on ground that is only wet", async () => {
-    const { damp, rainy, pooled, oneMesh } = await run(async (stage) => {
+    const { damp, rainy, pooled, oneMesh, bike } = await run(async (stage) => {
       const { matte, box, fromAbove } = helpers.level;
       const scene = await stage.scene({ width: 200, height: 150 });
       new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
@@ -171,7 +171,7 @@ describeOnBackEnds("vehicles", ({ run }) => {
       const black = box(scene, [60, 0.01, 60], [0, 0.01, 0], matte(scene, 0, { unlit: true }));
       rain.shelterExclude = wet.exclude = [black];
       // The front wheels end at z = 3 and the rear ones at -1. What was thrown between them is the front's.
-      const drive = async () => {
+      const drive = async (wheelX = 0.8) => {
         car.position.z = -3;
         await stage.capture(scene);
         stage.render(scene, 50);
@@ -181,7 +181,7 @@ describeOnBackEnds("vehicles", ({ run }) => {
           const spots = xs.flatMap((x) => Array.from({ length: 16 }, (_, step) => pixel(picture, x, 0.8 + step / 10)));
           return spots.filter(([red]) => red > 10).length / spots.length;
         };
-        const outside = [1.2, 1.4, 1.6, 1.8];
+        const outside = [0.4, 0.6, 0.8, 1].map((x) => wheelX + x);
         return { left: shareAt(outside.map((x) => -x)), between: shareAt([-0.2, 0, 0.2]), right: shareAt(outside) };
       };
       const seen = { damp: await drive() };
@@ -190,11 +190,15 @@ describeOnBackEnds("vehicles", ({ run }) => {
       wet.pooling = 0;
       rain.rate = 40;
       seen.rainy = await drive();
+      for (const wheel of wheels) wheel.position.x = 0;
+      for (const wheel of [wheels[1], wheels[3]]) wheel.dispose();
+      seen.bike = await drive(0);
       for (const wheel of wheels) wheel.dispose();
       box(scene, [2, 0.5, 4.5], [0, 0.35, -2], black.material).parent = car;
       return { ...seen, oneMesh: await drive() };
     });
     expect(damp).toEqual({ left: 0, between: 0, right: 0 });
+    expect(Math.min(bike.left, bike.right)).toBeGreaterThan(0.25);
     for (const { left, between, right } of [rainy, pooled, oneMesh]) {
       expect(Math.min(left, right)).toBeGreaterThan(0.25);
       expect(between).toBeLessThan(0.05);

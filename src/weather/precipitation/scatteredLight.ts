@@ -22,7 +22,7 @@ const BAKED_SHARE = 0.75;
 const FILMIC_POWER = 0.1;
 const FILMIC_GAIN = 1.3;
 /** Below this exposed light the curve is flatter still, and the rain gains up to this much more. */
-const FILMIC_NIGHT = { below: 0.25, gain: 0.9 };
+const FILMIC_NIGHT = { below: 0.25, gain: 0.3 };
 /** A point light reaches all the rain in sight, so it may not be as bright in it as a cone. */
 const BULB_SHARE = 0.4;
 /** Scenes give their lamps intensities from 1 to 1,000. In the rain all are drawn somewhat towards this one. */

@@ -83,7 +83,12 @@ class Spray {
 
   /** Throws a puff of mist and its droplets from a world point, for something that moves at `velocity` m/s. */
   public add(point: Vector3, velocity: Vector3, alpha: number, launch: ILaunch): void {
-    if (this.throws.length === CAPACITY) this.throws.shift();
+    if (this.throws.length === CAPACITY) {
+      // Bow waves make room first, so that plumes keep their length.
+      const oldestBow = this.throws.findIndex((each) => each.isBow);
+      if (oldestBow < 0 && launch.isBow) return;
+      this.throws.splice(Math.max(oldestBow, 0), 1);
+    }
     this.throws.push({
       point: point.scale(1 / unitsPerMeter(this.scene)),
       velocity: [velocity.x, velocity.z],

@@ -16,6 +16,8 @@ const SPEEDS = { first: 3, full: 16 };
 const PUFF_SPACING = { metres: 0.08, seconds: 1 / 240 };
 const MAX_PUFFS_A_FRAME = 8;
 const PUFF_ALPHA = { faintest: 0.015, added: 0.18, most: 0.6 };
+/** A fainter bow wave would take room from the plumes, and not show. */
+const FAINTEST_BOW = 0.05;
 const STRAIGHT_BACK: ILaunch = { side: 0, isBow: false };
 
 const wakeNodesOf = /* @__PURE__ */ perScene((): Node[] => []);
@@ -43,6 +45,8 @@ export function hasOwnWake(node: Node, point: Vector3, reach: number): boolean {
 export class Wake {
   /** Metres since the last puff. */
   private travelled = 0;
+  /** A wheel that runs alone pushes its bow wave to either side in turn. */
+  private turn = 1;
 
   public constructor(private readonly scene: Scene) {}
 
@@ -57,7 +61,7 @@ export class Wake {
     const { scene } = this;
     const velocity = new Vector3(move.x, 0, move.z).scaleInPlace(1 / (unitsPerMeter(scene) * seconds));
     const speed = velocity.length();
-    if (speed < SPEEDS.first || amount === 0 || weatherOf(scene).pace === 0) return;
+    if (speed < SPEEDS.first || amount <= (launch.isBow ? FAINTEST_BOW : 0) || weatherOf(scene).pace === 0) return;
     if (!launch.isBow) groundWaterOf(scene).track(point.subtract(move), point);
     this.travelled += speed * seconds;
     const coarseness = sprayOf(scene).isCrowded ? 2 : 1;
@@ -70,7 +74,7 @@ export class Wake {
         point.subtract(move.scale(puff / puffs)),
         velocity,
         Math.min(coarseness * alpha, PUFF_ALPHA.most),
-        launch,
+        launch.isBow && launch.side === 0 ? { isBow: true, side: (this.turn *= -1) } : launch,
       );
   }
 }

@@ -20,7 +20,7 @@ function fillEvenly(rgba: Uint8Array, channel: number, seed: number, octaves: nu
   field.forEach((value, texel) => (rgba[texel * 4 + channel] = (256 * below[(value * RANKS) | 0]) / field.length));
 }
 
-/** Tiling noise: red is the lie of the ground, green and blue are a fine grain, and alpha a coarser one. */
+/** Tiling noise: red is a broad mottle, green and blue are a fine grain, and alpha a coarser one. */
 export function createWetNoise(scene: Scene, quality: Quality): RawTexture {
   if (!texels) {
     texels = new Uint8Array(NOISE_SIZE * NOISE_SIZE * 4);

@@ -14,6 +14,8 @@ export interface IContact {
   readonly middle: Vector3;
   /** A unit vector. */
   readonly ahead: Vector3;
+  /** Whether it is the front end of a mesh that is a whole car. */
+  readonly isNose: boolean;
 }
 
 export function rightOf(ahead: Vector3): Vector3 {
@@ -31,17 +33,25 @@ function gapsOf({ root, middle, ahead }: IContact, all: readonly IContact[]): { 
     }));
 }
 
-/** Whether another runs in its track, as rear wheels do. */
-export function isFollowed(contact: IContact, all: readonly IContact[]): boolean {
-  return gapsOf(contact, all).some(
-    ({ along, across }) => along > WHEELBASE[0] && along < WHEELBASE[1] && Math.abs(across) < SLIP * along,
+/** Whether the rear of its own mesh, or a wheel of its model, runs in its track. */
+export function isFront(contact: IContact, all: readonly IContact[]): boolean {
+  // A nose behind it is that of the next car.
+  const wheels = all.filter((other) => !other.isNose);
+  return (
+    contact.isNose ||
+    gapsOf(contact, wheels).some(
+      ({ along, across }) => along > WHEELBASE[0] && along < WHEELBASE[1] && Math.abs(across) < SLIP * along,
+    )
   );
 }
 
-/** 1 for the right wheel of an axle, -1 for the left, and 0 for one that runs alone. */
+/** 1 for the right wheel of an axle, -1 for the left, and 0 for one that runs alone. Its mate is the nearest abreast. */
 export function sideOf(contact: IContact, all: readonly IContact[]): number {
-  const mate = gapsOf(contact, all).find(
-    ({ along, across }) => Math.abs(along) < WHEELBASE[0] && Math.abs(across) > TRACK[0] && Math.abs(across) < TRACK[1],
-  );
+  const [mate] = gapsOf(contact, all)
+    .filter(
+      ({ along, across }) =>
+        Math.abs(along) < WHEELBASE[0] && Math.abs(across) > TRACK[0] && Math.abs(across) < TRACK[1],
+    )
+    .sort((first, second) => Math.abs(first.across) - Math.abs(second.across));
   return Math.sign(mate?.across ?? 0);
 }

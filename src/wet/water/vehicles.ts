@@ -14,9 +14,8 @@ import { hasOwnWake, rootOf, Wake } from "../../weather/water/wake.js";
 import { weatherOf } from "../../weather/weather.js";
 import type { Grounds } from "../ground/grounds.js";
 import { isGrass, motionOf } from "../ground/groundMeshes.js";
-import { isFollowed, rightOf, sideOf, WHEELBASE, type IContact } from "./axles.js";
-import { lieAt } from "./lie.js";
-import { poolDepthOf } from "./poolDepth.js";
+import { isFront, rightOf, sideOf, WHEELBASE, type IContact } from "./axles.js";
+import { lieOn, poolDepthOf } from "./poolDepth.js";
 
 /** Between these speeds in m/s, something rolls and has not been teleported. */
 const SPEEDS = [5, 120];
@@ -32,8 +31,8 @@ const WADER_REACH = 5;
 /** Between these rates in mm/h the rain lays a film for a front wheel to part, which is this share of a pool. */
 const FLOODING_RATES = [4, 30] as const;
 const FILM_FLOOD = 0.6;
-/** A pool counts fully from one over this of its depth. */
-const POOL_FLOOD = 3;
+/** A pool counts fully from this share of its depth. */
+const FLOODING_DEPTH = 0.33;
 const MAX_MESHES = 12;
 const GRASS_SHARE = 0.3;
 /** The shelter is asked this many metres over the ground. */
@@ -52,12 +51,18 @@ interface IMove {
   readonly seconds: number;
 }
 
+interface IGroundCell {
+  readonly mesh: AbstractMesh;
+  /** In metres. */
+  readonly height: number;
+  readonly hollow: number;
+  /** Whether it lies under a sea or a lake. */
+  readonly isSunk: boolean;
+}
+
 interface IAxle extends IMove, IContact {
-  /** Whether its own mesh has another behind it. */
-  readonly isFront: boolean;
   readonly amount: number;
-  /** How much water stands in its way, from 0 to 1. */
-  readonly flood: number;
+  readonly ground: IGroundCell;
   readonly wheels: readonly { readonly side: number; readonly wake: Wake; readonly point: Vector3 }[];
 }
 
@@ -121,8 +126,8 @@ export class Vehicles {
     const axles = rolling.flat();
     for (const axle of axles) {
       // The body catches the plume of a front wheel, but not the water that it pushes aside.
-      const isBow = axle.isFront || isFollowed(axle, axles);
-      const amount = axle.amount * (isBow ? axle.flood : 1);
+      const isBow = isFront(axle, axles);
+      const amount = axle.amount * (isBow ? this.floodAt(axle) : 1);
       for (const { side, wake, point } of axle.wheels)
         wake.add(point, axle.way, amount, { isBow, side: side || sideOf(axle, axles) }, axle.seconds);
     }
@@ -177,7 +182,7 @@ export class Vehicles {
         wake: wakes[wheel],
         point: middle.add(right.scale((side * WHEEL_TRACK * width) / 2)).scaleInPlace(meter),
       }));
-      return { ...move, root: rootOf(mesh), middle, ahead, isFront: end > 0, amount, flood: ground.flood, wheels };
+      return { ...move, root: rootOf(mesh), middle, ahead, isNose: end > 0, amount, ground, wheels };
     });
   }
 
@@ -188,15 +193,19 @@ export class Vehicles {
   }
 
   /** In metres. Null away from all cameras. */
-  private groundUnder({ x, z }: Vector3): { mesh: AbstractMesh; height: number; flood: number } | null {
+  private groundUnder({ x, z }: Vector3): IGroundCell | null {
     for (const { map } of this.grounds.all) {
       const at = map?.cellAt(x, z) ?? -1;
       const mesh = map?.meshes[at];
-      if (!mesh) continue;
-      const depth = poolDepthOf(mesh, this.settings, { lie: lieAt(x, z), hollow: map.hollows[at] });
-      const film = FILM_FLOOD * ramp(FLOODING_RATES, weatherOf(this.scene).rate);
-      return { mesh, height: map.heights[at], flood: clamp(POOL_FLOOD * depth, film, 1) };
+      if (mesh) return { mesh, height: map.heights[at], hollow: map.hollows[at], isSunk: Boolean(map.submerged[at]) };
     }
     return null;
+  }
+
+  /** How much water stands in an axle's way, from 0 to 1. */
+  private floodAt({ ground: { mesh, hollow, isSunk }, middle }: IAxle): number {
+    const meter = unitsPerMeter(this.scene);
+    const depth = isSunk ? 1 : poolDepthOf(mesh, this.settings, { lie: lieOn(mesh, middle.scale(meter)), hollow });
+    return clamp(depth / FLOODING_DEPTH, FILM_FLOOD * ramp(FLOODING_RATES, weatherOf(this.scene).rate), 1);
   }
 }

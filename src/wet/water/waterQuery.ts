@@ -1,4 +1,4 @@
-import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp, ramp, smoothstep } from "../../core/math.js";
@@ -13,9 +13,8 @@ import { motionOf } from "../ground/groundMeshes.js";
 import { GroundProbe } from "../ground/groundProbe.js";
 import { SLOPING } from "../ground/hollows.js";
 import type { IWetSettings, WetInputs } from "../wetInputs.js";
-import { lieAt } from "./lie.js";
 import { POOL_RULES } from "./poolChunk.js";
-import { poolDepthOf } from "./poolDepth.js";
+import { lieOn, poolDepthOf } from "./poolDepth.js";
 
 /** The ground's slope is measured over this many metres. */
 const SLOPE_BASE = 0.05;
@@ -107,8 +106,7 @@ export class WaterQuery implements IGroundWaterSource {
     const { mesh, height } = this.probe.under(point);
     if (!mesh || !this.covers(mesh)) return null;
 
-    const motion = motionOf(mesh);
-    const isKnown = Boolean(map) && !motion.isMoving;
+    const isKnown = Boolean(map) && !motionOf(mesh).isMoving;
     const onGround = isKnown && Math.abs(height / meter - mapHeight) < groundTolerance(map!.window.cell);
     if (onGround && map!.submerged[cell]) return { height, wetness, depth: 1 };
     const place = new Vector3(point.x, height, point.z);
@@ -118,8 +116,7 @@ export class WaterQuery implements IGroundWaterSource {
     ];
     const track = clamp(POOL_RULES.TRACK_GAIN * trace, 0, 1);
     const open = isInDryVolume(weatherOf(scene).rain?.dryVolumes ?? [], place) ? 0 : soaked;
-    const rest = Vector3.TransformCoordinates(place, mesh.isAnInstance ? Matrix.IdentityReadOnly : motion.toRest);
-    const lie = lieAt(rest.x / meter, rest.z / meter);
+    const lie = lieOn(mesh, place);
     const hollow = onGround ? map!.sample((at) => map!.hollows[at], x, z) : SLOPING;
     const flatness = isKnown ? undefined : this.flatnessOf(mesh, place);
     const depth = poolDepthOf(mesh, this.settings, { lie, hollow, flatness }) - 1 + open * open * (1 - track);
