@@ -39,8 +39,8 @@ const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 const VARIED_DROPS = [18_000, 27_000];
 /** Nor has rain in the dark: this is the range of the sky's light over which they do. */
 const VARIED_LIGHT = [0.05, 0.35];
-/** Beyond this many drops only some splash, or the ground would be white. */
-const SPLASHING_DROPS = 16_000;
+/** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
+const SPLASHING_DROPS = { level: 28_000, short: 16_000 };
 
 const FEATURES = ["SPLASHES", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];
@@ -150,7 +150,7 @@ export class DropLayer {
     this.variety.value = ramp(VARIED_DROPS, rain.activeDrops) * ramp(VARIED_LIGHT, light.skyLight.y);
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
-      share: splashes ? (SPLASHING_DROPS / rain.activeDrops) ** 0.7 : 0,
+      share: splashes ? (lerp(SPLASHING_DROPS.level, SPLASHING_DROPS.short, short) / rain.activeDrops) ** 0.7 : 0,
     });
     this.speeds.fromArray(motion.speeds);
     this.air.set({ windX: motion.breeze.x, windZ: motion.breeze.z, gusts: rain.gusts });
