@@ -7,6 +7,7 @@ import { DropletShadeBlock, DropletVertexBlock } from "./puddle/blocks/dropletBl
 import { PuddleRippleBlock } from "./puddle/blocks/rippleBlock.js";
 import { PuddleShoreBlock, PuddleVertexBlock } from "./puddle/blocks/shoreBlocks.js";
 import { DripBlock, DripPaintBlock } from "./rain/drips/dripBlocks.js";
+import { BounceBlock } from "./rain/bounceBlock.js";
 import { DropPaintBlock } from "./rain/dropPaintBlock.js";
 import { GlowBlock } from "./rain/glowBlock.js";
 import { GlowPaintBlock } from "./rain/glowPaintBlock.js";
@@ -41,7 +42,7 @@ export function registerCloudburst(): void {
   const blocks = [
     [VertexFogBlock, VertexImageProcessingBlock, ProcessedColorBlock],
     [LatticeBlock, LandingBlock, SkyLightBlock, LampLightBlock, ToneBlock],
-    [StreakBlock, DropPaintBlock, DripBlock, DripPaintBlock, GlowBlock, GlowPaintBlock],
+    [StreakBlock, BounceBlock, DropPaintBlock, DripBlock, DripPaintBlock, GlowBlock, GlowPaintBlock],
     [SkyDomeBlock, SkyHazeBlock, LinearBlendBlock, MistBlock],
     [WaterReflectionBlock, WaterGlintBlock],
     [PuddleVertexBlock, PuddleShoreBlock, PuddleRippleBlock, PuddleWaterBlock, PuddleFadeBlock],

@@ -15,6 +15,7 @@ import { ParticleLattice } from "../weather/precipitation/lattice/particleLattic
 import type { ILayerOptions } from "../weather/precipitation/layer.js";
 import type { Precipitation } from "../weather/precipitation/precipitation.js";
 import { ON_FOOT } from "../weather/shelter/viewFocus.js";
+import { Bounce, BounceBlock } from "./bounceBlock.js";
 import { DropPaintBlock } from "./dropPaintBlock.js";
 import { FULL_RATE, RAIN_QUALITY, shareOfDrops, type IRainSettings } from "./rainSettings.js";
 import { Air, AlphaByRange, StreakBlock, StreakLook } from "./streakBlock.js";
@@ -41,8 +42,13 @@ const VARIED_DROPS = [18_000, 27_000];
 const VARIED_LIGHT = [0.05, 0.35];
 /** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
 const SPLASHING_DROPS = { level: 28_000, short: 16_000 };
+/** Between these rates in mm/h rain comes to bounce off surfaces as spray, from as many splashes as this many drops make. */
+const BOUNCING_RATES = [12, 40];
+const BOUNCING_DROPS = 9000;
+/** In the dark, and in daylight. */
+const BOUNCE_ALPHA = [0.85, 1.5];
 
-const FEATURES = ["SPLASHES", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
+const FEATURES = ["SPLASHES", "BOUNCE", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];
 
 /**
@@ -56,13 +62,11 @@ export class DropLayer {
   private readonly afterBlur: AfterBlur;
   private readonly splatDepth: SplatDepth;
   private firstVariant: ShaderVariant<Feature> | null = null;
-  private readonly fullVariant = new ShaderVariant(
-    FEATURES,
-    Object.fromEntries(FEATURES.map((feature) => [feature, true])),
-  );
+  private readonly fullVariant: ShaderVariant<Feature>;
 
   private readonly streak = new StreakBlock();
   private readonly landing = new LandingBlock();
+  private readonly bouncing = new BounceBlock();
   private readonly paint = new DropPaintBlock();
   private readonly textured = uniform("textured", 0);
   private readonly variety = uniform("variety", 0);
@@ -72,6 +76,7 @@ export class DropLayer {
   private readonly air = Air.create();
   private readonly look = StreakLook.create();
   private readonly byRange = AlphaByRange.create();
+  private readonly bounce = Bounce.create();
   private readonly splash = Splash.create({ farSeconds: SPLASH_SECONDS.far, nearSeconds: SPLASH_SECONDS.near });
 
   public constructor(
@@ -79,6 +84,8 @@ export class DropLayer {
     private readonly rain: IRainSettings,
     cleanup: Cleanup,
   ) {
+    const all = Object.fromEntries(FEATURES.map((feature) => [feature, true]));
+    this.fullVariant = new ShaderVariant(FEATURES, { ...all, BOUNCE: RAIN_QUALITY[rain.quality].bounce });
     this.lattice = new ParticleLattice(precipitation, rain.maxDrops, SPLASH_SECONDS);
     this.layer = precipitation.addLayer("rain", {
       ...this.buildGraph(),
@@ -109,9 +116,10 @@ export class DropLayer {
   }
 
   private needs(lamps: number): FeatureNeeds<Feature> {
-    const { splashes, shelter, texture, dryVolumes } = this.rain;
+    const { splashes, shelter, texture, dryVolumes, quality } = this.rain;
     return {
       SPLASHES: splashes && shelter,
+      BOUNCE: splashes && shelter && RAIN_QUALITY[quality].bounce,
       STREAK_TEXTURE: texture !== null,
       DRY_VOLUMES: dryVolumes.length > 0,
       LAMPS: lamps > 0,
@@ -147,52 +155,73 @@ export class DropLayer {
     const short = Math.min(1, downward + Math.max(0, 1 - precipitation.focus.distance / ON_FOOT.nearest));
     const [near, far, reach] = BY_RANGE.level.map((level, index) => lerp(level, BY_RANGE.short[index], short));
     this.byRange.set({ near, far, perMetre: 1 / (reach * precipitation.radius) });
-    this.variety.value = ramp(VARIED_DROPS, rain.activeDrops) * ramp(VARIED_LIGHT, light.skyLight.y);
+    const daylight = ramp(VARIED_LIGHT, light.skyLight.y);
+    this.variety.value = ramp(VARIED_DROPS, rain.activeDrops) * daylight;
+    const splashing = (lerp(SPLASHING_DROPS.level, SPLASHING_DROPS.short, short) / rain.activeDrops) ** 0.7;
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
-      share: splashes ? (lerp(SPLASHING_DROPS.level, SPLASHING_DROPS.short, short) / rain.activeDrops) ** 0.7 : 0,
+      share: splashes ? splashing : 0,
+    });
+    this.bounce.set({
+      share: (ramp(BOUNCING_RATES, rate) * BOUNCING_DROPS) / (rain.activeDrops * Math.min(splashing, 1) || 1),
+      alpha: opacity * lerp(BOUNCE_ALPHA[0], BOUNCE_ALPHA[1], daylight),
     });
     this.speeds.fromArray(motion.speeds);
     this.air.set({ windX: motion.breeze.x, windZ: motion.breeze.z, gusts: rain.gusts });
     precipitation.eyeVelocityToRef(view, this.eyeVelocity);
     this.textured.value = Number(textured);
     this.paint.textures.streak = texture;
-    this.streak.textures.shelter = this.landing.textures.shelter = shelter.map;
+    for (const block of [this.streak, this.landing, this.bouncing]) block.textures.shelter = shelter.map;
     return true;
   }
 
   private buildGraph(): Pick<ILayerOptions, "position" | "color" | "paint"> {
-    const { streak, landing, precipitation, diameters, speeds, air, eyeVelocity, look, byRange, splash } = this;
+    const { streak, landing, bouncing, precipitation, diameters, speeds, air, eyeVelocity, look, byRange, splash } =
+      this;
     const { lens, scale, fall, gustWaves: waves, shelter } = precipitation;
     const lattice = this.lattice.block;
+    const position = lattice.out("position");
     const shared = {
-      position: lattice.out("position"),
       traits: lattice.out("traits"),
       tier: lattice.out("tier"),
       ...uniforms({ lens, scale, shelterFrame: shelter.frame }),
     };
     wire(streak, {
       ...shared,
+      position,
       variety: this.variety,
       size: lattice.out("size"),
       presence: lattice.out("presence"),
       ...uniforms({ diameters, speeds, air, waves, eyeVelocity, look, byRange }),
     });
+    const falling = { ...shared, drop: streak.out("drop"), ...shelter.dryVolumeInputs() };
     wire(landing, {
-      ...shared,
+      ...falling,
+      position,
       streakCorner: streak.out("corner"),
       tail: streak.out("tail"),
       streakAlpha: streak.out("alpha"),
       flight: streak.out("flight"),
-      drop: streak.out("drop"),
       ...uniforms({ fall, splash }),
-      ...shelter.dryVolumeInputs(),
     });
-    const position = landing.out("corner");
+    wire(bouncing, {
+      ...falling,
+      landedCorner: landing.out("corner"),
+      landedAlpha: landing.out("alpha"),
+      landedSprite: landing.out("sprite"),
+      landedGrain: landing.out("grain"),
+      spot: landing.out("spot"),
+      bounce: uniform("bounce", this.bounce),
+    });
+    const corner = bouncing.out("corner");
     return {
-      position,
-      color: precipitation.shade(position, streak.out("toEye"), landing.out("tone"), landing.out("alpha")),
-      paint: wire(this.paint, { sprite: landing.out("sprite"), grain: landing.out("grain"), textured: this.textured }),
+      position: corner,
+      color: precipitation.shade(corner, streak.out("toEye"), landing.out("tone"), bouncing.out("alpha")),
+      paint: wire(this.paint, {
+        sprite: bouncing.out("sprite"),
+        grain: bouncing.out("grain"),
+        textured: this.textured,
+      }),
     };
   }
 }

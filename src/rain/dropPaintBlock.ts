@@ -1,8 +1,9 @@
 import { defineBlock } from "../render/graph/functionBlock.js";
 import { SplashGrain, Sprite } from "../weather/precipitation/landingBlock.js";
+import { bounceChunk } from "./bounceChunk.js";
 import { crownChunk } from "./crownChunk.js";
 
-/** Paints a streak or a splash. */
+/** Paints a streak, a splash or a patch of bounced spray. */
 export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   className: "RainDropPaintBlock",
   stage: "Fragment",
@@ -11,7 +12,7 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   outputs: { painted: "Color4" },
   savedAs: { transmittance: "clearness" },
   keepsColor: true,
-  needs: [crownChunk],
+  needs: [crownChunk, bounceChunk],
   constants: {
     /** Of the triangle's base, in the streak's half widths. */
     HALF_BASE: 1.5,
@@ -37,6 +38,9 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
 #endif
 #ifndef CB_NO_SPLASHES
   if (sprite.age >= 0.0) cover = cbCrown(sprite, grain);
+#ifndef CB_NO_BOUNCE
+  if (grain.pixelInRadii < 0.0) cover = cbBounce(sprite, grain);
+#endif
 #endif
   return vec4(rgb, min(1.0, color.a * cover) * transmittance.r);`,
   wgsl: /* wgsl */ `
@@ -55,6 +59,9 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
 #endif
 #ifndef CB_NO_SPLASHES
   if (sprite.age >= 0.0) { cover = cbCrown(sprite, grain); }
+#ifndef CB_NO_BOUNCE
+  if (grain.pixelInRadii < 0.0) { cover = cbBounce(sprite, grain); }
+#endif
 #endif
   return vec4f(rgb, min(1.0, color.a * cover) * transmittance.r);`,
 });

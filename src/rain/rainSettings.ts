@@ -18,9 +18,9 @@ export interface IRainSettings extends IPrecipitationSettings {
 
 /** What each quality level draws. */
 export const RAIN_QUALITY = {
-  low: { maxDrops: 8000, lamps: 4, curtains: false, glow: false },
-  medium: { maxDrops: 30_000, lamps: 8, curtains: true, glow: true },
-  high: { maxDrops: 100_000, lamps: 12, curtains: true, glow: true },
+  low: { maxDrops: 8000, lamps: 4, curtains: false, glow: false, bounce: false },
+  medium: { maxDrops: 30_000, lamps: 8, curtains: true, glow: true, bounce: true },
+  high: { maxDrops: 100_000, lamps: 12, curtains: true, glow: true, bounce: true },
 } as const satisfies Record<Quality, object>;
 
 /** The rate in mm/h at which all of `maxDrops` are drawn. */

@@ -60,10 +60,10 @@ export const veilChunk: IShaderChunk = {
     HORIZON_LIGHT: 0.85,
     /** This share of it shines through the mist. */
     BACKLIGHT: 0.45,
-    SHAFT_RADIUS: 1,
+    SHAFT_RADIUS: 0.9,
     SHAFT_TEXTURE: [1.3, 1.4],
     /** Shafts begin between these values of the noise, and sooner towards their cloud. */
-    SHAFT_EDGE: [-0.35, 0.75],
+    SHAFT_EDGE: [-0.5, 0.9],
     SHAFT_FLARE: 1.5,
     SHAFT_DEPTH: 1.5,
     /** The share of the horizon's light that one takes, and of the haze's own. */
@@ -71,7 +71,7 @@ export const veilChunk: IShaderChunk = {
     /** Pale sheets come in over these metres. They hang between the shafts, against which they would make ghosts of things. */
     SHEET_M: [14, 40],
     SHEET_TEXTURE: [-1, -1.4, 0.3],
-    SHEET_EDGE: [-0.2, 0.8],
+    SHEET_EDGE: [-0.32, 0.85],
     SHEET_DEPTH: 1.3,
     SHEET_LIGHT: 0.25,
   },

@@ -46,7 +46,7 @@ export const LANDED_M = 0.03;
 
 /**
  * Ends a drop's fall: turns it into a splash on a surface, and hides it beyond one and in dry volumes. `fall` is the
- * direction along which the shelter measures.
+ * direction along which the shelter measures, and `spot` is where a splash stands.
  */
 export const LandingBlock = /* @__PURE__ */ defineBlock({
   className: "RainLandingBlock",
@@ -71,7 +71,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
   },
   optional: ["tier"],
   samplers: { shelter: "data" },
-  outputs: { corner: "Vector3", alpha: "Float", tone: "Float", sprite: Sprite, grain: SplashGrain },
+  outputs: { corner: "Vector3", alpha: "Float", tone: "Float", sprite: Sprite, grain: SplashGrain, spot: "Vector3" },
   savedAs: { position: "place" },
   needs: [shelterDepthChunk, particleChunk],
   constants: {
@@ -104,7 +104,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
   float shade = traits.shadeRandom;
   vec2 point = traits.corner < 0.5 ? vec2(0.0) : vec2(traits.corner * 3.0 - 4.5, 1.0);
   float tone = shade < DARK_SHARE ? DARKEST_TONE + shade : PLAIN_TONE + TONE_SPREAD * shade * shade;
-  Result result = Result(streakCorner, streakAlpha, tone, CbSprite(point, -1.0, 0.0), CbSplashGrain(traits.sizeRandom, 0.0));
+  Result result = Result(streakCorner, streakAlpha, tone, CbSprite(point, -1.0, 0.0), CbSplashGrain(traits.sizeRandom, 0.0), position);
   vec3 head = position;
   vec3 end = tail;
 #ifndef CB_NO_SPLASHES
@@ -135,6 +135,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     float alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed ? alpha : 0.0;
     result.tone = SPLASH_TONE;
+    result.spot = head;
     result.sprite = CbSprite(point, age, abs(facing));
     result.grain.pixelInRadii = seen.pixel / drawn;
   }
@@ -149,7 +150,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
   let shade = traits.shadeRandom;
   var point = select(vec2f(traits.corner * 3.0 - 4.5, 1.0), vec2f(0.0), traits.corner < 0.5);
   let tone = select(PLAIN_TONE + TONE_SPREAD * shade * shade, DARKEST_TONE + shade, shade < DARK_SHARE);
-  var result = Result(streakCorner, streakAlpha, tone, CbSprite(point, -1.0, 0.0), CbSplashGrain(traits.sizeRandom, 0.0));
+  var result = Result(streakCorner, streakAlpha, tone, CbSprite(point, -1.0, 0.0), CbSplashGrain(traits.sizeRandom, 0.0), position);
   var head = position;
   var end = tail;
 #ifndef CB_NO_SPLASHES
@@ -178,6 +179,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     let alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed);
     result.tone = SPLASH_TONE;
+    result.spot = head;
     result.sprite = CbSprite(point, age, abs(facing));
     result.grain.pixelInRadii = seen.pixel / drawn;
   }

@@ -140,7 +140,7 @@ export const shelterChunk: IShaderChunk = {
     UP_BIAS_CELLS: 0.25,
     /** Of the filter's total weight of 9. */
     OPEN_WEIGHT: 3,
-    FADE_START: 0.75,
+    FADE_START: 0.65,
   },
   glsl: /* glsl */ `
 float cbShelterExposure(vec3 offset, vec3 normal, CbShelterFrame frame, highp sampler2D map) {
