@@ -13,10 +13,10 @@ export const Bounce = /* @__PURE__ */ definePacked("Bounce", "Vector2", {
 
 /**
  * Turns some splashes into wide, low patches of the spray that heavy rain bounces off a surface. Everything else of the
- * `LandingBlock` passes through. A patch is told from a crown by a negative `pixelInRadii`.
+ * `LandingBlock` passes through.
  */
 export const BounceBlock = /* @__PURE__ */ defineBlock({
-  className: "CloudburstBounceBlock",
+  className: "RainBounceBlock",
   stage: "Vertex",
   inputs: {
     landedCorner: "Vector3",
@@ -49,6 +49,8 @@ export const BounceBlock = /* @__PURE__ */ defineBlock({
     FROM_ABOVE: [0.5, 0.8],
     /** Its middle is this many of its half heights over the surface. */
     RAISED: 0.6,
+    /** Its ends are probed high enough to clear a slope of this gradient. */
+    STEEPEST: 0.75,
     /** A triangle around most of the unit circle: half its width, its tip below and its base above. */
     TRIANGLE: [1.55, -1.8, 0.9],
   },
@@ -56,15 +58,16 @@ export const BounceBlock = /* @__PURE__ */ defineBlock({
   Result result = Result(landedCorner, landedAlpha, landedSprite, landedGrain);
 #if !defined(CB_NO_SPLASHES) && !defined(CB_NO_BOUNCE)
   CbParticleView seen = cbParticleView(spot, lens, scale);
-  float onFoot = max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0) * (1.0 - smoothstep(FROM_ABOVE.x, FROM_ABOVE.y, seen.toEye.y));
+  float onFoot = cbOnFoot(tier, lens) * (1.0 - smoothstep(FROM_ABOVE.x, FROM_ABOVE.y, seen.toEye.y));
   if (landedSprite.age > 0.0 && landedAlpha > 0.0 && traits.shadeRandom < bounce.share * onFoot * mix(1.0, NEAR_TIER_SHARE, traits.fine)) {
     float radius = mix(BOUNCE_RADII_M.x, BOUNCE_RADII_M.y, traits.sizeRandom) * min(1.0, seen.range / FULL_RANGE_M);
     vec3 side = normalize(vec3(-seen.toEye.z, 0.0, seen.toEye.x + 1e-6)) * radius;
     vec3 up = cross(side, seen.toEye) * BOUNCE_FLATNESS;
     vec3 middle = spot + up * RAISED;
     // A patch that would reach under a roof or through a wall stays a crown.
-    vec3 left = (middle - side) * scale.unitsPerMeter;
-    vec3 right = (middle + side) * scale.unitsPerMeter;
+    vec3 probe = spot + vec3(0.0, STEEPEST * radius, 0.0);
+    vec3 left = (probe - side) * scale.unitsPerMeter;
+    vec3 right = (probe + side) * scale.unitsPerMeter;
     float open = step(0.0, min(cbShelterDistance(left, shelterFrame, shelter), cbShelterDistance(right, shelterFrame, shelter)));
     if (scale.hasDryVolumes > 0.0) open *= cbOutsideDryVolumes(left, dryX, dryY, dryZ) * cbOutsideDryVolumes(right, dryX, dryY, dryZ);
     vec2 point = traits.corner < 0.5 ? vec2(0.0, TRIANGLE.y) : vec2((traits.corner * 2.0 - 3.0) * TRIANGLE.x, TRIANGLE.z);
@@ -78,14 +81,15 @@ export const BounceBlock = /* @__PURE__ */ defineBlock({
   var result = Result(landedCorner, landedAlpha, landedSprite, landedGrain);
 #if !defined(CB_NO_SPLASHES) && !defined(CB_NO_BOUNCE)
   let seen = cbParticleView(spot, lens, scale);
-  let onFoot = max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0) * (1.0 - smoothstep(FROM_ABOVE.x, FROM_ABOVE.y, seen.toEye.y));
+  let onFoot = cbOnFoot(tier, lens) * (1.0 - smoothstep(FROM_ABOVE.x, FROM_ABOVE.y, seen.toEye.y));
   if (landedSprite.age > 0.0 && landedAlpha > 0.0 && traits.shadeRandom < bounce.share * onFoot * mix(1.0, NEAR_TIER_SHARE, traits.fine)) {
     let radius = mix(BOUNCE_RADII_M.x, BOUNCE_RADII_M.y, traits.sizeRandom) * min(1.0, seen.range / FULL_RANGE_M);
     let side = normalize(vec3f(-seen.toEye.z, 0.0, seen.toEye.x + 1e-6)) * radius;
     let up = cross(side, seen.toEye) * BOUNCE_FLATNESS;
     let middle = spot + up * RAISED;
-    let left = (middle - side) * scale.unitsPerMeter;
-    let right = (middle + side) * scale.unitsPerMeter;
+    let probe = spot + vec3f(0.0, STEEPEST * radius, 0.0);
+    let left = (probe - side) * scale.unitsPerMeter;
+    let right = (probe + side) * scale.unitsPerMeter;
     var open = step(0.0, min(cbShelterDistance(left, shelterFrame, shelter), cbShelterDistance(right, shelterFrame, shelter)));
     if (scale.hasDryVolumes > 0.0) { open *= cbOutsideDryVolumes(left, dryX, dryY, dryZ) * cbOutsideDryVolumes(right, dryX, dryY, dryZ); }
     let point = select(vec2f((traits.corner * 2.0 - 3.0) * TRIANGLE.x, TRIANGLE.z), vec2f(0.0, TRIANGLE.y), traits.corner < 0.5);

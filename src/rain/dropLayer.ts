@@ -42,11 +42,12 @@ const VARIED_DROPS = [18_000, 27_000];
 const VARIED_LIGHT = [0.05, 0.35];
 /** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
 const SPLASHING_DROPS = { level: 28_000, short: 16_000 };
-/** Between these rates in mm/h rain comes to bounce off surfaces as spray, from as many splashes as this many drops make. */
+/** Between these rates in mm/h rain comes to bounce off surfaces as spray. */
 const BOUNCING_RATES = [12, 40];
-const BOUNCING_DROPS = 9000;
+/** It takes the splashes of so many drops within this radius in metres, and at most this share, so that crowns remain. */
+const BOUNCING = { drops: 9000, radius: 15, most: 0.5 };
 /** In the dark, and in daylight. */
-const BOUNCE_ALPHA = [0.85, 1.5];
+const BOUNCE_ALPHA = [0.85, 1.3];
 
 const FEATURES = ["SPLASHES", "BOUNCE", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];
@@ -162,8 +163,10 @@ export class DropLayer {
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
       share: splashes ? splashing : 0,
     });
+    const bouncing = BOUNCING.drops * Math.min(rain.radius / BOUNCING.radius, 1) ** 3;
+    const splashed = rain.activeDrops * Math.min(splashing, 1) || 1;
     this.bounce.set({
-      share: (ramp(BOUNCING_RATES, rate) * BOUNCING_DROPS) / (rain.activeDrops * Math.min(splashing, 1) || 1),
+      share: ramp(BOUNCING_RATES, rate) * Math.min(bouncing / splashed, BOUNCING.most),
       alpha: opacity * lerp(BOUNCE_ALPHA[0], BOUNCE_ALPHA[1], daylight),
     });
     this.speeds.fromArray(motion.speeds);

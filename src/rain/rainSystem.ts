@@ -142,7 +142,7 @@ export class RainSystem extends TimedEffectBehavior<Scene | Camera> {
   declare public mist: number;
   /** Rain on a scene falls for the cameras that share a bit with this 32-bit mask. Default 0x0FFFFFFF, as a mesh's. */
   declare public layerMask: number;
-  /** Sets the default of `maxDrops`, the shelter's detail, the number of lamps, and whether there are drips, curtains and glows. Default "medium". */
+  /** Sets the default of `maxDrops`, the shelter's detail, the number of lamps, and whether there are drips, bounced spray, curtains and glows. Default "medium". */
   declare public quality: Quality;
 
   private readonly motion = new FallMotion();

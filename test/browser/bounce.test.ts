@@ -28,7 +28,11 @@ describeOnBackEnds("bounced spray", ({ run }) => {
       seen.light = await look();
       Object.assign(rain, { rate: 50, splashes: false });
       seen.off = await look();
+      // A dry volume calls for the shader that has every feature.
       Object.assign(rain, { splashes: true, quality: "low" });
+      await shoot();
+      cover.position.x = 100;
+      rain.addDryVolume(cover);
       return { ...seen, low: await look() };
     });
     expect(Math.min(seen.heavy.left, seen.heavy.right, seen.roofed.left, seen.dry.left)).toBeGreaterThan(300);

@@ -71,9 +71,9 @@ export const veilChunk: IShaderChunk = {
     /** Pale sheets come in over these metres. They hang between the shafts, against which they would make ghosts of things. */
     SHEET_M: [14, 40],
     SHEET_TEXTURE: [-1, -1.4, 0.3],
-    SHEET_EDGE: [-0.32, 0.85],
+    SHEET_EDGE: [-0.2, 0.85],
     SHEET_DEPTH: 1.3,
-    SHEET_LIGHT: 0.25,
+    SHEET_LIGHT: 0.14,
   },
   glsl: /* glsl */ `
 CbHazeSky cbHazeSkyIn(mat4 curtains) {

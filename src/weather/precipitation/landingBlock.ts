@@ -39,6 +39,7 @@ export const Sprite = /* @__PURE__ */ definePacked("Sprite", "Vector4", {
   facing: "w",
 });
 
+/** `pixelInRadii` is negative for a patch of bounced spray. */
 export const SplashGrain = /* @__PURE__ */ definePacked("SplashGrain", "Vector2", { random: "x", pixelInRadii: "y" });
 
 /** A drop has landed once it is this near to a surface. */

@@ -82,6 +82,10 @@ CbZoom cbZoom(CbTier tier) {
   vec2 doublings = vec2(min(tier.zoom, 0.0), max(tier.zoom, 0.0));
   return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)), min(0.5 * doublings.y, 1.0));
 }
+// 1 for a tier that is seen as by someone on foot, and 0 from afar, in close-up and in parallel rays.
+float cbOnFoot(CbTier tier, CbLens lens) {
+  return max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
+}
 float cbParticleStrength(CbParticleView seen, CbPresence presence, CbTier tier, float gust, CbLens lens, CbViewScale scale) {
   float far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));
   float nearFade = cbZoom(tier).nearFade * min(1.0, scale.radius / NEAR_FADE_RADIUS_M);
@@ -106,6 +110,9 @@ struct CbZoom { speed: f32, size: f32, nearFade: f32, afar: f32 }
 fn cbZoom(tier: CbTier) -> CbZoom {
   let doublings = vec2f(min(tier.zoom, 0.0), max(tier.zoom, 0.0));
   return CbZoom(exp2(SPEED_BY_ZOOM * tier.zoom), exp2(dot(doublings, SIZE_BY_ZOOM)), exp2(dot(doublings, NEAR_FADE_BY_ZOOM)), min(0.5 * doublings.y, 1.0));
+}
+fn cbOnFoot(tier: CbTier, lens: CbLens) -> f32 {
+  return max(1.0 - abs(tier.zoom) - lens.orthographic, 0.0);
 }
 fn cbParticleStrength(seen: CbParticleView, presence: CbPresence, tier: CbTier, gust: f32, lens: CbLens, scale: CbViewScale) -> f32 {
   let far = max(seen.depth / presence.reach, (1.0 - lens.orthographic) * seen.range / (scale.radius * exp2(tier.radius)));

@@ -126,6 +126,9 @@ fn cbOutsideDryVolumes(offset: vec3f, dryX: mat4x4f, dryY: mat4x4f, dryZ: mat4x4
 }`,
 };
 
+/** The share of the way to a map's end from which its shelter fades out. */
+export const FADE_START = 0.68;
+
 /**
  * Adds `cbShelterExposure`: 0 (covered) to 1 (open) for a point on a surface, fading to 1 at the end of the map. It
  * filters 4 by 4 cells, of which a third being open is enough: so slopes show no acne, the foot of a wall no dry line,
@@ -140,7 +143,7 @@ export const shelterChunk: IShaderChunk = {
     UP_BIAS_CELLS: 0.25,
     /** Of the filter's total weight of 9. */
     OPEN_WEIGHT: 3,
-    FADE_START: 0.65,
+    FADE_START,
   },
   glsl: /* glsl */ `
 float cbShelterExposure(vec3 offset, vec3 normal, CbShelterFrame frame, highp sampler2D map) {

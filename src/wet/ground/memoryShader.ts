@@ -1,6 +1,6 @@
 import { definePacked } from "../../render/shader/packed.js";
 import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
-import { shelterChunk, ShelterFrame } from "../../weather/shelter/shelterChunk.js";
+import { FADE_START, shelterChunk, ShelterFrame } from "../../weather/shelter/shelterChunk.js";
 import { EAVE_M } from "./lee.js";
 
 /** A texel of the ground's state. */
@@ -54,10 +54,10 @@ export const memoryShader: IShaderChunk = {
     LIFT_M: 0.1,
     EAVE_M,
     /** Towards its end the upright map shows no roofs, so the lee fades out before. */
-    LEE_REACH: [0.68, 0.75],
+    LEE_REACH: [FADE_START - 0.07, FADE_START],
     /** Ground that has changed by more than this, or where the shelter fades, has no past. */
     SAME_GROUND_M: 0.2,
-    SURE_REACH: 0.7,
+    SURE_REACH: FADE_START,
     TRACK_HALF_WIDTH_M: [0.08, 0.3],
     /** Spray soaks the open ground this far about a wheel at this speed, and less far about a slower one. */
     SPRAYING_MPS: 15,
