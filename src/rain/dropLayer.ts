@@ -40,14 +40,16 @@ const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 const VARIED_DROPS = [18_000, 27_000];
 /** Nor has rain in the dark: this is the range of the sky's light over which they do. */
 const VARIED_LIGHT = [0.05, 0.35];
+/** There all of that many streaks lose this share, or they would brighten the night. */
+const DENSE_IN_THE_DARK = 0.18;
 /** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
-const SPLASHING_DROPS = { level: 28_000, short: 16_000 };
+const SPLASHING_DROPS = { level: 25_000, short: 16_000 };
 /** Between these rates in mm/h rain comes to bounce off surfaces as spray. */
 const BOUNCING_RATES = [12, 40];
 /** It takes the splashes of so many drops within this radius in metres, and at most this share, so that crowns remain. */
 const BOUNCING = { drops: 9000, radius: 15, most: 0.5 };
 /** In the dark, and in daylight. */
-const BOUNCE_ALPHA = [0.85, 1.3];
+const BOUNCE_ALPHA = [0.75, 1.3];
 
 const FEATURES = ["SPLASHES", "BOUNCE", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];
@@ -147,17 +149,18 @@ export class DropLayer {
     const downward = rain.adaptToView ? clamp(-view.forward.y, 0, LOOKING_DOWN.steepest) : 0;
     const cover = rain.shelter ? precipitation.focus.cover : 0;
     const adapted = (1 + LOOKING_DOWN.alpha * downward) * (1 + LOOKING_OUT * cover);
+    const [dense, daylight] = [ramp(VARIED_DROPS, rain.activeDrops), ramp(VARIED_LIGHT, light.skyLight.y)];
+    const dimmed = 1 - DENSE_IN_THE_DARK * dense * (1 - daylight);
     this.look.set({
       shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward),
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
-      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * adapted,
+      opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * adapted * dimmed,
       stretch: textured ? 2 : 1,
     });
     const short = Math.min(1, downward + Math.max(0, 1 - precipitation.focus.distance / ON_FOOT.nearest));
     const [near, far, reach] = BY_RANGE.level.map((level, index) => lerp(level, BY_RANGE.short[index], short));
     this.byRange.set({ near, far, perMetre: 1 / (reach * precipitation.radius) });
-    const daylight = ramp(VARIED_LIGHT, light.skyLight.y);
-    this.variety.value = ramp(VARIED_DROPS, rain.activeDrops) * daylight;
+    this.variety.value = dense * daylight;
     const splashing = (lerp(SPLASHING_DROPS.level, SPLASHING_DROPS.short, short) / rain.activeDrops) ** 0.7;
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),

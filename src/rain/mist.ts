@@ -42,7 +42,7 @@ const CURTAINS = [
 /** The veil also drifts in still air, by this many m/s along x. */
 const CALM_DRIFT = 0.5;
 /** Where a storm has its veil, the haze is this much darker, so that the pale mist shows. */
-const GAP_SHADE = 0.18;
+const GAP_SHADE = 0.24;
 /** Narrower ones that slant break up into dots. */
 const LANE_PIXELS = 3;
 /** Without a storm or a sky box, the background is the sky, and the haze takes this much of its colour. */
