@@ -127,7 +127,7 @@ fn cbOutsideDryVolumes(offset: vec3f, dryX: mat4x4f, dryY: mat4x4f, dryZ: mat4x4
 };
 
 /** The share of the way to a map's end from which its shelter fades out. */
-export const FADE_START = 0.68;
+export const FADE_START = 0.65;
 
 /**
  * Adds `cbShelterExposure`: 0 (covered) to 1 (open) for a point on a surface, fading to 1 at the end of the map. It
