@@ -54,7 +54,7 @@ export const veilChunk: IShaderChunk = {
     MIST_DEPTH: 2.3,
     MIST_LIGHT: 0.6,
     /** The horizon's light and the shafts come in over these metres. Each is a band of sines, with a middle and a half width. */
-    FAR_M: [45, 160],
+    FAR_M: [24, 115],
     BAND_MIDDLES: [0, 0.06],
     BAND_WIDTHS: [0.125, 0.21],
     HORIZON_LIGHT: 0.85,
