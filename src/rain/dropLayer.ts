@@ -40,7 +40,7 @@ const SPLASH_SECONDS = { far: 0.3, near: 0.28 };
 const VARIED_DROPS = [18_000, 27_000];
 /** Nor has rain in the dark: this is the range of the sky's light over which they do. */
 const VARIED_LIGHT = [0.05, 0.35];
-/** There all of that many streaks lose this share, or they would brighten the night. */
+/** In the dark, rain that dense loses this share of its alpha, or it would brighten the night. */
 const DENSE_IN_THE_DARK = 0.18;
 /** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
 const SPLASHING_DROPS = { level: 25_000, short: 16_000 };

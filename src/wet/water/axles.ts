@@ -24,24 +24,23 @@ export function rightOf(ahead: Vector3): Vector3 {
 
 /** For each contact of the same model that runs the same way: the metres that this one is ahead of it, and to its right. */
 function gapsOf({ root, middle, ahead }: IContact, all: readonly IContact[]): { along: number; across: number }[] {
+  const right = rightOf(ahead);
   return all
     .filter((other) => other.root === root && other.ahead.dot(ahead) > 0)
     .map((other) => middle.subtract(other.middle))
     .map((gap) => ({
       along: gap.dot(ahead),
-      across: gap.cross(ahead).length() * (gap.dot(rightOf(ahead)) < 0 ? -1 : 1),
+      across: gap.cross(ahead).length() * (gap.dot(right) < 0 ? -1 : 1),
     }));
 }
 
 /** Whether the rear of its own mesh, or a wheel of its model, runs in its track. */
 export function isFront(contact: IContact, all: readonly IContact[]): boolean {
+  if (contact.isNose) return true;
   // A nose behind it is that of the next car.
   const wheels = all.filter((other) => !other.isNose);
-  return (
-    contact.isNose ||
-    gapsOf(contact, wheels).some(
-      ({ along, across }) => along > WHEELBASE[0] && along < WHEELBASE[1] && Math.abs(across) < SLIP * along,
-    )
+  return gapsOf(contact, wheels).some(
+    ({ along, across }) => along > WHEELBASE[0] && along < WHEELBASE[1] && Math.abs(across) < SLIP * along,
   );
 }
 
