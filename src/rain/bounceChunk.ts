@@ -12,7 +12,7 @@ export const bounceChunk: IShaderChunk = {
     BOUNCE_FLATNESS,
     /** The square of the radius at which it ends, within its triangle. */
     EDGE: 0.81,
-    BOUNCE_MIST: 0.09,
+    BOUNCE_MIST: 0.11,
     /** There is a droplet in each cell. So many cells span a radius at the end of its life, and this share as far at first. */
     CELLS: 8,
     FIRST_SPREAD: 0.45,
@@ -20,7 +20,7 @@ export const bounceChunk: IShaderChunk = {
     /** A droplet's least half width, in cells and in pixels, and how many times longer it is. */
     THINNEST: [0.07, 1.1],
     DRAWN_OUT: 2.6,
-    DROPLET_ALPHA: 1.4,
+    DROPLET_ALPHA: 0.8,
   },
   glsl: /* glsl */ `
 float cbBounce(CbSprite sprite, CbSplashGrain grain) {

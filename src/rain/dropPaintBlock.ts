@@ -1,6 +1,7 @@
 import { defineBlock } from "../render/graph/functionBlock.js";
 import { SplashGrain, Sprite } from "../weather/precipitation/landingBlock.js";
 import { bounceChunk } from "./bounceChunk.js";
+import { coronetChunk } from "./coronetChunk.js";
 import { crownChunk } from "./crownChunk.js";
 
 /** Paints a streak, a splash or a patch of bounced spray. */
@@ -12,12 +13,14 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   outputs: { painted: "Color4" },
   savedAs: { transmittance: "clearness" },
   keepsColor: true,
-  needs: [crownChunk, bounceChunk],
+  needs: [crownChunk, bounceChunk, coronetChunk],
   constants: {
     /** Of the triangle's base, in the streak's half widths. */
     HALF_BASE: 1.5,
     /** The head fades over the last quarter. */
     HEAD_FADE_RATE: 4,
+    /** A splash turns from a coronet into a plain crown as a pixel grows between these shares of its radius. */
+    CLOSE: [0.1, 0.15],
   },
   glsl: /* glsl */ `
   vec2 point = sprite.point;
@@ -40,6 +43,7 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   if (sprite.age >= 0.0) cover = cbCrown(sprite, grain);
 #ifndef CB_NO_BOUNCE
   if (grain.pixelInRadii < 0.0) cover = cbBounce(sprite, grain);
+  else if (sprite.age >= 0.0 && grain.pixelInRadii < CLOSE.y) cover = mix(cbCoronet(sprite, grain), cover, smoothstep(CLOSE.x, CLOSE.y, grain.pixelInRadii));
 #endif
 #endif
   return vec4(rgb, min(1.0, color.a * cover) * transmittance.r);`,
@@ -61,6 +65,7 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   if (sprite.age >= 0.0) { cover = cbCrown(sprite, grain); }
 #ifndef CB_NO_BOUNCE
   if (grain.pixelInRadii < 0.0) { cover = cbBounce(sprite, grain); }
+  else if (sprite.age >= 0.0 && grain.pixelInRadii < CLOSE.y) { cover = mix(cbCoronet(sprite, grain), cover, smoothstep(CLOSE.x, CLOSE.y, grain.pixelInRadii)); }
 #endif
 #endif
   return vec4f(rgb, min(1.0, color.a * cover) * transmittance.r);`,

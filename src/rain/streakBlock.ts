@@ -65,8 +65,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MAX_SHEET: 0.6,
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
-    LENGTH_SPREAD: [0.6, 1.55],
-    ALPHA_SPREAD: [0.45, 1.6],
+    LENGTH_SPREAD: [0.5, 1.7],
+    ALPHA_SPREAD: [0.34, 1.35],
     /** Streaks that are all alike are this bold. */
     EVEN_ALPHA: 0.92,
     /** A streak is no longer than this speed would make it. */
@@ -75,7 +75,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MAX_AHEAD_MPS: 13,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.75,
+    RUSHING_ALPHA: 0.6,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */
@@ -89,7 +89,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** The least half width, and what a glint and variety add. A thinner streak that slants breaks up into dots, and under FXAA so does a bold one. */
     THINNEST_PIXELS: [1.15, 1.4, 0.3],
     /** Streaks nearer than the focus are blurred, by this half width at the eye: without variety, and with it. */
-    DEFOCUS_M: [0.0065, 0.013],
+    DEFOCUS_M: [0.0065, 0.008],
     FOCUS_M: 3.2,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */

@@ -33,7 +33,7 @@ export const wetChunk: IShaderChunk = {
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.27, 0.42],
     /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
-    RUSHING_PATCH: [0.7, 40],
+    RUSHING_PATCH: [0.9, 20],
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */

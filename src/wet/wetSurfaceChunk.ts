@@ -67,7 +67,7 @@ export const WET_SURFACE = {
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
     RUSH_SMOOTHING: 0.85,
     /** And nearby the film's smooth patches are drawn out into lanes: by these shares of the fine grain and the coarse one. */
-    RUSH_LANES: [0.45, 0.3],
+    RUSH_LANES: [0.3, 0.15],
     /** The square of the range at which the lanes have lost half. */
     RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
@@ -107,7 +107,7 @@ export const WET_SURFACE = {
     /** In close-up one ring would fill the picture and pits would be blots, so both fade within the root of this. */
     FULL_RINGS_M2: 1.6,
     /** A film has fewer rings than a pool. */
-    FILM_RING_LAYERS: 2,
+    FILM_RING_LAYERS: 1,
     /** Stands for the rings where they are not drawn. */
     ROUGHNESS_PER_RING_LAYER: 0.05,
     /** Porosity is guessed to run from 0 to 1 over these roughnesses. */

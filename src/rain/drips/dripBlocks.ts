@@ -63,7 +63,7 @@ export const DripBlock = /* @__PURE__ */ defineBlock({
     /** In m/s², so that its rings clear the foot of that wall. */
     OUTWARD_PULL: 0.45,
     /** Most spouts get a little water, and a few get much. */
-    SPOUT_SHARES: [0.55, 2.4],
+    SPOUT_SHARES: [0.9, 2.4],
     TRIANGLE: [1.75, -2, 1],
     NEAR_FADE_M: [0.15, 0.5],
     /** A nearer splash, moved towards the eye, would show through a dashboard. */
@@ -187,10 +187,14 @@ export const DripPaintBlock = /* @__PURE__ */ defineBlock({
     RING_GAP: 0.24,
     RING_WIDTH: 0.045,
     RING_ALPHA: 0.3,
+    /** A falling thread necks into this many beads. Its alpha between them, and on one. */
+    BEADS: 4,
+    BEAD_ALPHA: [0.3, 1.6],
   },
   glsl: /* glsl */ `
   vec2 point = sprite.point;
-  float cover = max(0.0, min(1.0, 1.5 * point.y) - abs(point.x)) * clamp(6.0 * (1.0 - point.y), 0.0, 1.0);
+  float neck = abs(2.0 * fract(BEADS * point.y * point.y + grain.random) - 1.0);
+  float cover = max(0.0, min(1.0, 1.5 * point.y) - abs(point.x)) * mix(BEAD_ALPHA.x, BEAD_ALPHA.y, neck * neck) * clamp(6.0 * (1.0 - point.y), 0.0, 1.0);
   if (sprite.age >= 0.0) {
     float width = RING_WIDTH + grain.pixelInRadii / max(sprite.facing, 0.2);
     float behind = sqrt(sprite.age) - length(vec2(point.x, point.y / max(sprite.facing, grain.pixelInRadii)));
@@ -202,7 +206,8 @@ export const DripPaintBlock = /* @__PURE__ */ defineBlock({
   return vec4(color.rgb, min(1.0, color.a * cover) * transmittance.r);`,
   wgsl: /* wgsl */ `
   let point = sprite.point;
-  var cover = max(0.0, min(1.0, 1.5 * point.y) - abs(point.x)) * saturate(6.0 * (1.0 - point.y));
+  let neck = abs(2.0 * fract(BEADS * point.y * point.y + grain.random) - 1.0);
+  var cover = max(0.0, min(1.0, 1.5 * point.y) - abs(point.x)) * mix(BEAD_ALPHA.x, BEAD_ALPHA.y, neck * neck) * saturate(6.0 * (1.0 - point.y));
   if (sprite.age >= 0.0) {
     let width = RING_WIDTH + grain.pixelInRadii / max(sprite.facing, 0.2);
     let behind = sqrt(sprite.age) - length(vec2f(point.x, point.y / max(sprite.facing, grain.pixelInRadii)));

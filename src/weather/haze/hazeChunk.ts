@@ -67,12 +67,12 @@ float cbHazeClear(float depth) {
 float cbHazePath(float range) {
   return range * range / (range + CLEAR_M);
 }
-vec4 cbHazeAlong(vec3 ray, float range, float start, vec3 veil, CbHazeState haze, mat4 curtains) {
+vec4 cbHazeAlong(vec3 ray, float range, float start, vec4 veil, CbHazeState haze, mat4 curtains) {
   CbHazeSky sky = cbHazeSkyIn(curtains);
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   vec3 color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.veil) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
-  return vec4(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x)));
+  return vec4(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x) + haze.density * veil.w));
 #else
   float towardsGlow = max(dot(ray, haze.glow), 0.0);
   float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -90,7 +90,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, vec3 veil, CbHazeState haze
   float dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   float streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
-  float clear = cbHazeClear(depth * (1.0 + veil.x + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  float clear = cbHazeClear(depth * (1.0 + veil.x + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain)) + haze.density * veil.w) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4(color * (light + veil.y + veil.z * HORIZON_HUE + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
@@ -105,12 +105,12 @@ fn cbHazeClear(depth: f32) -> f32 {
 fn cbHazePath(range: f32) -> f32 {
   return range * range / (range + CLEAR_M);
 }
-fn cbHazeAlong(ray: vec3f, range: f32, start: f32, veil: vec3f, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
+fn cbHazeAlong(ray: vec3f, range: f32, start: f32, veil: vec4f, haze: CbHazeState, curtains: mat4x4f) -> vec4f {
   let sky = cbHazeSkyIn(curtains);
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   let color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.veil) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
-  return vec4f(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x)));
+  return vec4f(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x) + haze.density * veil.w));
 #else
   let towardsGlow = max(dot(ray, haze.glow), 0.0);
   let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -126,7 +126,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, veil: vec3f, haze: CbHazeStat
   let dash = abs(fract(along * (0.5 + 0.25 * floor(random * 3.0)) + random * 17.0) - 0.5) * 2.0;
   var streak = (1.0 - abs(across - lane - 0.5) * 2.0) * dash * dash * random - STREAK_MEAN;
   streak *= shown * (1.0 + curtain);
-  let clear = cbHazeClear(depth * (1.0 + veil.x + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain))) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
+  let clear = cbHazeClear(depth * (1.0 + veil.x + max(CURTAIN_DEPTH * curtain, LULL_DEPTH * curtain)) + haze.density * veil.w) * (1.0 - streak * min(STREAK_SHARE * haze.density, MAX_STREAK_SHARE));
   return vec4f(color * (light + veil.y + veil.z * HORIZON_HUE + CURTAIN_LIGHT * curtain + STREAK_LIGHT * streak), max(1.0 - clear, 0.0));
 #endif
 }`,
@@ -150,9 +150,9 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   vec3 way = normalize(ray);
   float range = CEILING_M / max(ray.y, CEILING_M / FARTHEST_M);
 #ifdef CB_NO_VEIL
-  vec3 veil = vec3(0.0);
+  vec4 veil = vec4(0.0);
 #else
-  vec3 veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise);
+  vec4 veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise);
 #endif
   vec4 over = cbHazeAlong(way, range, 0.0, veil, haze, curtains);
   float alpha = mix(sky.a, 1.0, over.a);
@@ -161,7 +161,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   let way = normalize(ray);
   let range = CEILING_M / max(ray.y, CEILING_M / FARTHEST_M);
 #ifdef CB_NO_VEIL
-  let veil = vec3f(0.0);
+  let veil = vec4f(0.0);
 #else
   let veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise, noiseSampler);
 #endif

@@ -29,7 +29,7 @@ vec3 cbHazed(vec3 color, vec3 worldPosition, float contrast) {
   float cover = textureLod(cbHazeCover, vec2(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   float start = cover * cover * LONGEST_COVER_M * min(range * inversesqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  vec3 veil = vec3(0.0);
+  vec4 veil = vec4(0.0);
 #ifndef CB_NO_VEIL
 #ifdef CB_NO_WISPS
   veil = cbEvenVeil(offset / range, range - start, cbHazeSkyIn(cbHazeCurtains));
@@ -37,7 +37,7 @@ vec3 cbHazed(vec3 color, vec3 worldPosition, float contrast) {
   veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise);
 #endif
 #endif
-  vec4 over = cbHazeAlong(offset / range, range, start, veil * vec3(1.0, contrast, contrast), haze, cbHazeCurtains);
+  vec4 over = cbHazeAlong(offset / range, range, start, veil * vec4(1.0, contrast, contrast, 1.0), haze, cbHazeCurtains);
   // Mixed in gamma space, a lamp would fade far sooner than its light does.
   float glare = clamp(max(color.r, max(color.g, color.b)) - 1.0, 0.0, 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
@@ -53,7 +53,7 @@ fn cbHazed(color: vec3f, worldPosition: vec3f, contrast: f32) -> vec3f {
   let cover = textureSampleLevel(cbHazeCover, cbHazeCoverSampler, vec2f(cbBearing(offset.xz), 0.5), 0.0).r;
 #endif
   let start = cover * cover * LONGEST_COVER_M * min(range * inverseSqrt(dot(offset.xz, offset.xz) + 1e-6), MAX_SLANT);
-  var veil = vec3f(0.0);
+  var veil = vec4f(0.0);
 #ifndef CB_NO_VEIL
 #ifdef CB_NO_WISPS
   veil = cbEvenVeil(offset / range, range - start, cbHazeSkyIn(cbHazeCurtains));
@@ -61,7 +61,7 @@ fn cbHazed(color: vec3f, worldPosition: vec3f, contrast: f32) -> vec3f {
   veil = cbVeil(offset / range, range - start, haze.slope, cbHazeSkyIn(cbHazeCurtains), cbHazeNoise, cbHazeNoiseSampler);
 #endif
 #endif
-  let over = cbHazeAlong(offset / range, range, start, veil * vec3f(1.0, contrast, contrast), haze, cbHazeCurtains);
+  let over = cbHazeAlong(offset / range, range, start, veil * vec4f(1.0, contrast, contrast, 1.0), haze, cbHazeCurtains);
   let glare = saturate(max(color.r, max(color.g, color.b)) - 1.0);
   return mix(color, over.rgb, over.a * mix(1.0, over.a, glare));
 }`,

@@ -20,9 +20,9 @@ export const VEIL_ENDS = [0.2, 0.36];
 export const MEAN_VEIL = { depth: 1.1, light: 0.35 };
 
 /**
- * `cbVeil`: the shares that a storm adds to the haze's depth, to its light, and as the horizon's own light. Two banks of torn
- * mist blow past under pale sheets of rain, and behind them dark shafts hang in the light that comes in under the clouds. `run`
- * is the ray's length in the rain, and `slope` is as in `HazeState`.
+ * `cbVeil`: the shares that a storm adds to the haze's depth, to its light, and as the horizon's own light, and the metres that
+ * it adds to its path. Two banks of torn mist blow past under pale sheets of rain and scud, and behind them dark shafts hang in
+ * the light that comes in under the clouds. `run` is the ray's length in the rain, and `slope` is as in `HazeState`.
  *
  * All are read from the clouds' noise on a ring about the eye, so they need no seam. The mist's widens with the
  * elevation, so that it passes by as the ground does. `cbEvenVeil` takes the noise at its mean, and needs no texture.
@@ -69,11 +69,23 @@ export const veilChunk: IShaderChunk = {
     /** The share of the horizon's light that one takes, and of the haze's own. */
     SHAFT_SHADE: [0.88, 0.2],
     /** Pale sheets come in over these metres. They hang between the shafts, against which they would make ghosts of things. */
-    SHEET_M: [14, 40],
+    SHEET_M: [9, 30],
     SHEET_TEXTURE: [-1, -1.4, 0.3],
     SHEET_EDGE: [-0.2, 0.85],
-    SHEET_DEPTH: 1.3,
-    SHEET_LIGHT: 0.14,
+    SHEET_DEPTH: 1.9,
+    SHEET_LIGHT: 0.45,
+    /** Scud is low, ragged cloud, which wraps hilltops. It comes in over these metres, and thins this fast about this sine. */
+    SCUD_M: [15, 40],
+    SCUD_THINNING: 10,
+    SCUD_MIDDLE: 0.175,
+    /** What the near noise's billows and wisps count for, and the far one's billows, which leave the shafts their dark sky. */
+    SCUD_TEXTURE: [-1.4, -1.5, -1.5],
+    SCUD_EDGE: [-0.95, 0.85],
+    /** Far off its fringes begin this much later, or they would grey the open sky. */
+    SCUD_FRINGE: 0.7,
+    /** It hides as much as this many metres of haze. */
+    SCUD_PATH_M: 35,
+    SCUD_LIGHT: 0.8,
   },
   glsl: /* glsl */ `
 CbHazeSky cbHazeSkyIn(mat4 curtains) {
@@ -82,7 +94,7 @@ CbHazeSky cbHazeSkyIn(mat4 curtains) {
 float cbVeilShown(vec3 ray, CbHazeSky sky) {
   return sky.veil * (1.0 - smoothstep(ENDS.x, ENDS.y, abs(ray.y)));
 }
-vec3 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
+vec4 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
   vec2 torn = BILLOWS * mist.x + WISPS * mist.w - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
   vec2 banks = smoothstep(EDGE.x, EDGE.y, torn) * smoothstep(FROM_M, FULL_M, vec2(run));
   float open = (1.0 - banks.x) * (1.0 - banks.y);
@@ -95,14 +107,17 @@ vec3 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
   float sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond);
   float light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
   float horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
-  return vec3(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+  float ragged = dot(vec3(mist.xw, distant.x), SCUD_TEXTURE) - SCUD_THINNING * abs(ray.y - SCUD_MIDDLE);
+  float scud = smoothstep(SCUD_EDGE.x + SCUD_FRINGE * beyond, SCUD_EDGE.y, ragged) * smoothstep(SCUD_M.x, SCUD_M.y, run);
+  light = mix(light, SCUD_LIGHT - dot(mist.yz, around), scud);
+  return vec4(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon, SCUD_PATH_M * scud);
 }
-vec3 cbEvenVeil(vec3 ray, float run, CbHazeSky sky) {
+vec4 cbEvenVeil(vec3 ray, float run, CbHazeSky sky) {
   return cbVeilShown(ray, sky) * cbVeilOf(ray, run, vec2(0.0), vec4(0.0), vec4(0.0));
 }
-vec3 cbVeil(vec3 ray, float run, vec2 slope, CbHazeSky sky, sampler2D noise) {
+vec4 cbVeil(vec3 ray, float run, vec2 slope, CbHazeSky sky, sampler2D noise) {
   float shown = cbVeilShown(ray, sky);
-  if (shown <= 0.0 || run <= FROM_M.x) return vec3(0.0);
+  if (shown <= 0.0 || run <= SHEET_M.x) return vec4(0.0);
   vec2 around = normalize(ray.xz - slope * (SLANT * ray.y) + 1e-6);
   float widened = 1.0 + WIDENING * ray.y;
   vec4 mist = textureLod(noise, around * (RADIUS * widened * widened) + sky.travel, 0.0);
@@ -116,7 +131,7 @@ fn cbHazeSkyIn(curtains: mat4x4f) -> CbHazeSky {
 fn cbVeilShown(ray: vec3f, sky: CbHazeSky) -> f32 {
   return sky.veil * (1.0 - smoothstep(ENDS.x, ENDS.y, abs(ray.y)));
 }
-fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) -> vec3f {
+fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) -> vec4f {
   let torn = BILLOWS * mist.x + WISPS * mist.w - THINNING * max(ray.y - MIDDLES, SKIRT * (MIDDLES - ray.y)) + FULLNESS;
   let banks = smoothstep(EDGE.xx, EDGE.yy, torn) * smoothstep(FROM_M, FULL_M, vec2f(run));
   let open = (1.0 - banks.x) * (1.0 - banks.y);
@@ -127,16 +142,19 @@ fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) ->
   bands *= bands * beyond;
   let shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
   let sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3f(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond);
-  let light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
+  var light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
   let horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
-  return vec3f(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon);
+  let ragged = dot(vec3f(mist.xw, distant.x), SCUD_TEXTURE) - SCUD_THINNING * abs(ray.y - SCUD_MIDDLE);
+  let scud = smoothstep(SCUD_EDGE.x + SCUD_FRINGE * beyond, SCUD_EDGE.y, ragged) * smoothstep(SCUD_M.x, SCUD_M.y, run);
+  light = mix(light, SCUD_LIGHT - dot(mist.yz, around), scud);
+  return vec4f(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon, SCUD_PATH_M * scud);
 }
-fn cbEvenVeil(ray: vec3f, run: f32, sky: CbHazeSky) -> vec3f {
+fn cbEvenVeil(ray: vec3f, run: f32, sky: CbHazeSky) -> vec4f {
   return cbVeilShown(ray, sky) * cbVeilOf(ray, run, vec2f(0.0), vec4f(0.0), vec4f(0.0));
 }
-fn cbVeil(ray: vec3f, run: f32, slope: vec2f, sky: CbHazeSky, noise: texture_2d<f32>, noiseSampler: sampler) -> vec3f {
+fn cbVeil(ray: vec3f, run: f32, slope: vec2f, sky: CbHazeSky, noise: texture_2d<f32>, noiseSampler: sampler) -> vec4f {
   let shown = cbVeilShown(ray, sky);
-  if (shown <= 0.0 || run <= FROM_M.x) { return vec3f(0.0); }
+  if (shown <= 0.0 || run <= SHEET_M.x) { return vec4f(0.0); }
   let around = normalize(ray.xz - slope * (SLANT * ray.y) + 1e-6);
   let widened = 1.0 + WIDENING * ray.y;
   let mist = textureSampleLevel(noise, noiseSampler, around * (RADIUS * widened * widened) + sky.travel, 0.0);
