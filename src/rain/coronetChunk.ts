@@ -102,13 +102,13 @@ fn cbCoronet(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let blur = length(vec2f(DROPLET_RADIUS, 0.7 * grain.pixelInRadii));
   let across = off * radius * (6.2832 / POINTS) / blur;
   let behind = flown * (DROPLET_FLIGHT.x - DROPLET_FLIGHT.y * age) * (DROPLET_REACH.x + DROPLET_REACH.y * random) - height;
-  let droplet = max(1.0 - across * across * max(1.0 - edgeOn, vec2f(0.15)), vec2f(0.0)) * saturate(min(1.0 + behind / blur, 1.0 - behind / TRAIL));
+  let droplet = max(1.0 - across * across * max(1.0 - edgeOn, vec2f(0.15)), vec2f(0.0)) * clamp(min(1.0 + behind / blur, 1.0 - behind / TRAIL), vec2f(0.0), vec2f(1.0));
   var rib = max(1.0 - 2.2 * abs(off), vec2f(0.0));
   rib *= rib;
   let rim = flown * max(SHEET_FLIGHT.x - SHEET_FLIGHT.y * age, 0.0) * (SHEET_REACH.x + SHEET_REACH.y * own.z) * (1.0 + POINT_HEIGHT * rib * random);
-  let high = saturate(height / (rim + 1e-4));
+  let high = clamp(height / (rim + 1e-4), vec2f(0.0), vec2f(1.0));
   let sheet = SHEET_ALPHA.x + SHEET_ALPHA.y * edgeOn * edgeOn + SHEET_ALPHA.z * high * high * (high * high * high + 0.6 * rib) * glint;
-  let water = droplet * glint * DROPLET_RADIUS / blur + sheet * saturate((rim - height) / blur);
-  return dot(water, saturate(height / blur + 0.5)) * min(chord / blur, 1.0) * (1.0 - age * age);
+  let water = droplet * glint * DROPLET_RADIUS / blur + sheet * clamp((rim - height) / blur, vec2f(0.0), vec2f(1.0));
+  return dot(water, clamp(height / blur + 0.5, vec2f(0.0), vec2f(1.0))) * min(chord / blur, 1.0) * (1.0 - age * age);
 }`,
 };

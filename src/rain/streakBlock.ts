@@ -61,12 +61,12 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     GUST_CALM_MPS: [0.7, 0, 0.4],
     /** Gusts would average out along a line of sight, so on foot all of it also takes the gust at this range: that makes sheets. */
     SHEET_RANGE_M: 16,
-    SHEET_GAIN: 2.4,
-    MAX_SHEET: 0.6,
+    SHEET_GAIN: 3,
+    MAX_SHEET: 0.8,
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
-    LENGTH_SPREAD: [0.5, 1.7],
-    ALPHA_SPREAD: [0.34, 1.35],
+    LENGTH_SPREAD: [0.45, 1.35],
+    ALPHA_SPREAD: [0.25, 0.95],
     /** Streaks that are all alike are this bold. */
     EVEN_ALPHA: 0.92,
     /** A streak is no longer than this speed would make it. */
@@ -75,7 +75,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MAX_AHEAD_MPS: 13,
     /** Between these speeds they fade to a share, to leave the way ahead in sight. */
     RUSHING_MPS: [6, 15],
-    RUSHING_ALPHA: 0.6,
+    RUSHING_ALPHA: 0.8,
     /** Seen from above they would fan in, so they lose this share of their depth. */
     FLATTENING_FROM_AFAR: 0.6,
     /** Widths are exaggerated, more so far away, where one streak stands for many. */

@@ -1,6 +1,7 @@
 import { chunkOf } from "../render/graph/blockSpec.js";
 import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { facetChunk, OVERHEAD_WATER } from "../weather/water/facetChunk.js";
+import { gleamChunk } from "./water/gleamChunk.js";
 import { groundMirrorChunk } from "./water/groundMirrorChunk.js";
 import { roundingChunk } from "./water/roundingChunk.js";
 import { wetFresnelChunk } from "./water/wetFresnelChunk.js";
@@ -14,7 +15,14 @@ import { WALL_UP, WET_SURFACE } from "./wetSurfaceChunk.js";
  */
 export const wetChunk: IShaderChunk = {
   name: "wetSheen",
-  needs: [/* @__PURE__ */ chunkOf(WET_SURFACE), wetFresnelChunk, groundMirrorChunk, facetChunk, roundingChunk],
+  needs: [
+    /* @__PURE__ */ chunkOf(WET_SURFACE),
+    wetFresnelChunk,
+    groundMirrorChunk,
+    facetChunk,
+    roundingChunk,
+    gleamChunk,
+  ],
   constants: {
     WATER_REFLECTANCE: 0.02,
     /** Grazing light is mirrored in full below a roughness of 0.075, and not at all above 0.575. */
@@ -33,7 +41,7 @@ export const wetChunk: IShaderChunk = {
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.27, 0.42],
     /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
-    RUSHING_PATCH: [0.9, 20],
+    RUSHING_PATCH: [0.45, 40],
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,
     /** From far above the patches would look like dirt, so all mirrors this share. */

@@ -98,6 +98,8 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
 ${local("vec3")} cbSkyLight = ${sky} * cbWetDraw.sunHidden * cbWetFacets(cbWet, cbCalm, viewDirectionW);
 #ifndef CB_NO_DETAIL
 cbSkyLight += cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
+${local("float")} cbRushing = cbWetDraw.sunHidden * cbWetRush.amount * cbWetGround.mapped;
+if (cbRushing > 0.0) { cbSkyLight += ${sky} * cbRushing * cbWetGleam(cbWet, cbCalm, viewDirectionW, length(${varying}vPositionW - cbWetState.eye) * cbWetState.metresPerUnit); }
 #endif
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);

@@ -65,9 +65,9 @@ export const WET_SURFACE = {
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
-    RUSH_SMOOTHING: 0.85,
+    RUSH_SMOOTHING: 0.7,
     /** And nearby the film's smooth patches are drawn out into lanes: by these shares of the fine grain and the coarse one. */
-    RUSH_LANES: [0.3, 0.15],
+    RUSH_LANES: [0.4, 0.2],
     /** The square of the range at which the lanes have lost half. */
     RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
@@ -118,10 +118,13 @@ export const WET_SURFACE = {
     PORE_DARKENING: 0.08,
     /** Wet blades and leaves droop, and shade each other. */
     LEAF_DARKENING: 0.46,
+    /** A green wall is painted. It turns to leaves as its normal rises to these heights, or as it curves to this radius. */
+    LEAFY_UP: [0.1, 0.35],
+    LEAFY_RADIUS_M: 0.8,
     /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
     STORM_DARKENING: [0.1, 0.3],
     /** Their film mirrors a grey sky. */
-    LEAF_GREYING: 0.38,
+    LEAF_GREYING: 0.48,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
     SHELTERED_GRASS: 0.85,
     /** And open country lies in swathes of light and shade, which give it depth: whole waves in `RING_PERIOD`. */
@@ -234,7 +237,7 @@ export const WET_SURFACE = {
 #else
     float shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    float ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    float ringing = max(water, (0.5 + 0.5 * sodden) * (1.0 - rush) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       CbRings rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
@@ -256,6 +259,10 @@ export const WET_SURFACE = {
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
   float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
+#ifndef CB_NO_DETAIL
+  float curvature = length(dFdy(worldNormal.xyz)) / (length(stepY) + 1e-9);
+  drooped *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
+#endif
   float shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   float stain = sodden * (steep ? mix(STAINS.y, STAINS.x, soft) : mix(STAINS.x, STAINS.z, soft));
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
@@ -348,7 +355,7 @@ export const WET_SURFACE = {
 #else
     let shown = min(dot(metres, metres) / FULL_RINGS_M2, 1.0);
     slope += vec3f(fine.y, 0.0, fine.z) * GRAIN_SLOPE * (1.0 - RUSH_SMOOTHING * rush) * (0.5 + relief) * sqrt(shown) * wetness * (1.0 - water) * smoothstep(WALL_UP, GRAIN_UP, outward.y);
-    let ringing = max(water, (0.5 + 0.5 * sodden) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
+    let ringing = max(water, (0.5 + 0.5 * sodden) * (1.0 - rush) * wetness * holds * smoothstep(WALL_UP, GRAIN_UP, outward.y));
     if (ringing > 0.0) {
       var rain = cbWetRings;
       rain.layers = min(rain.layers, FILM_RING_LAYERS + rain.layers * water);
@@ -368,7 +375,11 @@ export const WET_SURFACE = {
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
-  let drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
+  var drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
+#ifndef CB_NO_DETAIL
+  let curvature = length(dpdy(worldNormal.xyz)) / (length(stepY) + 1e-9);
+  drooped *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
+#endif
   let shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   let stain = sodden * select(mix(STAINS.x, STAINS.z, soft), mix(STAINS.y, STAINS.x, soft), steep);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));

@@ -33,7 +33,7 @@ export const spoutShader: IShaderChunk = {
     /** How far round an edge the roof is looked for. */
     PROBE_CELLS: 2.6,
     /** The tilt at which a roof sheds water one way only, and how squarely that must meet the edge. */
-    PITCHED: [0.15, 0.4],
+    PITCHED: [0.13, 0.2],
     SQUARELY: [0.35, 0.75],
     FLAT_SHARE: 1,
     /** A twig's share of what an eave sheds. */

@@ -145,6 +145,8 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
     /** The sky is hazed as a ceiling at this height would be, out to this range. */
     CEILING_M: 4.4,
     FARTHEST_M: 2500,
+    /** A break in the clouds shines through the scud, from so many times the haze's brightness. */
+    BREAK: [1, 1.9],
   },
   glsl: /* glsl */ `
   vec3 way = normalize(ray);
@@ -153,6 +155,7 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
   vec4 veil = vec4(0.0);
 #else
   vec4 veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise);
+  veil.w *= 1.0 - smoothstep(BREAK.x, BREAK.y, sky.g / (haze.color.g + 1e-4));
 #endif
   vec4 over = cbHazeAlong(way, range, 0.0, veil, haze, curtains);
   float alpha = mix(sky.a, 1.0, over.a);
@@ -163,7 +166,8 @@ export const SkyHazeBlock = /* @__PURE__ */ defineBlock({
 #ifdef CB_NO_VEIL
   let veil = vec4f(0.0);
 #else
-  let veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise, noiseSampler);
+  var veil = cbVeil(way, FARTHEST_M, haze.slope, cbHazeSkyIn(curtains), noise, noiseSampler);
+  veil.w *= 1.0 - smoothstep(BREAK.x, BREAK.y, sky.g / (haze.color.g + 1e-4));
 #endif
   let over = cbHazeAlong(way, range, 0.0, veil, haze, curtains);
   let alpha = mix(sky.a, 1.0, over.a);

@@ -57,7 +57,7 @@ export const veilChunk: IShaderChunk = {
     FAR_M: [24, 115],
     BAND_MIDDLES: [0, 0.06],
     BAND_WIDTHS: [0.125, 0.21],
-    HORIZON_LIGHT: 0.85,
+    HORIZON_LIGHT: 1.02,
     /** This share of it shines through the mist. */
     BACKLIGHT: 0.45,
     SHAFT_RADIUS: 0.9,
@@ -72,19 +72,19 @@ export const veilChunk: IShaderChunk = {
     SHEET_M: [9, 30],
     SHEET_TEXTURE: [-1, -1.4, 0.3],
     SHEET_EDGE: [-0.2, 0.85],
+    /** They end between these sines, or a hilltop would be paler than its sky. */
+    SHEET_TOP: [0.04, 0.17],
     SHEET_DEPTH: 1.9,
     SHEET_LIGHT: 0.45,
     /** Scud is low, ragged cloud, which wraps hilltops. It comes in over these metres, and thins this fast about this sine. */
     SCUD_M: [15, 40],
-    SCUD_THINNING: 10,
-    SCUD_MIDDLE: 0.175,
+    SCUD_THINNING: 8.5,
+    SCUD_MIDDLE: 0.195,
     /** What the near noise's billows and wisps count for, and the far one's billows, which leave the shafts their dark sky. */
     SCUD_TEXTURE: [-1.4, -1.5, -1.5],
-    SCUD_EDGE: [-0.95, 0.85],
-    /** Far off its fringes begin this much later, or they would grey the open sky. */
-    SCUD_FRINGE: 0.7,
+    SCUD_EDGE: [-0.4, 1.3],
     /** It hides as much as this many metres of haze. */
-    SCUD_PATH_M: 35,
+    SCUD_PATH_M: 65,
     SCUD_LIGHT: 0.8,
   },
   glsl: /* glsl */ `
@@ -104,11 +104,11 @@ vec4 cbVeilOf(vec3 ray, float run, vec2 around, vec4 mist, vec4 distant) {
   vec2 bands = max(1.0 - off * off, vec2(0.0));
   bands *= bands * beyond;
   float shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
-  float sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond);
+  float sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond) * (1.0 - smoothstep(SHEET_TOP.x, SHEET_TOP.y, ray.y));
   float light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
   float horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
   float ragged = dot(vec3(mist.xw, distant.x), SCUD_TEXTURE) - SCUD_THINNING * abs(ray.y - SCUD_MIDDLE);
-  float scud = smoothstep(SCUD_EDGE.x + SCUD_FRINGE * beyond, SCUD_EDGE.y, ragged) * smoothstep(SCUD_M.x, SCUD_M.y, run);
+  float scud = smoothstep(SCUD_EDGE.x, SCUD_EDGE.y, ragged) * smoothstep(SCUD_M.x, SCUD_M.y, run);
   light = mix(light, SCUD_LIGHT - dot(mist.yz, around), scud);
   return vec4(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon, SCUD_PATH_M * scud);
 }
@@ -141,11 +141,11 @@ fn cbVeilOf(ray: vec3f, run: f32, around: vec2f, mist: vec4f, distant: vec4f) ->
   var bands = max(1.0 - off * off, vec2f(0.0));
   bands *= bands * beyond;
   let shaft = bands.y * smoothstep(SHAFT_EDGE.x, SHAFT_EDGE.y, dot(distant.xw, SHAFT_TEXTURE) + SHAFT_FLARE * ray.y);
-  let sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3f(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond);
+  let sheet = smoothstep(SHEET_EDGE.x, SHEET_EDGE.y, dot(vec3f(distant.xw, mist.w), SHEET_TEXTURE)) * smoothstep(SHEET_M.x, SHEET_M.y, run) * (1.0 - beyond) * (1.0 - smoothstep(SHEET_TOP.x, SHEET_TOP.y, ray.y));
   var light = mix(MIST_LIGHT - dot(mist.yz, around), SHEET_LIGHT * sheet - SHAFT_SHADE.y * shaft, open);
   let horizon = HORIZON_LIGHT * bands.x * (1.0 - SHAFT_SHADE.x * shaft) * mix(BACKLIGHT, 1.0, open);
   let ragged = dot(vec3f(mist.xw, distant.x), SCUD_TEXTURE) - SCUD_THINNING * abs(ray.y - SCUD_MIDDLE);
-  let scud = smoothstep(SCUD_EDGE.x + SCUD_FRINGE * beyond, SCUD_EDGE.y, ragged) * smoothstep(SCUD_M.x, SCUD_M.y, run);
+  let scud = smoothstep(SCUD_EDGE.x, SCUD_EDGE.y, ragged) * smoothstep(SCUD_M.x, SCUD_M.y, run);
   light = mix(light, SCUD_LIGHT - dot(mist.yz, around), scud);
   return vec4f(SHEET_DEPTH * sheet + MIST_DEPTH * (1.0 - open) + SHAFT_DEPTH * shaft, light, horizon, SCUD_PATH_M * scud);
 }

@@ -84,7 +84,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     TONE_SPREAD: 1.5,
     SPLASH_TONE: 0.9,
     /** The few large splashes are also the bright ones, or the ground would be strewn with fluff. */
-    SPLASH_SPREAD: [0.35, 2],
+    SPLASH_SPREAD: [0.5, 2.2],
     /** The first guess of a splash's age may be this much too high, on a slope. */
     AGE_SLACK: 1.3,
     /** A drop that is further than this from the surface that it was traced back to has passed an edge. */

@@ -34,31 +34,31 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
      * The flattest launch and the steepest: the share of the wheel's speed that it keeps, its speeds up and out to the
      * wheel's side for each root of that speed, and how fast the air stops it.
      */
-    FLAT_MIST: [0.32, 0.55, -0.1, 2.3],
-    STEEP_MIST: [0.55, 3, 0.55, 4.2],
+    FLAT_MIST: [0.32, 0.4, 0.1, 2.3],
+    STEEP_MIST: [0.55, 3.4, 0.55, 4.2],
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
     STEEP_DROPLET: [0.55, 2.2, 0.5, 2.5],
     /** A bow wave is launched as that, times the first and plus the second. */
-    BOW_TIMES: [1, 0.45, 1.1, 1],
-    BOW_PLUS: [0.05, 0.1, 0.4, 0],
+    BOW_TIMES: [1, 0.4, 1.5, 1],
+    BOW_PLUS: [0.05, 0.1, 0.6, 0],
     /** Spreads the steepness of one throw after another evenly. Its droplets stray from it by the second share. */
     EVEN_STEP: 0.7549,
     STRAYING: 0.55,
-    SIDEWAYS_SCATTER: 1.25,
+    SIDEWAYS_SCATTER: 0.9,
     GRAVITY: 9.81,
     SPRAY_SECONDS,
     /** Droplets last this share of it. */
     DROPLET_LIFE: 0.76,
     /** Droplets are up to this much older than their throw, or each frame's would fly in a sheet. */
     STAGGER_SECONDS: 0.04,
-    DROPLET_RADII_M: [0.0006, 0.0026],
-    DROPLET_ALPHA: 3,
-    SHUTTER_SECONDS: 0.0045,
+    DROPLET_RADII_M: [0.0004, 0.0022],
+    DROPLET_ALPHA: 1.9,
+    SHUTTER_SECONDS: 0.006,
     /** A puff's radius, and its growth for each metre that it has risen. Past the third it thins out. */
     FIRST_RADIUS_M: 0.06,
     GROWTH: 0.5,
     DENSEST_M: 0.27,
-    MIST_ALPHA: 0.7,
+    MIST_ALPHA: 1,
     /** A few puffs are up to this much denser while they are young, or the many would blend into an even haze. */
     CLUMPING: 6,
     /** It stays this many radii over the ground, which would cut it. */
