@@ -62,7 +62,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** Gusts would average out along a line of sight, so on foot all of it also takes the gust at this range: that makes sheets. */
     SHEET_RANGE_M: 16,
     SHEET_GAIN: 3,
-    MAX_SHEET: 0.8,
+    MAX_SHEET: 0.72,
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
     LENGTH_SPREAD: [0.45, 1.35],

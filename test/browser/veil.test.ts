@@ -69,6 +69,39 @@ describeOnBackEnds("a storm's veil", ({ run }) => {
     expect(near).toBeLessThan(0.1 * far);
   });
 
+  test("has scud that at times veils a hilltop, but not a wall close by", async () => {
+    const { far, near } = await run(async (stage) => {
+      const { matte, box, look, around, stillStorm } = helpers.level;
+      const scene = await stage.scene({ width: 256, height: 128 });
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      look(scene, [0, 2, 0], [0, 2, 1]);
+      box(scene, [2, 1, 2], [0, -0.5, 0], matte(scene, 0));
+      const unlit = Object.assign(new BABYLON.StandardMaterial("unlit"), { disableLighting: true });
+      const wall = box(scene, [400, 200, 1], [0, 0, 0], unlit);
+      const storm = stillStorm(scene, { wetSurfaces: false, rain: { maxDrops: 1 } });
+      // How deep the haze is before the wall at an elevation, at most over at least.
+      const deepening = async (range, degrees) => {
+        wall.position.z = range + 0.5;
+        const depths = [];
+        for (storm.time = 0; storm.time < 400; storm.time += 10) {
+          const levels = [];
+          for (const glow of [0, 1]) {
+            unlit.emissiveColor.setAll(glow);
+            const picture = await stage.capture(scene);
+            levels.push(picture.mean(around(scene, [0, 2 + range * Math.tan((degrees * Math.PI) / 180), range], 1)));
+          }
+          depths.push(-Math.log((levels[1] - levels[0]) / 255));
+        }
+        return Math.max(...depths) / Math.min(...depths);
+      };
+      // Curtains of rain deepen it at every height.
+      const scudAt = async (range) => (await deepening(range, 11)) / (await deepening(range, 22));
+      return { far: await scudAt(36), near: await scudAt(12) };
+    });
+    expect(far).toBeGreaterThan(1.5);
+    expect(near).toBeLessThan(1.15);
+  });
+
   test("pales a far PBR wall in the water's mirror about as much as a Standard one", async () => {
     const [standard, physical] = await run(async (stage) => {
       const { matte, box, look, stillStorm } = helpers.level;

@@ -114,4 +114,36 @@ describeOnBackEnds("the look of wet materials", ({ run }) => {
     expect(seen.threads[0]).toBeGreaterThan(100);
     expect(seen.threads[1]).toBe(0);
   });
+
+  test("darkens a green wall as it does a red one, but a green bush, a hedge or a lawn as leaves", async () => {
+    const shares = await run(async (stage) => {
+      const { matte, look, rgbOf, sunnyEnvironment, box } = helpers.level;
+      const scene = await stage.scene();
+      await sunnyEnvironment(scene, { sky: [1, 1, 1], ground: [1, 1, 1], sun: 0 });
+      const paint = matte(scene, 0, { metallicF0Factor: 0 });
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, beads: 0, timeScale: 0 });
+      wet.attach(scene);
+      const greenOverRed = async (mesh) => {
+        const levels = [];
+        for (const channel of [0, 1]) {
+          paint.albedoColor.fromArray([0, 1, 2].map((each) => (each === channel ? 0.5 : 0.05)));
+          levels.push(rgbOf(await stage.capture(scene), [0.4, 0.48, 0.6, 0.52])[channel]);
+        }
+        mesh.dispose();
+        return (levels[1] / levels[0]) ** 2.2;
+      };
+      look(scene, [0, 0, -3], [0, 0, 0]);
+      const wall = await greenOverRed(box(scene, [2, 2, 2], [0, 0, 0], paint));
+      const bush = await greenOverRed(
+        Object.assign(BABYLON.CreateSphere("ball", { diameter: 1.4 }), { material: paint }),
+      );
+      look(scene, [0, 3, -1], [0, 0, 0]);
+      const lawn = await greenOverRed(box(scene, [9, 0.1, 9], [0, 0, 0], paint));
+      look(scene, [0, 0, -3], [0, 0, 0]);
+      paint.name = "hedge";
+      return { wall, leaves: [bush, lawn, await greenOverRed(box(scene, [2, 2, 2], [0, 0, 0], paint))] };
+    });
+    expect(Math.abs(shares.wall - 1)).toBeLessThan(0.15);
+    expect(Math.max(...shares.leaves)).toBeLessThan(0.65);
+  });
 });

@@ -90,6 +90,33 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
     expect(seen.changedWithTime).toBeGreaterThan(20);
   });
 
+  test("a road ahead gleams in a storm's light under a camera that rushes, but a pool stays as it is", async () => {
+    const { road, pool } = await run(async (stage) => {
+      const { matte, box, look, rgbOf, stillStorm, sunnyEnvironment } = helpers.level;
+      const scene = await stage.scene({ width: 160, height: 120 });
+      await sunnyEnvironment(scene);
+      const ground = box(scene, [400, 1, 400], [0, -0.5, 0], matte(scene, 0.05));
+      const storm = stillStorm(scene, { wetSurfaces: { wetness: 1, pooling: 0 } });
+      // How much the ground's light grows with speed.
+      const gain = async () => {
+        const levels = [];
+        for (const step of [0.01, 0.35]) {
+          look(scene, [0, 2, -20], [0, 0, -10]);
+          await stage.capture(scene);
+          for (let frame = 0; frame < 30; frame++) stage.render(((scene.activeCamera.position.z += step), scene));
+          scene.activeCamera.position.z += step;
+          levels.push(rgbOf(stage.frame(scene), [0, 0.3, 1, 0.6])[0]);
+        }
+        return levels[1] / levels[0];
+      };
+      const road = await gain();
+      storm.wetSurfaces.pooling = 1;
+      return { road, pool: await gain() };
+    });
+    expect(road).toBeGreaterThan(1);
+    expect(Math.abs(pool - 1)).toBeLessThan(0.02);
+  });
+
   test("the grain is drawn out under a camera that rushes ahead, but not under one that passes sideways or rides along", async () => {
     const seen = await run(async (stage) => {
       const scene = await stage.scene({ width: 160, height: 120 });

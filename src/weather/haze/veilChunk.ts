@@ -71,7 +71,7 @@ export const veilChunk: IShaderChunk = {
     /** Pale sheets come in over these metres. They hang between the shafts, against which they would make ghosts of things. */
     SHEET_M: [9, 30],
     SHEET_TEXTURE: [-1, -1.4, 0.3],
-    SHEET_EDGE: [-0.2, 0.85],
+    SHEET_EDGE: [-0.3, 1],
     /** They end between these sines, or a hilltop would be paler than its sky. */
     SHEET_TOP: [0.04, 0.17],
     SHEET_DEPTH: 1.9,

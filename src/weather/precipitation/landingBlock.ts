@@ -93,6 +93,8 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     RADIUS_M_PER_MM: 0.027,
     /** Twice this in extreme close-up, where they also fade. */
     NEAR_TIER_SHRINK: 0.03,
+    /** They fade by this power of their size. */
+    CLOSE_UP_FADING: 0.8,
     /** From far off, one stands for a puff of spray. */
     GROWTH_FROM_AFAR: 0.45,
     MIN_RADIUS_PIXELS: 2,
@@ -133,7 +135,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     // Towards the eye, or the surface would cut it.
     vec3 lift = seen.toEye * radius * clamp(4.0 * facing, 0.0, 1.0);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    float alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    float alpha = min(drop.strength, 1.0) * pow(min(zoom.size, 1.0), CLOSE_UP_FADING) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed ? alpha : 0.0;
     result.tone = SPLASH_TONE;
     result.spot = head;
@@ -177,7 +179,7 @@ export const LandingBlock = /* @__PURE__ */ defineBlock({
     point = vec2f(point.x * TRIANGLE.x, select(TRIANGLE.z, TRIANGLE.y, traits.corner < 0.5));
     let lift = seen.toEye * radius * saturate(4.0 * facing);
     result.corner = head + (cross(up, seen.toEye) * point.x + up * point.y) * drawn + lift;
-    let alpha = min(drop.strength, 1.0) * sqrt(min(zoom.size, 1.0)) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
+    let alpha = min(drop.strength, 1.0) * pow(min(zoom.size, 1.0), CLOSE_UP_FADING) * splash.alpha * mix(SPLASH_SPREAD.x, SPLASH_SPREAD.y, shade * shade * shade) * smoothstep(BACK_FACING, 0.0, facing) * radius * radius / (drawn * drawn);
     result.alpha = select(0.0, alpha, age > 0.0 && age < 1.0 && abs(miss) < MAX_MISS_M * zoom.speed);
     result.tone = SPLASH_TONE;
     result.spot = head;
