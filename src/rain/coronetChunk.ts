@@ -26,6 +26,8 @@ export const coronetChunk: IShaderChunk = {
     POINT_HEIGHT: 0.9,
     DROPLET_RADIUS: 0.018,
     TRAIL: 0.07,
+    /** All is gone at this distance, where the splash's triangle ends, and fades in this fast within it. */
+    EDGE: [1.1, 4],
     GLINTS: [0.11, 1.1],
     /** The sheet is all but clear, except where it is seen edge on, and along its rim. */
     SHEET_ALPHA: [0.014, 0.21, 0.35],
@@ -71,7 +73,7 @@ float cbCoronet(CbSprite sprite, CbSplashGrain grain) {
   vec2 high = clamp(height / (rim + 1e-4), 0.0, 1.0);
   vec2 sheet = SHEET_ALPHA.x + SHEET_ALPHA.y * edgeOn * edgeOn + SHEET_ALPHA.z * high * high * (high * high * high + 0.6 * rib) * glint;
   vec2 water = droplet * glint * DROPLET_RADIUS / blur + sheet * clamp((rim - height) / blur, 0.0, 1.0);
-  return dot(water, clamp(height / blur + 0.5, 0.0, 1.0)) * min(chord / blur, 1.0) * (1.0 - age * age);
+  return dot(water, clamp(height / blur + 0.5, 0.0, 1.0)) * clamp(min(chord / blur, EDGE.y * (EDGE.x - length(point))), 0.0, 1.0) * (1.0 - age * age);
 }`,
   wgsl: /* wgsl */ `
 fn cbCoronet(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
@@ -109,6 +111,6 @@ fn cbCoronet(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let high = clamp(height / (rim + 1e-4), vec2f(0.0), vec2f(1.0));
   let sheet = SHEET_ALPHA.x + SHEET_ALPHA.y * edgeOn * edgeOn + SHEET_ALPHA.z * high * high * (high * high * high + 0.6 * rib) * glint;
   let water = droplet * glint * DROPLET_RADIUS / blur + sheet * clamp((rim - height) / blur, vec2f(0.0), vec2f(1.0));
-  return dot(water, clamp(height / blur + 0.5, vec2f(0.0), vec2f(1.0))) * min(chord / blur, 1.0) * (1.0 - age * age);
+  return dot(water, clamp(height / blur + 0.5, vec2f(0.0), vec2f(1.0))) * clamp(min(chord / blur, EDGE.y * (EDGE.x - length(point))), 0.0, 1.0) * (1.0 - age * age);
 }`,
 };

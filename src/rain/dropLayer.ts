@@ -8,6 +8,7 @@ import { AfterBlur } from "../render/overlay/afterBlur.js";
 import { SplatDepth } from "../render/overlay/splatDepth.js";
 import { readLights } from "../render/sceneLights.js";
 import { ShaderVariant, type FeatureNeeds } from "../render/shader/shaderVariant.js";
+import { skyOf } from "../render/sky/sky.js";
 import type { View } from "../render/view.js";
 import { drawnDiameter, fallSpeed, SIZE_CLASSES } from "../weather/dropPhysics.js";
 import { LandingBlock, Splash } from "../weather/precipitation/landingBlock.js";
@@ -42,6 +43,8 @@ const VARIED_DROPS = [18_000, 27_000];
 const VARIED_LIGHT = [0.05, 0.35];
 /** In the dark, rain that dense loses this share of its alpha, or it would brighten the night. */
 const DENSE_IN_THE_DARK = 0.18;
+/** Against a storm's dark sky such rain would scratch the picture by day, and keeps these shares. */
+const UNDER_A_STORM = { alpha: 0.68, length: 0.82 };
 /** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
 const SPLASHING_DROPS = { level: 25_000, short: 16_000 };
 /** Between these rates in mm/h rain comes to bounce off surfaces as spray. */
@@ -53,6 +56,15 @@ const BOUNCE_ALPHA = [0.75, 1.3];
 
 const FEATURES = ["SPLASHES", "BOUNCE", "STREAK_TEXTURE", "DRY_VOLUMES", "LAMPS", "MANY_LAMPS"] as const;
 type Feature = (typeof FEATURES)[number];
+
+/** How a view sees the rain. Each is from 0 to 1. */
+interface IOutlook {
+  /** The sine of its pitch. */
+  readonly downward: number;
+  /** How soon it meets the ground or its subject. */
+  readonly short: number;
+  readonly daylight: number;
+}
 
 /**
  * The streaks and the splashes. They have two shaders, one for each submesh: a lean one with only what the rain needed
@@ -133,7 +145,7 @@ export class DropLayer {
   private prepare(view: View, subMesh: SubMesh): boolean {
     const { rain, precipitation } = this;
     const { motion, light, shelter } = precipitation;
-    const { rate, splashes, texture, opacity } = rain;
+    const { rate, splashes, texture } = rain;
     if (rate === 0) return false;
     if (subMesh !== this.layer.mesh.subMeshes[this.leanVariant.covers(this.needs(light.lampCount)) ? 0 : 1])
       return false;
@@ -141,26 +153,53 @@ export class DropLayer {
     this.lattice.prepare(view, subMesh, shareOfDrops(rate), splashes);
 
     const textured = texture !== null && texture.isReady() && !texture.loadingError;
+    const downward = rain.adaptToView ? clamp(-view.forward.y, 0, LOOKING_DOWN.steepest) : 0;
+    const short = Math.min(1, downward + Math.max(0, 1 - precipitation.focus.distance / ON_FOOT.nearest));
+    const outlook = { downward, short, daylight: ramp(VARIED_LIGHT, light.skyLight.y) };
+    this.tuneStreaks(view, outlook, textured);
+    this.tuneSplashes(outlook);
+    this.speeds.fromArray(motion.speeds);
+    this.air.set({ windX: motion.breeze.x, windZ: motion.breeze.z, gusts: rain.gusts });
+    precipitation.eyeVelocityToRef(view, this.eyeVelocity);
+    this.textured.value = Number(textured);
+    this.paint.textures.streak = texture;
+    for (const block of [this.streak, this.landing, this.bouncing]) block.textures.shelter = shelter.map;
+    return true;
+  }
+
+  private tuneStreaks(view: View, { downward, short, daylight }: IOutlook, textured: boolean): void {
+    const { rain, precipitation } = this;
+    const { rate, opacity } = rain;
     // Past the budget, heavier rain can only show as stronger streaks. A larger budget gives finer ones.
     const strength =
       Math.max(1, rate / FULL_RATE) ** 0.15 * Math.min(1.5, (RAIN_QUALITY.medium.maxDrops / rain.maxDrops) ** 0.3);
     // From as far as a wide orthographic view stands for, true streaks would not show.
     const zoom = rain.adaptToView ? 1 : Math.max(1, view.halfY / 4);
-    const downward = rain.adaptToView ? clamp(-view.forward.y, 0, LOOKING_DOWN.steepest) : 0;
     const cover = rain.shelter ? precipitation.focus.cover : 0;
     const adapted = (1 + LOOKING_DOWN.alpha * downward) * (1 + LOOKING_OUT * cover);
-    const [dense, daylight] = [ramp(VARIED_DROPS, rain.activeDrops), ramp(VARIED_LIGHT, light.skyLight.y)];
+    const dense = ramp(VARIED_DROPS, rain.activeDrops);
     const dimmed = 1 - DENSE_IN_THE_DARK * dense * (1 - daylight);
+    const stormy = dense * daylight * skyOf(precipitation.scene).sunHidden;
+    const drawnOut = Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward) * lerp(1, UNDER_A_STORM.length, stormy);
     this.look.set({
-      shutterSeconds: SHUTTER_SECONDS * rain.streakLength * Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward),
+      shutterSeconds: SHUTTER_SECONDS * rain.streakLength * drawnOut,
       widthPerMm: WIDTH_PER_MM * rain.streakWidth * zoom,
       opacity: opacity * STREAK_ALPHA * strength * this.lattice.gain * adapted * dimmed,
       stretch: textured ? 2 : 1,
     });
-    const short = Math.min(1, downward + Math.max(0, 1 - precipitation.focus.distance / ON_FOOT.nearest));
     const [near, far, reach] = BY_RANGE.level.map((level, index) => lerp(level, BY_RANGE.short[index], short));
-    this.byRange.set({ near, far, perMetre: 1 / (reach * precipitation.radius) });
+    const kept = lerp(1, UNDER_A_STORM.alpha, stormy);
+    this.byRange.set({
+      near: (1 + near) * kept - 1,
+      far: (1 + far) * kept - 1,
+      perMetre: 1 / (reach * precipitation.radius),
+    });
     this.variety.value = dense * daylight;
+  }
+
+  private tuneSplashes({ downward, short, daylight }: IOutlook): void {
+    const { rain } = this;
+    const { rate, splashes, opacity } = rain;
     const splashing = (lerp(SPLASHING_DROPS.level, SPLASHING_DROPS.short, short) / rain.activeDrops) ** 0.7;
     this.splash.set({
       alpha: opacity * SPLASH_ALPHA * (1 + LOOKING_DOWN.splash * downward),
@@ -172,13 +211,6 @@ export class DropLayer {
       share: ramp(BOUNCING_RATES, rate) * Math.min(bouncing / splashed, BOUNCING.most),
       alpha: opacity * lerp(BOUNCE_ALPHA[0], BOUNCE_ALPHA[1], daylight),
     });
-    this.speeds.fromArray(motion.speeds);
-    this.air.set({ windX: motion.breeze.x, windZ: motion.breeze.z, gusts: rain.gusts });
-    precipitation.eyeVelocityToRef(view, this.eyeVelocity);
-    this.textured.value = Number(textured);
-    this.paint.textures.streak = texture;
-    for (const block of [this.streak, this.landing, this.bouncing]) block.textures.shelter = shelter.map;
-    return true;
   }
 
   private buildGraph(): Pick<ILayerOptions, "position" | "color" | "paint"> {

@@ -65,8 +65,8 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     MAX_SHEET: 0.72,
     /** A few drops catch the light, and are long and bold. Alike, many would hatch the picture over. */
     MIDDLING_GLINT: 0.29,
-    LENGTH_SPREAD: [0.45, 1.35],
-    ALPHA_SPREAD: [0.25, 0.95],
+    LENGTH_SPREAD: [0.6, 1.55],
+    ALPHA_SPREAD: [0.45, 1.6],
     /** Streaks that are all alike are this bold. */
     EVEN_ALPHA: 0.92,
     /** A streak is no longer than this speed would make it. */
@@ -89,7 +89,7 @@ export const StreakBlock = /* @__PURE__ */ defineBlock({
     /** The least half width, and what a glint and variety add. A thinner streak that slants breaks up into dots, and under FXAA so does a bold one. */
     THINNEST_PIXELS: [1.15, 1.4, 0.3],
     /** Streaks nearer than the focus are blurred, by this half width at the eye: without variety, and with it. */
-    DEFOCUS_M: [0.0065, 0.008],
+    DEFOCUS_M: [0.0065, 0.013],
     FOCUS_M: 3.2,
     SPREAD_SLACK: 1.15,
     /** In parallel rays all are as wide as at this share of their tier's reach. */

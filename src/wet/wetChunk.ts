@@ -40,7 +40,7 @@ export const wetChunk: IShaderChunk = {
     WALL_UP,
     /** A film mirrors more where it is smooth, and less where the ground stands out of it. */
     PATCHES: [1.27, 0.42],
-    /** Under a fast camera the way ahead shines, and that falls off this fast, or the near road would be as pale as its spray. */
+    /** Under a fast camera the rough share falls off from this, so fast, or the near road would be as pale as its spray. */
     RUSHING_PATCH: [0.45, 40],
     /** The sides of a joint hide this share from the water in it. Bright joints would look like frost. */
     JOINT_SHADE: 0.88,

@@ -120,7 +120,7 @@ export const WET_SURFACE = {
     LEAF_DARKENING: 0.46,
     /** A green wall is painted. It turns to leaves as its normal rises to these heights, or as it curves to this radius. */
     LEAFY_UP: [0.1, 0.35],
-    LEAFY_RADIUS_M: 0.8,
+    LEAFY_RADIUS_M: 1,
     /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
     STORM_DARKENING: [0.1, 0.3],
     /** Their film mirrors a grey sky. */
@@ -260,7 +260,7 @@ export const WET_SURFACE = {
   float trapped = TRAPPED_LIGHT * soaked;
   float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
 #ifndef CB_NO_DETAIL
-  float curvature = length(dFdy(worldNormal.xyz)) / (length(stepY) + 1e-9);
+  float curvature = length(fwidth(outward)) / (length(abs(stepX) + abs(stepY)) + 1e-9);
   drooped *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
 #endif
   float shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
@@ -377,7 +377,7 @@ export const WET_SURFACE = {
   let trapped = TRAPPED_LIGHT * soaked;
   var drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
 #ifndef CB_NO_DETAIL
-  let curvature = length(dpdy(worldNormal.xyz)) / (length(stepY) + 1e-9);
+  let curvature = length(fwidth(outward)) / (length(abs(stepX) + abs(stepY)) + 1e-9);
   drooped *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
 #endif
   let shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;

@@ -72,7 +72,7 @@ vec4 cbHazeAlong(vec3 ray, float range, float start, vec4 veil, CbHazeState haze
   float depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   vec3 color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.veil) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
-  return vec4(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x) + haze.density * veil.w));
+  return vec4(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x)));
 #else
   float towardsGlow = max(dot(ray, haze.glow), 0.0);
   float light = 1.0 + towardsGlow * towardsGlow * inversesqrt(dot(haze.glow, haze.glow) + 1e-6);
@@ -110,7 +110,7 @@ fn cbHazeAlong(ray: vec3f, range: f32, start: f32, veil: vec4f, haze: CbHazeStat
   let depth = haze.density * (cbHazePath(range) - cbHazePath(min(start, range)));
   let color = haze.color * (1.0 - mix(CLOUD_SHADE.x, CLOUD_SHADE.y, sky.veil) * smoothstep(0.0, CLOUD_SINE, ray.y) * sky.overcast);
 #ifdef CB_NO_CURTAINS
-  return vec4f(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x) + haze.density * veil.w));
+  return vec4f(color * (1.0 + veil.y + veil.z * HORIZON_HUE), 1.0 - cbHazeClear(depth * (1.0 + veil.x)));
 #else
   let towardsGlow = max(dot(ray, haze.glow), 0.0);
   let light = 1.0 + towardsGlow * towardsGlow * inverseSqrt(dot(haze.glow, haze.glow) + 1e-6);
