@@ -95,7 +95,7 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
       const { matte, box, look, rgbOf, stillStorm, sunnyEnvironment } = helpers.level;
       const scene = await stage.scene({ width: 160, height: 120 });
       await sunnyEnvironment(scene);
-      const ground = box(scene, [400, 1, 400], [0, -0.5, 0], matte(scene, 0.05));
+      box(scene, [400, 1, 400], [0, -0.5, 0], matte(scene, 0.05));
       const storm = stillStorm(scene, { wetSurfaces: { wetness: 1, pooling: 0 } });
       // How much the ground's light grows with speed.
       const gain = async () => {
