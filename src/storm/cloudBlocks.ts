@@ -141,7 +141,7 @@ export const CLOUDS = {
     TONE_CURVE: [0.08, 0.36, 0.62],
     /** Between these tones cloud gains a warm silver lining, which gives wet ground its highlights. */
     LINING_TONES: [0.68, 1.05],
-    LINING: [0.47, 0.37, 0.21],
+    LINING: [0.58, 0.44, 0.22],
     SHADOW_HUE: [0.68, 0.85, 1],
     HUE_LOSS: 0.7,
     /** Clouds open first at the horizon: by their thickness plus this, within the limits. */

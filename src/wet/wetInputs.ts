@@ -1,7 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
@@ -21,6 +21,7 @@ import { Grounds } from "./ground/grounds.js";
 import { MeshInputs } from "./meshInputs.js";
 import { FLOW_PERIOD } from "./trickleChunk.js";
 import { WetMirror } from "./water/groundMirrorChunk.js";
+import { sunbreakToRef } from "./sunbreak.js";
 import { PoolWaves } from "./water/poolWaves.js";
 import { rushToRef, WetRush } from "./water/rush.js";
 import { WET_FEATURES, WetState } from "./wetUniforms.js";
@@ -57,6 +58,7 @@ export class WetInputs {
   private mirrorMap: BaseTexture | null = null;
   private readonly rings = Rings.create();
   private readonly rush = WetRush.create();
+  private readonly sunbreak = new Vector3();
   private readonly sky = new Color3();
   private preparedView = NaN;
 
@@ -96,6 +98,7 @@ export class WetInputs {
     effect.setMatrix("cbWetState", this.state.value);
     effect.setVector4("cbWetRings", this.rings.value);
     effect.setMatrix("cbWetRush", this.rush.value);
+    effect.setVector3("cbWetSunbreak", this.sunbreak);
     effect.setMatrix("cbWetFrame", shelter.frame.value);
     if (shelter.dryVolumeCount > 0) {
       effect.setMatrix("cbWetDryX", shelter.dryX);
@@ -159,6 +162,7 @@ export class WetInputs {
     skyOf(scene).color.toLinearSpaceToRef(sky);
     const { farAbove } = shelter.focusOf(camera);
     if (quality !== "low") rushToRef(view, farAbove, this.rush);
+    if (quality !== "low") sunbreakToRef(skyOf(scene), farAbove, this.sunbreak);
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
       reflectance: skyOf(scene).reflectanceOf(WATER_REFLECTANCE, farAbove),

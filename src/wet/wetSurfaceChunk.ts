@@ -4,6 +4,7 @@ import { RING_SLOPE } from "../weather/water/facetChunk.js";
 import { JOINT_RULES } from "../weather/water/joints.js";
 import { RING_PERIOD, ringsChunk } from "../weather/water/rings.js";
 import { GRASS_GREEN } from "./ground/groundMeshes.js";
+import { sunbreakChunk } from "./sunbreak.js";
 import { trickleChunk } from "./trickleChunk.js";
 import { POOL_RULES, poolChunk } from "./water/poolChunk.js";
 import { lieChunk } from "./water/lie.js";
@@ -49,6 +50,7 @@ export const WET_SURFACE = {
     shelterChunk,
     ringsChunk,
     trickleChunk,
+    sunbreakChunk,
     lieChunk,
     poolChunk,
     poolWavesChunk,
@@ -122,7 +124,7 @@ export const WET_SURFACE = {
     LEAFY_UP: [0.1, 0.35],
     LEAFY_RADIUS_M: 1,
     /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
-    STORM_DARKENING: [0.1, 0.3],
+    STORM_DARKENING: [0.15, 0.3],
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.48,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
@@ -272,6 +274,9 @@ export const WET_SURFACE = {
 #endif
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
+#ifndef CB_NO_DETAIL
+  wetColor *= 1.0 + cbSunbreak(cbWetSunbreak, outward, length(metres), swathe) * (wetness * (1.0 - metallic));
+#endif
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   float wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   vec3 bumped = perturbedNormal.xyz;
@@ -389,6 +394,9 @@ export const WET_SURFACE = {
 #endif
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
+#ifndef CB_NO_DETAIL
+  wetColor *= 1.0 + cbSunbreak(cbWetSunbreak, outward, length(metres), swathe) * (wetness * (1.0 - metallic));
+#endif
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
   let wetRoughness = mix(filmRoughness, min(roughness, WATER_ROUGHNESS) + ripple, water);
   let bumped = perturbedNormal.xyz;

@@ -45,6 +45,7 @@ export const WET_UNIFORMS = {
   cbWetState: WetState,
   cbWetRings: Rings,
   cbWetRush: WetRush,
+  cbWetSunbreak: "Vector3",
   cbWetFrame: ShelterFrame,
   cbWetDryX: "Matrix",
   cbWetDryY: "Matrix",

@@ -46,7 +46,7 @@ export const hazeChunk: IShaderChunk = {
     CLOUD_SINE: 0.18,
     CURTAIN_LIGHT: 0.09,
     /** The light under the clouds is warm, as their lining is. */
-    HORIZON_HUE: [1.4, 1.15, 0.82],
+    HORIZON_HUE: [1.58, 1.18, 0.7],
     /** Fine streaks: their length in lanes, and how much they add to the haze's share and to its colour. */
     STREAK_LANES: 22,
     STREAK_SHARE: 4,

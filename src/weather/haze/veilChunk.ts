@@ -48,11 +48,11 @@ export const veilChunk: IShaderChunk = {
     MIDDLES: [-0.11, -0.07],
     THINNING: [6.5, 9],
     SKIRT: 0.6,
-    FULLNESS: [0.3, 0.02],
+    FULLNESS: [0.1, -0.08],
     /** Between these sums of all that, it closes. */
     EDGE: [-0.45, 1.35],
     MIST_DEPTH: 2.3,
-    MIST_LIGHT: 0.6,
+    MIST_LIGHT: 0.75,
     /** The horizon's light and the shafts come in over these metres. Each is a band of sines, with a middle and a half width. */
     FAR_M: [24, 115],
     BAND_MIDDLES: [0, 0.06],
@@ -74,8 +74,8 @@ export const veilChunk: IShaderChunk = {
     SHEET_EDGE: [-0.3, 1],
     /** They end between these sines, or a hilltop would be paler than its sky. */
     SHEET_TOP: [0.04, 0.17],
-    SHEET_DEPTH: 1.9,
-    SHEET_LIGHT: 0.45,
+    SHEET_DEPTH: 1.5,
+    SHEET_LIGHT: 0.32,
     /** Scud is low, ragged cloud, which wraps hilltops. It comes in over these metres, and thins this fast about this sine. */
     SCUD_M: [15, 40],
     SCUD_THINNING: 8.5,
