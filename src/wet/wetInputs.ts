@@ -83,7 +83,8 @@ export class WetInputs {
       },
     };
     this.grounds = new Grounds(scene, groundSettings, this.shelter, cleanup);
-    this.variant = new ShaderVariant(WET_FEATURES, { DETAIL: settings.quality !== "low" });
+    const isRich = settings.quality !== "low";
+    this.variant = new ShaderVariant(WET_FEATURES, { DETAIL: isRich, SWATHES: isRich });
   }
 
   /** Those of the shader that its meshes need. */

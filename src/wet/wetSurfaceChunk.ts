@@ -69,7 +69,7 @@ export const WET_SURFACE = {
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
     RUSH_SMOOTHING: 0.7,
     /** And nearby the film's smooth patches are drawn out into lanes: by these shares of the fine grain and the coarse one. */
-    RUSH_LANES: [0.4, 0.2],
+    RUSH_LANES: [0.25, 0.15],
     /** The square of the range at which the lanes have lost half. */
     RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
@@ -124,7 +124,7 @@ export const WET_SURFACE = {
     LEAFY_UP: [0.1, 0.35],
     LEAFY_RADIUS_M: 1,
     /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
-    STORM_DARKENING: [0.15, 0.3],
+    STORM_DARKENING: [0.14, 0.3],
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.48,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
@@ -140,7 +140,7 @@ export const WET_SURFACE = {
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on a lawn. */
-    STAINS: [0.08, 0.16, 0.24],
+    STAINS: [0.08, 0.16, 0.18],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
@@ -268,13 +268,13 @@ export const WET_SURFACE = {
   float shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   float stain = sodden * (steep ? mix(STAINS.y, STAINS.x, soft) : mix(STAINS.x, STAINS.z, soft));
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
-#ifndef CB_NO_DETAIL
+#ifndef CB_NO_SWATHES
   float swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
   wetColor *= 1.0 + (swathe + max(swathe, 0.0) * SWATHE_HUE - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
 #endif
   wetColor = mix(wetColor, vec3(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = steep ? wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor) : wetColor * (1.0 - POOL_DARKENING * water);
-#ifndef CB_NO_DETAIL
+#ifndef CB_NO_SWATHES
   wetColor *= 1.0 + cbSunbreak(cbWetSunbreak, outward, length(metres), swathe) * (wetness * (1.0 - metallic));
 #endif
   float filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);
@@ -388,13 +388,13 @@ export const WET_SURFACE = {
   let shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   let stain = sodden * select(mix(STAINS.x, STAINS.z, soft), mix(STAINS.y, STAINS.x, soft), steep);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));
-#ifndef CB_NO_DETAIL
+#ifndef CB_NO_SWATHES
   let swathe = dot(cbRipples((rest.x * SWATHES_X + rest.y * SWATHES_Z) / RING_PERIOD + SWATHE_WARP * broad.x), SWATHE_SHARES);
   wetColor *= 1.0 + (swathe + max(swathe, 0.0) * SWATHE_HUE - SWATHE_SHADE) * drooped * axes.sunHidden * map.holdsWater;
 #endif
   wetColor = mix(wetColor, vec3f(0.65 * wetColor.g), LEAF_GREYING * drooped);
   wetColor = select(wetColor * (1.0 - POOL_DARKENING * water), wetColor + TRICKLE_ALBEDO * water * (1.0 - wetColor), steep);
-#ifndef CB_NO_DETAIL
+#ifndef CB_NO_SWATHES
   wetColor *= 1.0 + cbSunbreak(cbWetSunbreak, outward, length(metres), swathe) * (wetness * (1.0 - metallic));
 #endif
   let filmRoughness = mix(roughness, mix(min(roughness, max(1.0 - FILLED_PER_RING_LAYER * cbWetRings.layers, ROUGHEST_FILM)) * dot(vec2f(1.0, relief), FILM_ROUGHNESS), roughness * DAMP_ROUGHNESS, soft), wetness);

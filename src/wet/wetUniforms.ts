@@ -54,5 +54,5 @@ export const WET_UNIFORMS = {
   cbWetGround: WetGround,
 } as const;
 
-/** `DETAIL` is the grain, the rings, the waves and the trickles. */
-export const WET_FEATURES = ["DETAIL", "MIRROR"] as const;
+/** `DETAIL` is the grain, the rings, the waves and the trickles. `SWATHES` is a storm's patchy light, which water's mirror keeps. */
+export const WET_FEATURES = ["DETAIL", "SWATHES", "MIRROR"] as const;
