@@ -69,7 +69,7 @@ export const WET_SURFACE = {
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
     RUSH_SMOOTHING: 0.7,
     /** And nearby the film's smooth patches are drawn out into lanes: by these shares of the fine grain and the coarse one. */
-    RUSH_LANES: [0.25, 0.15],
+    RUSH_LANES: [0.4, 0.2],
     /** The square of the range at which the lanes have lost half. */
     RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
@@ -124,7 +124,7 @@ export const WET_SURFACE = {
     LEAFY_UP: [0.1, 0.35],
     LEAFY_RADIUS_M: 1,
     /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
-    STORM_DARKENING: [0.14, 0.3],
+    STORM_DARKENING: [0.15, 0.3],
     /** Their film mirrors a grey sky. */
     LEAF_GREYING: 0.48,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
@@ -140,7 +140,7 @@ export const WET_SURFACE = {
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on a lawn. */
-    STAINS: [0.08, 0.16, 0.18],
+    STAINS: [0.08, 0.16, 0.23],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,

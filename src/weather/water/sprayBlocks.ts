@@ -41,8 +41,6 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
     /** Its top is this much brighter than its middle, and a droplet this many times. */
     TOP_LIGHT: 0.9,
     DROPLET_LIGHT: 2.2,
-    /** Fresh water at the tyre is this much brighter than the mist that it becomes. */
-    FRESH_LIGHT: 1.6,
   },
   glsl: /* glsl */ `
   float range = length(anchor + centre);
@@ -54,7 +52,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   float drawn = length(vec2(puff.radius, THINNEST_PIXELS * pixel * mix(range, 1.0, dot(parallel, parallel))));
   float alpha = puff.alpha * shown * puff.radius / drawn;
   vec3 position = anchor + centre + (spread * drawn + axis * corner.y) * sign(alpha);
-  float light = puff.random < 0.0 ? DROPLET_LIGHT : (1.0 + TOP_LIGHT * max(spread.y, -1.0)) * (1.0 + FRESH_LIGHT * puff.fresh * puff.fresh * puff.fresh);
+  float light = puff.random < 0.0 ? DROPLET_LIGHT : 1.0 + TOP_LIGHT * max(spread.y, -1.0);
   return Result(position, -normalize(position + 1e-4), alpha, CbGrain(corner.xy, puff.random, puff.fresh), tone * light);`,
   wgsl: /* wgsl */ `
   let range = length(anchor + centre);
@@ -66,7 +64,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   let drawn = length(vec2f(puff.radius, THINNEST_PIXELS * pixel * mix(range, 1.0, dot(parallel, parallel))));
   let alpha = puff.alpha * shown * puff.radius / drawn;
   let position = anchor + centre + (spread * drawn + axis * corner.y) * sign(alpha);
-  let light = select((1.0 + TOP_LIGHT * max(spread.y, -1.0)) * (1.0 + FRESH_LIGHT * puff.fresh * puff.fresh * puff.fresh), DROPLET_LIGHT, puff.random < 0.0);
+  let light = select(1.0 + TOP_LIGHT * max(spread.y, -1.0), DROPLET_LIGHT, puff.random < 0.0);
   return Result(position, -normalize(position + 1e-4), alpha, CbGrain(corner.xy, puff.random, puff.fresh), tone * light);`,
 });
 
@@ -90,7 +88,7 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
     /** Old mist is torn by this share of that. */
     LEAST_TORN: 0.4,
     /** Mist fills the tears, this densely. */
-    IN_TEARS: 0.45,
+    IN_TEARS: 0.34,
   },
   glsl: /* glsl */ `
   float cloud = max(1.0 - dot(grain.corner, grain.corner), 0.0);

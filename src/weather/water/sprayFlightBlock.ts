@@ -35,7 +35,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
      * wheel's side for each root of that speed, and how fast the air stops it.
      */
     FLAT_MIST: [0.32, 0.4, 0.1, 2.3],
-    STEEP_MIST: [0.55, 3.1, 0.45, 4.2],
+    STEEP_MIST: [0.55, 3.4, 0.55, 4.2],
     FLAT_DROPLET: [0.3, 0.2, 0, 2.5],
     STEEP_DROPLET: [0.55, 2.2, 0.5, 2.5],
     /** A bow wave is launched as that, times the first and plus the second. */
@@ -52,19 +52,19 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
     /** Droplets are up to this much older than their throw, or each frame's would fly in a sheet. */
     STAGGER_SECONDS: 0.04,
     DROPLET_RADII_M: [0.0004, 0.0022],
-    DROPLET_ALPHA: 1.7,
-    SHUTTER_SECONDS: 0.005,
+    DROPLET_ALPHA: 1.9,
+    SHUTTER_SECONDS: 0.006,
     /** A puff's radius, and its growth for each metre that it has risen. Past the third it thins out. */
     FIRST_RADIUS_M: 0.06,
     GROWTH: 0.5,
     DENSEST_M: 0.27,
-    MIST_ALPHA: 0.8,
+    MIST_ALPHA: 1,
     /** A few puffs are up to this much denser while they are young, or the many would blend into an even haze. */
     CLUMPING: 6,
     /** It stays this many radii over the ground, which would cut it. */
     CLEARANCE: 0.7,
     /** It is drawn out by this share of its way from the wheel, so that the puffs join into a plume. */
-    STRETCH: 0.14,
+    STRETCH: 0.17,
   },
   glsl: /* glsl */ `
   bool isMist = corner.z < 0.5;

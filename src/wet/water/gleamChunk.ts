@@ -18,7 +18,7 @@ export const gleamChunk: IShaderChunk = {
     LANE_TILT: 0.04,
     LANE_ROUGHNESS: [0.1, 0.24],
     PATCH_ROUGHNESS: [0.05, 0.125],
-    PATCH_SHARE: 0.4,
+    PATCH_SHARE: 0.6,
     /** Patches take over between these metres. */
     PATCHES_M: [7, 15],
   },
