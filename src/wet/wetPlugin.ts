@@ -56,7 +56,7 @@ const HOOK_SCOPE: IShaderScope = {
     /** With no mirror nothing hides that sky, and all of it would look like frost: on a film, and on water. */
     UNMIRRORED_FILM: [0.28, 0.7],
     /** Ground that lies off the mirror's plane takes this share of its film, and this of `MIRROR_SHADE`. */
-    OFF_MIRROR: [0.6, 1],
+    OFF_MIRROR: [0.35, 1.25],
     /** What keeps the rain off a spot hides this much of that sky from it too: on a wall, and more on a floor. */
     COVER_SHADE: [0.18, 0.27, 0],
   },

@@ -10,15 +10,15 @@ export const gleamChunk: IShaderChunk = {
   name: "gleam",
   constants: {
     WALL_UP,
-    /** It is only a little warm: a dim, warm light would look like mud. */
-    GLEAM: [3, 2.65, 2.1],
+    /** Warmer or dimmer, it would look like mud. */
+    GLEAM: [4, 3.25, 2.2],
     /** How fast it falls off with the sine of the view. */
     FALLOFF: 14,
     /** A lane has all of it from this tilt on, and none between these roughnesses. */
     LANE_TILT: 0.04,
     LANE_ROUGHNESS: [0.1, 0.24],
-    PATCH_ROUGHNESS: [0.05, 0.125],
-    PATCH_SHARE: 0.6,
+    PATCH_ROUGHNESS: [0.04, 0.1],
+    PATCH_SHARE: 0.9,
     /** Patches take over between these metres. */
     PATCHES_M: [7, 15],
   },
