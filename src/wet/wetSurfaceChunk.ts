@@ -124,9 +124,9 @@ export const WET_SURFACE = {
     LEAFY_UP: [0.1, 0.35],
     LEAFY_RADIUS_M: 1,
     /** More so under a storm: on a field, and on a hillside, which its even light would leave no form. */
-    STORM_DARKENING: [0.15, 0.3],
+    STORM_DARKENING: [0.1, 0.3],
     /** Their film mirrors a grey sky. */
-    LEAF_GREYING: 0.48,
+    LEAF_GREYING: 0.38,
     /** Under a storm a sheltered lawn takes this share of both, or it would look sunlit. */
     SHELTERED_GRASS: 0.85,
     /** And open country lies in swathes of light and shade, which give it depth: whole waves in `RING_PERIOD`. */
@@ -140,7 +140,7 @@ export const WET_SURFACE = {
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on a lawn. */
-    STAINS: [0.08, 0.16, 0.23],
+    STAINS: [0.08, 0.16, 0.24],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
     TRICKLE_ALBEDO: 0.07,
