@@ -73,19 +73,19 @@ export const veilChunk: IShaderChunk = {
     SHEET_TEXTURE: [-1, -1.4, 0.3],
     SHEET_EDGE: [-0.3, 1],
     /** They end between these sines, or a hilltop would be paler than its sky. */
-    SHEET_TOP: [0.04, 0.17],
+    SHEET_TOP: [0.09, 0.22],
     SHEET_DEPTH: 1.5,
-    SHEET_LIGHT: 0.32,
+    SHEET_LIGHT: 0.38,
     /** Scud is low, ragged cloud, which wraps hilltops. It comes in over these metres, and thins this fast about this sine. */
     SCUD_M: [15, 40],
-    SCUD_THINNING: 8.5,
+    SCUD_THINNING: 7,
     SCUD_MIDDLE: 0.195,
     /** What the near noise's billows and wisps count for, and the far one's billows, which leave the shafts their dark sky. */
-    SCUD_TEXTURE: [-1.4, -1.5, -1.5],
-    SCUD_EDGE: [-0.4, 1.3],
+    SCUD_TEXTURE: [-1, -1.2, -1.5],
+    SCUD_EDGE: [-0.6, 1.6],
     /** It hides as much as this many metres of haze. */
     SCUD_PATH_M: 65,
-    SCUD_LIGHT: 0.8,
+    SCUD_LIGHT: 0.9,
   },
   glsl: /* glsl */ `
 CbHazeSky cbHazeSkyIn(mat4 curtains) {
