@@ -2,8 +2,8 @@ import type { IShaderChunk } from "../render/shader/shaderChunk.js";
 import { SplashGrain, Sprite } from "../weather/precipitation/landingBlock.js";
 
 /**
- * `cbCoronet`: a crown from close by. A flared sheet of water rises and sinks, and droplets fly on from its rim. All of it lies on
- * one cone, and the pixel's ray meets that twice: each `vec2` holds both sides.
+ * `cbCoronet`: a crown that bears a close look, unlike `cbCrown`. A flared sheet of water rises and sinks, and droplets fly on
+ * from its rim. All of it lies on one cone, and the pixel's ray meets that twice: each `vec2` holds both sides.
  */
 export const coronetChunk: IShaderChunk = {
   name: "coronet",
@@ -25,6 +25,8 @@ export const coronetChunk: IShaderChunk = {
     POINTS: 19,
     POINT_HEIGHT: 0.9,
     DROPLET_RADIUS: 0.018,
+    /** Droplets that are drawn thicker fade, down to this, so that a far splash still shows. */
+    BLURRED_FLOOR: 0.25,
     TRAIL: 0.07,
     /** All is gone at this distance, where the splash's triangle ends, and fades in this fast within it. */
     EDGE: [1.1, 4],
@@ -55,7 +57,9 @@ float cbCoronet(CbSprite sprite, CbSplashGrain grain) {
   vec2 side = clamp(point.x / radius, -1.0, 1.0);
   vec2 edgeOn = side * side * upright * upright;
 
-  vec2 turn = atan(along * upright - point.y * facing, vec2(point.x + 1e-6)) * (POINTS / 6.2832) + 0.5 * POINTS;
+  // Nearly the angle, without an arc tangent.
+  vec2 depth = along * upright - point.y * facing;
+  vec2 turn = POINTS * (0.5 + sign(depth) * (0.25 - 0.25 * point.x / (abs(point.x) + abs(depth) + 1e-6)));
   vec2 random = fract(fract(floor(turn) * 0.7549 + own.x) * fract(floor(turn) * 0.5698 + grain.random) * 53.0);
   vec2 luck = fract(random * 13.0);
   vec2 glint = GLINTS.x + GLINTS.y * luck * luck;
@@ -72,7 +76,7 @@ float cbCoronet(CbSprite sprite, CbSplashGrain grain) {
   vec2 rim = flown * max(SHEET_FLIGHT.x - SHEET_FLIGHT.y * age, 0.0) * (SHEET_REACH.x + SHEET_REACH.y * own.z) * (1.0 + POINT_HEIGHT * rib * random);
   vec2 high = clamp(height / (rim + 1e-4), 0.0, 1.0);
   vec2 sheet = SHEET_ALPHA.x + SHEET_ALPHA.y * edgeOn * edgeOn + SHEET_ALPHA.z * high * high * (high * high * high + 0.6 * rib) * glint;
-  vec2 water = droplet * glint * DROPLET_RADIUS / blur + sheet * clamp((rim - height) / blur, 0.0, 1.0);
+  vec2 water = droplet * glint * max(DROPLET_RADIUS / blur, BLURRED_FLOOR) + sheet * clamp((rim - height) / blur, 0.0, 1.0);
   return dot(water, clamp(height / blur + 0.5, 0.0, 1.0)) * clamp(min(chord / blur, EDGE.y * (EDGE.x - length(point))), 0.0, 1.0) * (1.0 - age * age);
 }`,
   wgsl: /* wgsl */ `
@@ -95,7 +99,8 @@ fn cbCoronet(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let radius = foot + flare * max(height, vec2f(0.0));
   let side = clamp(point.x / radius, vec2f(-1.0), vec2f(1.0));
   let edgeOn = side * side * upright * upright;
-  let turn = atan2(along * upright - point.y * facing, vec2f(point.x + 1e-6)) * (POINTS / 6.2832) + 0.5 * POINTS;
+  let depth = along * upright - point.y * facing;
+  let turn = POINTS * (0.5 + sign(depth) * (0.25 - 0.25 * point.x / (abs(point.x) + abs(depth) + 1e-6)));
   let random = fract(fract(floor(turn) * 0.7549 + own.x) * fract(floor(turn) * 0.5698 + grain.random) * 53.0);
   let luck = fract(random * 13.0);
   let glint = GLINTS.x + GLINTS.y * luck * luck;
@@ -110,7 +115,7 @@ fn cbCoronet(sprite: CbSprite, grain: CbSplashGrain) -> f32 {
   let rim = flown * max(SHEET_FLIGHT.x - SHEET_FLIGHT.y * age, 0.0) * (SHEET_REACH.x + SHEET_REACH.y * own.z) * (1.0 + POINT_HEIGHT * rib * random);
   let high = clamp(height / (rim + 1e-4), vec2f(0.0), vec2f(1.0));
   let sheet = SHEET_ALPHA.x + SHEET_ALPHA.y * edgeOn * edgeOn + SHEET_ALPHA.z * high * high * (high * high * high + 0.6 * rib) * glint;
-  let water = droplet * glint * DROPLET_RADIUS / blur + sheet * clamp((rim - height) / blur, vec2f(0.0), vec2f(1.0));
+  let water = droplet * glint * max(DROPLET_RADIUS / blur, BLURRED_FLOOR) + sheet * clamp((rim - height) / blur, vec2f(0.0), vec2f(1.0));
   return dot(water, clamp(height / blur + 0.5, vec2f(0.0), vec2f(1.0))) * clamp(min(chord / blur, EDGE.y * (EDGE.x - length(point))), 0.0, 1.0) * (1.0 - age * age);
 }`,
 };

@@ -19,8 +19,6 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
     HALF_BASE: 1.5,
     /** The head fades over the last quarter. */
     HEAD_FADE_RATE: 4,
-    /** A splash turns from a coronet into a plain crown as a pixel grows between these shares of its radius. */
-    CLOSE: [0.1, 0.15],
   },
   glsl: /* glsl */ `
   vec2 point = sprite.point;
@@ -40,10 +38,11 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   }
 #endif
 #ifndef CB_NO_SPLASHES
+#ifdef CB_NO_BOUNCE
   if (sprite.age >= 0.0) cover = cbCrown(sprite, grain);
-#ifndef CB_NO_BOUNCE
+#else
+  if (sprite.age >= 0.0) cover = cbCoronet(sprite, grain);
   if (grain.pixelInRadii < 0.0) cover = cbBounce(sprite, grain);
-  else if (sprite.age >= 0.0 && grain.pixelInRadii < CLOSE.y) cover = mix(cbCoronet(sprite, grain), cover, smoothstep(CLOSE.x, CLOSE.y, grain.pixelInRadii));
 #endif
 #endif
   return vec4(rgb, min(1.0, color.a * cover) * transmittance.r);`,
@@ -62,10 +61,11 @@ export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   }
 #endif
 #ifndef CB_NO_SPLASHES
+#ifdef CB_NO_BOUNCE
   if (sprite.age >= 0.0) { cover = cbCrown(sprite, grain); }
-#ifndef CB_NO_BOUNCE
+#else
+  if (sprite.age >= 0.0) { cover = cbCoronet(sprite, grain); }
   if (grain.pixelInRadii < 0.0) { cover = cbBounce(sprite, grain); }
-  else if (sprite.age >= 0.0 && grain.pixelInRadii < CLOSE.y) { cover = mix(cbCoronet(sprite, grain), cover, smoothstep(CLOSE.x, CLOSE.y, grain.pixelInRadii)); }
 #endif
 #endif
   return vec4f(rgb, min(1.0, color.a * cover) * transmittance.r);`,
