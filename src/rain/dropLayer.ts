@@ -188,6 +188,7 @@ export class DropLayer {
       stretch: textured ? 2 : 1,
     });
     const [near, far, reach] = BY_RANGE.level.map((level, index) => lerp(level, BY_RANGE.short[index], short));
+    // Not through the opacity, which would also dim the rain that is seen from afar.
     const kept = lerp(1, UNDER_A_STORM.alpha, stormy);
     this.byRange.set({
       near: (1 + near) * kept - 1,

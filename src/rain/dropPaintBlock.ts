@@ -4,7 +4,7 @@ import { bounceChunk } from "./bounceChunk.js";
 import { coronetChunk } from "./coronetChunk.js";
 import { crownChunk } from "./crownChunk.js";
 
-/** Paints a streak, a splash or a patch of bounced spray. */
+/** Paints a streak, a splash or a patch of bounced spray. The qualities that have that spray paint splashes as coronets. */
 export const DropPaintBlock = /* @__PURE__ */ defineBlock({
   className: "RainDropPaintBlock",
   stage: "Fragment",

@@ -19,9 +19,9 @@ import { weatherOf } from "../weather/weather.js";
 import { groundTolerance } from "./ground/groundMap.js";
 import { Grounds } from "./ground/grounds.js";
 import { MeshInputs } from "./meshInputs.js";
+import { sunbreakToRef } from "./sunbreak.js";
 import { FLOW_PERIOD } from "./trickleChunk.js";
 import { WetMirror } from "./water/groundMirrorChunk.js";
-import { sunbreakToRef } from "./sunbreak.js";
 import { PoolWaves } from "./water/poolWaves.js";
 import { rushToRef, WetRush } from "./water/rush.js";
 import { WET_FEATURES, WetState } from "./wetUniforms.js";
@@ -162,8 +162,10 @@ export class WetInputs {
     ringsToRef(weather, this.rings, WATER_QUALITY[quality].poolRingLayers);
     skyOf(scene).color.toLinearSpaceToRef(sky);
     const { farAbove } = shelter.focusOf(camera);
-    if (quality !== "low") rushToRef(view, farAbove, this.rush);
-    if (quality !== "low") sunbreakToRef(skyOf(scene), farAbove, this.sunbreak);
+    if (quality !== "low") {
+      rushToRef(view, farAbove, this.rush);
+      sunbreakToRef(skyOf(scene), farAbove, this.sunbreak);
+    }
     this.draw.set({
       sunHidden: skyOf(scene).sunHidden,
       reflectance: skyOf(scene).reflectanceOf(WATER_REFLECTANCE, farAbove),
