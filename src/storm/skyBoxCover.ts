@@ -1,6 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Cleanup } from "../core/cleanup.js";
+import { hasGeometryPass } from "../engine/materials/renderModes.js";
 import { overridesOf } from "../engine/overrides.js";
 import { skyOf } from "../render/sky/sky.js";
 import { sendBackdropsBack } from "../render/sky/skyBoxes.js";
@@ -19,6 +20,8 @@ export class SkyBoxCover {
     // Hidden from a camera's own list only, so that a reflection probe still sees its sky.
     cleanup.observe(scene.onBeforeActiveMeshesEvaluationObservable, () => {
       shown = overrides.mark;
+      // Where nothing wrote a depth, SSAO2 divides by zero, which some GPUs show as black.
+      if (hasGeometryPass(scene)) return;
       for (const mesh of skyOf(scene).hiddenFrom(scene.activeCamera!)) overrides.set(mesh, "isVisible", false);
     });
     cleanup.observe(scene.onAfterActiveMeshesEvaluationObservable, () => overrides.restore(shown));

@@ -193,6 +193,35 @@ describeOnBackEnds("Storm", ({ run }) => {
     expect(draws).toEqual([0, 2, 0]);
   });
 
+  test.each([
+    ["the prepass", false],
+    ["the geometry buffer", true],
+  ])("a sky box behind the clouds still gives SSAO2 a depth, on %s", async (_name, onGeometryBuffer) => {
+    const { depth, plain, occluded } = await run(async (stage, onGeometryBuffer) => {
+      const scene = await stage.scene({ width: 64, height: 48 });
+      new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up());
+      BABYLON.CreateBox("skyBox", { size: 1000 }).material = Object.assign(new BABYLON.StandardMaterial("sky"), {
+        disableLighting: true,
+        backFaceCulling: false,
+      });
+      new CLOUDBURST.Storm({ preset: { rate: 0, cloudCover: 1 }, wetSurfaces: false, timeScale: 0 }).attach(scene);
+      const plain = (await stage.capture(scene)).mean();
+      new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [scene.activeCamera], onGeometryBuffer);
+      await stage.capture(scene);
+      await stage.capture(scene);
+      const occluded = (await stage.capture(scene)).mean();
+      const { prePassRenderer: prePass, geometryBufferRenderer: buffer } = scene;
+      const depths = onGeometryBuffer
+        ? buffer.getGBuffer().textures[0]
+        : prePass.getRenderTarget().textures[prePass.getIndex(BABYLON.Constants.PREPASS_DEPTH_TEXTURE_TYPE)];
+      return { depth: Math.min(...(await helpers.inflatePasses.readDepths(depths))), plain, occluded };
+    }, onGeometryBuffer);
+    // The camera stands 5 m behind the box's middle.
+    expect(depth).toBeCloseTo(505, -1);
+    expect(plain).toBeGreaterThan(20);
+    expect(occluded / plain).toBeCloseTo(1, 1);
+  });
+
   testWithModels("with no options it turns a sunny level ominous and leaves a night dark", async () => {
     const views = await run(async (stage) => {
       const scene = await stage.scene({ width: 240, height: 135 });

@@ -26,7 +26,7 @@ function shadows(makeLight, Generator = "ShadowGenerator", wrapped = false): Pas
 
 const sun = (position, direction) => Object.assign(new BABYLON.DirectionalLight("sun", direction), { position });
 
-async function readDepths(texture) {
+export async function readDepths(texture) {
   const values = await texture.readPixels();
   const stride = values.length / texture.getSize().width / texture.getSize().height;
   return values.filter((_, at) => at % stride === 0);

@@ -66,11 +66,11 @@ test("a roof that shares the sky's material still writes depth and shelters", ()
   const seen = {};
   for (const mesh of [sky, roof]) {
     mesh.alwaysSelectAsActiveMesh = true;
-    mesh.onBeforeRenderObservable.add(() => (seen[mesh.name] = mesh.material.disableDepthWrite));
+    mesh.onBeforeRenderObservable.add(() => (seen[mesh.name] = mesh.getEngine().depthCullingState.depthMask));
   }
   scene.onBeforeDrawPhaseObservable.add(() => (seen.exposure = exposure()));
   scene.render();
-  expect(seen).toEqual({ skyDome: true, roof: false, exposure: 0 });
+  expect(seen).toEqual({ skyDome: false, roof: true, exposure: 0 });
 });
 
 test("a node material that is disposed while it is rebuilt leaves the scene ready", async () => {

@@ -6,9 +6,16 @@ import { joinFrameLoop } from "../../core/frameLoop.js";
 import { removeFrom } from "../../core/lists.js";
 import { perScene } from "../../core/perScene.js";
 
-/** A member that a scene has only once the user has imported its module. */
+/** Members that a scene has only once the user has imported their modules. */
 interface IPrePassScene {
   prePassRenderer?: PrePassRenderer | null;
+  geometryBufferRenderer?: object | null;
+}
+
+/** Whether the scene draws its depth and normals for post-processes to read. */
+export function hasGeometryPass(scene: Scene): boolean {
+  const { prePassRenderer, geometryBufferRenderer } = scene as IPrePassScene;
+  return Boolean(prePassRenderer?.enabled || geometryBufferRenderer);
 }
 
 const effectMaterials = /* @__PURE__ */ new WeakSet<Material>();

@@ -171,16 +171,21 @@ export function sendBackdropsBack(scene: Scene): readonly AbstractMesh[] {
   return meshes;
 }
 
-/** Only for its own draws, since the level may share its material, as with one palette for all. */
+/**
+ * Only for its own draws, since the level may share its material, as with one palette for all. The material's
+ * `disableDepthWrite` would also take it out of the prepass.
+ */
 function drawWithoutDepth(sky: Mesh): () => void {
   const overrides = overridesOf(sky.getScene());
+  const { depthCullingState } = sky.getEngine();
   return wrapMethod(
     sky,
     "render",
     (render) => (subMesh, blends, replacement) =>
       overrides.during(() => {
         const material = subMesh.getMaterial();
-        if (material) overrides.set(material, "disableDepthWrite", true);
+        if (material) overrides.set(material, "forceDepthWrite", false);
+        overrides.set(depthCullingState, "depthMask", false);
         return render(subMesh, blends, replacement);
       }),
   );
