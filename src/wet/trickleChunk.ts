@@ -17,7 +17,7 @@ export const trickleChunk: IShaderChunk = {
     /** Half widths, in lanes. */
     BEAD_WIDTH: 0.11,
     TAIL_WIDTH: 0.07,
-    TAIL_THINNING: 0.13,
+    TAIL_THINNING: 0.07,
     BLUR_LANES_PER_M: 6,
     /** They fade out between these sizes of a pixel. */
     FADE_START_M: 0.015,

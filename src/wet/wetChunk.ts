@@ -30,8 +30,11 @@ export const wetChunk: IShaderChunk = {
     /** Rings and trickles catch some light from any angle. */
     SLOPE_GLINT: 0.14,
     /** The water on a wall mirrors this share of the sky, where it tilts up by one over the rate. */
-    SHEET_GLINT: 0.22,
-    SHEET_RATE: 12,
+    SHEET_GLINT: 0.16,
+    SHEET_RATE: 5,
+    /** A trickle's highlight and the crest of a wavelet mirror this much more, between these tilts. */
+    CREST_GLINT: 1.2,
+    CREST_LIFT: [0.15, 0.8],
     /** Wet blades and fibres hold no film, but turn silver where they are seen edge on, from these roughnesses on. */
     DAMP_GLINT: 0.3,
     DAMP_FROM: [0.4, 0.6],
@@ -78,8 +81,9 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #endif
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
-  float sheet = clamp(SHEET_RATE * (wet.wetNormal.y - outward.y), 0.0, 1.0);
-  float glint = mix(SHEET_GLINT * sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
+  float lift = max(wet.wetNormal.y - outward.y, 0.0);
+  float sheet = SHEET_GLINT * min(SHEET_RATE * lift, 1.0) + CREST_GLINT * smoothstep(CREST_LIFT.x, CREST_LIFT.y, lift);
+  float glint = mix(sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
   float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   float damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
   return (glint * clamp(SHARP_OFFSET - 1.6 * wet.wetRoughness, 0.0, 1.0) + damp) * wet.wetness;
@@ -115,8 +119,9 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #endif
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
-  let sheet = saturate(SHEET_RATE * (wet.wetNormal.y - outward.y));
-  let glint = mix(SHEET_GLINT * sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
+  let lift = max(wet.wetNormal.y - outward.y, 0.0);
+  let sheet = SHEET_GLINT * min(SHEET_RATE * lift, 1.0) + CREST_GLINT * smoothstep(CREST_LIFT.x, CREST_LIFT.y, lift);
+  let glint = mix(sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
   let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   let damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
   return (glint * saturate(SHARP_OFFSET - 1.6 * wet.wetRoughness) + damp) * wet.wetness;

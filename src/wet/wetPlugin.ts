@@ -83,8 +83,7 @@ cbWet.wetColor = cbWetBed(cbWet, cbOutward, viewDirectionW);
 normalW = cbWet.wetNormal.xyz;
 ${local("vec4")} cbMirror = cbWetMirrored(${varying}vPositionW - cbWetState.eye, cbOutward, normalW, viewDirectionW, cbWet.wetRoughness, cbWet.wetness, cbWet.water, cbWetState.metresPerUnit, cbWetDraw);
 ${local("vec3")} cbCalm = cbWetCalm(cbWet, cbOutward, cbWetGround.mapped);
-${local("float")} cbRushing = cbWetRush.amount * cbWetGround.mapped;
-${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbRushing, cbWetDraw);`;
+${local("float")} cbRelief = cbWetRelief(cbWet, cbCalm, viewDirectionW, cbWetRush.amount * cbWetGround.mapped, cbWetDraw);`;
   // Joints are dark in a material's occlusion map, and low in the height that it keeps for parallax.
   const cavityOf = (occlusion: string): string => `
 ${local("float")} cbCavity = (1.0 - ${occlusion}) * OCCLUSION_CAVITY.x - OCCLUSION_CAVITY.y;
@@ -99,7 +98,7 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
 ${local("vec3")} cbSkyLight = ${sky} * cbWetDraw.sunHidden * cbWetFacets(cbWet, cbCalm, viewDirectionW);
 #ifndef CB_NO_DETAIL
 cbSkyLight += cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
-if (cbRushing > 0.0) { cbSkyLight += ${sky} * cbWetDraw.sunHidden * cbRushing * cbWetGleam(cbWet, cbCalm, viewDirectionW, length(${varying}vPositionW - cbWetState.eye) * cbWetState.metresPerUnit); }
+if (cbWetRush.amount > 0.0) { cbSkyLight += ${sky} * cbWetDraw.sunHidden * cbWetRush.amount * cbWetGleam(cbWet, cbCalm, viewDirectionW, length(${varying}vPositionW - cbWetState.eye) * cbWetState.metresPerUnit); }
 #endif
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);

@@ -5,7 +5,7 @@ import { JOINT_RULES } from "../weather/water/joints.js";
 import { RING_PERIOD, ringsChunk } from "../weather/water/rings.js";
 import { GRASS_GREEN } from "./ground/groundMeshes.js";
 import { sunbreakChunk } from "./sunbreak.js";
-import { trickleChunk } from "./trickleChunk.js";
+import { SHEET_SPEED_MPS, wallWaterChunk } from "./wallWaterChunk.js";
 import { POOL_RULES, poolChunk } from "./water/poolChunk.js";
 import { lieChunk } from "./water/lie.js";
 import { poolWavesChunk } from "./water/poolWaves.js";
@@ -49,7 +49,7 @@ export const WET_SURFACE = {
   needs: [
     shelterChunk,
     ringsChunk,
-    trickleChunk,
+    wallWaterChunk,
     sunbreakChunk,
     lieChunk,
     poolChunk,
@@ -62,8 +62,8 @@ export const WET_SURFACE = {
     /** Heights of the normal at which trickles have begun, and the grain has. */
     TRICKLE_UP: 0.8,
     GRAIN_UP: 0.98,
-    /** An underside stays dry. */
-    UNDERSIDE_UP: [-0.8, -0.2],
+    /** An underside stays dry, but water clings to a wall that overhangs. */
+    UNDERSIDE_UP: [-0.95, -0.7],
     GROUND_TILE_M: 32,
     GRAIN_TILES_PER_M,
     /** Under a fast camera, the slopes of the grain and of a normal map lose this share. */
@@ -74,7 +74,7 @@ export const WET_SURFACE = {
     RUSH_LANES_M2: 130,
     STAIN_TILE_M: [8, 32],
     SHEET_TILE_M: [4, 64],
-    SHEET_SPEED_MPS: 1,
+    SHEET_SPEED_MPS,
     BROAD_MIP_BIAS: -1.5,
     FINE_MIP_BIAS: -0.75,
     /** In a pool's depth: how far the noise moves its shore, the least width of that, and how much sooner joints fill. */
@@ -93,13 +93,6 @@ export const WET_SURFACE = {
     ...POOL_RULES,
     GRASS_GREEN,
     FLOW_WETNESS: 0.6,
-    TRICKLE_BEND_LANES: [0.4, 0.2],
-    TRICKLE_SLOPE: 0.8,
-    TRICKLE_LIFT: 0.45,
-    /** Broad runs, which show from further off: between which heights of the sheet's noise they begin, and their water. */
-    RUNNELS: [0.3, 0.5],
-    RUNNEL_WATER: 0.45,
-    SHEET_SLOPE: [0.07, 0.12],
     GRAIN_SLOPE: 0.13,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.13,
@@ -140,10 +133,10 @@ export const WET_SURFACE = {
     RING_PERIOD,
     POOL_DARKENING: 0.25,
     /** Where water gathers it darkens by this much more: in patches on the ground, in runs down a wall, and on a lawn. */
-    STAINS: [0.08, 0.16, 0.24],
+    STAINS: [0.08, 0.32, 0.24],
     SODDEN_RATE: 2.5,
     /** A trickle is a lens, which turns this much of any light towards the eye. */
-    TRICKLE_ALBEDO: 0.07,
+    TRICKLE_ALBEDO: 0.03,
     SOFT_ROUGHNESS: [0.3, 0.5],
     /** The share of its roughness that a soft surface keeps. */
     DAMP_ROUGHNESS: 0.78,
@@ -200,6 +193,10 @@ export const WET_SURFACE = {
   float rise = steep ? 0.5 + broad.x : ground.rise;
   float wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
   float green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
+#ifndef CB_NO_DETAIL
+  float curvature = length(fwidth(outward)) / (length(abs(stepX) + abs(stepY)) + 1e-9);
+  green *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
+#endif
   float soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   float water = 0.0;
   float ripple = 0.0;
@@ -212,12 +209,10 @@ export const WET_SURFACE = {
 #ifndef CB_NO_DETAIL
     // The shelter cannot tell the two sides of a thin hull apart.
     float flow = float(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
-    float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
-    CbTrickle trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
-    float runnel = RUNNEL_WATER * smoothstep(RUNNELS.x, RUNNELS.y, fine.w + 0.25 * fine.y + 0.1 * sodden);
-    water = max(trickle.water, runnel) * flow;
-    slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
-    slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
+    float pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz)) + 0.0001;
+    CbWallWater running = cbWallWater(wall, pixel, broad, fine, sodden, cbWetRings.layers, state.time);
+    water = running.water * flow;
+    slope = (sideways.xyz * running.slope.x + vec3(0.0, running.slope.y, 0.0)) * flow;
 #endif
   } else {
     float joint = clamp(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))), 0.0, 1.0);
@@ -261,10 +256,6 @@ export const WET_SURFACE = {
   float soaked = porosity * (1.0 - metallic) * wetness;
   float trapped = TRAPPED_LIGHT * soaked;
   float drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
-#ifndef CB_NO_DETAIL
-  float curvature = length(fwidth(outward)) / (length(abs(stepX) + abs(stepY)) + 1e-9);
-  drooped *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
-#endif
   float shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   float stain = sodden * (steep ? mix(STAINS.y, STAINS.x, soft) : mix(STAINS.x, STAINS.z, soft));
   vec3 wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3(1.0)));
@@ -324,7 +315,11 @@ export const WET_SURFACE = {
   if (state.dryVolumes > 0.0) { open *= cbOutsideDryVolumes(offset, cbWetDryX, cbWetDryY, cbWetDryZ); }
   let rise = select(ground.rise, 0.5 + broad.x, steep);
   var wetness = smoothstep(0.0, 1.0, state.wetness * (1.0 + SOAK_LAG) - rise * SOAK_LAG) * open;
-  let green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
+  var green = smoothstep(GRASS_GREEN.x, GRASS_GREEN.y, (color.g - max(color.r, color.b)) / max(color.g, 0.001));
+#ifndef CB_NO_DETAIL
+  let curvature = length(fwidth(outward)) / (length(abs(stepX) + abs(stepY)) + 1e-9);
+  green *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
+#endif
   let soft = max(axes.soft, green) * smoothstep(SOFT_ROUGHNESS.x, SOFT_ROUGHNESS.y, roughness) * (1.0 - metallic);
   var water = 0.0;
   var ripple = 0.0;
@@ -335,12 +330,10 @@ export const WET_SURFACE = {
   if (steep) {
 #ifndef CB_NO_DETAIL
     let flow = f32(!isInside) * smoothstep(FLOW_WETNESS, 1.0, wetness) * (1.0 - soft) * (1.0 - smoothstep(TRICKLE_UP, WALL_UP, outward.y));
-    let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz));
-    let trickle = cbTrickle(wall, dot(broad.wy, TRICKLE_BEND_LANES), pixel + 0.0001, state.time);
-    let runnel = RUNNEL_WATER * smoothstep(RUNNELS.x, RUNNELS.y, fine.w + 0.25 * fine.y + 0.1 * sodden);
-    water = max(trickle.water, runnel) * flow;
-    slope = sideways.xyz * (trickle.slope * TRICKLE_SLOPE + fine.y * SHEET_SLOPE.x) * flow;
-    slope.y += fine.z * SHEET_SLOPE.y * flow + water * TRICKLE_LIFT;
+    let pixel = abs(dot(stepX, sideways.xyz)) + abs(dot(stepY, sideways.xyz)) + 0.0001;
+    let running = cbWallWater(wall, pixel, broad, fine, sodden, cbWetRings.layers, state.time);
+    water = running.water * flow;
+    slope = (sideways.xyz * running.slope.x + vec3f(0.0, running.slope.y, 0.0)) * flow;
 #endif
   } else {
     let joint = saturate(max(cavity, BEVEL_CAVITY * (1.0 - abs(dot(perturbedNormal.xyz, outward)))));
@@ -380,11 +373,7 @@ export const WET_SURFACE = {
   let porosity = select(state.porosity, guessed, state.porosity < 0.0);
   let soaked = porosity * (1.0 - metallic) * wetness;
   let trapped = TRAPPED_LIGHT * soaked;
-  var drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
-#ifndef CB_NO_DETAIL
-  let curvature = length(fwidth(outward)) / (length(abs(stepX) + abs(stepY)) + 1e-9);
-  drooped *= min(axes.soft + map.holdsWater + LEAFY_RADIUS_M * curvature + smoothstep(LEAFY_UP.x, LEAFY_UP.y, abs(outward.y)), 1.0);
-#endif
+  let drooped = green * max(soaked, SHELTERED_GRASS * soft * porosity * max(outward.y, 0.0) * axes.sunHidden * state.wetness);
   let shade = LEAF_DARKENING + mix(STORM_DARKENING.x, STORM_DARKENING.y, min(2.0 - 2.0 * outward.y, 1.0)) * axes.sunHidden * map.holdsWater;
   let stain = sodden * select(mix(STAINS.x, STAINS.z, soft), mix(STAINS.y, STAINS.x, soft), steep);
   var wetColor = color * (1.0 - trapped) * (1.0 - max(PORE_DARKENING + stain, 0.0) * soaked - shade * drooped) / (1.0 - trapped * min(color, vec3f(1.0)));

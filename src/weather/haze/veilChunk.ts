@@ -74,18 +74,18 @@ export const veilChunk: IShaderChunk = {
     SHEET_EDGE: [-0.3, 1],
     /** They end between these sines, or a hilltop would be paler than its sky. */
     SHEET_TOP: [0.09, 0.22],
-    SHEET_DEPTH: 1.5,
-    SHEET_LIGHT: 0.38,
+    SHEET_DEPTH: 1.2,
+    SHEET_LIGHT: 0.32,
     /** Scud is low, ragged cloud, which wraps hilltops. It comes in over these metres, and thins this fast about this sine. */
     SCUD_M: [15, 40],
-    SCUD_THINNING: 7,
-    SCUD_MIDDLE: 0.195,
+    SCUD_THINNING: 7.5,
+    SCUD_MIDDLE: 0.19,
     /** What the near noise's billows and wisps count for, and the far one's billows, which leave the shafts their dark sky. */
-    SCUD_TEXTURE: [-1, -1.2, -1.5],
-    SCUD_EDGE: [-0.6, 1.6],
+    SCUD_TEXTURE: [-1, -2, -1.5],
+    SCUD_EDGE: [-0.55, 1.4],
     /** It hides as much as this many metres of haze. */
-    SCUD_PATH_M: 65,
-    SCUD_LIGHT: 0.9,
+    SCUD_PATH_M: 90,
+    SCUD_LIGHT: 1.05,
   },
   glsl: /* glsl */ `
 CbHazeSky cbHazeSkyIn(mat4 curtains) {

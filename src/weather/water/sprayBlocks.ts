@@ -39,8 +39,8 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
     /** What is thinner is drawn this wide, and fainter for it. */
     THINNEST_PIXELS: 0.95,
     /** Its top is this much brighter than its middle, and a droplet this many times. */
-    TOP_LIGHT: 0.9,
-    DROPLET_LIGHT: 2.2,
+    TOP_LIGHT: 1.4,
+    DROPLET_LIGHT: 3.2,
   },
   glsl: /* glsl */ `
   float range = length(anchor + centre);
@@ -52,7 +52,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   float drawn = length(vec2(puff.radius, THINNEST_PIXELS * pixel * mix(range, 1.0, dot(parallel, parallel))));
   float alpha = puff.alpha * shown * puff.radius / drawn;
   vec3 position = anchor + centre + (spread * drawn + axis * corner.y) * sign(alpha);
-  float light = puff.random < 0.0 ? DROPLET_LIGHT : 1.0 + TOP_LIGHT * max(spread.y, -1.0);
+  float light = puff.random < 0.0 ? DROPLET_LIGHT : max(1.0 + TOP_LIGHT * spread.y, 0.1);
   return Result(position, -normalize(position + 1e-4), alpha, CbGrain(corner.xy, puff.random, puff.fresh), tone * light);`,
   wgsl: /* wgsl */ `
   let range = length(anchor + centre);
@@ -64,7 +64,7 @@ export const SprayBlock = /* @__PURE__ */ defineBlock({
   let drawn = length(vec2f(puff.radius, THINNEST_PIXELS * pixel * mix(range, 1.0, dot(parallel, parallel))));
   let alpha = puff.alpha * shown * puff.radius / drawn;
   let position = anchor + centre + (spread * drawn + axis * corner.y) * sign(alpha);
-  let light = select(1.0 + TOP_LIGHT * max(spread.y, -1.0), DROPLET_LIGHT, puff.random < 0.0);
+  let light = select(max(1.0 + TOP_LIGHT * spread.y, 0.1), DROPLET_LIGHT, puff.random < 0.0);
   return Result(position, -normalize(position + 1e-4), alpha, CbGrain(corner.xy, puff.random, puff.fresh), tone * light);`,
 });
 
@@ -79,11 +79,11 @@ export const SprayPaintBlock = /* @__PURE__ */ defineBlock({
   constants: {
     /** The noise fans out along the puff's way, and is drawn out along it: its tiles in a radius across and along. */
     FAN: 0.35,
-    NOISE_TILES: [0.21, 0.125],
+    NOISE_TILES: [0.26, 0.15],
     /** Each puff reads it this much further on. */
     EVEN_STEPS: [0.7549, 0.5698],
     /** How far its channels tear fresh water, and how much of the puff that takes. */
-    TEARING: [1.5, 1.1, 0, 0.5],
+    TEARING: [1.5, 1.15, 0.2, 0.7],
     TORN_OFF: 0.85,
     /** Old mist is torn by this share of that. */
     LEAST_TORN: 0.4,

@@ -53,7 +53,7 @@ export const SprayFlightBlock = /* @__PURE__ */ defineBlock({
     STAGGER_SECONDS: 0.04,
     DROPLET_RADII_M: [0.0004, 0.0022],
     DROPLET_ALPHA: 1.9,
-    SHUTTER_SECONDS: 0.006,
+    SHUTTER_SECONDS: 0.004,
     /** A puff's radius, and its growth for each metre that it has risen. Past the third it thins out. */
     FIRST_RADIUS_M: 0.06,
     GROWTH: 0.5,

@@ -2,7 +2,7 @@ import type { IShaderChunk } from "../../render/shader/shaderChunk.js";
 import { WALL_UP } from "../wetSurfaceChunk.js";
 
 /**
- * `cbWetGleam`: the light under a storm's clouds, as a share of its sky's, that a road stretches towards a fast camera. Nearby
+ * `cbWetGleam`: the light under a storm's clouds, as a share of its sky's, that a road or a vehicle's roof stretches towards a fast camera. Nearby
  * it lies in the lanes that tilt away from the eye. Further off, where those would hatch the road, it lies on the smooth patches.
  * Standing water has none, as a decal has none.
  */
@@ -11,14 +11,14 @@ export const gleamChunk: IShaderChunk = {
   constants: {
     WALL_UP,
     /** Warmer or dimmer, it would look like mud. */
-    GLEAM: [4, 3.25, 2.2],
+    GLEAM: [5.5, 4.4, 2.9],
     /** How fast it falls off with the sine of the view. */
     FALLOFF: 14,
     /** A lane has all of it from this tilt on, and none between these roughnesses. */
     LANE_TILT: 0.04,
     LANE_ROUGHNESS: [0.1, 0.24],
     PATCH_ROUGHNESS: [0.04, 0.1],
-    PATCH_SHARE: 0.9,
+    PATCH_SHARE: 0.5,
     /** Patches take over between these metres. */
     PATCHES_M: [7, 15],
   },
