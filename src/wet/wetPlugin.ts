@@ -98,7 +98,7 @@ cbCavity = max(cbCavity, 1.0 - HEIGHT_CAVITY * ${sample("bumpSampler", `${varyin
 ${local("vec3")} cbSkyLight = ${sky} * cbWetDraw.sunHidden * cbWetFacets(cbWet, cbCalm, viewDirectionW);
 #ifndef CB_NO_DETAIL
 cbSkyLight += cbWetDraw.flash * ${sheen} * (1.0 - cbMirror.a) + ${sky} * cbWetOverhead(cbWet, viewDirectionW, cbWetDraw.farAbove);
-if (cbWetRush.amount > 0.0) { cbSkyLight += ${sky} * cbWetDraw.sunHidden * cbWetRush.amount * cbWetGleam(cbWet, cbCalm, viewDirectionW, length(${varying}vPositionW - cbWetState.eye) * cbWetState.metresPerUnit); }
+if (cbWetRush.amount > 0.0) { cbSkyLight += ${sky} * cbWetDraw.sunHidden * cbWetRush.amount * cbWetGleam(cbWet, cbMirror.g / (${sky}.g + 1e-4), cbMirror.a, cbCalm, viewDirectionW, length(${varying}vPositionW - cbWetState.eye) * cbWetState.metresPerUnit); }
 #endif
 #ifndef REFLECTION
 cbSkyLight += ${sky} * ${sheen} * (1.0 - cbMirror.a);

@@ -115,6 +115,46 @@ describeOnBackEnds("the look of wet materials", ({ run }) => {
     expect(seen.threads[1]).toBe(0);
   });
 
+  test("wets an overhang that faces the wind but not a ceiling, and runs more water down a wall as the rain grows", async () => {
+    const { shares, drizzle, downpour } = await run(async (stage) => {
+      const { matte, look, sunnyEnvironment, stillStorm } = helpers.level;
+      const scene = await stage.scene();
+      await sunnyEnvironment(scene, { sky: [1, 1, 1], ground: [1, 1, 1], sun: 0 });
+      const wall = Object.assign(BABYLON.CreatePlane("wall", { size: 9 }), { material: matte(scene, 0.3) });
+      const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, beads: 0, timeScale: 0 });
+      wet.attach(scene);
+      const rain = Object.assign(helpers.wet.rainless(scene), {
+        rate: 30,
+        fallSpeed: 6,
+        wind: new BABYLON.Vector3(0, 0, 9),
+      });
+      const shares = [];
+      for (const degrees of [0, 40, 85]) {
+        wall.rotation.x = (-degrees * Math.PI) / 180;
+        look(scene, [0, 3 * Math.sin(wall.rotation.x), -3 * Math.cos(wall.rotation.x)], [0, 0, 0]);
+        wet.wetness = 0;
+        const dry = (await stage.capture(scene)).mean();
+        wet.wetness = 1;
+        shares.push((await stage.capture(scene)).mean() / dry);
+      }
+      wet.detach();
+      rain.enabled = false;
+      wall.rotation.x = 0;
+      wall.material.albedoColor.setAll(0.01);
+      look(scene, [0, 0, -3], [0, 0, 0]);
+      const storm = stillStorm(scene, {
+        wetSurfaces: { wetness: 1, beads: 0 },
+        rain: { maxDrops: 1, mist: 0, wind: new BABYLON.Vector3(0, 0, 4) },
+      });
+      const glintAt = async (rate) => ((storm.rain.rate = rate), (await stage.capture(scene)).mean());
+      return { shares, drizzle: await glintAt(0.1), downpour: await glintAt(50) };
+    });
+    expect(shares[0]).toBeLessThan(0.9);
+    expect(shares[1]).toBeCloseTo(shares[0], 1);
+    expect(shares[2]).toBeCloseTo(1, 2);
+    expect(downpour / drizzle).toBeGreaterThan(1.05);
+  });
+
   test("darkens a green wall as it does a red one, but a green bush, a hedge or a lawn as leaves", async () => {
     const shares = await run(async (stage) => {
       const { matte, look, rgbOf, sunnyEnvironment, box } = helpers.level;

@@ -90,8 +90,8 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
     expect(seen.changedWithTime).toBeGreaterThan(20);
   });
 
-  test("a road ahead gleams in a storm's light under a camera that rushes, but a pool stays as it is", async () => {
-    const { road, pool } = await run(async (stage) => {
+  test("a road ahead gleams in a storm's light under a camera that rushes, but not before a dark wall, and a pool stays as it is", async () => {
+    const { road, walled, pool } = await run(async (stage) => {
       const { matte, box, look, rgbOf, stillStorm, sunnyEnvironment } = helpers.level;
       const scene = await stage.scene({ width: 160, height: 120 });
       await sunnyEnvironment(scene);
@@ -110,10 +110,14 @@ describeOnBackEnds("water on wet surfaces", ({ run }) => {
         return levels[1] / levels[0];
       };
       const road = await gain();
+      const wall = box(scene, [200, 60, 1], [0, 30, 30], matte(scene, 0, { unlit: true }));
+      const walled = await gain();
+      wall.dispose();
       storm.wetSurfaces.pooling = 1;
-      return { road, pool: await gain() };
+      return { road, walled, pool: await gain() };
     });
     expect(road).toBeGreaterThan(1);
+    expect(walled).toBeLessThan(1);
     expect(Math.abs(pool - 1)).toBeLessThan(0.02);
   });
 
