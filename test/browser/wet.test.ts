@@ -140,7 +140,8 @@ describeOnBackEnds("the look of wet materials", ({ run }) => {
       wet.detach();
       rain.enabled = false;
       wall.rotation.x = 0;
-      wall.material.albedoColor.setAll(0.01);
+      // Rain would also fill the pores of a rough one.
+      wall.material = matte(scene, 0.01, { roughness: 0.3 });
       look(scene, [0, 0, -3], [0, 0, 0]);
       const storm = stillStorm(scene, {
         wetSurfaces: { wetness: 1, beads: 0 },
