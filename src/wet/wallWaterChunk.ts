@@ -32,7 +32,7 @@ export const wallWaterChunk: IShaderChunk = {
     LIFT: [0.08, 0.22, 1.4],
     /** Each train varies that by this share. With more, the highlights would break up into stitches. */
     WAVELETS: 0.16,
-    /** They fade out between these sizes of a pixel. */
+    /** Wavelets and sheets fade out between these sizes of a pixel, or they would shimmer. */
     FADE_M: [0.024, 0.06],
   },
   glsl: /* glsl */ `
@@ -41,9 +41,10 @@ CbWallWater cbWallWater(vec2 wall, float pixel, vec4 stains, vec4 sheet, float s
   vec4 turns = wall.y * DOWN + wall.x * ACROSS;
   CbTrickle trickle = cbTrickle(wall, dot(stains.wy, BEND) + dot(cbRipples(turns), MEANDER), pixel, time);
   float water = max(trickle.water, RUNNEL_WATER * smoothstep(RUNNELS.x, RUNNELS.y, sheet.w + 0.25 * sheet.y + 0.1 * sodden));
-  float sheeting = min(0.5 * layers, 1.0) * smoothstep(SHEETS.x, SHEETS.y, sheet.w + 0.15 * sodden);
+  float shown = 1.0 - smoothstep(FADE_M.x, FADE_M.y, pixel);
+  float sheeting = shown * min(0.5 * layers, 1.0) * smoothstep(SHEETS.x, SHEETS.y, sheet.w + 0.15 * sodden);
   float lift = dot(vec3(water, sheeting, max(trickle.slope, 0.0) * (0.5 + stains.z + 0.3 * sodden)), LIFT);
-  lift *= 1.0 + dot(cbRipples(turns + time * SHEET_SPEED_MPS * DOWN + 1.5 * sheet), vec4(WAVELETS)) * (1.0 - smoothstep(FADE_M.x, FADE_M.y, pixel));
+  lift *= 1.0 + dot(cbRipples(turns + time * SHEET_SPEED_MPS * DOWN + 1.5 * sheet), vec4(WAVELETS)) * shown;
   return CbWallWater(water, vec2(trickle.slope * TRICKLE_SLOPE, lift) + sheet.yz * SHEET_SLOPE);
 }`,
   wgsl: /* wgsl */ `
@@ -52,9 +53,10 @@ fn cbWallWater(wall: vec2f, pixel: f32, stains: vec4f, sheet: vec4f, sodden: f32
   let turns = wall.y * DOWN + wall.x * ACROSS;
   let trickle = cbTrickle(wall, dot(stains.wy, BEND) + dot(cbRipples(turns), MEANDER), pixel, time);
   let water = max(trickle.water, RUNNEL_WATER * smoothstep(RUNNELS.x, RUNNELS.y, sheet.w + 0.25 * sheet.y + 0.1 * sodden));
-  let sheeting = min(0.5 * layers, 1.0) * smoothstep(SHEETS.x, SHEETS.y, sheet.w + 0.15 * sodden);
+  let shown = 1.0 - smoothstep(FADE_M.x, FADE_M.y, pixel);
+  let sheeting = shown * min(0.5 * layers, 1.0) * smoothstep(SHEETS.x, SHEETS.y, sheet.w + 0.15 * sodden);
   var lift = dot(vec3f(water, sheeting, max(trickle.slope, 0.0) * (0.5 + stains.z + 0.3 * sodden)), LIFT);
-  lift *= 1.0 + dot(cbRipples(turns + time * SHEET_SPEED_MPS * DOWN + 1.5 * sheet), vec4f(WAVELETS)) * (1.0 - smoothstep(FADE_M.x, FADE_M.y, pixel));
+  lift *= 1.0 + dot(cbRipples(turns + time * SHEET_SPEED_MPS * DOWN + 1.5 * sheet), vec4f(WAVELETS)) * shown;
   return CbWallWater(water, vec2f(trickle.slope * TRICKLE_SLOPE, lift) + sheet.yz * SHEET_SLOPE);
 }`,
 };

@@ -32,6 +32,25 @@ describeOnBackEnds("wet stones", ({ run }) => {
     expect(seen).toMatchObject({ coarse: expect.closeTo(1, 0.7), dry: expect.closeTo(1, 1) });
   });
 
+  test("stand out of the film as grit on plain ground, but not close up or where a normal map gives it relief", async () => {
+    const seen = await run(async (stage) => {
+      const scene = await stage.scene();
+      helpers.wet.lookDown(scene, 1);
+      const ground = BABYLON.CreateGround("ground", { width: 40, height: 40 });
+      new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, timeScale: 0 }).attach(scene);
+      // How much the roughness changes from one pixel to the next.
+      const grit = async (height, tilt) => {
+        scene.activeCamera.position.y = height;
+        ground.material = await helpers.wet.blockProbe(scene, "roughness", tilt && new BABYLON.Vector4(...tilt));
+        await stage.capture(scene);
+        const picture = await stage.capture(scene);
+        return picture.mean([0, 0, 0.9, 1], ([, green], x, y) => Math.abs(green - picture.at(x + 1, y)[1]));
+      };
+      return { plain: await grit(6), close: await grit(0.5), mapped: await grit(6, [0.28, 0.96, 0, 0]) };
+    });
+    expect(seen.plain).toBeGreaterThan(3 * Math.max(seen.close, seen.mapped));
+  });
+
   test("hide a storm's sky from the water in their joints, until a pool covers them", async () => {
     const [low, flooded] = await run(async (stage) => {
       const { matte, look, around, stillStorm } = helpers.level;

@@ -1,3 +1,4 @@
+import type { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { skyOf } from "../../src/render/sky/sky.js";
 import { weatherOf } from "../../src/weather/weather.js";
@@ -56,13 +57,14 @@ export function pbr(settings) {
  * An unlit node material that shows what a `WetSurfaceBlock` makes of it: red falls to 0.2 with wetness, blue is water, and
  * green is roughness, or else a half plus four times the normal's X.
  */
-export async function blockProbe(scene: Scene, green: "roughness" | "tilt" = "roughness") {
+export async function blockProbe(scene: Scene, green: "roughness" | "tilt" = "roughness", bumped?: Vector4) {
   const { attribute, createGraphMaterial, systemValue, transform, uniform, wire } = helpers.graphs;
   const world = systemValue("World");
   const worldPosition = transform(attribute("position", "Vector3"), world);
   const worldNormal = transform(attribute("normal", "Vector3"), world, 0);
   const color = uniform("color", BABYLON.Color3.White());
   const wet = wire(new CLOUDBURST.WetSurfaceBlock(), { worldPosition, worldNormal, color });
+  if (bumped) wire(wet, { perturbedNormal: uniform("bumped", bumped) });
   const red = wire(new BABYLON.LerpBlock("red"), {
     left: uniform("dry", 1),
     right: uniform("soaked", 0.2),
