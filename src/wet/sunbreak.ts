@@ -25,7 +25,7 @@ export function sunbreakToRef({ glow, color, sunHidden }: Sky, farAbove: number,
  */
 export const sunbreakChunk: IShaderChunk = {
   name: "sunbreak",
-  constants: { SUNBREAK: [3.1, 2, 0.6], RANGE_M: [12, 27], EDGE: [-0.35, 0.25] },
+  constants: { SUNBREAK: [3.6, 2.3, 0.7], RANGE_M: [12, 27], EDGE: [-0.35, 0.25] },
   glsl: /* glsl */ `
 vec3 cbSunbreak(vec3 toLight, vec3 outward, float range, float swathe) {
   return SUNBREAK * (max(dot(outward, toLight), 0.0) * smoothstep(RANGE_M.x, RANGE_M.y, range) * smoothstep(EDGE.x, EDGE.y, swathe));

@@ -81,8 +81,12 @@ float cbWetRelief(cbWetSurfaceResult wet, vec3 calm, vec3 toEye, float rush, CbW
 #endif
 }
 float cbWetFacets(cbWetSurfaceResult wet, vec3 outward, vec3 toEye) {
-  float lift = max(wet.wetNormal.y - outward.y, 0.0);
-  float sheet = SHEET_GLINT * min(SHEET_RATE * lift, 1.0) + CREST_GLINT * smoothstep(CREST_LIFT.x, CREST_LIFT.y, lift);
+  float lift = wet.wetNormal.y - outward.y;
+  float sheet = SHEET_GLINT * clamp(SHEET_RATE * lift, 0.0, 1.0);
+#ifndef CB_NO_DETAIL
+  // The normal of a two-sided material's back is turned over, which is no tilt.
+  sheet += CREST_GLINT * smoothstep(CREST_LIFT.x, CREST_LIFT.y, lift) * step(0.0, dot(wet.wetNormal.xyz, outward));
+#endif
   float glint = mix(sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
   float grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   float damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);
@@ -119,8 +123,11 @@ fn cbWetRelief(wet: cbWetSurfaceResult, calm: vec3f, toEye: vec3f, rush: f32, dr
 #endif
 }
 fn cbWetFacets(wet: cbWetSurfaceResult, outward: vec3f, toEye: vec3f) -> f32 {
-  let lift = max(wet.wetNormal.y - outward.y, 0.0);
-  let sheet = SHEET_GLINT * min(SHEET_RATE * lift, 1.0) + CREST_GLINT * smoothstep(CREST_LIFT.x, CREST_LIFT.y, lift);
+  let lift = wet.wetNormal.y - outward.y;
+  var sheet = SHEET_GLINT * saturate(SHEET_RATE * lift);
+#ifndef CB_NO_DETAIL
+  sheet += CREST_GLINT * smoothstep(CREST_LIFT.x, CREST_LIFT.y, lift) * step(0.0, dot(wet.wetNormal.xyz, outward));
+#endif
   let glint = mix(sheet, cbFacet(dot(wet.wetNormal.xyz - outward, toEye), wet.water), max(outward.y, 0.0));
   let grazing = 1.0 - abs(dot(wet.wetNormal.xyz, toEye));
   let damp = DAMP_GLINT * grazing * grazing * grazing * grazing * max(outward.y, 0.0) * smoothstep(DAMP_FROM.x, DAMP_FROM.y, wet.wetRoughness);

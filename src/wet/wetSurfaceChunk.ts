@@ -76,7 +76,7 @@ export const WET_SURFACE = {
     SHEET_TILE_M: [4, 64],
     SHEET_SPEED_MPS,
     BROAD_MIP_BIAS: -1.5,
-    FINE_MIP_BIAS: -1.4,
+    FINE_MIP_BIAS: -1,
     /** In a pool's depth: how far the noise moves its shore, the least width of that, and how much sooner joints fill. */
     SHORE_GRAIN: [0.05, 0.2],
     MIN_SHORE: 0.22,
@@ -97,8 +97,8 @@ export const WET_SURFACE = {
     /** Ground with no normal map would look like a canal, so grit stands out of its film: by the fine noise, and on average. */
     GRIT: [0.9, 0.24],
     GRIT_PATCHES: [0.3, 0.5],
-    /** A tilt of a degree shows that there is such a map. Within the root of this range, grit would be blots. */
-    NORMAL_MAPPED: 6500,
+    /** A tilt of a quarter of a degree shows that there is such a map. Within the root of this range, grit would be blots. */
+    NORMAL_MAPPED: 100_000,
     FULL_GRIT_M2: 25,
     /** Small drops pit the water, at the peaks of the grain: from which height of it, how often a second, and how steeply. */
     PIT_GRAIN: 0.13,
@@ -231,8 +231,11 @@ export const WET_SURFACE = {
     sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth)) * (1.0 - soft) * map.holdsWater * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     float lanes = rush * dot(fine.yw, RUSH_LANES) / (1.0 + dot(metres, metres) / RUSH_LANES_M2);
-    float gritty = max(1.0 - NORMAL_MAPPED * (1.0 - abs(dot(perturbedNormal.xyz, outward))), 0.0) * (1.0 - rush) * map.holdsWater * min(dot(metres, metres) / FULL_GRIT_M2, 1.0);
-    float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + lanes + gritty * (dot(broad.wz, GRIT_PATCHES) + GRIT.x * fine.z + GRIT.y);
+    float mottle = 0.3 + 0.45 * clamp(-depth, 0.0, 1.0) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + lanes;
+#ifndef CB_NO_DETAIL
+    float gritty = max(1.0 - NORMAL_MAPPED * (1.0 - abs(dot(normalize(perturbedNormal.xyz), outward))), 0.0) * (1.0 - rush) * map.holdsWater * min(dot(metres, metres) / FULL_GRIT_M2, 1.0);
+    mottle += gritty * (dot(broad.wz, GRIT_PATCHES) + GRIT.x * fine.z + GRIT.y);
+#endif
     relief = clamp(mottle + ground.track, -0.1, 1.5);
     // Standing water is level, whatever lies under it.
     slope = (vec3(0.0, 1.0, 0.0) - outward) * water * map.mapped;
@@ -352,8 +355,11 @@ export const WET_SURFACE = {
     sunk = smoothstep(SUNK_CAVITY.x, SUNK_CAVITY.y, joint) * (1.0 - smoothstep(BRIMMING_DEPTH.x, BRIMMING_DEPTH.y, ground.depth)) * (1.0 - soft) * map.holdsWater * smoothstep(WALL_UP, GRAIN_UP, outward.y);
     wetness = max(wetness * (1.0 - TRACK_DRYING * ground.track), water);
     let lanes = rush * dot(fine.yw, RUSH_LANES) / (1.0 + dot(metres, metres) / RUSH_LANES_M2);
-    let gritty = max(1.0 - NORMAL_MAPPED * (1.0 - abs(dot(perturbedNormal.xyz, outward))), 0.0) * (1.0 - rush) * map.holdsWater * min(dot(metres, metres) / FULL_GRIT_M2, 1.0);
-    let mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + lanes + gritty * (dot(broad.wz, GRIT_PATCHES) + GRIT.x * fine.z + GRIT.y);
+    var mottle = 0.3 + 0.45 * saturate(-depth) * ground.rise - 0.26 * sodden + 0.6 * broad.w + 0.18 * fine.w + lanes;
+#ifndef CB_NO_DETAIL
+    let gritty = max(1.0 - NORMAL_MAPPED * (1.0 - abs(dot(normalize(perturbedNormal.xyz), outward))), 0.0) * (1.0 - rush) * map.holdsWater * min(dot(metres, metres) / FULL_GRIT_M2, 1.0);
+    mottle += gritty * (dot(broad.wz, GRIT_PATCHES) + GRIT.x * fine.z + GRIT.y);
+#endif
     relief = clamp(mottle + ground.track, -0.1, 1.5);
     slope = (vec3f(0.0, 1.0, 0.0) - outward) * water * map.mapped;
 #ifdef CB_NO_DETAIL

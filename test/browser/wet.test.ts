@@ -115,7 +115,7 @@ describeOnBackEnds("the look of wet materials", ({ run }) => {
     expect(seen.threads[1]).toBe(0);
   });
 
-  test("wets an overhang that faces the wind but not a ceiling, and runs more water down a wall as the rain grows", async () => {
+  test("wets an unsheltered overhang but not a ceiling, and runs more water down a wall as the rain grows", async () => {
     const { shares, drizzle, downpour } = await run(async (stage) => {
       const { matte, look, sunnyEnvironment, stillStorm } = helpers.level;
       const scene = await stage.scene();
@@ -123,11 +123,7 @@ describeOnBackEnds("the look of wet materials", ({ run }) => {
       const wall = Object.assign(BABYLON.CreatePlane("wall", { size: 9 }), { material: matte(scene, 0.3) });
       const wet = new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, beads: 0, timeScale: 0 });
       wet.attach(scene);
-      const rain = Object.assign(helpers.wet.rainless(scene), {
-        rate: 30,
-        fallSpeed: 6,
-        wind: new BABYLON.Vector3(0, 0, 9),
-      });
+      const rain = Object.assign(helpers.wet.rainless(scene), { rate: 30, shelter: false });
       const shares = [];
       for (const degrees of [0, 40, 85]) {
         wall.rotation.x = (-degrees * Math.PI) / 180;

@@ -36,7 +36,9 @@ describeOnBackEnds("wet stones", ({ run }) => {
     const seen = await run(async (stage) => {
       const scene = await stage.scene();
       helpers.wet.lookDown(scene, 1);
-      const ground = BABYLON.CreateGround("ground", { width: 40, height: 40 });
+      const ground = BABYLON.CreateGround("ground", { width: 80, height: 80 });
+      // A graph's normals shrink with it.
+      ground.scaling.setAll(0.5);
       new CLOUDBURST.WetSurfaces({ wetness: 1, pooling: 0, timeScale: 0 }).attach(scene);
       // How much the roughness changes from one pixel to the next.
       const grit = async (height, tilt) => {
@@ -46,7 +48,7 @@ describeOnBackEnds("wet stones", ({ run }) => {
         const picture = await stage.capture(scene);
         return picture.mean([0, 0, 0.9, 1], ([, green], x, y) => Math.abs(green - picture.at(x + 1, y)[1]));
       };
-      return { plain: await grit(6), close: await grit(0.5), mapped: await grit(6, [0.28, 0.96, 0, 0]) };
+      return { plain: await grit(6), close: await grit(0.5), mapped: await grit(6, [0.004, 1, 0.004, 0]) };
     });
     expect(seen.plain).toBeGreaterThan(3 * Math.max(seen.close, seen.mapped));
   });

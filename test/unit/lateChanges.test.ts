@@ -62,15 +62,18 @@ test("a roof that shares the sky's material still writes depth and shelters", ()
   const { scene, roof, exposure } = createLevel();
   const sky = CreateSphere("skyDome", { diameter: 1000, segments: 4, sideOrientation: Mesh.BACKSIDE }, scene);
   roof.material = sky.material = Object.assign(new StandardMaterial("palette", scene), { disableLighting: true });
+  roof.material.forceDepthWrite = true;
   roof.position.x = 0;
   const seen = {};
   for (const mesh of [sky, roof]) {
     mesh.alwaysSelectAsActiveMesh = true;
-    mesh.onBeforeRenderObservable.add(() => (seen[mesh.name] = mesh.getEngine().depthCullingState.depthMask));
+    mesh.onBeforeRenderObservable.add(
+      () => (seen[mesh.name] = [mesh.getEngine().depthCullingState.depthMask, mesh.material.forceDepthWrite]),
+    );
   }
   scene.onBeforeDrawPhaseObservable.add(() => (seen.exposure = exposure()));
   scene.render();
-  expect(seen).toEqual({ skyDome: false, roof: true, exposure: 0 });
+  expect(seen).toEqual({ skyDome: [false, false], roof: [true, true], exposure: 0 });
 });
 
 test("a node material that is disposed while it is rebuilt leaves the scene ready", async () => {
