@@ -43,8 +43,8 @@ const VARIED_DROPS = [18_000, 27_000];
 const VARIED_LIGHT = [0.05, 0.35];
 /** In the dark, rain that dense loses this share of its alpha, or it would brighten the night. */
 const DENSE_IN_THE_DARK = 0.18;
-/** Against a storm's dark sky such rain would scratch the picture by day, and keeps these shares. */
-const UNDER_A_STORM = { alpha: 0.48, length: 0.66 };
+/** Against a storm's dark sky such rain would scratch the picture by day, and keeps these shares. A short view is spared the last share of that loss. */
+const UNDER_A_STORM = { alpha: 0.58, length: 0.75, spared: 0.7 };
 /** Beyond this many drops only some splash, or the ground would be white. A level view sees few of them, and takes more. */
 const SPLASHING_DROPS = { level: 25_000, short: 16_000 };
 /** Between these rates in mm/h rain comes to bounce off surfaces as spray. */
@@ -179,7 +179,7 @@ export class DropLayer {
     const adapted = (1 + LOOKING_DOWN.alpha * downward) * (1 + LOOKING_OUT * cover);
     const dense = ramp(VARIED_DROPS, rain.activeDrops);
     const dimmed = 1 - DENSE_IN_THE_DARK * dense * (1 - daylight);
-    const stormy = dense * daylight * (1 - 0.7 * short) * skyOf(precipitation.scene).sunHidden;
+    const stormy = dense * daylight * (1 - UNDER_A_STORM.spared * short) * skyOf(precipitation.scene).sunHidden;
     const drawnOut = Math.sqrt(zoom) * (1 + LOOKING_DOWN.length * downward) * lerp(1, UNDER_A_STORM.length, stormy);
     this.look.set({
       shutterSeconds: SHUTTER_SECONDS * rain.streakLength * drawnOut,
