@@ -23,19 +23,21 @@ export const gleamChunk: IShaderChunk = {
     OPEN_SKY: [0.1, 0.3],
     /** Patches take over between these metres. */
     PATCHES_M: [7, 15],
+    /** Closer than this it would blotch a car's own bonnet. */
+    NEAR_M: [2, 5],
   },
   glsl: /* glsl */ `
 vec3 cbWetGleam(cbWetSurfaceResult wet, float mirrored, float share, vec3 calm, vec3 toEye, float range) {
   float lane = smoothstep(0.0, LANE_TILT, dot(calm - wet.wetNormal.xyz, toEye)) * (1.0 - smoothstep(LANE_ROUGHNESS.x, LANE_ROUGHNESS.y, wet.wetRoughness));
   float smoothness = PATCH_SHARE * (1.0 - smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   float caught = mix(lane, smoothness, smoothstep(PATCHES_M.x, PATCHES_M.y, range));
-  return GLEAM * (caught * mix(1.0, smoothstep(OPEN_SKY.x, OPEN_SKY.y, mirrored), share) * wet.wetness * (1.0 - wet.water) * smoothstep(WALL_UP, 1.0, calm.y) / (1.0 + FALLOFF * toEye.y * toEye.y));
+  return GLEAM * (caught * smoothstep(NEAR_M.x, NEAR_M.y, range) * mix(1.0, smoothstep(OPEN_SKY.x, OPEN_SKY.y, mirrored), share) * wet.wetness * (1.0 - wet.water) * smoothstep(WALL_UP, 1.0, calm.y) / (1.0 + FALLOFF * toEye.y * toEye.y));
 }`,
   wgsl: /* wgsl */ `
 fn cbWetGleam(wet: cbWetSurfaceResult, mirrored: f32, share: f32, calm: vec3f, toEye: vec3f, range: f32) -> vec3f {
   let lane = smoothstep(0.0, LANE_TILT, dot(calm - wet.wetNormal.xyz, toEye)) * (1.0 - smoothstep(LANE_ROUGHNESS.x, LANE_ROUGHNESS.y, wet.wetRoughness));
   let smoothness = PATCH_SHARE * (1.0 - smoothstep(PATCH_ROUGHNESS.x, PATCH_ROUGHNESS.y, wet.wetRoughness));
   let caught = mix(lane, smoothness, smoothstep(PATCHES_M.x, PATCHES_M.y, range));
-  return GLEAM * (caught * mix(1.0, smoothstep(OPEN_SKY.x, OPEN_SKY.y, mirrored), share) * wet.wetness * (1.0 - wet.water) * smoothstep(WALL_UP, 1.0, calm.y) / (1.0 + FALLOFF * toEye.y * toEye.y));
+  return GLEAM * (caught * smoothstep(NEAR_M.x, NEAR_M.y, range) * mix(1.0, smoothstep(OPEN_SKY.x, OPEN_SKY.y, mirrored), share) * wet.wetness * (1.0 - wet.water) * smoothstep(WALL_UP, 1.0, calm.y) / (1.0 + FALLOFF * toEye.y * toEye.y));
 }`,
 };
