@@ -231,6 +231,23 @@ describeOnBackEnds("every effect", ({ run, backEnd }) => {
   });
 
   if (backEnd === "webgpu") {
+    test("raises no GPU error when the ground's memory is due during a snapshot", async () => {
+      const messages = await run(async (stage) => {
+        const { matte, box, look } = helpers.level;
+        const scene = await stage.scene({ width: 64, height: 48 });
+        look(scene, [0, 2, -5], [0, 0, 0]);
+        box(scene, [40, 1, 40], [0, -0.5, 0], matte(scene, 0.3));
+        helpers.wet.rainless(scene).rate = 10;
+        new CLOUDBURST.WetSurfaces({ time: 60 }).attach(scene);
+        await stage.capture(scene);
+        await stage.capture(scene);
+        scene.getEngine().snapshotRendering = true;
+        stage.render(scene, 20);
+        return stage.takeMessages();
+      });
+      expect(messages).toEqual([expect.stringContaining("snapshotRendering")]);
+    });
+
     test("warns once of snapshot rendering, and is right again after it", async () => {
       const { messages, changed } = await run(async (stage) => {
         const { scene } = helpers.yard.withGlass(await helpers.yard.createWorld(stage, { width: 64, height: 48 }));

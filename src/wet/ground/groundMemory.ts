@@ -110,7 +110,9 @@ export class GroundMemory {
     this.trackSeconds = this.tracks.length > 0 ? 0 : this.trackSeconds + seconds;
     const isDue = this.seconds >= STEP_SECONDS && (remembers || this.trackSeconds < 6 * TRACK_SECONDS);
     if (!remembers) Object.assign(this, { forgets: true, read: null });
-    if (this.pass.isReady() && (isDue || isStale || this.tracks.length > 0)) {
+    // A snapshot replays passes by their order, so one that comes and goes would get another's draws.
+    const canDraw = this.pass.isReady() && !this.scene.getEngine().snapshotRendering;
+    if (canDraw && (isDue || isStale || this.tracks.length > 0)) {
       this.step(map, shelter, lee, weathering, this.seconds >= STEP_SECONDS ? this.seconds : 0);
       Object.assign(this, { forgets: !remembers, cover });
     }
