@@ -56,7 +56,7 @@ const bundle = (await bundleOnGlobalBabylon(ENTRY, [gzippedModels])).replace(/\b
   shader
     .replace(/ *\/\/.*/g, "")
     .replace(/\n\s+/g, "\n")
-    .replace(/(?<!>) ([*+/=]|[*+-]=) |(,) /g, "$1$2"),
+    .replace(/(?<!>) ([*+/=?:]|[*+-]=) |(,) /g, "$1$2"),
 );
 const code = await minifyAsync(packShaders(await minifyAsync(bundle)), 4000);
 const paste = `${TOP}const bundled = {};\n${code}const { CLOUDBURST, createShowcaseAsync } = bundled;\n`;

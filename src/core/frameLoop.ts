@@ -52,15 +52,15 @@ class FrameLoop {
   private tick(): void {
     const seconds = frameSeconds(this.scene);
     this.seconds += seconds;
-    for (const member of this.members) member.tick?.(seconds);
+    this.members.forEach((member) => member.tick?.(seconds));
   }
 
   private prepare(): void {
     // The observable fires once for the frame and again for each camera.
     if (this.preparedFrame === this.scene.getFrameId()) return;
     this.preparedFrame = this.scene.getFrameId();
-    for (const member of this.members) if (this.current.has(member)) member.advance?.();
-    for (const member of this.members) if (this.current.has(member)) member.update?.();
+    this.members.forEach((member) => this.current.has(member) && member.advance?.());
+    this.members.forEach((member) => this.current.has(member) && member.update?.());
   }
 }
 

@@ -18,8 +18,8 @@ export function smoothstep(share: number): number {
 }
 
 /** GLSL's `smoothstep`, between a pair of edges. */
-export function ramp([start, end]: readonly number[], value: number): number {
-  return smoothstep((value - start) / (end - start));
+export function ramp(range: readonly number[], value: number): number {
+  return smoothstep((value - range[0]) / (range[1] - range[0]));
 }
 
 export function sum(numbers: readonly number[]): number {

@@ -20,6 +20,7 @@ export class MeshTable<Row> {
 
   public update(): this {
     const changed = meshRecordOf(this.scene).update().changesFor(this);
+    if (this.isWhole && changed?.length === 0) return this;
     const due = (this.isWhole && changed) || new Set([...this.scene.meshes, ...this.rows.keys()]);
     this.isWhole = false;
     this.revisit(due).isWhole = true;
